@@ -1,0 +1,106 @@
+package wire
+
+// Question asks about one step or address (A alone), or about the order of two.
+// An address may be that of an instance, a whole resource or a module.
+type Question struct {
+	A string `json:"a"`
+	B string `json:"b,omitempty"`
+	// Refresh asks about the refresh order.
+	Refresh bool `json:"refresh,omitempty"`
+}
+
+// Explanation answers a Question.
+type Explanation struct {
+	FormatVersion string `json:"format_version"`
+	// Outcome is that of the plan. When it is not ok, the answer is about a partial result.
+	Outcome Outcome `json:"outcome"`
+	// Text is the answer in a sentence.
+	Text string `json:"text"`
+	// Relation answers a question about two: a-before-b, b-before-a, both (some steps each way) or unordered.
+	Relation string `json:"relation,omitempty"`
+	// Chains hold a shortest path for each direction in which the two are ordered.
+	Chains [][]Link `json:"chains"`
+	// Changes answers a question about one: its changes, then the changes that led to them.
+	Changes []Change `json:"changes"`
+	// WaitsFor and HoldsUp are its nearest steps on each side.
+	WaitsFor []Link `json:"waits_for"`
+	HoldsUp  []Link `json:"holds_up"`
+}
+
+// Link orders two steps, or two nodes of a view, with no join between them.
+type Link struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Reasons are the hops from After's end towards Before.
+	Reasons []Reason `json:"reasons"`
+	// Finding is set when the link exists only in the safe order.
+	Finding string `json:"finding,omitempty"`
+}
+
+// ViewOptions choose what a drawing shows.
+type ViewOptions struct {
+	// Refresh shows the refresh order.
+	Refresh bool `json:"refresh,omitempty"`
+	// Focus keeps a step or address, with what it waits for and what it holds up.
+	Focus string `json:"focus,omitempty"`
+	// Direction narrows Focus to "waits-for" or "holds-up".
+	Direction string `json:"direction,omitempty"`
+	// Collapse and Expand name groups: module instances, and resources with several instances.
+	Collapse []string `json:"collapse,omitempty"`
+	Expand   []string `json:"expand,omitempty"`
+	// MaxNodes collapses further groups, largest first and never one in Expand, until the view has no more nodes than this.
+	MaxNodes int `json:"max_nodes,omitempty"`
+}
+
+// View is a graph ready to draw: real steps only, with redundant links hidden.
+type View struct {
+	Nodes []ViewNode `json:"nodes"`
+	// Groups are the open groups, parents first.
+	Groups []ViewGroup `json:"groups"`
+	Links  []Link      `json:"links"`
+}
+
+// ViewNode is a step, or a collapsed group of steps.
+type ViewNode struct {
+	// ID is the step's id. For a collapsed group it is opaque.
+	ID string `json:"id"`
+	// Label is the address without the part that Parent gives.
+	Label string `json:"label"`
+	// Parent is the address of the open group that holds the node.
+	Parent string `json:"parent,omitempty"`
+	// Collapsed is the address of the group that the node stands for.
+	Collapsed string `json:"collapsed,omitempty"`
+	// Op and Action are set when all the node's steps share them.
+	Op     Op     `json:"op,omitempty"`
+	Action Action `json:"action,omitempty"`
+	// Counts are the node's steps by operation.
+	Counts map[Op]int `json:"counts"`
+	// Wave is that of the node's first step.
+	Wave     int  `json:"wave"`
+	Critical bool `json:"critical,omitempty"`
+	// Findings are the IDs of the findings that involve the node, and Fails says that one expects it to fail.
+	Findings []string `json:"findings,omitempty"`
+	Fails    bool     `json:"fails,omitempty"`
+	Range    *Range   `json:"range,omitempty"`
+}
+
+// ViewGroup is a module instance, or a resource with several instances.
+type ViewGroup struct {
+	Address string `json:"address"`
+	Label   string `json:"label"`
+	// Kind is "module" or "resource".
+	Kind   string `json:"kind"`
+	Parent string `json:"parent,omitempty"`
+	Steps  int    `json:"steps"`
+}
+
+// Symbol is a name that a module declares, for an editor.
+type Symbol struct {
+	// Name is written as in a reference: "var.x", "local.y", "aws_vpc.main", "module.m" or "module.m.output".
+	Name string `json:"name"`
+	// Module is the folder of the module in which the name can be used.
+	Module string `json:"module"`
+	// Kind is variable, local, resource, data, ephemeral, module or output.
+	Kind  string `json:"kind"`
+	Range Range  `json:"range"`
+}

@@ -1,0 +1,82 @@
+package wire
+
+// Graph is a set of steps and what must finish before what.
+// Steps with no path between them may run in any order.
+type Graph struct {
+	// Steps are sorted by wave, then by address.
+	Steps []Step `json:"steps"`
+	Joins []Join `json:"joins"`
+	Edges []Edge `json:"edges"`
+	// CriticalPath is a longest chain of steps, first step first.
+	CriticalPath []string `json:"critical_path"`
+	// Dropped holds, in the safe order, the edges of the real order that it reverses or removes.
+	Dropped []Edge `json:"dropped,omitempty"`
+}
+
+// Op is what a step does.
+type Op string
+
+// The operations.
+const (
+	OpCreate  Op = "create"
+	OpUpdate  Op = "update"
+	OpDestroy Op = "destroy"
+	OpRead    Op = "read"
+	OpForget  Op = "forget"
+	OpRefresh Op = "refresh"
+	// OpUnlink is the first of two updates, in the safe order.
+	OpUnlink Op = "unlink"
+	// OpModule stands for everything in a module whose source is not at hand.
+	OpModule Op = "module"
+)
+
+// Step is one operation on one object.
+type Step struct {
+	// ID is "OP ADDRESS", with " (deposed KEY)" for an object that is already deposed.
+	ID      string `json:"id"`
+	Op      Op     `json:"op"`
+	Address string `json:"address"`
+	Deposed string `json:"deposed,omitempty"`
+	// Wave is the length of the longest chain of steps before this one.
+	Wave int `json:"wave"`
+	// Batch names, in the safe refresh order, a group of reads that one provider could make together.
+	Batch string `json:"batch,omitempty"`
+}
+
+// Join is a point that order passes through. It does no work.
+type Join struct {
+	ID string `json:"id"`
+	// Label says what the join stands for, such as "local.subnets".
+	Label string `json:"label"`
+}
+
+// Edge says that Before finishes before After starts. Each is a step or join id.
+type Edge struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Reason Reason `json:"reason"`
+	// Via holds the further hops of an edge that passes through values, from After's end towards Before.
+	Via []Reason `json:"via,omitempty"`
+	// Finding is set on an edge of the safe order that differs from the real order. It is the finding's ID.
+	Finding string `json:"finding,omitempty"`
+}
+
+// Reason is why one thing waits for another.
+type Reason struct {
+	// Rule is an id from docs/ordering.md.
+	Rule  string `json:"rule"`
+	Text  string `json:"text"`
+	Range *Range `json:"range,omitempty"`
+	// State is the address of the state entry behind the reason.
+	State string `json:"state,omitempty"`
+}
+
+// Cycle is a shortest loop in an order.
+type Cycle struct {
+	// Graph is "plan" for a loop of references, and "apply" for one that appears only among the steps.
+	Graph string `json:"graph"`
+	// Addresses are the resources or instances on the loop.
+	Addresses []string `json:"addresses"`
+	// Hops go once round the loop: each After is the next Before. Their ends are step ids, or names of blocks and values.
+	Hops []Edge `json:"hops"`
+}

@@ -1,0 +1,91 @@
+package wire
+
+// Protocol is the version of Call and Reply.
+const Protocol = 1
+
+// Operation is what a Call asks for.
+type Operation string
+
+// The operations.
+const (
+	// CallPlan gives a Result, or another rendering of it.
+	CallPlan Operation = "plan"
+	// CallCheck renders the findings of a Result. Its JSON is that of CallPlan.
+	CallCheck Operation = "check"
+	// CallFix renders the fixes of a Result. Its JSON is that of CallPlan.
+	CallFix Operation = "fix"
+	// CallWhy gives an Explanation, as JSON or text.
+	CallWhy Operation = "why"
+	// CallView gives a View.
+	CallView Operation = "view"
+	// CallSymbols gives the list of every Symbol in the request's files.
+	CallSymbols Operation = "symbols"
+	// CallFormat gives Call.Text in the canonical layout.
+	CallFormat Operation = "format"
+	// CallVersion gives {"version", "protocol", "format_version"}.
+	CallVersion Operation = "version"
+)
+
+// Format is a rendering.
+type Format string
+
+// The formats.
+const (
+	JSON     Format = "json"
+	Text     Format = "text"
+	DOT      Format = "dot"
+	Mermaid  Format = "mermaid"
+	Markdown Format = "markdown"
+	SARIF    Format = "sarif"
+)
+
+// Call is one message to the engine.
+type Call struct {
+	Protocol int       `json:"protocol"`
+	Op       Operation `json:"op"`
+	// Request may be absent after a call with Keep: the operation then uses the kept result.
+	Request *Request `json:"request,omitempty"`
+	// Keep keeps parsed files, and the result for each Order, for later calls.
+	// A call with a request and without Keep leaves nothing behind.
+	Keep bool `json:"keep,omitempty"`
+	// Order picks the kept result when there is no Request. The default is the real order.
+	Order Order `json:"order,omitempty"`
+	// Format is JSON when absent.
+	Format Format `json:"format,omitempty"`
+	// Color allows terminal escapes in text.
+	Color    bool        `json:"color,omitempty"`
+	Question Question    `json:"question,omitzero"`
+	View     ViewOptions `json:"view,omitzero"`
+	Text     string      `json:"text,omitempty"`
+}
+
+// Status says whether a call was answered.
+type Status string
+
+// The statuses.
+const (
+	// StatusOK comes with a body, also for a configuration that has errors.
+	StatusOK Status = "ok"
+	// StatusBadRequest is a malformed call, or a question about something that is not in the plan.
+	StatusBadRequest Status = "bad_request"
+	// StatusLimit comes with a body whose diagnostics name the exhausted limit.
+	StatusLimit Status = "limit"
+	// StatusInternal is a bug in the engine.
+	StatusInternal Status = "internal"
+)
+
+// Reply answers a Call. As bytes it is one line of JSON, then the body.
+type Reply struct {
+	Protocol int    `json:"protocol"`
+	Status   Status `json:"status"`
+	// Message names the cause of a status other than ok.
+	Message   string `json:"message,omitempty"`
+	MediaType string `json:"media_type,omitempty"`
+	// Outcome, Needs and Worst repeat from the result what a host acts on, whatever the format.
+	Outcome Outcome `json:"outcome,omitempty"`
+	Needs   []Need  `json:"needs,omitempty"`
+	// Worst is the highest severity among the findings.
+	Worst Severity `json:"worst,omitempty"`
+	// Body is the same bytes in every host.
+	Body []byte `json:"-"`
+}

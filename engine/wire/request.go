@@ -1,0 +1,150 @@
+// Package wire holds the plain data that goes into and out of the engine.
+//
+// The JSON form of these types is the format of every host: the command line,
+// the WebAssembly module and the HTTP endpoints. Fields may be added in a later
+// release; none is removed or changes its meaning.
+package wire
+
+// Request is everything the engine may read. One of Files, State and Plan is required.
+type Request struct {
+	// Files maps relative, slash-separated paths to their content.
+	Files map[string]Content `json:"files,omitzero"`
+	// Root is the root module's folder among Files. The default is ".".
+	Root string `json:"root,omitempty"`
+	// Before holds the files of the previous configuration, taken as fully applied.
+	// An empty map that is not nil says that there was no configuration.
+	Before map[string]Content `json:"before,omitzero"`
+	// BeforeRoot is the root module's folder among Before. The default is Root.
+	BeforeRoot string `json:"before_root,omitempty"`
+	// State is a version 4 state, or the output of "show -json" for one.
+	State Document `json:"state,omitzero"`
+	// Plan is the output of "show -json" for a plan, or a file saved by "plan -out".
+	Plan Document `json:"plan,omitzero"`
+	// Answers settles the needs of an earlier result that files alone cannot.
+	Answers []Answer `json:"answers,omitempty"`
+	Options Options  `json:"options,omitzero"`
+}
+
+// Engine names the tool whose order is predicted.
+type Engine string
+
+// The engines.
+const (
+	Terraform Engine = "terraform"
+	OpenTofu  Engine = "opentofu"
+)
+
+// Order selects the order in a result.
+type Order string
+
+// The orders.
+const (
+	// RealOrder is the order that the chosen tool would use.
+	RealOrder Order = "real"
+	// SafeOrder is the real order, corrected for every finding.
+	SafeOrder Order = "safe"
+)
+
+// Options are the settings of one plan. The zero value is a plain plan by current Terraform.
+type Options struct {
+	Engine        Engine `json:"engine,omitempty"`
+	EngineVersion string `json:"engine_version,omitempty"`
+	Order         Order  `json:"order,omitempty"`
+
+	Destroy bool `json:"destroy,omitempty"`
+	// Refresh is true when absent.
+	Refresh *bool    `json:"refresh,omitempty"`
+	Targets []string `json:"targets,omitempty"`
+	Replace []string `json:"replace,omitempty"`
+	// Workspace is the value of terraform.workspace. The default is "default".
+	Workspace string `json:"workspace,omitempty"`
+
+	// EnvVars holds the TF_VAR_ values by variable name. Every other source overrides them.
+	EnvVars map[string]string `json:"env_vars,omitempty"`
+	// VarFlags are the -var and -var-file flags, in order. They override terraform.tfvars and *.auto.tfvars.
+	VarFlags []VarFlag `json:"var_flags,omitempty"`
+	// Variables is a JSON object of values by variable name. It overrides VarFlags.
+	Variables Document `json:"variables,omitzero"`
+	// BeforeVarFlags override all of the above for the previous configuration.
+	BeforeVarFlags []VarFlag `json:"before_var_flags,omitempty"`
+
+	// Modules maps a registry or git source to its folder, relative to the root module.
+	Modules map[string]string `json:"modules,omitempty"`
+	// Data is a JSON object: address -> attribute values.
+	Data Document `json:"data,omitzero"`
+	// Facts are files of provider knowledge. A later one overrides an earlier one.
+	Facts []Document `json:"facts,omitempty"`
+
+	// NamesFromRoot names files in the result relative to the root module, as the real tools do,
+	// and not by their paths in the request. Needs always use request paths.
+	NamesFromRoot bool   `json:"names_from_root,omitempty"`
+	Limits        Limits `json:"limits,omitzero"`
+}
+
+// VarFlag is one -var or -var-file flag: either Var, or File with its Content.
+type VarFlag struct {
+	// Var is "NAME=VALUE".
+	Var string `json:"var,omitempty"`
+	// File names a variables file. A name that ends in ".json" selects JSON syntax.
+	File string `json:"file,omitempty"`
+	// Content is the file's content. When absent, File is looked up relative to the root module.
+	Content Content `json:"content,omitzero"`
+}
+
+// Limits lowers the engine's limits. A field that is zero, or above the engine's own limit, has no effect.
+type Limits struct {
+	SourceBytes     int64 `json:"source_bytes,omitempty"`
+	DocumentBytes   int64 `json:"document_bytes,omitempty"`
+	Files           int64 `json:"files,omitempty"`
+	Nesting         int64 `json:"nesting,omitempty"`
+	OperatorChain   int64 `json:"operator_chain,omitempty"`
+	ModuleDepth     int64 `json:"module_depth,omitempty"`
+	ModuleCalls     int64 `json:"module_calls,omitempty"`
+	Instances       int64 `json:"instances,omitempty"`
+	ValueSize       int64 `json:"value_size,omitempty"`
+	Exponent        int64 `json:"exponent,omitempty"`
+	ExpressionSteps int64 `json:"expression_steps,omitempty"`
+	TotalSteps      int64 `json:"total_steps,omitempty"`
+}
+
+// Side tells the two configurations of a request apart.
+type Side string
+
+// The sides.
+const (
+	SideCurrent Side = ""
+	SideBefore  Side = "before"
+)
+
+// NeedKind says what a host should supply for a need.
+type NeedKind string
+
+// The kinds of need.
+const (
+	// NeedFile asks for one file.
+	NeedFile NeedKind = "file"
+	// NeedModule asks for the configuration files directly in a folder.
+	NeedModule NeedKind = "module"
+	// NeedListing asks for the names of the files below a folder that may match Pattern.
+	NeedListing NeedKind = "listing"
+)
+
+// Need is a path that evaluation reached and the request lacked.
+// A host adds the files or an Answer, and asks again.
+type Need struct {
+	Path    string   `json:"path"`
+	Kind    NeedKind `json:"kind"`
+	Side    Side     `json:"side,omitempty"`
+	Pattern string   `json:"pattern,omitempty"`
+}
+
+// Answer settles a need without adding a file.
+type Answer struct {
+	Need
+	// Missing says that the path does not exist.
+	Missing bool `json:"missing,omitempty"`
+	// Refused says why the host will not read the path. Its content is then not known offline.
+	Refused string `json:"refused,omitempty"`
+	// Entries answers a listing: slash-separated file paths relative to Path.
+	Entries []string `json:"entries,omitempty"`
+}
