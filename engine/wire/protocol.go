@@ -57,6 +57,9 @@ type Call struct {
 	Question Question    `json:"question,omitzero"`
 	View     ViewOptions `json:"view,omitzero"`
 	Text     string      `json:"text,omitempty"`
+	// RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
+	// With Options.NamesFromRoot it is the root module's folder.
+	RepositoryPath string `json:"repository_path,omitempty"`
 }
 
 // Status says whether a call was answered.

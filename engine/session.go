@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/pipeline"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Session answers calls, and holds what a call with Keep leaves for later ones.
+//
+// The zero value is ready to use. A Session is not safe for concurrent use. It refers to the
+// contents and options of a kept request, so do not change those in place; adding files is safe.
+type Session struct {
+	cache pipeline.Cache
+	// request is the kept request, with no order. results holds its plan in each order asked for so far.
+	request *wire.Request
+	results map[wire.Order]*wire.Result
+}
+
+// Handle answers a call in its JSON form. It returns one line of JSON, which is the reply, and then the body.
+func (s *Session) Handle(message []byte) []byte {
+	var reply wire.Reply
+	if call, err := decodeCall(message); err != nil {
+		reply = withError(wire.Reply{Protocol: wire.Protocol}, err)
+	} else {
+		reply = s.Do(call)
+	}
+	return append(encodeJSON(reply), reply.Body...)
+}
+
+// Do answers a call. It never panics: every failure is a reply with a status and a message.
+func (s *Session) Do(call wire.Call) wire.Reply {
+	reply := wire.Reply{Protocol: wire.Protocol, Status: wire.StatusOK}
+	if err := s.answer(call, &reply); err != nil {
+		if reply = withError(reply, err); reply.Status == wire.StatusInternal {
+			*s = Session{} // A panic may have left the cache half written.
+		}
+	}
+	return reply
+}
+
+func withError(reply wire.Reply, err error) wire.Reply {
+	reply.Status, reply.Message, reply.MediaType, reply.Body = wire.StatusInternal, err.Error(), "", nil
+	if errors.Is(err, ErrBadRequest) {
+		reply.Status = wire.StatusBadRequest
+	}
+	return reply
+}
+
+func (s *Session) answer(call wire.Call, reply *wire.Reply) (err error) {
+	defer catchBug(&err)
+	if err := checkCall(call); err != nil {
+		return err
+	}
+	call.Format = cmp.Or(call.Format, formats[call.Op][0])
+	reply.MediaType = mediaTypes[call.Format]
+	switch call.Op {
+	case wire.CallVersion:
+		reply.Body = encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})
+		return nil
+	default:
+		result, err := s.resultFor(call)
+		if err != nil {
+			return err
+		}
+		summarize(result, reply)
+		reply.Body, err = body(call, result)
+		return err
+	}
+}
+
+// requestFor returns the call's own request, or else the kept one.
+func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
+	if call.Request != nil {
+		return checkRequest(*call.Request)
+	}
+	if s.request == nil {
+		return nil, badRequest("the call has no request, and no earlier call kept one")
+	}
+	return s.request, nil
+}
+
+func (s *Session) resultFor(call wire.Call) (*wire.Result, error) {
+	req, err := s.requestFor(call)
+	switch {
+	case err != nil:
+		return nil, err
+	case call.Request == nil:
+		return s.keptResult(call.Order), nil
+	case !call.Keep:
+		return pipeline.Run(req, new(pipeline.Cache)), nil
+	}
+	order := req.Options.Order
+	req.Options.Order = ""
+	if !reflect.DeepEqual(req, s.request) {
+		s.request, s.results = req, map[wire.Order]*wire.Result{}
+	}
+	return s.keptResult(order), nil
+}
+
+func (s *Session) keptResult(order wire.Order) *wire.Result {
+	order = cmp.Or(order, wire.RealOrder)
+	if s.results[order] == nil {
+		req := *s.request
+		req.Options.Order = order
+		s.results[order] = pipeline.Run(&req, &s.cache)
+	}
+	return s.results[order]
+}
+
+// summarize copies into the reply what a host acts on.
+func summarize(result *wire.Result, reply *wire.Reply) {
+	reply.Outcome, reply.Needs = result.Outcome, result.Needs
+	for _, finding := range result.Findings {
+		if finding.Severity.AtLeast(reply.Worst) {
+			reply.Worst = finding.Severity
+		}
+	}
+	for _, diagnostic := range result.Diagnostics {
+		if diagnostic.Severity == wire.Error && strings.HasPrefix(diagnostic.ID, "limit-") {
+			reply.Status, reply.Message = wire.StatusLimit, diagnostic.Summary+": "+diagnostic.Detail
+			break
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// formats lists the renderings of each operation. The first is the default.
+var formats = map[wire.Operation][]wire.Format{
+	wire.CallPlan:    {wire.JSON, wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF},
+	wire.CallCheck:   {wire.JSON, wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF},
+	wire.CallFix:     {wire.JSON, wire.Text, wire.Markdown},
+	wire.CallWhy:     {wire.JSON, wire.Text},
+	wire.CallView:    {wire.JSON},
+	wire.CallSymbols: {wire.JSON},
+	wire.CallFormat:  {wire.Text, wire.JSON},
+	wire.CallVersion: {wire.JSON},
+}
+
+func checkProtocol(protocol int) error {
+	if protocol != 0 && protocol != wire.Protocol {
+		return badRequest("protocol %d is not supported: plangraph %s speaks protocol %d", protocol, Version, wire.Protocol)
+	}
+	return nil
+}
+
+func checkCall(call wire.Call) error {
+	if err := checkProtocol(call.Protocol); err != nil {
+		return err
+	}
+	if formats[call.Op] == nil {
+		return notOneOf("op", call.Op, slices.Sorted(maps.Keys(formats)))
+	}
+	if call.Op == wire.CallWhy && strings.TrimSpace(call.Question.A) == "" {
+		return badRequest("question.a is required: give a step id or an address")
+	}
+	return cmp.Or(
+		checkChoice("format", call.Format, formats[call.Op]...),
+		checkChoice("order", call.Order, wire.RealOrder, wire.SafeOrder),
+		checkChoice("view.direction", call.View.Direction, "waits-for", "holds-up"),
+	)
+}
+
+// checkChoice accepts one of the choices, or nothing.
+func checkChoice[T ~string](name string, value T, choices ...T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return notOneOf(name, value, choices)
+}
+
+func notOneOf[T ~string](name string, value T, choices []T) error {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	return badRequest("%s is %q, but must be one of: %s", name, value, strings.Join(words, ", "))
+}
+
+// checkRequest returns a copy of a well-formed request, with its paths in their shortest form.
+func checkRequest(req wire.Request) (*wire.Request, error) {
+	if req.Files == nil && req.State == nil && req.Plan == nil {
+		return nil, badRequest("the request needs at least one of files, state and plan")
+	}
+	var errs [4]error
+	req.Files, errs[0] = cleanFiles("files", req.Files)
+	req.Before, errs[1] = cleanFiles("before", req.Before)
+	req.Root, errs[2] = cleanPath("root", req.Root)
+	req.BeforeRoot, errs[3] = cleanPath("before_root", cmp.Or(req.BeforeRoot, req.Root))
+	if err := cmp.Or(cmp.Or(errs[:]...), checkOptions(req.Options), checkAnswers(req.Answers)); err != nil {
+		return nil, err
+	}
+	return &req, nil
+}
+
+func cleanFiles(place string, files map[string]wire.Content) (map[string]wire.Content, error) {
+	if files == nil {
+		return files, nil
+	}
+	cleaned := make(map[string]wire.Content, len(files))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		short, err := cleanPath(place, name)
+		if err != nil {
+			return nil, err
+		}
+		if short == "." {
+			return nil, badRequest("%s: %q is not the path of a file", place, name)
+		}
+		if _, taken := cleaned[short]; taken {
+			return nil, badRequest("%s: two paths name the file %q", place, short)
+		}
+		cleaned[short] = files[name]
+	}
+	return cleaned, nil
+}
+
+func cleanPath(place, name string) (string, error) {
+	short := path.Clean(name)
+	switch {
+	case strings.Contains(name, `\`):
+		return "", badRequest("%s: the path %q has a backslash; separate folders with /", place, name)
+	case path.IsAbs(name) || strings.Index(name, ":/") == 1:
+		return "", badRequest("%s: the path %q is absolute; paths must be relative", place, name)
+	case short == ".." || strings.HasPrefix(short, "../"):
+		return "", badRequest("%s: the path %q leads out of the request; put the root module in a folder, and name that folder in root", place, name)
+	case strings.ContainsRune(name, 0):
+		return "", badRequest("%s: the path %q has a NUL character", place, name)
+	}
+	return short, nil
+}
+
+func checkOptions(options wire.Options) error {
+	if options.EngineVersion != "" {
+		if _, err := version.NewVersion(options.EngineVersion); err != nil {
+			return badRequest("engine version %q is not a release number such as 1.5.7", options.EngineVersion)
+		}
+	}
+	if options.Destroy && len(options.Replace) > 0 {
+		return badRequest("replace cannot be used with destroy: a destroy creates nothing")
+	}
+	for _, text := range options.Targets {
+		if _, err := addr.ParseTarget(text); err != nil {
+			return badRequest("target %v", err)
+		}
+	}
+	for _, text := range options.Replace {
+		if err := checkReplace(text); err != nil {
+			return badRequest("replace %v", err)
+		}
+	}
+	return cmp.Or(
+		checkChoice("engine", options.Engine, wire.Terraform, wire.OpenTofu),
+		checkChoice("order", options.Order, wire.RealOrder, wire.SafeOrder),
+		checkVarFlags("variable flag", options.VarFlags),
+		checkVarFlags("previous variable flag", options.BeforeVarFlags),
+	)
+}
+
+func checkReplace(text string) error {
+	instance, err := addr.ParseInstance(text)
+	if err == nil && instance.Mode != addr.Managed {
+		return fmt.Errorf("%q is not a managed resource", text)
+	}
+	return err
+}
+
+// checkVarFlags names a bad flag by its position, since its text may be a secret.
+func checkVarFlags(what string, flags []wire.VarFlag) error {
+	for i, flag := range flags {
+		if err := checkVarFlag(flag); err != nil {
+			return badRequest("%s number %d %v", what, i+1, err)
+		}
+	}
+	return nil
+}
+
+func checkVarFlag(flag wire.VarFlag) error {
+	name, _, assigns := strings.Cut(flag.Var, "=")
+	switch {
+	case flag.File != "" && flag.Var != "":
+		return errors.New("has both var and file")
+	case flag.File != "":
+		return nil
+	case !assigns:
+		return errors.New(`has no "=": write it as NAME=VALUE`)
+	case strings.TrimSpace(name) == "":
+		return errors.New(`has no name before "=": write it as NAME=VALUE`)
+	}
+	return nil
+}
+
+func checkAnswers(answers []wire.Answer) error {
+	for i, answer := range answers {
+		if kinds := []wire.NeedKind{wire.NeedFile, wire.NeedModule, wire.NeedListing}; !slices.Contains(kinds, answer.Kind) {
+			return notOneOf(fmt.Sprintf("answers[%d].kind", i), answer.Kind, kinds)
+		}
+		if err := checkChoice(fmt.Sprintf("answers[%d].side", i), answer.Side, wire.SideBefore); err != nil {
+			return err
+		}
+	}
+	return nil
+}
