@@ -1,0 +1,82 @@
+package facts
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// formatVersion is the only version of the file format so far. docs/facts.md describes it.
+const formatVersion = 1
+
+// file is a facts file as it is written.
+type file struct {
+	FormatVersion int                 `json:"format_version"`
+	Providers     map[string]Provider `json:"providers"`
+	// Types is keyed by type name, or by a prefix and "*".
+	Types map[string]*entry `json:"types"`
+
+	patterns []string // the keys of Types that end in "*", least specific first
+}
+
+// entry is what one file says about one type or pattern. A field that is absent changes nothing.
+type entry struct {
+	SameAs string `json:"same_as"`
+
+	Always    []string `json:"always"`
+	Sometimes []string `json:"sometimes"`
+	Never     []string `json:"never"`
+	Unknown   []string `json:"unknown"`
+	Other     string   `json:"other"`
+
+	// In these four, "!path" takes back what a weaker entry said.
+	Cleared  []string `json:"cleared"`
+	Ordered  []string `json:"ordered"`
+	Opaque   []string `json:"opaque"`
+	Volatile []string `json:"volatile"`
+
+	Normalize map[string]string          `json:"normalize"`
+	Defaults  map[string]json.RawMessage `json:"defaults"`
+
+	Unique       *Unique               `json:"unique"`
+	Identity     []string              `json:"identity"`
+	Links        map[string]*linkEntry `json:"links"`
+	Needs        map[string]*needEntry `json:"needs"`
+	Lookup       *Lookup               `json:"lookup"`
+	PlanNeedsAPI *bool                 `json:"plan_needs_api"`
+}
+
+// linkEntry is a Link as it is written. A null one takes back what a weaker entry said.
+type linkEntry struct {
+	To        []string `json:"to"`
+	MustExist *bool    `json:"must_exist"`
+	OnDelete  string   `json:"on_delete"`
+	LiftedBy  string   `json:"lifted_by"`
+	Optional  *bool    `json:"optional"`
+}
+
+// needEntry is a Need as it is written. A null one takes back what a weaker entry said.
+type needEntry struct {
+	From      []string          `json:"from"`
+	Through   []string          `json:"through"`
+	OrUnset   bool              `json:"or_unset"`
+	When      []string          `json:"when"`
+	Where     map[string]string `json:"where"`
+	Possible  bool              `json:"possible"`
+	OnDestroy bool              `json:"on_destroy"`
+}
+
+// effectLists returns the entry's lists of arguments, indexed by their Effect.
+func (e *entry) effectLists() [4][]string {
+	return [...][]string{Unknown: e.Unknown, Never: e.Never, Sometimes: e.Sometimes, Always: e.Always}
+}
+
+func (f *file) indexPatterns() {
+	for key := range f.Types {
+		if strings.HasSuffix(key, "*") {
+			f.patterns = append(f.patterns, key)
+		}
+	}
+	slices.SortFunc(f.patterns, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+}

@@ -1,0 +1,140 @@
+package facts
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+func newType(canonical string) *Type {
+	return &Type{
+		canonical: canonical,
+		effects:   map[string]Effect{}, mixed: map[string]bool{},
+		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{}, volatile: map[string]bool{},
+		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
+		links: map[string]Link{}, needs: map[string]Need{},
+	}
+}
+
+// merge lays an entry over what t holds so far, field by field and argument by argument.
+func (t *Type) merge(e *entry) {
+	t.mergeEffects(e)
+	mergeFlags(t.cleared, e.Cleared)
+	mergeFlags(t.ordered, e.Ordered)
+	mergeFlags(t.opaque, e.Opaque)
+	mergeFlags(t.volatile, e.Volatile)
+	maps.Copy(t.normalize, e.Normalize)
+	maps.Copy(t.defaults, e.Defaults)
+
+	overrideSet(&t.unique, e.Unique)
+	overrideList(&t.identity, e.Identity)
+	overrideSet(&t.lookup, e.Lookup)
+	overrideSet(&t.planNeedsAPI, e.PlanNeedsAPI)
+	for path, link := range e.Links {
+		t.mergeLink(path, link)
+	}
+	for name, n := range e.Needs {
+		if n == nil {
+			delete(t.needs, name)
+			continue
+		}
+		t.needs[name] = Need{
+			Name: name, From: parseRefs(n.From), Through: n.Through, OrUnset: n.OrUnset,
+			When: n.When, Where: n.Where, Possible: n.Possible, OnDestroy: n.OnDestroy,
+		}
+	}
+}
+
+// mergeEffects lets a listed block speak for all that is inside it, whatever weaker entries said of its arguments.
+func (t *Type) mergeEffects(e *entry) {
+	listed := map[string]Effect{}
+	for effect, paths := range e.effectLists() {
+		for _, path := range paths {
+			listed[path] = Effect(effect)
+		}
+	}
+	maps.DeleteFunc(t.effects, func(path string, _ Effect) bool {
+		_, covered := longest(listed, path)
+		return covered
+	})
+	maps.Copy(t.effects, listed)
+	if e.Other != "" {
+		t.other = Effect(slices.Index(effectNames, e.Other))
+	}
+}
+
+func (t *Type) mergeLink(path string, e *linkEntry) {
+	if e == nil {
+		delete(t.links, path)
+		return
+	}
+	link, ok := t.links[path]
+	if !ok {
+		link = Link{Path: path, MustExist: true}
+	}
+	if e.To != nil {
+		link.To = parseRefs(e.To)
+	}
+	overrideSet(&link.MustExist, e.MustExist)
+	override(&link.OnDelete, OnDelete(e.OnDelete))
+	override(&link.LiftedBy, e.LiftedBy)
+	overrideSet(&link.Optional, e.Optional)
+	t.links[path] = link
+}
+
+func mergeFlags(flags map[string]bool, paths []string) {
+	for _, path := range paths {
+		path, negated := strings.CutPrefix(path, "!")
+		flags[path] = !negated
+	}
+}
+
+// finish derives what the methods return from what was merged.
+func (t *Type) finish() {
+	for path, effect := range t.effects {
+		if effect != Always && effect != Sometimes {
+			continue
+		}
+		for prefix := range prefixes(path) {
+			t.mixed[prefix] = true
+		}
+	}
+	maps.DeleteFunc(t.volatile, func(_ string, on bool) bool { return !on })
+	t.volatileList = slices.Sorted(maps.Keys(t.volatile))
+	maps.DeleteFunc(t.defaults, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	t.linkList = sortedValues(t.links)
+	t.needList = sortedValues(t.needs)
+	if t.identity == nil && t.unique.Name != "" {
+		t.identity = append([]string{t.unique.Name}, t.unique.Scope...)
+	}
+	if t.lookup.Of == "" && len(t.lookup.By) > 0 {
+		t.lookup.Of = t.canonical
+	}
+}
+
+func sortedValues[V any](m map[string]V) []V {
+	var values []V
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		values = append(values, m[key])
+	}
+	return values
+}
+
+func override[S ~string](dst *S, value S) {
+	if value != "" {
+		*dst = value
+	}
+}
+
+func overrideList(dst *[]string, value []string) {
+	if value != nil {
+		*dst = value
+	}
+}
+
+func overrideSet[V any](dst, value *V) {
+	if value != nil {
+		*dst = *value
+	}
+}

@@ -1,0 +1,162 @@
+package facts
+
+import "strings"
+
+// Canonical returns the one name of a type that has several: "aws_lb" for "aws_alb". Types with equal
+// canonical names manage the same kind of object. Links, needs and lookups use canonical names. It is "" for nil.
+func (t *Type) Canonical() string {
+	if t == nil {
+		return ""
+	}
+	return t.canonical
+}
+
+// Unique describes a name that two objects of a type cannot have at once.
+type Unique struct {
+	// Name is the argument that holds it. When the argument is not set, the name is generated and cannot collide.
+	Name string `json:"name"`
+	// Scope lists the arguments that must be equal too for two names to collide. Two unset ones are equal.
+	Scope []string `json:"scope"`
+	// Prefix is the argument, if any, to set in place of Name for a generated name.
+	Prefix string `json:"prefix"`
+	// Global says that names collide even across the provider's Scope, as bucket names do.
+	Global bool `json:"global"`
+	// Overwrites says that a second create succeeds and takes the object over. The collision then shows
+	// later: deleting the old instance deletes the one real object.
+	Overwrites bool `json:"overwrites"`
+}
+
+// Unique returns the type's unique name, if it is known to have one.
+func (t *Type) Unique() (Unique, bool) {
+	if t == nil {
+		return Unique{}, false
+	}
+	return t.unique, t.unique.Name != ""
+}
+
+// Identity returns the arguments that together say which real object an instance manages: a delete and a
+// create that agree on all of them are one object under two addresses. The first must be set for that to hold.
+// Unless the facts say otherwise, they are the unique name and its scope.
+func (t *Type) Identity() []string {
+	if t == nil {
+		return nil
+	}
+	return t.identity
+}
+
+// Ref is an argument or attribute of a type, written "aws_vpc.id" in a file.
+type Ref struct{ Type, Path string }
+
+func parseRefs(refs []string) []Ref {
+	parsed := make([]Ref, len(refs))
+	for i, ref := range refs {
+		parsed[i].Type, parsed[i].Path, _ = strings.Cut(ref, ".")
+	}
+	return parsed
+}
+
+// OnDelete says what happens when an object is deleted while a link still holds it. The zero value is not known.
+type OnDelete string
+
+// The outcomes of deleting a linked object.
+const (
+	// Refused means that the delete fails, or waits until it times out.
+	Refused OnDelete = "refused"
+	// Cascades means that the target is a parent: the object that holds the link goes with it.
+	Cascades OnDelete = "cascades"
+	// Allowed means that the delete succeeds, and the link is dropped or left dangling.
+	Allowed OnDelete = "allowed"
+)
+
+// Link is an argument that holds the identity of another object, or a list of them.
+type Link struct {
+	Path string
+	// To lists what it may hold. A match by name counts only if the two also agree on those arguments
+	// of the target's Unique.Scope that both of them set.
+	To []Ref
+	// MustExist says that creating the holder fails until the target exists.
+	MustExist bool
+	OnDelete  OnDelete
+	// LiftedBy names a boolean argument of the target that, once applied, lets a Refused delete through.
+	LiftedBy string
+	// Optional says that the holder is valid without the argument, or without the block that it is in.
+	Optional bool
+}
+
+// Targets reports whether the link can point at the given canonical type.
+func (l Link) Targets(typeName string) bool {
+	for _, ref := range l.To {
+		if ref.Type == typeName {
+			return true
+		}
+	}
+	return false
+}
+
+// Links returns the type's links, sorted by path. Those that hold across a provider are included,
+// whether or not the type has such an argument.
+func (t *Type) Links() []Link {
+	if t == nil {
+		return nil
+	}
+	return t.linkList
+}
+
+// Link returns the link at exactly path.
+func (t *Type) Link(path string) (Link, bool) {
+	if t == nil {
+		return Link{}, false
+	}
+	link, ok := t.links[path]
+	return link, ok
+}
+
+// Need is a prerequisite: an object that must exist first, although the type has no reason to refer to it.
+//
+// An instance Y needs an instance P when Y sets every argument in When, P's type is in From, P has the values
+// in Where, and the two are tied: one of Y's Through arguments and P's From argument hold the same object
+// (perhaps by different attributes, such as a role's ARN and its name) or the same value.
+type Need struct {
+	// Name is a noun phrase for messages, such as "the policies of its role".
+	Name    string
+	From    []Ref
+	Through []string
+	// OrUnset says that an unset argument on either side stands for the provider's setting of the same name.
+	OrUnset bool
+	When    []string
+	Where   map[string]string
+	// Possible says that the create fails only in some set-ups, so a missing order is a risk and not a certainty.
+	Possible bool
+	// OnDestroy says that Y also needs P in order to be deleted.
+	OnDestroy bool
+}
+
+// Needs returns the type's prerequisites, sorted by name.
+func (t *Type) Needs() []Need {
+	if t == nil {
+		return nil
+	}
+	return t.needList
+}
+
+// Lookup says how a data source finds a managed object, and fails when there is none.
+type Lookup struct {
+	// Of is the canonical resource type that it finds. In a file it defaults to the data source's own type.
+	Of string `json:"of"`
+	// By maps arguments of the data source to those of the resource. One equal pair is a match.
+	// For a map such as tags, the resource must hold every entry that the data source asks for.
+	By map[string]string `json:"by"`
+	// Within lists arguments, named alike in both, that rule a match out when both set them and they differ.
+	Within []string `json:"within"`
+}
+
+// Lookup returns how the data source of this type finds its object, if that is known.
+func (t *Type) Lookup() (Lookup, bool) {
+	if t == nil {
+		return Lookup{}, false
+	}
+	return t.lookup, len(t.lookup.By) > 0
+}
+
+// PlanNeedsAPI reports whether the provider must reach its API even to plan a new object of this type.
+func (t *Type) PlanNeedsAPI() bool { return t != nil && t.planNeedsAPI }

@@ -1,0 +1,124 @@
+// Package facts holds what is known about providers without running them: which arguments force
+// replacement, how state differs from configuration, which names are unique, and which types point
+// at or need others. The knowledge is data: one embedded file per provider, under any files of the user's.
+//
+// An argument path is dotted and has no indexes, as in "version.instance_template".
+// Slices and maps that the package returns are shared and must not be changed.
+package facts
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Set is the built-in facts under zero or more files of the user's. It is safe for concurrent use.
+type Set struct {
+	files []*file  // the user's, earliest first
+	types sync.Map // type name -> *Type, for known types only
+}
+
+var builtin Set
+
+// Builtin returns the embedded facts. A provider's file is parsed when one of its types is first asked for.
+func Builtin() *Set { return &builtin }
+
+// With returns s overlaid with a facts file, leaving s unchanged. The name appears in errors, which are of type *Error.
+func (s *Set) With(name string, text []byte) (*Set, error) {
+	f, err := parse(name, text, s)
+	if err != nil {
+		return nil, err
+	}
+	return &Set{files: append(slices.Clip(s.files), f)}, nil
+}
+
+// Type returns the facts about a resource or data source type, or nil when there are none.
+// A type with no entry of its own still gets what holds across its provider; see [Type.Listed].
+func (s *Set) Type(name string) *Type {
+	if t, ok := s.types.Load(name); ok {
+		return t.(*Type)
+	}
+	t := s.resolve(name)
+	// The built-in set lives as long as the process, so names that a request made up must not pile up in it.
+	if t.Listed() || s != &builtin {
+		s.types.Store(name, t)
+	}
+	return t
+}
+
+// Provider holds facts about a provider's own settings.
+type Provider struct {
+	// Source is the registry address, and Version the release that the facts were checked against.
+	Source  string `json:"source"`
+	Version string `json:"version"`
+	// Endpoint lists the settings that say where to connect and as whom. While one of them is unknown,
+	// the provider cannot reach its existing objects.
+	Endpoint []string `json:"endpoint"`
+	// Scope lists the settings that choose an account, project or region. Objects that differ in one,
+	// or in a resource argument of the same name, are different objects whatever their names.
+	Scope []string `json:"scope"`
+}
+
+// Provider returns the facts about the provider whose types start with name and "_". It is zero when there are none.
+func (s *Set) Provider(name string) Provider {
+	var p Provider
+	for _, f := range s.layers(name) {
+		over := f.Providers[name]
+		override(&p.Source, over.Source)
+		override(&p.Version, over.Version)
+		overrideList(&p.Endpoint, over.Endpoint)
+		overrideList(&p.Scope, over.Scope)
+	}
+	return p
+}
+
+// ProviderOf returns the name of the provider that a type belongs to: "aws" for "aws_vpc".
+func ProviderOf(typeName string) string {
+	name, _, _ := strings.Cut(typeName, "_")
+	return name
+}
+
+// layers returns the files that may speak of a provider, weakest first.
+func (s *Set) layers(provider string) []*file {
+	if load, ok := embedded()[provider]; ok {
+		return append([]*file{load()}, s.files...)
+	}
+	return s.files
+}
+
+// canonical returns the type that name is another name for, or name itself.
+func (s *Set) canonical(name string) string {
+	canonical := name
+	for _, f := range s.layers(ProviderOf(name)) {
+		if e := f.Types[name]; e != nil {
+			override(&canonical, e.SameAs)
+		}
+	}
+	return canonical
+}
+
+// resolve merges every entry that covers a type. A later file beats an earlier one, and within a file
+// the type's own entry beats that of its canonical type, which beats the patterns.
+func (s *Set) resolve(name string) *Type {
+	t := newType(s.canonical(name))
+	found := false
+	for _, f := range s.layers(ProviderOf(name)) {
+		for _, pattern := range f.patterns {
+			if strings.HasPrefix(t.canonical, strings.TrimSuffix(pattern, "*")) {
+				t.merge(f.Types[pattern])
+				found = true
+			}
+		}
+		for _, key := range slices.Compact([]string{t.canonical, name}) {
+			if e := f.Types[key]; e != nil {
+				t.merge(e)
+				found, t.listed = true, true
+			}
+		}
+	}
+	if !found {
+		return nil
+	}
+	t.finish()
+	return t
+}

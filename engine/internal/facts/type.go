@@ -1,0 +1,144 @@
+package facts
+
+import (
+	"encoding/json"
+	"iter"
+	"strings"
+)
+
+// Effect says whether changing an argument replaces the object.
+type Effect uint8
+
+// The effects. Sometimes depends on the values, as when a disk may grow in place but not shrink.
+const (
+	Unknown Effect = iota
+	Never
+	Sometimes
+	Always
+)
+
+var effectNames = []string{Unknown: "unknown", Never: "never", Sometimes: "sometimes", Always: "always"}
+
+// String returns the word that facts files use.
+func (e Effect) String() string { return effectNames[e] }
+
+// Type is the merged facts about one type. Every method may be called on nil, which knows nothing.
+type Type struct {
+	canonical string
+	listed    bool
+
+	effects map[string]Effect
+	other   Effect
+	mixed   map[string]bool // blocks that hold an argument which can force replacement
+
+	cleared, ordered, opaque, volatile map[string]bool
+	volatileList                       []string
+	normalize                          map[string]string
+	defaults                           map[string]json.RawMessage
+
+	unique       Unique
+	identity     []string
+	links        map[string]Link
+	linkList     []Link
+	needs        map[string]Need
+	needList     []Need
+	lookup       Lookup
+	planNeedsAPI bool
+}
+
+// Listed reports whether the type has an entry of its own, and not only what holds across its provider.
+func (t *Type) Listed() bool { return t != nil && t.listed }
+
+// Replaces says whether a change at path replaces the object. The longest listed prefix decides.
+// For a whole block, it is the effect of adding or removing one: at least Sometimes when an argument inside can replace.
+func (t *Type) Replaces(path string) Effect {
+	if t == nil {
+		return Unknown
+	}
+	effect, ok := longest(t.effects, path)
+	if !ok {
+		effect = t.other
+	}
+	if effect != Always && t.mixed[path] {
+		return Sometimes
+	}
+	return effect
+}
+
+// Cleared reports whether leaving path out of the configuration empties it: it is optional, not computed and
+// has no default. A non-empty value in state is then a change. That holds for each key of a cleared map,
+// but says nothing about the arguments inside a cleared block.
+func (t *Type) Cleared(path string) bool {
+	if t == nil {
+		return false
+	}
+	if cleared, ok := t.cleared[path]; ok {
+		return cleared
+	}
+	for prefix := range prefixes(path) {
+		if cleared, ok := t.cleared[prefix+".*"]; ok {
+			return cleared
+		}
+	}
+	return false
+}
+
+// Ordered reports whether path is a list in which a new order is a change.
+func (t *Type) Ordered(path string) bool { return t != nil && t.ordered[path] }
+
+// Opaque reports whether state may hold something other than what was configured at path or above it
+// (a hash, nothing, another spelling), so that a difference from state proves nothing.
+func (t *Type) Opaque(path string) bool {
+	if t == nil {
+		return false
+	}
+	opaque, _ := longest(t.opaque, path)
+	return opaque
+}
+
+// Normalize returns the form of s in which two spellings that the provider takes as equal at path are equal.
+// Apply it to both sides of a comparison; it is not for display.
+func (t *Type) Normalize(path, s string) string {
+	if t == nil || t.normalize[path] == "" {
+		return s
+	}
+	return normalizers[t.normalize[path]](s)
+}
+
+// Volatile returns, sorted, the computed attributes that an in-place update makes unknown.
+func (t *Type) Volatile() []string {
+	if t == nil {
+		return nil
+	}
+	return t.volatileList
+}
+
+// Default returns the value that a top-level argument takes when it is not set.
+func (t *Type) Default(attr string) (json.RawMessage, bool) {
+	if t == nil {
+		return nil, false
+	}
+	value, ok := t.defaults[attr]
+	return value, ok
+}
+
+// longest returns the value of the longest prefix of path that m holds.
+func longest[V any](m map[string]V, path string) (value V, ok bool) {
+	for prefix := range prefixes(path) {
+		if value, ok = m[prefix]; ok {
+			break
+		}
+	}
+	return value, ok
+}
+
+// prefixes yields "a.b.c", "a.b" and "a" for "a.b.c".
+func prefixes(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
+			if !yield(path[:end]) {
+				return
+			}
+		}
+	}
+}
