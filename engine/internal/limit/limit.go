@@ -1,0 +1,106 @@
+// Package limit bounds the work of one request. It counts steps and sizes, never time,
+// so hosts with the same settings give the same answer.
+package limit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Limit is one bound.
+type Limit struct {
+	// Name is the limit's field in the request's options.limits.
+	Name string
+	// Counts says what is counted, such as "resource instances".
+	Counts string
+	Max    int64
+}
+
+// Check returns an *Exceeded when n is over the limit.
+func (l Limit) Check(n int64) error {
+	if n > l.Max || n < 0 {
+		return &Exceeded{Limit: l}
+	}
+	return nil
+}
+
+// Diagnostic reports that the limit was exceeded at rng.
+func (l Limit) Diagnostic(rng hcl.Range) *hcl.Diagnostic {
+	return diag.Errorf(idPrefix+strings.ReplaceAll(l.Name, "_", "-"), rng, "Limit exceeded",
+		"This is over plangraph's %s limit of %d %s.", l.Name, l.Max, l.Counts)
+}
+
+const idPrefix = "limit-"
+
+// Reported says whether a diagnostic is about a limit.
+func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, idPrefix) }
+
+// Exceeded is the error for an exhausted limit. No expression may swallow it, not even try or can.
+type Exceeded struct{ Limit Limit }
+
+func (e *Exceeded) Error() string {
+	return fmt.Sprintf("over the %s limit of %d %s", e.Limit.Name, e.Limit.Max, e.Limit.Counts)
+}
+
+// Budget holds the limits of one request and the steps that it has spent.
+type Budget struct {
+	SourceBytes, DocumentBytes, Files   Limit
+	Nesting, OperatorChain              Limit
+	ModuleDepth, ModuleCalls, Instances Limit
+	ValueSize, Exponent                 Limit
+	ExpressionSteps, TotalSteps         Limit
+
+	spent, expressionStart int64
+}
+
+// NewBudget returns the engine's limits, lowered by the host's.
+func NewBudget(host wire.Limits) *Budget {
+	lower := func(name, counts string, own, asked int64) Limit {
+		if asked > 0 {
+			own = min(own, asked)
+		}
+		return Limit{Name: name, Counts: counts, Max: own}
+	}
+	return &Budget{
+		SourceBytes:     lower("source_bytes", "bytes of configuration", 32<<20, host.SourceBytes),
+		DocumentBytes:   lower("document_bytes", "bytes in a state, plan or data file, unpacked", 256<<20, host.DocumentBytes),
+		Files:           lower("files", "files", 20_000, host.Files),
+		Nesting:         lower("nesting", "levels of nesting", 64, host.Nesting),
+		OperatorChain:   lower("operator_chain", "operators in a row", 1_000, host.OperatorChain),
+		ModuleDepth:     lower("module_depth", "levels of module calls", 32, host.ModuleDepth),
+		ModuleCalls:     lower("module_calls", "module calls", 10_000, host.ModuleCalls),
+		Instances:       lower("instances", "resource and module instances", 250_000, host.Instances),
+		ValueSize:       lower("value_size", "elements and bytes in one value", 128<<20, host.ValueSize),
+		Exponent:        lower("exponent", "as a number's decimal exponent", 1_000, host.Exponent),
+		ExpressionSteps: lower("expression_steps", "evaluation steps for one expression", 3_000_000, host.ExpressionSteps),
+		TotalSteps:      lower("total_steps", "evaluation steps in all", 100_000_000, host.TotalSteps),
+	}
+}
+
+// BeginExpression starts the count for one top-level expression.
+func (b *Budget) BeginExpression() { b.expressionStart = b.spent }
+
+// Spend counts n steps of the current expression. Call it before doing the work.
+// A step is about the cost of evaluating one syntax node or copying one element.
+func (b *Budget) Spend(n int64) error {
+	if n < 0 || n > b.ExpressionSteps.Max-(b.spent-b.expressionStart) {
+		return &Exceeded{Limit: b.ExpressionSteps}
+	}
+	b.spent += n
+	return b.TotalSteps.Check(b.spent)
+}
+
+// SpendOutside counts n steps of work that belongs to no expression.
+func (b *Budget) SpendOutside(n int64) error {
+	b.spent += n
+	b.expressionStart += n
+	return b.TotalSteps.Check(b.spent)
+}
+
+// Spent returns the steps counted so far.
+func (b *Budget) Spent() int64 { return b.spent }

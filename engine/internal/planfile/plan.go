@@ -1,0 +1,51 @@
+// Package planfile reads a real plan: "show -json" output, or a file saved by "plan -out".
+package planfile
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/state"
+	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Plan is what the real tool decided.
+type Plan struct {
+	// Engine is the tool that wrote the plan, when that can be told, and Version its release.
+	Engine  wire.Engine
+	Version string
+	// Errored says that the real plan stopped with an error.
+	Errored bool
+	// Changes include no-ops, and are sorted like state.State.Objects.
+	Changes []*Change
+	// Prior is the state as plan left it: refreshed, moved, and with its dependencies edited. It is never nil.
+	Prior *state.State
+	// Variables are the root module's variable values.
+	Variables map[string]*value.Value
+	// Destroy, Targets and Replace are the plan's options. Only a saved plan records them.
+	Destroy          bool
+	Targets, Replace []addr.Target
+
+	// Files is a saved plan's configuration, laid out relative to the root module as it was on disk,
+	// with a .terraform/modules/modules.json for its remote modules. It is nil for plan JSON.
+	Files map[string]wire.Content
+	// Outline is plan JSON's configuration. Each argument is its constant or an expression that holds its
+	// references, so it gives order but no values. It has no ranges, locals or lifecycle. It is nil for a saved plan.
+	Outline *config.Tree
+}
+
+// Change is the planned action for one object.
+type Change struct {
+	Addr, Previous addr.Instance
+	Deposed        string
+	Action         wire.Action
+	// Reason is the action_reason of plan JSON, such as "replace_because_tainted".
+	Reason    string
+	Importing bool
+	Provider  state.Provider
+	// Before and After are closed objects, or null, with their sensitive parts marked.
+	// The unknown parts of After are value.AfterApply, with the instance and top-level attribute as their source.
+	Before, After *value.Value
+	// ReplacePaths are the dotted paths, with no indexes, of the arguments that force replacement.
+	ReplacePaths []string
+}

@@ -1,0 +1,203 @@
+package value
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+)
+
+// Source is where an unknown starts.
+type Source struct {
+	// Kind and Name are those of wire.Input. Kind is Failed after an error that was already reported.
+	Kind, Name string
+	// Instance is set, in place of Name, when the unknown is a resource's or data source's attribute.
+	Instance  *addr.Instance
+	Attribute string
+}
+
+// Failed is the Kind of the source that stands in for an expression with an error.
+const Failed = "failed"
+
+// AfterApply returns a value that the real tool does not know before the apply either.
+func AfterApply(source Source) *Value {
+	return unknown(hasAfterApply, cty.DynamicPseudoType, hashText("after apply", source.identity()), leaf(source))
+}
+
+// Offline returns a value that the real tool would have and we lack.
+// Two such values are the same when their identities are.
+func Offline(source Source, identity ...*Value) *Value {
+	return unknown(hasOffline, cty.DynamicPseudoType, hashAll(source.Kind, identity), leaf(source))
+}
+
+// Failure stands in for an expression whose error was reported. It causes no further error.
+func Failure() *Value { return Offline(Source{Kind: Failed}) }
+
+func (s Source) identity() string {
+	if s.Instance != nil {
+		return s.Instance.String()
+	}
+	return s.Name
+}
+
+func unknown(kind flags, ty cty.Type, term uint64, causes *rope[Source]) *Value {
+	both := &struct {
+		Value
+		body
+	}{Value{kind: UnknownKind, flags: kind}, body{ty: ty, hash: term, causes: causes, size: 1}}
+	both.Value.body = &both.body
+	return &both.Value
+}
+
+// Derive returns the unknown result of an operation whose operands are not wholly known.
+// It is known after apply if any part of an operand is, and otherwise not known offline.
+// It takes over the operands' sensitivity, origins and sources.
+//
+// Pass only what decides the result: an unknown condition with its branches is Choose.
+func Derive(op string, ty cty.Type, operands ...*Value) *Value {
+	kind := hasOffline
+	for _, operand := range operands {
+		if operand.HasAfterApply() {
+			kind = hasAfterApply
+		}
+	}
+	return derive(kind, op, ty, operands)
+}
+
+// Choose is Derive for a selection among operands by an unknown, such as a condition or an index.
+// When the selector is not known offline so is the result, whatever the operands are.
+func Choose(op string, ty cty.Type, selector *Value, operands ...*Value) *Value {
+	kind := hasOffline
+	if selector.HasAfterApply() {
+		kind = hasAfterApply
+	}
+	v := derive(kind, op, ty, append([]*Value{selector}, operands...))
+	v.body.causes = selector.causes()
+	return v
+}
+
+func derive(kind flags, op string, ty cty.Type, operands []*Value) *Value {
+	var causes *rope[Source]
+	for _, operand := range operands {
+		if operand.flags&kind != 0 || kind == hasOffline {
+			causes = union(causes, operand.causes())
+		}
+	}
+	return unknown(kind, ty, hashAll(op, operands), causes).DerivedFrom(operands...)
+}
+
+// Attr returns an attribute of an unknown. The id and arn of an existing object are never null or empty.
+func (v *Value) Attr(name string) *Value {
+	ty := cty.DynamicPseudoType
+	if own := v.body.ty; own.IsObjectType() && own.HasAttribute(name) {
+		ty = own.AttributeType(name)
+	} else if own.IsMapType() {
+		ty = own.ElementType()
+	}
+	causes, whole := v.body.causes, false
+	if causes != nil && causes.isLeaf() && causes.item.Instance != nil && causes.item.Attribute == "" {
+		source := causes.item
+		source.Attribute, whole = name, true
+		causes = leaf(source)
+	}
+	attr := unknown(v.flags&(hasAfterApply|hasOffline), ty, mix(v.body.hash, hashText(".", name)), causes)
+	if whole && v.IsOffline() && (name == "id" || name == "arn") {
+		attr.flags |= notNull | nonEmpty
+	}
+	return v.handDown(attr, name)
+}
+
+// IsAfterApply reports whether the value itself is known only after apply.
+func (v *Value) IsAfterApply() bool { return v.kind == UnknownKind && v.flags&hasAfterApply != 0 }
+
+// IsOffline reports whether the value itself is not known offline.
+func (v *Value) IsOffline() bool { return v.kind == UnknownKind && v.flags&hasAfterApply == 0 }
+
+// HasAfterApply reports whether any part of the value is known only after apply.
+func (v *Value) HasAfterApply() bool { return v.flags&hasAfterApply != 0 }
+
+// HasOffline reports whether any part of the value is not known offline.
+func (v *Value) HasOffline() bool { return v.flags&hasOffline != 0 }
+
+// Typed returns the same unknown with another type. A conversion does not change a term.
+func (v *Value) Typed(ty cty.Type) *Value {
+	return v.withBody(func(b *body) { b.ty = ty })
+}
+
+// NotNull returns the same unknown, known not to be null.
+func (v *Value) NotNull() *Value { return v.with(notNull) }
+
+// WithPrefix returns the same unknown string, known to start with prefix.
+func (v *Value) WithPrefix(prefix string) *Value {
+	clone := *v.with(notNull)
+	if clone.str = prefix; prefix != "" {
+		clone.flags |= nonEmpty
+	}
+	return &clone
+}
+
+// MayBeNull reports whether the value is null or an unknown that could be.
+func (v *Value) MayBeNull() bool {
+	return v.kind == NullKind || v.kind == UnknownKind && v.flags&notNull == 0
+}
+
+// IsNonEmpty reports whether an unknown is known not to be the empty string.
+func (v *Value) IsNonEmpty() bool { return v.flags&nonEmpty != 0 }
+
+// WithSample returns the same unknown collection, with one element that stands for all of them.
+// A resource whose count is not known offline has such a value.
+func (v *Value) WithSample(elem *Value) *Value {
+	return v.withBody(func(b *body) { b.rest = elem })
+}
+
+// Sample returns the element that stands for all those of an unknown collection, or nil.
+func (v *Value) Sample() *Value {
+	if v.kind != UnknownKind {
+		return nil
+	}
+	return v.body.rest
+}
+
+// Open returns the object with every other attribute too, as that attribute of the unknown rest.
+// A resource has no schema here, so its value is an open object.
+func (v *Value) Open(rest *Value) *Value {
+	open := v.withBody(func(b *body) { b.rest, b.hash, b.causes = rest, 0, nil })
+	open.flags |= hasOpen | rest.flags&(hasAfterApply|hasOffline)
+	return open
+}
+
+// Rest returns the unknown behind an open object, or nil.
+func (v *Value) Rest() *Value {
+	if v.kind != ObjectKind {
+		return nil
+	}
+	return v.body.rest
+}
+
+func (v *Value) withBody(edit func(*body)) *Value {
+	both := &struct {
+		Value
+		body
+	}{*v, *v.body}
+	both.Value.body = &both.body
+	edit(&both.body)
+	return &both.Value
+}
+
+// Sources lists where the unknowns in the value start, without repeats, up to most.
+func (v *Value) Sources(most int) []Source { return v.causes().items(most) }
+
+func (v *Value) causes() *rope[Source] {
+	if v.IsWhollyKnown() {
+		return nil
+	}
+	b := v.body
+	if b.causes == nil && v.kind != UnknownKind {
+		for _, elem := range b.elems {
+			b.causes = union(b.causes, elem.causes())
+		}
+		if b.rest != nil {
+			b.causes = union(b.causes, b.rest.causes())
+		}
+	}
+	return b.causes
+}

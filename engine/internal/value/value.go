@@ -1,0 +1,304 @@
+// Package value holds the values of the configuration language, with what cty cannot carry:
+// two kinds of unknown, symbolic terms, open objects and provenance.
+//
+// A Value is immutable and shared freely. Reading an element costs constant time,
+// and hands down the container's sensitivity and origin.
+package value
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Kind is the shape of a value.
+type Kind uint8
+
+// The kinds.
+const (
+	NullKind Kind = iota
+	UnknownKind
+	BoolKind
+	NumberKind
+	StringKind
+	TupleKind
+	ListKind
+	SetKind
+	ObjectKind
+	MapKind
+)
+
+type flags uint16
+
+const (
+	// These hold for a value when they hold for anything in it.
+	hasAfterApply flags = 1 << iota
+	hasOffline
+	hasOpen
+	hasSensitive
+	hasOrigin
+	// These are the value's own.
+	sensitive
+	notNull
+	nonEmpty
+	blocks
+
+	deepFlags = hasAfterApply | hasOffline | hasOpen | hasSensitive | hasOrigin
+)
+
+// Value is a value of the configuration language.
+type Value struct {
+	kind  Kind
+	flags flags
+	// num is a bool, or a number when big is nil.
+	num int64
+	// str is a string, or the known prefix of an unknown string.
+	str     string
+	big     *big.Float
+	body    *body
+	origins *rope[Origin]
+}
+
+// body is the part of a null, unknown or collection that copies with other marks share.
+type body struct {
+	// ty is computed on demand for a tuple or an object.
+	ty    cty.Type
+	keys  []string
+	elems []*Value
+	// rest is the unknown behind an open object, or the sample element of an unknown collection.
+	rest *Value
+	// causes are what an unknown is waiting for.
+	causes *rope[Source]
+	// hash is an unknown's term, and is computed on demand for a collection.
+	hash    uint64
+	size    int64
+	depth   int
+	origins *rope[Origin]
+}
+
+var (
+	trueValue  = &Value{kind: BoolKind, num: 1}
+	falseValue = &Value{kind: BoolKind}
+)
+
+// Null returns the null of a type. cty.DynamicPseudoType gives the literal null.
+func Null(ty cty.Type) *Value { return &Value{kind: NullKind, body: &body{ty: ty, size: 1}} }
+
+// Bool returns a boolean.
+func Bool(b bool) *Value {
+	if b {
+		return trueValue
+	}
+	return falseValue
+}
+
+// Int returns a whole number.
+func Int(i int64) *Value { return &Value{kind: NumberKind, num: i} }
+
+// Number returns any number. The caller must not change n afterwards.
+func Number(n *big.Float) *Value {
+	if i, accuracy := n.Int64(); accuracy == big.Exact {
+		return Int(i)
+	}
+	return &Value{kind: NumberKind, big: n}
+}
+
+// String returns a string in Unicode normal form C, as cty does.
+func String(s string) *Value { return &Value{kind: StringKind, str: cty.NormalizeString(s)} }
+
+// Tuple returns a tuple that owns elems.
+func Tuple(elems []*Value) *Value { return collection(TupleKind, cty.NilType, nil, elems) }
+
+// List returns a list that owns elems, which must already have the element type.
+func List(elem cty.Type, elems []*Value) *Value {
+	return collection(ListKind, cty.List(elem), nil, elems)
+}
+
+// Object returns an object.
+func Object(attrs map[string]*Value) *Value {
+	keys, elems := sorted(attrs)
+	return SortedObject(keys, elems)
+}
+
+// SortedObject returns an object from distinct keys in byte order. It owns both slices, and keys may be shared.
+func SortedObject(keys []string, elems []*Value) *Value {
+	return collection(ObjectKind, cty.NilType, keys, elems)
+}
+
+// Map returns a map whose values must already have the element type.
+func Map(elem cty.Type, entries map[string]*Value) *Value {
+	keys, elems := sorted(entries)
+	return SortedMap(elem, keys, elems)
+}
+
+// SortedMap is SortedObject for a map.
+func SortedMap(elem cty.Type, keys []string, elems []*Value) *Value {
+	return collection(MapKind, cty.Map(elem), keys, elems)
+}
+
+// Blocks returns the tuple of a resource's nested blocks of one type. With no schema it may really be
+// a list, a set or a single block, so reading an attribute of it reads that of its only element.
+func Blocks(elems []*Value) *Value {
+	v := Tuple(elems)
+	v.flags |= blocks
+	return v
+}
+
+func sorted(entries map[string]*Value) ([]string, []*Value) {
+	keys := make([]string, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	elems := make([]*Value, len(keys))
+	for i, key := range keys {
+		elems[i] = entries[key]
+	}
+	return keys, elems
+}
+
+const hugeSize = 1 << 60
+
+func collection(kind Kind, ty cty.Type, keys []string, elems []*Value) *Value {
+	both := &struct {
+		Value
+		body
+	}{Value{kind: kind}, body{ty: ty, keys: keys, elems: elems, size: 1, depth: 1}}
+	v, b := &both.Value, &both.body
+	v.body = b
+	for i, elem := range elems {
+		v.flags |= elem.flags & deepFlags
+		b.size = min(b.size+elem.Size(), hugeSize)
+		b.depth = max(b.depth, elem.Depth()+1)
+		if keys != nil {
+			b.size += int64(len(keys[i]))
+		}
+	}
+	return v
+}
+
+// Kind returns the value's shape.
+func (v *Value) Kind() Kind { return v.kind }
+
+// IsNull reports whether the value is known to be null.
+func (v *Value) IsNull() bool { return v.kind == NullKind }
+
+// IsKnown reports whether the value itself is known. Its elements may not be.
+func (v *Value) IsKnown() bool { return v.kind != UnknownKind }
+
+// IsWhollyKnown reports whether nothing in the value is unknown or open.
+func (v *Value) IsWhollyKnown() bool { return v.flags&(hasAfterApply|hasOffline|hasOpen) == 0 }
+
+// IsSequence reports whether the value is a tuple, list or set.
+func (v *Value) IsSequence() bool { return v.kind >= TupleKind && v.kind <= SetKind }
+
+// IsMapping reports whether the value is an object or a map.
+func (v *Value) IsMapping() bool { return v.kind >= ObjectKind }
+
+// IsBlocks reports whether the value was made by Blocks.
+func (v *Value) IsBlocks() bool { return v.flags&blocks != 0 }
+
+// True returns a known boolean.
+func (v *Value) True() bool { return v.num != 0 }
+
+// Str returns a known string, or the known prefix of an unknown one.
+func (v *Value) Str() string { return v.str }
+
+// Int64 returns a known number, if it is whole and fits.
+func (v *Value) Int64() (int64, bool) { return v.num, v.kind == NumberKind && v.big == nil }
+
+// Float returns a known number. The caller must not change it.
+func (v *Value) Float() *big.Float {
+	if v.big != nil {
+		return v.big
+	}
+	return new(big.Float).SetInt64(v.num)
+}
+
+// Len returns the number of elements of a known collection.
+func (v *Value) Len() int {
+	if v.body == nil {
+		return 0
+	}
+	return len(v.body.elems)
+}
+
+// Keys returns the keys of an object or map, in byte order. The caller must not change them.
+func (v *Value) Keys() []string { return v.body.keys }
+
+// At returns element i of any known collection. For an object or map, that is the value of Keys()[i].
+func (v *Value) At(i int) *Value {
+	key := ""
+	if v.IsMapping() {
+		key = v.body.keys[i]
+	}
+	return v.handDown(v.body.elems[i], key)
+}
+
+// Get returns an entry of an object or map, or nil. An open object has every attribute.
+func (v *Value) Get(key string) *Value {
+	if !v.IsMapping() {
+		return nil
+	}
+	if i, found := slices.BinarySearch(v.body.keys, key); found {
+		return v.At(i)
+	}
+	if v.body.rest != nil {
+		return v.handDown(v.body.rest.Attr(key), key)
+	}
+	return nil
+}
+
+// Size counts the elements and string bytes that the value would have if nothing in it were shared.
+func (v *Value) Size() int64 {
+	if v.body != nil {
+		return v.body.size
+	}
+	return 1 + int64(len(v.str))
+}
+
+// Depth counts the levels of collections in the value.
+func (v *Value) Depth() int {
+	if v.body == nil {
+		return 0
+	}
+	return v.body.depth
+}
+
+// Type returns the value's type. An open object's type has only the attributes that it holds.
+func (v *Value) Type() cty.Type {
+	switch v.kind {
+	case BoolKind:
+		return cty.Bool
+	case NumberKind:
+		return cty.Number
+	case StringKind:
+		return cty.String
+	default:
+	}
+	b := v.body
+	if b.ty == cty.NilType && v.kind == TupleKind {
+		types := make([]cty.Type, len(b.elems))
+		for i, elem := range b.elems {
+			types[i] = elem.Type()
+		}
+		b.ty = cty.Tuple(types)
+	} else if b.ty == cty.NilType {
+		types := make(map[string]cty.Type, len(b.elems))
+		for i, elem := range b.elems {
+			types[b.keys[i]] = elem.Type()
+		}
+		b.ty = cty.Object(types)
+	}
+	return b.ty
+}
+
+func (v *Value) with(add flags) *Value {
+	if v.flags&add == add {
+		return v
+	}
+	clone := *v
+	clone.flags |= add
+	return &clone
+}
