@@ -57,6 +57,8 @@ type Call struct {
 	Question Question    `json:"question,omitzero"`
 	View     ViewOptions `json:"view,omitzero"`
 	Text     string      `json:"text,omitempty"`
+	// Limits are the host's own. Where the request sets a limit too, the lower one holds.
+	Limits Limits `json:"limits,omitzero"`
 	// RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
 	// With Options.NamesFromRoot it is the root module's folder.
 	RepositoryPath string `json:"repository_path,omitempty"`
