@@ -1,0 +1,118 @@
+import { EngineError } from "./error.js";
+import { decodeReply, encodeCall, type RawCall, type RawReply, type Transport } from "./protocol.js";
+import type {
+  Explanation,
+  Format,
+  Order,
+  Question,
+  Request,
+  Result,
+  View,
+  ViewOptions,
+  Symbol as WireSymbol,
+} from "./wire.js";
+
+/** What a call is about: a request, or that order of the result that an earlier call kept. */
+export type Subject = Request | Order;
+
+export interface CallOptions {
+  /**
+   * Keeps parsed files and the result, so that planning an edit is faster and later calls need no
+   * request. What is kept is lost when a call fails with `limit`, `timeout` or `internal`, or is
+   * aborted while it runs.
+   */
+  keep?: boolean;
+  /** Drops the call if it is still waiting. In a worker it also stops a call that is running. */
+  signal?: AbortSignal;
+}
+
+export interface RenderOptions extends CallOptions {
+  /** Renders the plan (the default), its findings or its fixes. */
+  op?: "plan" | "check" | "fix";
+  /** Chooses what `dot` and `mermaid` show. */
+  view?: ViewOptions;
+  /** Allows terminal escapes in `text`. */
+  color?: boolean;
+}
+
+export interface Version {
+  version: string;
+  protocol: number;
+  format_version: string;
+}
+
+/** The engine. Calls run one at a time, in the order they were made, and fail with EngineError. */
+export class Planner {
+  readonly #transport: Transport;
+  #closed = false;
+
+  /** Use `load` or `loadInWorker`. */
+  constructor(transport: Transport) {
+    this.#transport = transport;
+  }
+
+  /** Plans. Mistakes in the configuration, and exhausted limits, are diagnostics in the result. */
+  async plan(subject: Subject, options: CallOptions = {}): Promise<Result> {
+    return JSON.parse(await this.render(subject, "json", options));
+  }
+
+  /** Plans, and gives the result as the command line prints it. */
+  async render(subject: Subject, format: Format, options: RenderOptions = {}): Promise<string> {
+    const { op = "plan", view = {}, color = false } = options;
+    const reply = await this.call({ op, format, view, color, ...about(subject, options) }, options.signal);
+    return reply.status === "limit" && reply.body.length > 0 ? bodyText(reply) : okText(reply);
+  }
+
+  /** Says why `a` changes or, with `b`, what orders the two. */
+  why(subject: Subject, question: Question, options: CallOptions = {}): Promise<Explanation> {
+    return this.#json({ op: "why", question, ...about(subject, options) }, options);
+  }
+
+  /** Gives the graph ready to draw. */
+  view(subject: Subject, view: ViewOptions = {}, options: CallOptions = {}): Promise<View> {
+    return this.#json({ op: "view", view, ...about(subject, options) }, options);
+  }
+
+  /** Lists the names that the request's files declare. */
+  symbols(request: Request, options: CallOptions = {}): Promise<WireSymbol[]> {
+    return this.#json({ op: "symbols", ...about(request, options) }, options);
+  }
+
+  /** Gives configuration text in the canonical layout. */
+  async format(text: string): Promise<string> {
+    return okText(await this.call({ op: "format", text }));
+  }
+
+  version(): Promise<Version> {
+    return this.#json({ op: "version" }, {});
+  }
+
+  /** Sends any call of the module's protocol, and gives the reply whatever its status. */
+  async call(call: RawCall, signal?: AbortSignal): Promise<RawReply> {
+    if (this.#closed) throw new EngineError("closed", "the engine is closed");
+    return decodeReply(await this.#transport.send(encodeCall(call), signal));
+  }
+
+  /** Frees the instance, and stops the worker if there is one. */
+  close(): void {
+    this.#closed = true;
+    this.#transport.close();
+  }
+
+  async #json<T>(call: RawCall, { signal }: CallOptions): Promise<T> {
+    return JSON.parse(okText(await this.call(call, signal)));
+  }
+}
+
+function about(subject: Subject, { keep = false }: CallOptions): Partial<RawCall> {
+  return typeof subject === "string" ? { order: subject, keep: true } : { request: subject, keep };
+}
+
+function bodyText(reply: RawReply): string {
+  return new TextDecoder().decode(reply.body);
+}
+
+function okText(reply: RawReply): string {
+  if (reply.status !== "ok") throw new EngineError(reply.status, reply.message ?? reply.status);
+  return bodyText(reply);
+}

@@ -1,0 +1,94 @@
+import { asEngineError, EngineError } from "./error.js";
+import type { Bytes, Transport } from "./protocol.js";
+import { Wasi } from "./wasi.js";
+
+/** The module's exports; see wasm/main.go. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  plangraph_input(size: number): number;
+  plangraph_call(): number;
+  plangraph_output(): number;
+}
+
+interface Instance {
+  exports: Exports;
+  wasi: Wasi;
+}
+
+/**
+ * Runs calls on this thread. An instance is made on first use and dropped after any failure:
+ * a trap kills the Go runtime, and a stack overflow leaves it leaking.
+ */
+export class Reactor implements Transport {
+  readonly #module: WebAssembly.Module;
+  readonly #maxMemoryMiB: number | undefined;
+  #instance: Instance | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(module: WebAssembly.Module, maxMemoryMiB?: number) {
+    this.#module = module;
+    this.#maxMemoryMiB = maxMemoryMiB;
+  }
+
+  send(message: Bytes, signal?: AbortSignal): Promise<Bytes> {
+    const reply = this.#last.then(async () => {
+      signal?.throwIfAborted();
+      if (!this.#instance) {
+        const wasi = new Wasi(this.#maxMemoryMiB);
+        this.#start(await WebAssembly.instantiate(this.#module, wasi.imports(this.#module)), wasi);
+      }
+      return this.sendSync(message);
+    });
+    this.#last = reply.then(ignore, ignore);
+    return reply;
+  }
+
+  /** Like send, but not for a page's main thread, where browsers will not instantiate synchronously. */
+  sendSync(message: Bytes): Bytes {
+    const { exports, wasi } = this.#instance ?? this.#startSync();
+    try {
+      const input = exports.plangraph_input(message.length);
+      new Uint8Array(exports.memory.buffer, input, message.length).set(message);
+      const size = exports.plangraph_call();
+      const output = exports.plangraph_output();
+      return new Uint8Array(exports.memory.buffer, output, size).slice();
+    } catch (error) {
+      this.#instance = undefined;
+      throw explain(error, wasi.stderr);
+    }
+  }
+
+  close(): void {
+    this.#instance = undefined;
+  }
+
+  #startSync(): Instance {
+    const wasi = new Wasi(this.#maxMemoryMiB);
+    return this.#start(new WebAssembly.Instance(this.#module, wasi.imports(this.#module)), wasi);
+  }
+
+  #start(instance: WebAssembly.Instance, wasi: Wasi): Instance {
+    const exports = instance.exports as unknown as Exports;
+    wasi.memory = exports.memory;
+    try {
+      exports._initialize();
+    } catch (error) {
+      throw explain(error, wasi.stderr);
+    }
+    this.#instance = { exports, wasi };
+    return this.#instance;
+  }
+}
+
+function ignore(): void {}
+
+function explain(error: unknown, stderr: string): EngineError {
+  if (stderr.includes("out of memory")) {
+    return new EngineError("limit", "the call needs more than the module's memory limit", { cause: error });
+  }
+  if (error instanceof RangeError) {
+    return new EngineError("limit", "the call nests deeper than this host's stack limit", { cause: error });
+  }
+  return asEngineError(error, "internal", "the engine stopped");
+}

@@ -1,0 +1,107 @@
+import { EngineError } from "./error.js";
+
+const SUCCESS = 0;
+const BAD_DESCRIPTOR = 8;
+const MIB = 1 << 20;
+const MAX_RANDOM_BYTES = 65536;
+const MAX_STDERR_LENGTH = 4096;
+
+/**
+ * The part of WASI preview 1 that the Go runtime needs. It has no files, sockets or arguments,
+ * so the module can read nothing but its request.
+ */
+export class Wasi {
+  /** The start of what the runtime printed: its last words before a trap. */
+  stderr = "";
+  /** Set once the instance exists. */
+  memory = new WebAssembly.Memory({ initial: 0 });
+
+  readonly #maxMemoryMiB: number | undefined;
+  readonly #environment: Uint8Array;
+  #nanoseconds = 0n;
+
+  constructor(maxMemoryMiB?: number) {
+    this.#maxMemoryMiB = maxMemoryMiB;
+    // The collector works harder well before the cap, so that garbage alone never reaches it.
+    const softLimit = maxMemoryMiB && `GOMEMLIMIT=${Math.floor(maxMemoryMiB * 0.7)}MiB\0`;
+    this.#environment = new TextEncoder().encode(softLimit || "");
+  }
+
+  /** Gives the imports of `module`. Each call that is not written here fails with EBADF. */
+  imports(module: WebAssembly.Module): WebAssembly.Imports {
+    const refused = WebAssembly.Module.imports(module).map(({ name }) => [name, () => BAD_DESCRIPTOR]);
+    return { wasi_snapshot_preview1: { ...Object.fromEntries(refused), ...this.#calls() } };
+  }
+
+  #calls() {
+    return {
+      args_sizes_get: (count: number, size: number) => this.#store([count, 0], [size, 0]),
+      args_get: () => SUCCESS,
+      environ_sizes_get: (count: number, size: number) =>
+        this.#store([count, Math.sign(this.#environment.length)], [size, this.#environment.length]),
+      environ_get: (pointers: number, buffer: number) => {
+        this.#bytes(buffer, this.#environment.length).set(this.#environment);
+        return this.#environment.length ? this.#store([pointers, buffer]) : SUCCESS;
+      },
+      clock_time_get: (_clock: number, _precision: bigint, result: number) => {
+        this.#checkMemory();
+        this.#view().setBigUint64(result, this.#now(), true);
+        return SUCCESS;
+      },
+      random_get: (buffer: number, length: number) => {
+        for (let done = 0; done < length; done += MAX_RANDOM_BYTES) {
+          crypto.getRandomValues(this.#bytes(buffer + done, Math.min(MAX_RANDOM_BYTES, length - done)));
+        }
+        return SUCCESS;
+      },
+      fd_write: (_descriptor: number, vectors: number, count: number, written: number) =>
+        this.#store([written, this.#write(vectors, count)]),
+      poll_oneoff: (_subscriptions: number, _events: number, _count: number, ready: number) => this.#store([ready, 0]),
+      sched_yield: () => SUCCESS,
+      proc_exit: (status: number) => {
+        throw new Error(`exit status ${status}`);
+      },
+    };
+  }
+
+  /** Never zero and never still, which the runtime relies on, although workerd's clock is both. */
+  #now(): bigint {
+    const clock = BigInt(Math.round(performance.now() * 1e6));
+    this.#nanoseconds = clock > this.#nanoseconds ? clock : this.#nanoseconds + 1000n;
+    return this.#nanoseconds;
+  }
+
+  /**
+   * A host cannot lower the maximum of an exported memory. But the runtime reads the clock
+   * whenever it starts a collection, as it does on growing past its soft limit.
+   */
+  #checkMemory(): void {
+    if (this.#maxMemoryMiB && this.memory.buffer.byteLength > this.#maxMemoryMiB * MIB) {
+      throw new EngineError("limit", `the call needs more than the memory limit of ${this.#maxMemoryMiB} MiB`);
+    }
+  }
+
+  #write(vectors: number, count: number): number {
+    const view = this.#view();
+    let total = 0;
+    for (let vector = vectors; vector < vectors + 8 * count; vector += 8) {
+      const chunk = this.#bytes(view.getUint32(vector, true), view.getUint32(vector + 4, true));
+      if (this.stderr.length < MAX_STDERR_LENGTH) this.stderr += new TextDecoder().decode(chunk);
+      total += chunk.length;
+    }
+    return total;
+  }
+
+  #store(...words: [address: number, value: number][]): number {
+    for (const [address, value] of words) this.#view().setUint32(address, value, true);
+    return SUCCESS;
+  }
+
+  #view(): DataView {
+    return new DataView(this.memory.buffer);
+  }
+
+  #bytes(address: number, length: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.memory.buffer, address, length);
+  }
+}

@@ -1,0 +1,548 @@
+// Code generated from engine/wire by `make generate`. DO NOT EDIT.
+
+/** Content is the bytes of a file. In JSON it is a string, or {"base64": "..."}. */
+export type Content = string | Uint8Array | { base64: string };
+
+/**
+ * Document is the bytes of a file that usually holds a JSON object.
+ * In JSON it is written like Content, or as that object itself.
+ */
+export type Document = Content | object;
+
+/**
+ * Question asks about one step or address (A alone), or about the order of two.
+ * An address may be that of an instance, a whole resource or a module.
+ */
+export interface Question {
+  a: string;
+  b?: string;
+  /** Refresh asks about the refresh order. */
+  refresh?: boolean;
+}
+
+/** Explanation answers a Question. */
+export interface Explanation {
+  format_version: string;
+  /** Outcome is that of the plan. When it is not ok, the answer is about a partial result. */
+  outcome: Outcome;
+  /** Text is the answer in a sentence. */
+  text: string;
+  /** Relation answers a question about two: a-before-b, b-before-a, both (some steps each way) or unordered. */
+  relation?: string;
+  /** Chains hold a shortest path for each direction in which the two are ordered. */
+  chains: Link[][];
+  /** Changes answers a question about one: its changes, then the changes that led to them. */
+  changes: Change[];
+  /** WaitsFor and HoldsUp are its nearest steps on each side. */
+  waits_for: Link[];
+  holds_up: Link[];
+}
+
+/** Link orders two steps, or two nodes of a view, with no join between them. */
+export interface Link {
+  before: string;
+  after: string;
+  /** Reasons are the hops from After's end towards Before. */
+  reasons: Reason[];
+  /** Finding is set when the link exists only in the safe order. */
+  finding?: string;
+}
+
+/** ViewOptions choose what a drawing shows. */
+export interface ViewOptions {
+  /** Refresh shows the refresh order. */
+  refresh?: boolean;
+  /** Focus keeps a step or address, with what it waits for and what it holds up. */
+  focus?: string;
+  /** Direction narrows Focus to "waits-for" or "holds-up". */
+  direction?: string;
+  /** Collapse and Expand name groups: module instances, and resources with several instances. */
+  collapse?: string[];
+  expand?: string[];
+  /** MaxNodes collapses further groups, largest first and never one in Expand, until the view has no more nodes than this. */
+  max_nodes?: number;
+}
+
+/** View is a graph ready to draw: real steps only, with redundant links hidden. */
+export interface View {
+  nodes: ViewNode[];
+  /** Groups are the open groups, parents first. */
+  groups: ViewGroup[];
+  links: Link[];
+}
+
+/** ViewNode is a step, or a collapsed group of steps. */
+export interface ViewNode {
+  /** ID is the step's id. For a collapsed group it is opaque. */
+  id: string;
+  /** Label is the address without the part that Parent gives. */
+  label: string;
+  /** Parent is the address of the open group that holds the node. */
+  parent?: string;
+  /** Collapsed is the address of the group that the node stands for. */
+  collapsed?: string;
+  /** Op and Action are set when all the node's steps share them. */
+  op?: Op;
+  action?: Action;
+  /** Counts are the node's steps by operation. */
+  counts: Partial<Record<Op, number>>;
+  /** Wave is that of the node's first step. */
+  wave: number;
+  critical?: boolean;
+  /** Findings are the IDs of the findings that involve the node, and Fails says that one expects it to fail. */
+  findings?: string[];
+  fails?: boolean;
+  range?: Range;
+}
+
+/** ViewGroup is a module instance, or a resource with several instances. */
+export interface ViewGroup {
+  address: string;
+  label: string;
+  /** Kind is "module" or "resource". */
+  kind: string;
+  parent?: string;
+  steps: number;
+}
+
+/** Symbol is a name that a module declares, for an editor. */
+export interface Symbol {
+  /** Name is written as in a reference: "var.x", "local.y", "aws_vpc.main", "module.m" or "module.m.output". */
+  name: string;
+  /** Module is the folder of the module in which the name can be used. */
+  module: string;
+  /** Kind is variable, local, resource, data, ephemeral, module or output. */
+  kind: string;
+  range: Range;
+}
+
+/** Finding is a place where the real order is expected to fail. */
+export interface Finding {
+  /** ID is unique in a result, and the same for the same mistake in a later one. */
+  id: string;
+  rule: string;
+  /** Severity is Error when the provider facts say that it fails. */
+  severity: Severity;
+  /** Summary is one line. Detail says what will happen and why. */
+  summary: string;
+  detail: string;
+  addresses: string[];
+  /** Range is the main place in the source, and Related the others. */
+  range?: Range;
+  related?: Note[];
+  /** Steps are the ids of the steps involved, and FailsAt those among them that are expected to fail. */
+  steps: string[];
+  fails_at: string[];
+  /** Edges are the orderings between those steps that lead to the failure. */
+  edges: Edge[];
+  /** Fixes are sorted best first. */
+  fixes: Fix[];
+}
+
+/** FixKind says how a fix is carried out. */
+export type FixKind = "edit" | "rollout" | "advice";
+
+/** Fix is a way to make the real tool run safely. */
+export interface Fix {
+  kind: FixKind;
+  title: string;
+  /**
+   * Verified says that the engine planned every stage: the finding is gone, nothing new fails,
+   * and the end state is the one asked for.
+   */
+  verified: boolean;
+  /** Note gives caveats, and says why a fix is not verified. */
+  note?: string;
+  stages: Stage[];
+}
+
+/** Stage is one apply of a fix. */
+export interface Stage {
+  title: string;
+  /** Edits turn the request's own files into this stage's. They do not build on an earlier stage's edits. */
+  edits: Edit[];
+  /** Diff is a unified diff from the previous stage's files, or the request's, to this stage's. */
+  diff: string;
+  /** Commands are to be run in the root module's folder, and are quoted for a POSIX shell. */
+  commands: string[];
+  /** Graph is the order of this stage's apply, when it was planned and is small enough to show. */
+  graph?: Graph;
+}
+
+/**
+ * Edit replaces the bytes from Start up to End, counted as in Pos, with Text.
+ * The edits of one stage do not overlap. An edit to a file that does not exist creates it.
+ */
+export interface Edit {
+  filename: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+/**
+ * Graph is a set of steps and what must finish before what.
+ * Steps with no path between them may run in any order.
+ */
+export interface Graph {
+  /** Steps are sorted by wave, then by address. */
+  steps: Step[];
+  joins: Join[];
+  edges: Edge[];
+  /** CriticalPath is a longest chain of steps, first step first. */
+  critical_path: string[];
+  /** Dropped holds, in the safe order, the edges of the real order that it reverses or removes. */
+  dropped?: Edge[];
+}
+
+/** Op is what a step does. */
+export type Op = "create" | "update" | "destroy" | "read" | "forget" | "refresh" | "unlink" | "module";
+
+/** Step is one operation on one object. */
+export interface Step {
+  /** ID is "OP ADDRESS", with " (deposed KEY)" for an object that is already deposed. */
+  id: string;
+  op: Op;
+  address: string;
+  deposed?: string;
+  /** Wave is the length of the longest chain of steps before this one. */
+  wave: number;
+  /** Batch names, in the safe refresh order, a group of reads that one provider could make together. */
+  batch?: string;
+}
+
+/** Join is a point that order passes through. It does no work. */
+export interface Join {
+  id: string;
+  /** Label says what the join stands for, such as "local.subnets". */
+  label: string;
+}
+
+/** Edge says that Before finishes before After starts. Each is a step or join id. */
+export interface Edge {
+  before: string;
+  after: string;
+  reason: Reason;
+  /** Via holds the further hops of an edge that passes through values, from After's end towards Before. */
+  via?: Reason[];
+  /** Finding is set on an edge of the safe order that differs from the real order. It is the finding's ID. */
+  finding?: string;
+}
+
+/** Reason is why one thing waits for another. */
+export interface Reason {
+  /** Rule is an id from docs/ordering.md. */
+  rule: string;
+  text: string;
+  range?: Range;
+  /** State is the address of the state entry behind the reason. */
+  state?: string;
+}
+
+/** Cycle is a shortest loop in an order. */
+export interface Cycle {
+  /** Graph is "plan" for a loop of references, and "apply" for one that appears only among the steps. */
+  graph: string;
+  /** Addresses are the resources or instances on the loop. */
+  addresses: string[];
+  /** Hops go once round the loop: each After is the next Before. Their ends are step ids, or names of blocks and values. */
+  hops: Edge[];
+}
+
+/** Operation is what a Call asks for. */
+export type Operation = "plan" | "check" | "fix" | "why" | "view" | "symbols" | "format" | "version";
+
+/** Format is a rendering. */
+export type Format = "json" | "text" | "dot" | "mermaid" | "markdown" | "sarif";
+
+/** Call is one message to the engine. */
+export interface Call {
+  protocol: number;
+  op: Operation;
+  /** Request may be absent after a call with Keep: the operation then uses the kept result. */
+  request?: Request;
+  /**
+   * Keep keeps parsed files, and the result for each Order, for later calls.
+   * A call with a request and without Keep leaves nothing behind.
+   */
+  keep?: boolean;
+  /** Order picks the kept result when there is no Request. The default is the real order. */
+  order?: Order;
+  /** Format is JSON when absent. */
+  format?: Format;
+  /** Color allows terminal escapes in text. */
+  color?: boolean;
+  question?: Question;
+  view?: ViewOptions;
+  text?: string;
+  /** Limits are the host's own. Where the request sets a limit too, the lower one holds. */
+  limits?: Limits;
+  /**
+   * RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
+   * With Options.NamesFromRoot it is the root module's folder.
+   */
+  repository_path?: string;
+}
+
+/** Status says whether a call was answered. */
+export type Status = "ok" | "bad_request" | "limit" | "internal";
+
+/** Reply answers a Call. As bytes it is one line of JSON, then the body. */
+export interface Reply {
+  protocol: number;
+  status: Status;
+  /** Message names the cause of a status other than ok. */
+  message?: string;
+  media_type?: string;
+  /** Outcome, Needs and Worst repeat from the result what a host acts on, whatever the format. */
+  outcome?: Outcome;
+  needs?: Need[];
+  /** Worst is the highest severity among the findings. */
+  worst?: Severity;
+}
+
+/** Request is everything the engine may read. One of Files, State and Plan is required. */
+export interface Request {
+  /** Files maps relative, slash-separated paths to their content. */
+  files?: Record<string, Content>;
+  /** Root is the root module's folder among Files. The default is ".". */
+  root?: string;
+  /**
+   * Before holds the files of the previous configuration, taken as fully applied.
+   * An empty map that is not nil says that there was no configuration.
+   */
+  before?: Record<string, Content>;
+  /** BeforeRoot is the root module's folder among Before. The default is Root. */
+  before_root?: string;
+  /** State is a version 4 state, or the output of "show -json" for one. */
+  state?: Document;
+  /** Plan is the output of "show -json" for a plan, or a file saved by "plan -out". */
+  plan?: Document;
+  /** Answers settles the needs of an earlier result that files alone cannot. */
+  answers?: Answer[];
+  options?: Options;
+}
+
+/** Engine names the tool whose order is predicted. */
+export type Engine = "terraform" | "opentofu";
+
+/** Order selects the order in a result. */
+export type Order = "real" | "safe";
+
+/** Options are the settings of one plan. The zero value is a plain plan by current Terraform. */
+export interface Options {
+  engine?: Engine;
+  engine_version?: string;
+  order?: Order;
+  destroy?: boolean;
+  /** Refresh is true when absent. */
+  refresh?: boolean;
+  targets?: string[];
+  replace?: string[];
+  /** Workspace is the value of terraform.workspace. The default is "default". */
+  workspace?: string;
+  /** EnvVars holds the TF_VAR_ values by variable name. Every other source overrides them. */
+  env_vars?: Record<string, string>;
+  /** VarFlags are the -var and -var-file flags, in order. They override terraform.tfvars and *.auto.tfvars. */
+  var_flags?: VarFlag[];
+  /** Variables is a JSON object of values by variable name. It overrides VarFlags. */
+  variables?: Document;
+  /** BeforeVarFlags override all of the above for the previous configuration. */
+  before_var_flags?: VarFlag[];
+  /** Modules maps a registry or git source to its folder, relative to the root module. */
+  modules?: Record<string, string>;
+  /** Data is a JSON object: address -> attribute values. */
+  data?: Document;
+  /** Facts are files of provider knowledge. A later one overrides an earlier one. */
+  facts?: Document[];
+  /**
+   * NamesFromRoot names files in the result relative to the root module, as the real tools do,
+   * and not by their paths in the request. Needs always use request paths.
+   */
+  names_from_root?: boolean;
+  limits?: Limits;
+}
+
+/** VarFlag is one -var or -var-file flag: either Var, or File with its Content. */
+export interface VarFlag {
+  /** Var is "NAME=VALUE". */
+  var?: string;
+  /** File names a variables file. A name that ends in ".json" selects JSON syntax. */
+  file?: string;
+  /** Content is the file's content. When absent, File is looked up relative to the root module. */
+  content?: Content;
+}
+
+/** Limits lowers the engine's limits. A field that is zero, or above the engine's own limit, has no effect. */
+export interface Limits {
+  source_bytes?: number;
+  document_bytes?: number;
+  files?: number;
+  nesting?: number;
+  operator_chain?: number;
+  module_depth?: number;
+  module_calls?: number;
+  instances?: number;
+  value_size?: number;
+  exponent?: number;
+  expression_steps?: number;
+  total_steps?: number;
+}
+
+/** Side tells the two configurations of a request apart. */
+export type Side = "" | "before";
+
+/** NeedKind says what a host should supply for a need. */
+export type NeedKind = "file" | "module" | "listing";
+
+/**
+ * Need is a path that evaluation reached and the request lacked.
+ * A host adds the files or an Answer, and asks again.
+ */
+export interface Need {
+  path: string;
+  kind: NeedKind;
+  side?: Side;
+  pattern?: string;
+}
+
+/** Answer settles a need without adding a file. */
+export interface Answer extends Need {
+  /** Missing says that the path does not exist. */
+  missing?: boolean;
+  /** Refused says why the host will not read the path. Its content is then not known offline. */
+  refused?: string;
+  /** Entries answers a listing: slash-separated file paths relative to Path. */
+  entries?: string[];
+}
+
+/** Outcome is what the real tool's plan would do. */
+export type Outcome = "ok" | "cycle" | "error";
+
+/**
+ * Result is a plan, its order and its hazards. It names arguments, and never holds their values.
+ * A list without omitempty is never nil.
+ */
+export interface Result extends Graph {
+  format_version: string;
+  outcome: Outcome;
+  engine: Engine;
+  /** EngineVersion is the release that was modelled. */
+  engine_version: string;
+  order: Order;
+  /** Changes are sorted by address, and include no-ops. */
+  changes: Change[];
+  /** Refresh is the order in which plan reads the objects that exist. */
+  refresh: Graph;
+  cycles: Cycle[];
+  findings: Finding[];
+  assumptions: Assumption[];
+  needs: Need[];
+  diagnostics: Diagnostic[];
+}
+
+/** Action is what an apply does to one instance. */
+export type Action = "no-op" | "create" | "update" | "replace" | "replace-create-first" | "delete" | "read" | "forget";
+
+/** Change is the planned action for one object. */
+export interface Change {
+  /** Address is the instance's address. The key [*] stands for instances whose keys are not known offline. */
+  address: string;
+  action: Action;
+  /** Deposed is the key of an object that is already deposed in state. */
+  deposed?: string;
+  /** PreviousAddress is set when the object moves. */
+  previous_address?: string;
+  importing?: boolean;
+  /** MayReplace marks an update of an argument that the provider may not be able to change in place. */
+  may_replace?: boolean;
+  /** NotApplied marks a change that -target plans and then leaves out of the apply. */
+  not_applied?: boolean;
+  /** Range is the block's header. It is absent when there is no block. */
+  range?: Range;
+  causes?: Cause[];
+}
+
+/** Cause is one reason for a change. */
+export interface Cause {
+  /**
+   * Kind is a stable id: new, argument, tainted, requested, triggered, orphan, deposed, destroy-mode,
+   * removed-block, deferred or plan.
+   */
+  kind: string;
+  text: string;
+  /** Argument is the path of the argument that differs, such as "version.instance_template". */
+  argument?: string;
+  /** Replaces says whether the argument forces replacement: always, sometimes, never or unknown. */
+  replaces?: string;
+  range?: Range;
+  /** From lists the instances whose own changes lead to this one. */
+  from?: string[];
+  /** Edits are the variables and locals whose edits reach the argument, nearest to the argument first. */
+  edits?: Note[];
+}
+
+/** Assumption is something that the engine could not know offline, and what it did about it. */
+export interface Assumption {
+  /** Kind is a stable id, such as count, for-each, unchanged, may-replace or module. */
+  kind: string;
+  /** Text says what was assumed, and Remedy what would settle it. */
+  text: string;
+  remedy: string;
+  addresses: string[];
+  range?: Range;
+  /** Inputs are the values that would settle it. */
+  inputs: Input[];
+}
+
+/** Input is a value that the real tool would have and the request lacks. */
+export interface Input {
+  /**
+   * Kind is variable (Name is its name), data (Name is an address for Options.Data), module (Name is a
+   * source for Options.Modules), file (Name is its path), state (Name is an instance's address) or other.
+   */
+  kind: string;
+  name: string;
+  /** Attribute is the attribute that was read, for data and state. */
+  attribute?: string;
+}
+
+/** Severity ranks diagnostics and findings. */
+export type Severity = "error" | "warning" | "info";
+
+/** Diagnostic is a problem in the input. */
+export interface Diagnostic {
+  /** ID is stable. One that starts with "limit-" names an exhausted limit. */
+  id: string;
+  severity: Severity;
+  summary: string;
+  detail: string;
+  range?: Range;
+  /** Snippet is the source line where Range starts. It is absent where that line may hold a sensitive value. */
+  snippet?: string;
+  related?: Note[];
+}
+
+/** Note is a sentence about a place. */
+export interface Note {
+  text: string;
+  range?: Range;
+}
+
+/** Range is a span of a source file. */
+export interface Range {
+  filename: string;
+  side?: Side;
+  start: Pos;
+  end: Pos;
+}
+
+/**
+ * Pos is a place in a file's text, taken as UTF-8 with LF line ends and no byte order mark.
+ * Line and Column count from 1, and Column counts grapheme clusters. Byte counts from 0.
+ */
+export interface Pos {
+  line: number;
+  column: number;
+  byte: number;
+}
