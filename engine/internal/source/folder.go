@@ -1,0 +1,73 @@
+package source
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// List returns the sorted paths, relative to dir, of the files below it that may match pattern.
+// The caller does the matching. Until a host answers, these are the request's own files, and a need is recorded;
+// if the request has none there, the status is Unavailable.
+func (t *Tree) List(dir, pattern string) ([]string, Status) {
+	answer, status := t.ask(dir, wire.NeedListing, pattern)
+	switch {
+	case status == Found:
+		return slices.Compact(slices.Sorted(slices.Values(answer.Entries))), Found
+	case status == Missing || t.sealed || answer.Refused != "":
+		return nil, status
+	}
+	if names := t.below(dir); len(names) > 0 {
+		return names, Found
+	}
+	return nil, Unavailable
+}
+
+// Names returns the sorted names of the request's files directly in dir. It records no need.
+func (t *Tree) Names(dir string) []string {
+	return slices.DeleteFunc(t.below(dir), func(name string) bool { return strings.Contains(name, "/") })
+}
+
+// ModuleFiles returns the sorted names of the configuration files directly in dir, for either engine.
+// A folder that has one is taken to have them all.
+func (t *Tree) ModuleFiles(dir string) ([]string, Status) {
+	if names := slices.DeleteFunc(t.Names(dir), func(name string) bool { return !IsConfiguration(name) }); len(names) > 0 {
+		return names, Found
+	}
+	_, status := t.ask(dir, wire.NeedModule, "")
+	return nil, status
+}
+
+// IsConfiguration reports whether either engine loads a file of this name. Hidden files, such as an editor's, are not loaded.
+func IsConfiguration(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu"))
+}
+
+func (t *Tree) below(dir string) []string {
+	if t.unreachable(dir) != "" {
+		return nil
+	}
+	if t.sorted == nil {
+		t.sorted = slices.Sorted(maps.Keys(t.files))
+	}
+	prefix := strings.TrimPrefix(t.RequestPath(dir)+"/", "./")
+	first, _ := slices.BinarySearch(t.sorted, prefix)
+	var names []string
+	for _, full := range t.sorted[first:] {
+		name, inside := strings.CutPrefix(full, prefix)
+		if !inside {
+			break
+		}
+		names = append(names, name)
+	}
+	for full := range t.overlay {
+		if name, inside := strings.CutPrefix(full, prefix); inside {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

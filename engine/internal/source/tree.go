@@ -1,0 +1,169 @@
+// Package source gives the engine the files of one side of a request, and records those that it lacks.
+//
+// Paths here are relative to the root module, and may start with "../". Only needs use the request's paths.
+package source
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Status says what is known about a path.
+type Status uint8
+
+// The statuses.
+const (
+	Found Status = iota
+	// Missing says that the host looked, and the path does not exist.
+	Missing
+	// Unavailable says that the path may exist, but its content is not known offline.
+	Unavailable
+)
+
+// Tree is the files of one side of a request. It is not safe for concurrent use.
+type Tree struct {
+	*shared
+	sealed bool
+	// overlay holds replacement texts by request path.
+	overlay map[string][]byte
+}
+
+// shared is what a tree has in common with its sealed and edited views. Its maps are keyed by request path.
+type shared struct {
+	files   map[string]wire.Content
+	root    string
+	side    wire.Side
+	answers map[wire.Need]wire.Answer
+	needs   map[wire.Need]bool
+	texts   map[string][]byte
+	// sorted lists the paths of files, once a folder has been asked for.
+	sorted []string
+}
+
+// New returns the tree of files whose root module is in the folder root. Paths must be in their shortest form.
+func New(files map[string]wire.Content, root string, side wire.Side, answers []wire.Answer) *Tree {
+	s := &shared{
+		files: files, root: path.Clean(root), side: side,
+		answers: map[wire.Need]wire.Answer{}, needs: map[wire.Need]bool{}, texts: map[string][]byte{},
+	}
+	for _, answer := range answers {
+		if answer.Side == side {
+			answer.Path = path.Clean(answer.Path)
+			s.answers[answer.Need] = answer
+		}
+	}
+	return &Tree{shared: s}
+}
+
+// Sealed returns a view that records no needs, for files that no host can add to.
+func (t *Tree) Sealed() *Tree {
+	return &Tree{shared: t.shared, sealed: true, overlay: t.overlay}
+}
+
+// With returns a view in which texts replace or add files. It shares its needs with t.
+func (t *Tree) With(texts map[string][]byte) *Tree {
+	overlay := make(map[string][]byte, len(t.overlay)+len(texts))
+	maps.Copy(overlay, t.overlay)
+	for name, text := range texts {
+		overlay[t.RequestPath(name)] = text
+	}
+	return &Tree{shared: t.shared, sealed: t.sealed, overlay: overlay}
+}
+
+// RequestPath returns the path that the request has for name. An absolute path is returned as it is.
+func (t *Tree) RequestPath(name string) string {
+	if isAbsolute(name) {
+		return name
+	}
+	return path.Join(t.root, strings.ReplaceAll(name, `\`, "/"))
+}
+
+func isAbsolute(name string) bool {
+	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	return hasDrive || strings.IndexAny(name, `/\~`) == 0
+}
+
+// unreachable says why no request can hold name, or returns "".
+func (t *Tree) unreachable(name string) string {
+	switch full := t.RequestPath(name); {
+	case strings.HasPrefix(name, "~"):
+		return "it is in a home folder"
+	case isAbsolute(name):
+		return "it is an absolute path"
+	case full == ".." || strings.HasPrefix(full, "../"):
+		return "it is outside the files that were given"
+	case strings.ContainsRune(name, 0):
+		return "its name has a NUL character"
+	}
+	return ""
+}
+
+// Read returns a file's bytes as they were given. The caller must not change them.
+func (t *Tree) Read(name string) ([]byte, Status) {
+	full := t.RequestPath(name)
+	if text, ok := t.overlay[full]; ok {
+		return text, Found
+	}
+	if raw, ok := t.files[full]; ok {
+		return raw, Found
+	}
+	if _, status := t.ask(name, wire.NeedFile, ""); status == Missing {
+		return nil, Missing
+	}
+	return nil, Unavailable
+}
+
+// Text returns a file's decoded text, to which ranges refer. It records no need.
+func (t *Tree) Text(name string) ([]byte, bool) {
+	full := t.RequestPath(name)
+	if text, ok := t.overlay[full]; ok {
+		return Decode(text), true
+	}
+	if text, ok := t.texts[full]; ok {
+		return text, true
+	}
+	raw, ok := t.files[full]
+	if !ok {
+		return nil, false
+	}
+	t.texts[full] = Decode(raw)
+	return t.texts[full], true
+}
+
+// ask returns the host's answer about a path, and records a need when there is none.
+func (t *Tree) ask(name string, kind wire.NeedKind, pattern string) (wire.Answer, Status) {
+	if t.unreachable(name) != "" {
+		return wire.Answer{}, Unavailable
+	}
+	need := wire.Need{Path: t.RequestPath(name), Kind: kind, Side: t.side, Pattern: pattern}
+	answer, answered := t.answers[need]
+	switch {
+	case !answered && !t.sealed:
+		t.needs[need] = true
+	case answer.Missing:
+		return answer, Missing
+	case answered && answer.Refused == "":
+		return answer, Found
+	}
+	return answer, Unavailable
+}
+
+// Refusal says why a file or a module's folder will never be supplied, or returns "".
+func (t *Tree) Refusal(name string) string {
+	refused := func(kind wire.NeedKind) string {
+		return t.answers[wire.Need{Path: t.RequestPath(name), Kind: kind, Side: t.side}].Refused
+	}
+	return cmp.Or(t.unreachable(name), refused(wire.NeedFile), refused(wire.NeedModule))
+}
+
+// Needs returns what was asked for and not at hand, sorted.
+func (t *Tree) Needs() []wire.Need {
+	return slices.SortedFunc(maps.Keys(t.needs), func(a, b wire.Need) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern))
+	})
+}

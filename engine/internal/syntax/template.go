@@ -1,0 +1,111 @@
+package syntax
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// The parser cuts a template's text into pieces at each line end, "$" and "%". It joins them one at a time,
+// copying the text so far and moving the later pieces down, which is quadratic. These price that work.
+const (
+	bytesPerStep  = 1024
+	bytesPerPiece = 2
+)
+
+// template measures the template being read.
+type template struct {
+	// depth is the nesting of its interpolations, outside the directives that are open.
+	depth, directives int
+	tallest           int
+	pieces            int
+	// run is where the text since the last interpolation or directive starts.
+	run int
+}
+
+func (g *guard) bareTemplate() { g.lines(nil, 1) }
+
+// quoted reads a string after its opening quote, and returns the height of its tallest expression.
+func (g *guard) quoted(depth int) int {
+	t := template{depth: depth, run: g.at}
+	for g.more() {
+		switch g.text[g.at] {
+		case '"':
+			g.at++
+			return t.tallest
+		case '\\':
+			g.at = min(g.at+2, len(g.text))
+		case '$', '%':
+			g.sequence(&t)
+		default:
+			g.at++
+		}
+	}
+	return t.tallest
+}
+
+// heredocMarker reads the opening line of a heredoc, if one is next.
+func (g *guard) heredocMarker() []byte {
+	from := g.at
+	if g.take("<<-") || g.take("<<") {
+		if marker := g.word(); (g.take("\n") || g.take("\r\n")) && hclsyntax.ValidIdentifier(string(marker)) {
+			return marker
+		}
+	}
+	g.at = from
+	return nil
+}
+
+// lines reads a template up to the line that holds only marker, or with no marker to the end of the text.
+func (g *guard) lines(marker []byte, depth int) int {
+	t := template{depth: depth, run: g.at}
+	for g.more() {
+		if line := g.restOfLine(); marker != nil && bytes.Equal(bytes.TrimSpace(line), marker) {
+			g.at += len(line)
+			break
+		}
+		for g.more() && !g.take("\n") {
+			if c := g.text[g.at]; c == '$' || c == '%' {
+				g.sequence(&t)
+			} else {
+				g.at++
+			}
+		}
+		g.piece(&t)
+	}
+	return t.tallest
+}
+
+// sequence reads what starts with "$" or "%": an interpolation, a directive, an escape or plain text.
+func (g *guard) sequence(t *template) {
+	switch {
+	case g.take("${"):
+	case g.take("%{"):
+		g.take("~")
+		g.skipBlank()
+		switch string(g.word()) {
+		case "if", "for":
+			t.directives++
+		case "endif", "endfor":
+			t.directives = max(0, t.directives-1)
+		}
+	default:
+		if !g.take("$${") && !g.take("%%{") {
+			g.at++
+		}
+		g.piece(t)
+		g.piece(t)
+		return
+	}
+	t.tallest = max(t.tallest, g.code('}', t.depth+t.directives))
+	t.pieces++
+	t.run = g.at
+}
+
+func (g *guard) piece(t *template) {
+	t.pieces++
+	g.copied += int64(g.at - t.run + t.pieces*bytesPerPiece)
+	if !g.within(g.budget.ExpressionSteps, int(g.copied/bytesPerStep)) {
+		g.problem.Detail += " The templates here are too long to parse. Move long text to a file, and read it with file()."
+	}
+}
