@@ -24,9 +24,6 @@ import (
 // Engines are the tools that a scenario may hold a recording of.
 var Engines = []wire.Engine{wire.OpenTofu, wire.Terraform}
 
-// Files maps slash-separated paths to their content.
-type Files = map[string]wire.Content
-
 // Scenario is one change to a configuration, with what the real tools did about it.
 type Scenario struct {
 	Name string

@@ -14,7 +14,11 @@ func TestScenarios(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			if err := c.Check(engine.Plan(c.Request)); err != nil {
+			result, err := engine.Plan(c.Request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := c.Check(result); err != nil {
 				t.Error(err)
 			}
 		})
