@@ -26,7 +26,7 @@ const (
 	OpRefresh Op = "refresh"
 	// OpUnlink is the first of two updates, in the safe order.
 	OpUnlink Op = "unlink"
-	// OpModule stands for everything in a module whose source is not at hand.
+	// OpModule is no step's. In a View it marks a module whose source is not at hand.
 	OpModule Op = "module"
 )
 
@@ -48,6 +48,8 @@ type Join struct {
 	ID string `json:"id"`
 	// Label says what the join stands for, such as "local.subnets".
 	Label string `json:"label"`
+	// Opaque is set on the join that stands for a module whose source is not at hand. It is the module's address.
+	Opaque string `json:"opaque,omitempty"`
 }
 
 // Edge says that Before finishes before After starts. Each is a step or join id.
