@@ -1,0 +1,90 @@
+// Package oracle_test compares the engine with real OpenTofu, and with Terraform when it is on PATH.
+// docs/testing.md describes the flags.
+package oracle_test
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/plangraph/plangraph/engine"
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/tests/oracle/realtool"
+	"github.com/plangraph/plangraph/tests/scenario"
+)
+
+var (
+	cacheFlag    = flag.String("cache", "", "`folder` of earlier runs of the real tools (default: in the user's cache folder)")
+	outFlag      = flag.String("out", filepath.Join("..", "..", "dist", "oracle"), "`folder` for the scenarios of disagreements")
+	requiredFlag = flag.Bool("required", false, "fail, and do not skip, when OpenTofu is not on PATH")
+)
+
+// oracle is the real tools at hand, OpenTofu first.
+type oracle struct {
+	tools []realtool.Tool
+	cache realtool.Cache
+}
+
+func newOracle(t *testing.T) oracle {
+	t.Helper()
+	o := oracle{cache: realtool.Cache(*cacheFlag)}
+	if o.cache == "" {
+		dir, err := os.UserCacheDir()
+		if err != nil {
+			t.Fatal(err)
+		}
+		o.cache = realtool.Cache(filepath.Join(dir, "plangraph", "oracle"))
+	}
+	for _, name := range scenario.Engines {
+		tool, err := realtool.Find(t.Context(), name)
+		switch absent := errors.Is(err, exec.ErrNotFound); {
+		case err == nil:
+			o.tools = append(o.tools, tool)
+		case absent && name == wire.Terraform:
+			t.Log("Terraform is not on PATH: comparing with OpenTofu alone")
+		case absent && !*requiredFlag:
+			t.Skip("OpenTofu is not on PATH")
+		default:
+			t.Fatal(err)
+		}
+	}
+	return o
+}
+
+// record replaces the scenario's recordings and plans with those of the tools.
+func (o oracle) record(t *testing.T, s *scenario.Scenario, tools ...realtool.Tool) error {
+	s.Recordings, s.PlanJSON, s.SavedPlans = map[wire.Engine]scenario.Recording{}, map[wire.Engine][]byte{}, map[wire.Engine][]byte{}
+	for _, tool := range tools {
+		run, err := o.cache.Record(t.Context(), tool, s.Config, s.State, s.Args)
+		if err != nil {
+			return err
+		}
+		s.Recordings[tool.Engine], s.SavedPlans[tool.Engine] = run.Recording, run.SavedPlan
+		// Plan JSON does not say what was targeted, so it cannot tell which changes the apply leaves out.
+		if !strings.Contains(strings.Join(s.Args, " "), "-target") {
+			s.PlanJSON[tool.Engine] = run.PlanJSON
+		}
+	}
+	return nil
+}
+
+func cases(t *testing.T, s *scenario.Scenario) []scenario.Case {
+	t.Helper()
+	all, err := s.Cases()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func check(c scenario.Case) error {
+	result, err := engine.Plan(c.Request)
+	if err != nil {
+		return err
+	}
+	return c.Check(result)
+}

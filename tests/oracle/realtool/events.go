@@ -1,0 +1,74 @@
+package realtool
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/tests/scenario"
+)
+
+// event is one line of the -json output of plan or apply.
+type event struct {
+	Type       string
+	Diagnostic struct{ Severity, Summary string }
+	Hook       struct {
+		Action   string
+		Resource struct{ Addr string }
+	}
+}
+
+func parseEvents(stdout []byte) []event {
+	var events []event
+	for line := range bytes.Lines(stdout) {
+		var e event
+		if json.Unmarshal(line, &e) == nil {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+func errorSummaries(events []event) []string {
+	var summaries []string
+	for _, e := range events {
+		if e.Diagnostic.Severity == "error" {
+			summaries = append(summaries, e.Diagnostic.Summary)
+		}
+	}
+	slices.Sort(summaries)
+	return slices.Compact(summaries)
+}
+
+// checkSequence guards the reading of the trace: apply must have run only the recorded steps,
+// in a sequence that the recorded order allows.
+func checkSequence(events []event, recording scenario.Recording) error {
+	// Events carry no deposed key.
+	plain := func(step string) string {
+		step, _, _ = strings.Cut(step, " (deposed ")
+		return step
+	}
+	verbs := map[string]string{"create": "create", "update": "update", "read": "read", "delete": "destroy"}
+	lastStart, firstFinish := map[string]int{}, map[string]int{}
+	for tick, e := range events {
+		verb, isStep := verbs[e.Hook.Action]
+		step := verb + " " + e.Hook.Resource.Addr
+		switch {
+		case isStep && e.Type == "apply_start":
+			if !slices.ContainsFunc(recording.Steps, func(known string) bool { return plain(known) == step }) {
+				return fmt.Errorf("apply ran %q, which is not in its graph", step)
+			}
+			lastStart[step] = tick
+		case isStep && e.Type == "apply_complete" && firstFinish[step] == 0:
+			firstFinish[step] = tick
+		}
+	}
+	for _, pair := range recording.Order {
+		if start, ran := lastStart[plain(pair.After)]; ran && firstFinish[plain(pair.Before)] > start {
+			return fmt.Errorf("%q started before %q finished", pair.After, pair.Before)
+		}
+	}
+	return nil
+}
