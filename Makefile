@@ -1,0 +1,98 @@
+# Needs Go and Node. `make help` lists the targets.
+
+# Tools that the tests install are kept between clones.
+export TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plangraph/tools
+export PATH := $(TOOLS)/bin:$(PATH)
+export CHECKPOINT_DISABLE := 1
+
+LISTEN ?= 127.0.0.1:8080
+SEEDS ?= 300
+FUZZTIME ?= 5m
+
+WASM := dist/plangraph.wasm
+MAX_GZIP_BYTES := 3500000
+GO_MODULES := . tests/provider
+NPM_PACKAGES := jsbridge/node_modules/.package-lock.json site/node_modules/.package-lock.json
+BIOME := jsbridge/node_modules/.bin/biome
+# -count=1, because Go's test cache does not see the module, the site or the bridge change.
+GO_TEST := PLANGRAPH_WASM="$(CURDIR)/$(WASM)" go test -count=1
+
+.NOTPARALLEL:
+.PHONY: help run worker wasm site dist test test-go test-js size lint format generate oracle bench load fuzz clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile
+
+run: site ## Build everything, and serve the playground and the API
+	go build -o dist/plangraph ./hostrunner/cmd/plangraph
+	dist/plangraph serve --listen $(LISTEN)
+
+worker: site jsbridge/node_modules/.package-lock.json ## Serve both from the Cloudflare Worker, in a local workerd
+	npm --prefix jsbridge run worker
+
+wasm: ## Write dist/plangraph.wasm
+	go run ./hostrunner/internal/cmd/buildwasm $(WASM)
+
+site: wasm site/node_modules/.package-lock.json ## Write dist/site/
+	npm --prefix site run build
+
+dist: site $(NPM_PACKAGES) ## Write the packages to dist/packages/
+	go run ./hostrunner/internal/cmd/dist
+
+test: lint size test-go test-js ## Install what is needed, and run every linter and test
+
+test-go: site $(NPM_PACKAGES) ## Run the Go tests, which also drive Node, workerd and OpenTofu
+	@.ci/install opentofu
+	for module in $(GO_MODULES); do (cd $$module && $(GO_TEST) -timeout 30m ./...) || exit; done
+	$(GO_TEST) -race ./hostrunner/httpapi
+
+test-js: site $(NPM_PACKAGES) ## Run the tests of the bridge and the site
+	npm --prefix jsbridge test
+	@.ci/install chromium
+	npm --prefix site test
+
+size: wasm ## Check the module against its size budget
+	@bytes=$$(gzip -9 < $(WASM) | wc -c); \
+	echo "$(WASM): $$bytes bytes with gzip, of at most $(MAX_GZIP_BYTES)"; \
+	test $$bytes -le $(MAX_GZIP_BYTES)
+
+lint: $(NPM_PACKAGES) ## Run golangci-lint, Biome and tsc
+	@.ci/install golangci-lint
+	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --allow-parallel-runners) || exit; done
+	GOOS=wasip1 GOARCH=wasm golangci-lint run --allow-parallel-runners ./wasm
+	$(BIOME) ci --error-on-warnings
+	npm --prefix jsbridge run typecheck
+	npm --prefix site run typecheck
+
+format: $(NPM_PACKAGES) ## Format all code
+	go fmt ./...
+	$(BIOME) check --write
+
+generate: ## Write jsbridge/src/wire.ts again, after a change to engine/wire
+	go run ./jsbridge/wiregen engine/wire > jsbridge/src/wire.ts
+
+oracle: ## Compare with real OpenTofu, and Terraform if it is on PATH (SEEDS=300)
+	@.ci/install opentofu
+	go test -count=1 -timeout 0 -v ./tests/oracle -seeds=$(SEEDS)
+
+bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools, then in the browser
+	@.ci/install opentofu
+	go run ./tests/bench
+	@.ci/install chromium
+	npm --prefix site run bench
+
+load: site $(NPM_PACKAGES) ## Send 2,000 requests to each server on loopback, and print the figures
+	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestLoad -requests=2000
+
+fuzz: ## Run each fuzz target (FUZZTIME=5m)
+	@for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file); do \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+		done; \
+	done
+
+clean: ## Remove build output
+	rm -rf dist
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund

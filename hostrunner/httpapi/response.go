@@ -1,0 +1,84 @@
+package httpapi
+
+import (
+	"bytes"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+const mediaJSON = "application/json"
+
+// code names the cause of a refusal. Each status of a wire.Reply but ok is one.
+type code string
+
+const (
+	codeBadRequest   code = "bad_request"
+	codeUnauthorized code = "unauthorized"
+	codeNotFound     code = "not_found"
+	codeMethod       code = "method_not_allowed"
+	codeTooLarge     code = "too_large"
+	codeLimit        code = "limit"
+	codeInternal     code = "internal"
+	codeBusy         code = "busy"
+)
+
+var statuses = map[code]int{
+	codeBadRequest:   http.StatusBadRequest,
+	codeUnauthorized: http.StatusUnauthorized,
+	codeNotFound:     http.StatusNotFound,
+	codeMethod:       http.StatusMethodNotAllowed,
+	codeTooLarge:     http.StatusRequestEntityTooLarge,
+	codeLimit:        http.StatusUnprocessableEntity,
+	codeInternal:     http.StatusInternalServerError,
+	codeBusy:         http.StatusServiceUnavailable,
+}
+
+type response struct {
+	status    int
+	mediaType string
+	body      []byte
+}
+
+func refusal(cause code, message string) response {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]map[string]string{"error": {"code": string(cause), "message": message}}) // Strings always encode.
+	return response{status: statuses[cause], mediaType: mediaJSON, body: body.Bytes()}
+}
+
+func fromReply(reply wire.Reply) response {
+	if reply.Status == wire.StatusOK {
+		return response{status: http.StatusOK, mediaType: reply.MediaType, body: reply.Body}
+	}
+	refused := refusal(code(reply.Status), reply.Message)
+	if reply.MediaType == mediaJSON && bytes.HasPrefix(reply.Body, []byte(`{"`)) {
+		// The members of the partial result, whose diagnostics give the place, go beside "error".
+		refused.body = slices.Concat(bytes.TrimSuffix(refused.body, []byte("}\n")), []byte(","), reply.Body[1:])
+	}
+	return refused
+}
+
+func (r response) write(w http.ResponseWriter) {
+	header := w.Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	if r.mediaType != "" {
+		header.Set("Content-Type", r.mediaType)
+		header.Set("Content-Length", strconv.Itoa(len(r.body)))
+	}
+	w.WriteHeader(r.status)
+	_, _ = w.Write(r.body) // The client has gone, and nobody else needs to know.
+}
+
+func (r response) logLevel() slog.Level {
+	if r.status == http.StatusInternalServerError {
+		return slog.LevelError
+	}
+	return slog.LevelInfo
+}

@@ -1,0 +1,95 @@
+// Package wasmbuild builds plangraph.wasm with the Go toolchain on PATH. It works in any folder of
+// a Go module that is plangraph or requires it.
+package wasmbuild
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/plangraph/plangraph/hostrunner/internal/filecache"
+)
+
+const (
+	mainPackage = "github.com/plangraph/plangraph/wasm"
+	// maxPages is 1 GiB. Go sets no maximum, and a JavaScript host cannot add one.
+	maxPages = 16384
+)
+
+// EnvModule names the variable that points Module at a file, in place of a build.
+const EnvModule = "PLANGRAPH_WASM"
+
+var buildFlags = []string{"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
+
+// Module returns the file that EnvModule names, or else the result of Build.
+func Module(ctx context.Context) ([]byte, error) {
+	if path := os.Getenv(EnvModule); path != "" {
+		return os.ReadFile(path)
+	}
+	return Build(ctx)
+}
+
+// Build returns the module. It is cached by the IDs of its compiled packages, which cover the
+// sources, the toolchain and the flags. Several processes may build at once.
+func Build(ctx context.Context) ([]byte, error) {
+	ids, err := runGo(ctx, "list", "-deps", "-export", "-f={{.BuildID}}")
+	if err != nil {
+		return nil, err
+	}
+	dir, err := cacheEntry(fmt.Sprintf("%x-%d", sha256.Sum256(ids), maxPages))
+	if err != nil {
+		if dir, err = os.MkdirTemp("", "plangraph"); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+	}
+	path := filepath.Join(dir, "plangraph.wasm")
+	module, err := os.ReadFile(path)
+	if err != nil {
+		if module, err = link(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	return withMaxPages(module, maxPages)
+}
+
+func cacheEntry(key string) (string, error) {
+	root := filecache.Root()
+	if root == "" {
+		return "", os.ErrNotExist
+	}
+	return filecache.Entry(filepath.Join(root, "modules"), key)
+}
+
+// link writes the module to path in one step, so that no other process reads half of it.
+func link(ctx context.Context, path string) ([]byte, error) {
+	partial := fmt.Sprintf("%s.%d", path, os.Getpid())
+	defer os.Remove(partial)
+	if _, err := runGo(ctx, "build", "-o", partial); err != nil {
+		return nil, err
+	}
+	module, err := os.ReadFile(partial)
+	if err == nil {
+		_ = os.Rename(partial, path) // On Windows this fails while another process reads the same bytes there.
+	}
+	return module, err
+}
+
+func runGo(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	// GOFLAGS may hold settings for the caller's own tests that this build cannot use.
+	overrides := []string{verb, "-race=false", "-cover=false"}
+	cmd := exec.CommandContext(ctx, "go", slices.Concat(overrides, buildFlags, args, []string{mainPackage})...)
+	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("building %s: go %s: %w\n%s", mainPackage, verb, err, &stderr)
+	}
+	return out, nil
+}

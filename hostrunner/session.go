@@ -1,0 +1,140 @@
+package hostrunner
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/hostrunner/internal/codec"
+)
+
+// The module's exports; see wasm/main.go.
+const (
+	exportInput  = "plangraph_input"
+	exportCall   = "plangraph_call"
+	exportOutput = "plangraph_output"
+)
+
+// Session holds one instance of the module, so that a call can use what an earlier one kept.
+// It is not safe for concurrent use.
+type Session struct {
+	runner   *Runner
+	instance api.Module
+	stderr   bytes.Buffer
+}
+
+// NewSession returns a session. Close it to free its instance.
+func (r *Runner) NewSession() *Session { return &Session{runner: r} }
+
+// Do is like [Runner.Do], and allows Keep. After an error the session still works, but what was kept is gone.
+func (s *Session) Do(ctx context.Context, call wire.Call) (wire.Reply, error) {
+	message, err := codec.EncodeCall(call, nil)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	return s.send(ctx, message)
+}
+
+// Close frees the instance.
+func (s *Session) Close(ctx context.Context) error {
+	instance := s.instance
+	s.instance, s.stderr = nil, bytes.Buffer{}
+	if instance == nil {
+		return nil
+	}
+	return instance.Close(ctx)
+}
+
+func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return wire.Reply{}, err
+	}
+	output, err := s.exchange(ctx, message)
+	if err != nil {
+		err = s.explain(ctx, err)
+		_ = s.Close(ctx)
+		return wire.Reply{}, err
+	}
+	return codec.DecodeReply(output)
+}
+
+// exchange returns a view of the instance's memory, which is valid until its next call.
+func (s *Session) exchange(ctx context.Context, message []byte) ([]byte, error) {
+	// A context that ends just as a call returns closes the instance without failing that call.
+	if s.instance == nil || s.instance.IsClosed() {
+		if err := s.start(ctx); err != nil {
+			return nil, err
+		}
+	}
+	address, err := s.call(ctx, exportInput, uint64(len(message)))
+	if err != nil {
+		return nil, err
+	}
+	if !s.instance.Memory().Write(address, message) {
+		return nil, errors.New("its input is outside its memory")
+	}
+	size, err := s.call(ctx, exportCall)
+	if err != nil {
+		return nil, err
+	}
+	if address, err = s.call(ctx, exportOutput); err != nil {
+		return nil, err
+	}
+	output, ok := s.instance.Memory().Read(address, size)
+	if !ok {
+		return nil, errors.New("its output is outside its memory")
+	}
+	return output, nil
+}
+
+func (s *Session) start(ctx context.Context) error {
+	instance, err := s.runner.runtime.InstantiateModule(ctx, s.runner.compiled, wazero.NewModuleConfig().
+		WithName("").
+		WithStartFunctions("_initialize").
+		// The collector works harder well before the cap, so that garbage alone never reaches it.
+		WithEnv("GOMEMLIMIT", fmt.Sprintf("%dMiB", s.runner.memoryMiB*7/10)).
+		WithSysNanotime().
+		WithRandSource(rand.Reader).
+		WithStderr(&s.stderr))
+	if err == nil {
+		s.instance = instance
+	}
+	return err
+}
+
+func (s *Session) call(ctx context.Context, export string, args ...uint64) (uint32, error) {
+	results, err := s.instance.ExportedFunction(export).Call(ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return api.DecodeU32(results[0]), nil
+}
+
+// explain names the cause of a failed call. It passes on nothing that the module printed,
+// which could quote the request.
+func (s *Session) explain(ctx context.Context, err error) error {
+	trap, _, _ := strings.Cut(err.Error(), "\n")
+	switch stderr := s.stderr.String(); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case strings.Contains(stderr, "out of memory"):
+		return fmt.Errorf("%w: the call needs more than the memory limit of %d MiB", ErrLimit, s.runner.memoryMiB)
+	case strings.Contains(trap+stderr, "stack overflow"):
+		return fmt.Errorf("%w: the call nests deeper than this host's stack limit", ErrLimit)
+	}
+	return fmt.Errorf("the engine stopped: %s", trap)
+}
+
+func (s *Session) memorySize() uint32 {
+	if s.instance == nil {
+		return 0
+	}
+	return s.instance.Memory().Size()
+}
