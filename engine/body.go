@@ -18,6 +18,9 @@ var mediaTypes = map[wire.Format]string{
 
 // body answers a call that is about a result.
 func body(call wire.Call, result *wire.Result) ([]byte, error) {
+	if call.Op == wire.CallCheck && call.Format == wire.Text {
+		return nil, nil
+	}
 	if call.Format != wire.JSON || call.Op == wire.CallWhy || call.Op == wire.CallView || call.Op == wire.CallSymbols {
 		return nil, badRequest("%s as %s is not available", call.Op, call.Format)
 	}

@@ -76,7 +76,9 @@ func (s *Session) answer(call wire.Call, reply *wire.Reply) (err error) {
 // requestFor returns the call's own request, or else the kept one.
 func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 	if call.Request != nil {
-		return checkRequest(*call.Request)
+		req := *call.Request
+		req.Options.Limits = lowerLimits(req.Options.Limits, call.Limits)
+		return checkRequest(req)
 	}
 	if s.request == nil {
 		return nil, badRequest("the call has no request, and no earlier call kept one")
@@ -126,4 +128,16 @@ func summarize(result *wire.Result, reply *wire.Reply) {
 			break
 		}
 	}
+}
+
+// lowerLimits takes the lower of each pair of limits. One that is not positive is no limit.
+func lowerLimits(asked, host wire.Limits) wire.Limits {
+	lowered := reflect.ValueOf(&asked).Elem()
+	for i := range lowered.NumField() {
+		own, most := lowered.Field(i).Int(), reflect.ValueOf(host).Field(i).Int()
+		if most > 0 && (own <= 0 || own > most) {
+			lowered.Field(i).SetInt(most)
+		}
+	}
+	return asked
 }

@@ -1,0 +1,15 @@
+// Command plangraph shows what a Terraform or OpenTofu apply will do, in what order, and where that order will fail.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/plangraph/plangraph/hostrunner/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(context.Background(), cli.Process{
+		Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}))
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/hostrunner/internal/gather"
+)
+
+// job is one request, planned and kept by an engine.
+type job struct {
+	*app
+	options *options
+	engine  session
+	sources gather.Sources
+	request wire.Request
+	// planned is the reply that settled the request.
+	planned wire.Reply
+}
+
+// withPlan plans what the options describe, and then lets a command use the result.
+func (a *app) withPlan(ctx context.Context, o *options, then func(context.Context, *job) error) (err error) {
+	if err := o.check(); err != nil {
+		return err
+	}
+	a.started = true
+	j := &job{app: a, options: o}
+	defer func() { err = errors.Join(err, j.close(ctx)) }()
+	if err := j.buildRequest(ctx); err != nil {
+		return j.failWithResult("unreadable-input", "Input cannot be read", err)
+	}
+	if err := j.plan(ctx); err != nil {
+		return j.failWithResult("engine-failure", "The engine failed", err)
+	}
+	if j.planned.Outcome != wire.OutcomeOK {
+		a.status = exitFailed
+	}
+	j.hintAtState()
+	return then(ctx, j)
+}
+
+func (j *job) plan(ctx context.Context) (err error) {
+	if j.engine, err = j.openEngine(ctx); err != nil {
+		return err
+	}
+	j.planned, err = j.sources.Settle(&j.request, func(call wire.Call) (wire.Reply, error) { return j.do(ctx, call) })
+	return err
+}
+
+func (j *job) close(ctx context.Context) error {
+	err := j.sources.Before.Close()
+	if j.engine != nil {
+		err = errors.Join(err, j.engine.Close(ctx))
+	}
+	return err
+}
+
+// do makes a call. A reply with no body comes back as an error.
+func (j *job) do(ctx context.Context, call wire.Call) (wire.Reply, error) {
+	call.Protocol = wire.Protocol
+	if call.Request == nil {
+		call.Order = j.request.Options.Order
+	}
+	reply, err := j.engine.Do(ctx, call)
+	switch {
+	case err != nil:
+		return reply, err
+	case reply.Status == wire.StatusBadRequest:
+		return reply, usageError(reply.Message)
+	case reply.Status == wire.StatusInternal:
+		return reply, errors.New(reply.Message)
+	}
+	return reply, nil
+}
+
+// failWithResult keeps the promise that JSON output is a result whenever the exit status is not 2.
+func (j *job) failWithResult(id, summary string, cause error) error {
+	if _, usage := errors.AsType[usageError](cause); usage || j.options.format != string(wire.JSON) {
+		return cause
+	}
+	empty := wire.Graph{Steps: []wire.Step{}, Joins: []wire.Join{}, Edges: []wire.Edge{}, CriticalPath: []string{}}
+	return errors.Join(cause, json.NewEncoder(j.Stdout).Encode(wire.Result{
+		FormatVersion: wire.FormatVersion, Outcome: wire.OutcomeError, Order: wire.Order(j.options.order),
+		Engine: cmp.Or(wire.Engine(j.options.engine), wire.Terraform), EngineVersion: j.options.engineVersion,
+		Changes: []wire.Change{}, Graph: empty, Refresh: empty, Cycles: []wire.Cycle{}, Findings: []wire.Finding{},
+		Assumptions: []wire.Assumption{}, Needs: []wire.Need{},
+		Diagnostics: []wire.Diagnostic{{ID: id, Severity: wire.Error, Summary: summary, Detail: cause.Error()}},
+	}))
+}
+
+// print writes one rendering of the result to standard output.
+func (j *job) print(ctx context.Context, op wire.Operation) error {
+	body, err := j.render(ctx, op)
+	if j.planned.Outcome != wire.OutcomeOK {
+		if _, usage := errors.AsType[usageError](err); usage {
+			// The address that was asked about may be missing only because the plan failed.
+			j.note("%v", err)
+			op = wire.CallCheck
+			body, err = j.renderAs(ctx, wire.Call{Op: op, Format: j.fallbackFormat()})
+		} else if err == nil && !showsDiagnostics(op, j.options.format) {
+			j.note("the plan fails, so this shows only part of it; 'plangraph check' with the same inputs says why")
+		}
+	}
+	if err != nil {
+		return j.failWithResult("engine-failure", "The engine failed", err)
+	}
+	_, err = j.Stdout.Write(body)
+	return err
+}
+
+func (j *job) fallbackFormat() wire.Format {
+	if j.options.format == string(wire.JSON) {
+		return wire.JSON
+	}
+	return wire.Text
+}
+
+func showsDiagnostics(op wire.Operation, format string) bool {
+	return op != wire.CallWhy && format != string(wire.DOT) && format != string(wire.Mermaid)
+}
+
+func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
+	o := j.options
+	if o.format == formatHTML {
+		return j.report(ctx)
+	}
+	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question}
+	call.View.Refresh, call.Question.Refresh = o.graph == "refresh", o.graph == "refresh"
+	if call.Format == wire.SARIF {
+		call.RepositoryPath = j.repositoryPath()
+	}
+	return j.renderAs(ctx, call)
+}
+
+func (j *job) renderAs(ctx context.Context, call wire.Call) ([]byte, error) {
+	call.Color = j.wantsColor(j.options)
+	reply, err := j.do(ctx, call)
+	return reply.Body, err
+}
+
+// repositoryPath is the root module's folder as SARIF wants it: from the repository's top, or else from the working folder.
+func (j *job) repositoryPath() string {
+	if j.sources.Current != nil {
+		if folder, found := j.sources.Current.RepositoryPath(); found {
+			return folder
+		}
+	}
+	if folder := filepath.ToSlash(filepath.Clean(j.options.dir)); fs.ValidPath(folder) && !filepath.IsAbs(j.options.dir) {
+		return folder
+	}
+	return ""
+}

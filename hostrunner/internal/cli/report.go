@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/hostrunner/internal/assets"
+)
+
+const (
+	reportPlaceholder = "__PLANGRAPH_DATA__"
+	// A report opens on a view of collapsedNodes. A browser lays out fullNodes in a few seconds.
+	collapsedNodes, fullNodes = 60, 1500
+)
+
+// report returns the self-contained HTML report.
+func (j *job) report(ctx context.Context) ([]byte, error) {
+	site, err := assets.Site()
+	if err != nil {
+		return nil, fmt.Errorf("--format html: %w", err)
+	}
+	template, err := fs.ReadFile(site, "report.html")
+	if err != nil {
+		return nil, fmt.Errorf("--format html: %w", err)
+	}
+	result, err := j.renderAs(ctx, wire.Call{Op: wire.CallPlan})
+	if err != nil {
+		return nil, err
+	}
+	views := map[string]json.RawMessage{}
+	for name, view := range map[string]wire.ViewOptions{
+		"apply":     {MaxNodes: fullNodes},
+		"refresh":   {MaxNodes: fullNodes, Refresh: true},
+		"collapsed": {MaxNodes: collapsedNodes},
+	} {
+		if views[name], err = j.renderAs(ctx, wire.Call{Op: wire.CallView, View: view}); err != nil {
+			return nil, err
+		}
+	}
+	// Marshal escapes "<", ">" and "&", so no text of the user's can end the script element.
+	data, err := json.Marshal(map[string]any{"result": json.RawMessage(result), "views": views})
+	if err != nil {
+		return nil, err
+	}
+	if bytes.Count(template, []byte(reportPlaceholder)) != 1 {
+		return nil, errors.New("--format html: the report template of this build has no single place for the data")
+	}
+	return bytes.Replace(template, []byte(reportPlaceholder), data, 1), nil
+}

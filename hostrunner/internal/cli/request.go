@@ -1,0 +1,236 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/hostrunner/internal/gather"
+)
+
+const (
+	standardInput = "-"
+	// maxInputBytes stops an endless stream. The engine's own limits are lower.
+	maxInputBytes = 512 << 20
+)
+
+// buildRequest reads what the flags name, and the root module's own files.
+func (j *job) buildRequest(ctx context.Context) (err error) {
+	o := j.options
+	j.request.Options = wire.Options{
+		Engine: wire.Engine(o.engine), EngineVersion: o.engineVersion, Order: wire.Order(o.order),
+		Destroy: o.destroy, Refresh: &o.refresh, Targets: o.targets, Replace: o.replace,
+		EnvVars: environmentVariables(j.Environ), NamesFromRoot: true,
+	}
+	if j.request.Options.Modules, err = moduleFolders(o.modules, cmp.Or(o.dir, ".")); err != nil {
+		return err
+	}
+	if o.dir != "" || o.plan == "" {
+		if err := j.openSources(ctx); err != nil {
+			return err
+		}
+	}
+	if err := j.sources.Load(&j.request); err != nil {
+		return err
+	}
+	j.request.Options.Workspace = cmp.Or(o.workspace, j.getenv("TF_WORKSPACE"), j.selectedWorkspace())
+	if j.request.Options.VarFlags, err = j.readVarFiles(o.vars, j.sources.Before); err != nil {
+		return err
+	}
+	if j.request.Options.BeforeVarFlags, err = j.readVarFiles(o.beforeVars, nil); err != nil {
+		return err
+	}
+	return j.readDocuments()
+}
+
+func (j *job) openSources(ctx context.Context) (err error) {
+	o := j.options
+	access := gather.Access{Folders: o.allowRead, Modules: slices.Sorted(maps.Values(j.request.Options.Modules))}
+	if j.sources.Current, err = gather.FromDisk(cmp.Or(o.dir, "."), access); err != nil {
+		return err
+	}
+	switch {
+	case o.since != "":
+		if j.sources.Before, err = j.sources.Current.Since(ctx, o.since); err != nil {
+			return fmt.Errorf("--since: %w", err)
+		}
+	case o.before != "":
+		if j.sources.Before, err = gather.FromDisk(o.before, access); err != nil {
+			return fmt.Errorf("--before: %w", err)
+		}
+		j.sources.Before.Precede(j.sources.Current)
+	}
+	return nil
+}
+
+func environmentVariables(environment []string) map[string]string {
+	variables := map[string]string{}
+	for _, setting := range environment {
+		if assignment, found := strings.CutPrefix(setting, "TF_VAR_"); found {
+			name, value, _ := strings.Cut(assignment, "=")
+			variables[name] = value
+		}
+	}
+	return variables
+}
+
+// moduleFolders reads --module flags. The last "=" divides each, since a git source may have "?ref=v1".
+func moduleFolders(flags []string, root string) (map[string]string, error) {
+	folders := map[string]string{}
+	for _, flag := range flags {
+		split := strings.LastIndexByte(flag, '=')
+		if split <= 0 || split == len(flag)-1 {
+			return nil, usageError("--module takes SOURCE=DIR, as in terraform-aws-modules/vpc/aws=../vpc")
+		}
+		folder := flag[split+1:]
+		if filepath.IsAbs(folder) {
+			physical, err := gather.Physical(root)
+			if err != nil {
+				return nil, err
+			}
+			if folder, err = filepath.Rel(physical, folder); err != nil {
+				return nil, fmt.Errorf("--module: %w", err)
+			}
+		}
+		folders[flag[:split]] = path.Clean(filepath.ToSlash(folder))
+	}
+	return folders, nil
+}
+
+// selectedWorkspace is the one that "workspace select" left in the root module, if any.
+func (j *job) selectedWorkspace() string {
+	if j.sources.Current == nil {
+		return ""
+	}
+	name, _ := j.sources.Current.Read(".terraform/environment") // The real tools also fall back to the default.
+	return string(bytes.TrimSpace(name))
+}
+
+// readVarFiles fills in each -var-file. Where the previous configuration has its own version of one,
+// each side reads its own, so that an edit to the file is a change.
+func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.VarFlag, error) {
+	flags = slices.Clone(flags)
+	for i := range flags {
+		flag := &flags[i]
+		if flag.File == "" {
+			continue
+		}
+		file := j.findVarFile(flag.File)
+		content, err := j.readInput("the variables file", file)
+		if err != nil {
+			return nil, err
+		}
+		flag.File, flag.Content = filepath.ToSlash(flag.File), content
+		if j.sources.Current == nil || file == standardInput {
+			continue
+		}
+		fromRoot, inside := j.sources.Current.Locate(file)
+		if !inside {
+			continue
+		}
+		// Above a copy's root lies whatever happens to be there, and not the previous version of anything.
+		if flag.File = fromRoot; before == nil || j.options.before != "" && !fs.ValidPath(fromRoot) {
+			continue
+		}
+		previous, err := before.Read(fromRoot)
+		if err == nil && !bytes.Equal(previous, content) {
+			flag.Content = nil
+			j.request.Files[j.sources.Current.Name(fromRoot)], j.request.Before[before.Name(fromRoot)] = content, previous
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("in the previous configuration: %w", err)
+		}
+	}
+	return flags, nil
+}
+
+// findVarFile looks in the working folder, and then in DIR as the real tools do under -chdir.
+func (j *job) findVarFile(name string) string {
+	if _, err := os.Stat(name); err == nil || name == standardInput || filepath.IsAbs(name) {
+		return name
+	}
+	inDir := filepath.Join(j.options.dir, name)
+	if _, err := os.Stat(inDir); err != nil {
+		return name
+	}
+	return inDir
+}
+
+func (j *job) readDocuments() (err error) {
+	o, req := j.options, &j.request
+	if req.State, err = j.readInput("the state file", o.state); err != nil {
+		return err
+	}
+	if req.Plan, err = j.readInput("the plan file", o.plan); err != nil {
+		return err
+	}
+	if req.Options.Data, err = j.readInput("the data file", o.data); err != nil {
+		return err
+	}
+	for _, name := range o.facts {
+		facts, err := j.readInput("the facts file", name)
+		if err != nil {
+			return err
+		}
+		req.Options.Facts = append(req.Options.Facts, facts)
+	}
+	return nil
+}
+
+// readInput reads a file that the user named, which may be a pipe. It returns nil only for no name.
+func (a *app) readInput(what, name string) ([]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
+	content, err := readAtMost(name, a.Stdin, maxInputBytes)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s %s cannot be read: %w", what, name, err)
+	}
+	return content, nil
+}
+
+func readAtMost(name string, stdin io.Reader, limit int64) ([]byte, error) {
+	source, size := stdin, int64(0)
+	if name != standardInput {
+		file, err := os.Open(name) //nolint:gosec // The user named it.
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }()
+		if info, err := file.Stat(); err == nil {
+			size = info.Size()
+		}
+		source = file
+	}
+	if size <= limit {
+		content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		if n, err := content.ReadFrom(io.LimitReader(source, limit+1)); n <= limit {
+			return content.Bytes(), err
+		}
+	}
+	return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+}
+
+// hintAtState points out a local state that the plan does not use. Reading one unasked could mislead: it may be stale.
+func (j *job) hintAtState() {
+	o, state := j.options, "terraform.tfstate"
+	if workspace := j.request.Options.Workspace; workspace != "" && workspace != "default" {
+		state = path.Join("terraform.tfstate.d", workspace, state)
+	}
+	if cmp.Or(o.state, o.plan, o.before, o.since) == "" && j.sources.Current.Has(state) {
+		j.note("this plans from nothing; to start from the state that is here, add --state %s", filepath.Join(o.dir, state))
+	}
+}

@@ -1,0 +1,208 @@
+package gather
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Access names the folders that the user, and not the configuration, has opened for reading.
+type Access struct {
+	// Folders are paths on disk.
+	Folders []string
+	// Modules stand in for remote sources. They are slash-separated paths from the root module.
+	Modules []string
+}
+
+// FromDisk returns the tree of the root module in dir. Its configuration may read the enclosing repository,
+// or when there is none the root module and its local modules, and whatever access adds.
+func FromDisk(dir string, access Access) (*Tree, error) {
+	absolute, err := Physical(dir)
+	if err != nil {
+		return nil, err
+	}
+	volume := filepath.VolumeName(absolute) + string(filepath.Separator)
+	files := diskStore{fsStore{os.DirFS(volume)}, volume}
+	t := &Tree{files: files, modules: access.Modules}
+	if t.dir, err = files.place(absolute); err != nil {
+		return nil, err
+	}
+	if found, err := files.stat(t.dir); err == nil && !found.kind.IsDir() {
+		return nil, fmt.Errorf("%s is a file; give the folder of the root module", dir)
+	}
+	// The request starts at the top of the volume. The engine can then ask for any path, and learn why it is refused.
+	t.root = t.dir
+	if t.repository = findRepository(files, t.dir); t.repository != "" {
+		t.allowed = []string{t.repository}
+	} else {
+		t.adoptsModules, t.allowed = true, []string{t.dir}
+	}
+	named, err := access.places(files, t.dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range named {
+		if place, _, err := resolve(files, folder); err == nil {
+			t.allowed = append(t.allowed, place)
+		}
+	}
+	return t, nil
+}
+
+func (a Access) places(files diskStore, dir string) ([]string, error) {
+	var places []string
+	for _, folder := range a.Folders {
+		absolute, err := Physical(folder)
+		if err != nil {
+			return nil, err
+		}
+		place, err := files.place(absolute)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", folder, err)
+		}
+		places = append(places, place)
+	}
+	for _, folder := range a.Modules {
+		places = append(places, path.Join(dir, folder))
+	}
+	return places, nil
+}
+
+// Physical returns the absolute path, through no symbolic link, of something that exists on disk.
+func Physical(name string) (string, error) {
+	// The working folder is resolved before name is joined to it, since ".." is taken physically.
+	resolved, err := filepath.EvalSymlinks(name)
+	if err == nil && !filepath.IsAbs(resolved) {
+		var working string
+		if working, err = os.Getwd(); err == nil {
+			working, err = filepath.EvalSymlinks(working)
+		}
+		if filepath.VolumeName(resolved) != "" || os.IsPathSeparator(resolved[0]) {
+			resolved, err = filepath.Abs(resolved) // On Windows, "C:x" and "\x" are neither absolute nor relative.
+		} else {
+			resolved = filepath.Join(working, resolved)
+		}
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	return resolved, nil
+}
+
+func findRepository(files store, dir string) string {
+	for ; ; dir = path.Dir(dir) {
+		if _, err := files.stat(path.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// RepositoryPath returns the root module's folder from the top of its repository, if it is in one.
+func (t *Tree) RepositoryPath() (string, bool) {
+	if t.repository == "" {
+		return "", false
+	}
+	return relative(t.repository, t.dir), true
+}
+
+// Locate returns the path from the root module of a file on disk, if the configuration may read that file.
+func (t *Tree) Locate(file string) (string, bool) {
+	disk, onDisk := t.files.(diskStore)
+	folder, err := Physical(filepath.Dir(file))
+	if !onDisk || err != nil {
+		return "", false
+	}
+	place, err := disk.place(filepath.Join(folder, filepath.Base(file)))
+	if err != nil {
+		return "", false
+	}
+	fromRoot := relative(t.dir, place)
+	_, found, err := t.open(t.Name(fromRoot))
+	return fromRoot, err == nil && found.kind.IsRegular()
+}
+
+// Editable returns where a file of the user's own is on disk, given its path from the root module.
+// The file need not exist. A file of a downloaded module, or of a stand-in for one, is an error.
+func (t *Tree) Editable(file string) (string, error) {
+	disk, onDisk := t.files.(diskStore)
+	if !onDisk {
+		return "", errors.New("the configuration is not on disk")
+	}
+	name := t.Name(file)
+	if _, _, err := t.open(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	place, _, _ := resolve(disk, t.place(name)) // open has checked the error.
+	standsIn := func(folder string) bool {
+		module, _, err := resolve(disk, path.Join(t.dir, folder))
+		return err == nil && within(module, place) && !within(module, t.dir)
+	}
+	if slices.Contains(strings.Split(file+"/"+relative(t.dir, place), "/"), ".terraform") || slices.ContainsFunc(t.modules, standsIn) {
+		return "", fmt.Errorf("%s belongs to a downloaded module", file)
+	}
+	return disk.path(place), nil
+}
+
+// diskStore is one volume of the disk.
+type diskStore struct {
+	fsStore
+	volume string
+}
+
+func (s diskStore) place(absolute string) (string, error) {
+	place, err := filepath.Rel(s.volume, absolute)
+	if err != nil {
+		return "", errors.New("it is on another drive than the root module")
+	}
+	return filepath.ToSlash(place), nil
+}
+
+func (s diskStore) path(place string) string {
+	return filepath.Join(s.volume, filepath.FromSlash(place))
+}
+
+func (s diskStore) stat(name string) (entry, error) {
+	found, err := s.fsStore.stat(name)
+	return s.withJunction(name, found), err
+}
+
+func (s diskStore) readDir(name string) ([]entry, error) {
+	entries, err := s.fsStore.readDir(name)
+	for i, item := range entries {
+		entries[i] = s.withJunction(path.Join(name, item.name), item)
+	}
+	return entries, err
+}
+
+// withJunction tells apart what Windows calls irregular: a junction is a link, and the rest,
+// such as a file kept in the cloud, is what it seems to be.
+func (s diskStore) withJunction(name string, item entry) entry {
+	if runtime.GOOS == "windows" && item.kind&fs.ModeIrregular != 0 {
+		item.kind &^= fs.ModeIrregular
+		if _, err := os.Readlink(s.path(name)); err == nil {
+			item.kind = fs.ModeSymlink
+		}
+	}
+	return item
+}
+
+func (s diskStore) readLink(name string) (string, error) {
+	target, err := os.Readlink(s.path(name))
+	if err != nil || !filepath.IsAbs(target) {
+		return filepath.ToSlash(target), err
+	}
+	place, err := s.place(target)
+	return "/" + place, err
+}

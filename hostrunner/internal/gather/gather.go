@@ -1,0 +1,135 @@
+// Package gather collects the files that a plan needs, and no others.
+//
+// It starts with the root module's own files. The engine then names the further paths that evaluation
+// reaches, and gather supplies each one or says why not. A configuration cannot make it read
+// outside the allowed folders.
+package gather
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+const (
+	moduleCache    = ".terraform/modules"
+	moduleManifest = moduleCache + "/modules.json"
+)
+
+// Sources are the trees behind a request. Either may be nil.
+type Sources struct {
+	Current *Tree
+	Before  *Tree
+}
+
+// Load puts the root module's files of each side into the request.
+func (s Sources) Load(req *wire.Request) (err error) {
+	if s.Current != nil {
+		req.Root = s.Current.root
+		if req.Files, err = s.Current.rootFiles(); err != nil {
+			return err
+		}
+	}
+	if s.Before != nil {
+		req.BeforeRoot = s.Before.root
+		if req.Before, err = s.Before.rootFiles(); err != nil {
+			return fmt.Errorf("in the previous configuration: %w", err)
+		}
+	}
+	return nil
+}
+
+// Settle plans the request through do, and adds what the engine needs until it needs nothing new.
+// The engine keeps the last result, so that a call with no request can then render or explain it.
+// Settle returns the last reply, without its body.
+func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error)) (wire.Reply, error) {
+	settled := map[wire.Need]bool{}
+	for {
+		// Only the needs matter here, and the findings as text are the smallest body that comes with them.
+		reply, err := do(wire.Call{Protocol: wire.Protocol, Op: wire.CallCheck, Format: wire.Text, Request: req, Keep: true})
+		reply.Body = nil
+		if err != nil || reply.Status != wire.StatusOK {
+			return reply, err
+		}
+		progress := false
+		for _, need := range reply.Needs {
+			tree, files := s.Current, req.Files
+			if need.Side == wire.SideBefore {
+				tree, files = s.Before, req.Before
+			}
+			if tree == nil || settled[need] {
+				continue
+			}
+			settled[need], progress = true, true
+			if answer, found := tree.supply(need, files); !found {
+				req.Answers = append(req.Answers, answer)
+			}
+		}
+		if !progress {
+			return reply, nil
+		}
+	}
+}
+
+// supply adds the files for a need, or else returns the answer that settles it.
+func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wire.Answer, found bool) {
+	answer.Need = need
+	var err error
+	switch need.Kind {
+	case wire.NeedFile:
+		var content []byte
+		if content, err = t.readFile(need.Path); err == nil {
+			files[need.Path], found = content, true
+		}
+	case wire.NeedModule:
+		var module map[string]wire.Content
+		module, err = t.readModule(need.Path)
+		maps.Copy(files, module)
+		found = len(module) > 0
+	case wire.NeedListing:
+		answer.Entries, err = t.list(need.Path, need.Pattern)
+	default:
+		err = fmt.Errorf("this host cannot supply a need of kind %q", need.Kind)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		answer.Missing = true
+	} else if err != nil {
+		answer.Refused = err.Error()
+	}
+	return answer, found
+}
+
+// rootFiles reads what the real tools read without being told to.
+func (t *Tree) rootFiles() (map[string]wire.Content, error) {
+	files, err := t.readFolder(t.root, func(name string) bool { return isConfiguration(name) || isAutomaticVariables(name) })
+	if errors.Is(err, fs.ErrNotExist) && t.lender != nil {
+		return map[string]wire.Content{}, nil // The root module is new since that commit.
+	}
+	if err != nil {
+		return nil, err
+	}
+	name := path.Join(t.root, moduleManifest)
+	manifest, err := t.readFile(name)
+	if err == nil {
+		files[name] = manifest
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return files, nil
+}
+
+// isConfiguration leaves out hidden files, as the real tools do.
+func isConfiguration(name string) bool {
+	ext := path.Ext(strings.TrimSuffix(name, ".json"))
+	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")
+}
+
+func isAutomaticVariables(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
+}
