@@ -50,7 +50,7 @@ func AllCases() ([]Case, error) {
 
 // Cases returns a case for each recorded tool, in each mode that the scenario has the inputs for.
 func (s *Scenario) Cases() ([]Case, error) {
-	options, err := s.options()
+	options, err := s.Options()
 	if err != nil {
 		return nil, fmt.Errorf("scenario %s: %w", s.Name, err)
 	}
@@ -78,7 +78,8 @@ func (s *Scenario) Cases() ([]Case, error) {
 	return cases, nil
 }
 
-func (s *Scenario) options() (wire.Options, error) {
+// Options returns the options that the scenario's flags stand for.
+func (s *Scenario) Options() (wire.Options, error) {
 	var options wire.Options
 	for _, arg := range s.Args {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {

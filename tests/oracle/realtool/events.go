@@ -20,6 +20,16 @@ type event struct {
 	}
 }
 
+var verbs = map[string]string{"create": "create", "update": "update", "read": "read", "delete": "destroy"}
+
+// step returns the id, without any deposed key, of the step that the event is about, or "".
+func (e event) step() string {
+	if verb, ok := verbs[e.Hook.Action]; ok {
+		return verb + " " + e.Hook.Resource.Addr
+	}
+	return ""
+}
+
 func parseEvents(stdout []byte) []event {
 	var events []event
 	for line := range bytes.Lines(stdout) {
@@ -50,18 +60,15 @@ func checkSequence(events []event, recording scenario.Recording) error {
 		step, _, _ = strings.Cut(step, " (deposed ")
 		return step
 	}
-	verbs := map[string]string{"create": "create", "update": "update", "read": "read", "delete": "destroy"}
 	lastStart, firstFinish := map[string]int{}, map[string]int{}
 	for tick, e := range events {
-		verb, isStep := verbs[e.Hook.Action]
-		step := verb + " " + e.Hook.Resource.Addr
-		switch {
-		case isStep && e.Type == "apply_start":
+		switch step := e.step(); {
+		case step != "" && e.Type == "apply_start":
 			if !slices.ContainsFunc(recording.Steps, func(known string) bool { return plain(known) == step }) {
 				return fmt.Errorf("apply ran %q, which is not in its graph", step)
 			}
 			lastStart[step] = tick
-		case isStep && e.Type == "apply_complete" && firstFinish[step] == 0:
+		case step != "" && e.Type == "apply_complete" && firstFinish[step] == 0:
 			firstFinish[step] = tick
 		}
 	}
@@ -71,4 +78,15 @@ func checkSequence(events []event, recording scenario.Recording) error {
 		}
 	}
 	return nil
+}
+
+// FailedSteps returns the ids of the steps that failed, given the output of "apply -json".
+func FailedSteps(stdout []byte) []string {
+	var failed []string
+	for _, e := range parseEvents(stdout) {
+		if e.Type == "apply_errored" {
+			failed = append(failed, e.step())
+		}
+	}
+	return failed
 }

@@ -16,8 +16,11 @@ import (
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-// StateFile is where a workspace keeps its state.
-const StateFile = "terraform.tfstate"
+// The files in which a workspace keeps its state, and the tool's settings, which start out empty.
+const (
+	StateFile    = "terraform.tfstate"
+	SettingsFile = "settings.tfrc"
+)
 
 // Tool is an installed release of OpenTofu or Terraform.
 type Tool struct {
@@ -65,10 +68,9 @@ func (t Tool) NewWorkspace(files scenario.Files, state []byte) (*Workspace, erro
 	if err != nil {
 		return nil, err
 	}
-	const settings = "empty.tfrc"
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_") })
-	w := &Workspace{Dir: dir, tool: t, Env: append(env, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE="+filepath.Join(dir, settings))}
-	own := scenario.Files{settings: nil}
+	w := &Workspace{Dir: dir, tool: t, Env: append(env, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE="+filepath.Join(dir, SettingsFile))}
+	own := scenario.Files{SettingsFile: nil}
 	if state != nil {
 		own[StateFile] = state
 	}
@@ -103,6 +105,13 @@ type Output struct{ Stdout, Stderr []byte }
 // Run runs the tool. The output comes with an error too.
 func (w *Workspace) Run(ctx context.Context, args ...string) (Output, error) {
 	return capture(w.Command(ctx, args...))
+}
+
+// Shell runs a command line in a POSIX shell.
+func (w *Workspace) Shell(ctx context.Context, line string) (Output, error) {
+	cmd := exec.CommandContext(ctx, "sh", "-c", line)
+	cmd.Dir, cmd.Env = w.Dir, w.Env
+	return capture(cmd)
 }
 
 // InstallModules makes the local modules among the files known to the tool.

@@ -1,0 +1,228 @@
+package oracle_test
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/plangraph/plangraph/engine"
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/tests/oracle/realtool"
+	"github.com/plangraph/plangraph/tests/scenario"
+)
+
+// situation is a change in testdata that the strict provider refuses.
+type situation struct {
+	name, rule string
+	// refusal is what the provider must say.
+	refusal string
+	// losesDependencies strips the dependencies from the state.
+	losesDependencies bool
+	// objects is how many exist once the change is made.
+	objects int
+}
+
+var situations = []situation{
+	{name: "unlink-and-delete", rule: "destroy-before-unlink", refusal: "is in use", objects: 1},
+	{name: "unlink-and-switch-off", rule: "destroy-before-unlink", refusal: "is in use", objects: 1},
+	{name: "template-swap", rule: "destroy-before-unlink", refusal: "is in use", objects: 3},
+	{name: "replace-while-linked", rule: "replace-while-linked", refusal: "is in use", objects: 2},
+	{name: "replace-while-linked-new-name", rule: "replace-while-linked", refusal: "is in use", objects: 2},
+	{name: "lost-dependencies", rule: "missing-state-dependency", refusal: "is in use", losesDependencies: true},
+	{name: "lost-dependencies-no-refresh", rule: "missing-state-dependency", refusal: "is in use", losesDependencies: true},
+	{name: "hidden-dependency", rule: "hidden-dependency", refusal: "does not exist", objects: 4},
+	{name: "hidden-dependency-literal", rule: "hidden-dependency", refusal: "does not exist", objects: 2},
+	{name: "name-collision", rule: "name-collision", refusal: "already exists", objects: 1},
+	{name: "rename", rule: "rename-without-move", refusal: "already exists", objects: 1},
+}
+
+// TestFixes proves findings and fixes on OpenTofu with the strict provider: each situation fails at the steps
+// that the finding names, and succeeds when its first fix is carried out as written.
+func TestFixes(t *testing.T) {
+	tofu := newOracle(t).tools[0]
+	plugins := t.TempDir()
+	build := exec.CommandContext(t.Context(), "go", "build", "-C", filepath.Join("..", "provider"),
+		"-o", filepath.Join(plugins, "terraform-provider-strict"))
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("building the provider: %v\n%s", err, output)
+	}
+
+	for _, s := range situations {
+		t.Run(s.name+"/fails", func(t *testing.T) {
+			t.Parallel()
+			p := setUp(t, s, tofu, plugins)
+			output, err := p.workspace.Run(t.Context(), append([]string{"apply", "-json"}, p.change.Args...)...)
+			failed := realtool.FailedSteps(output.Stdout)
+			if err == nil || len(failed) == 0 || !bytes.Contains(output.Stdout, []byte(s.refusal)) {
+				t.Fatalf("the apply should fail with %q: %v\n%s", s.refusal, err, output.Stdout)
+			}
+			slices.Sort(failed)
+			if want := slices.Sorted(slices.Values(p.finding(t, true, true).FailsAt)); !slices.Equal(failed, want) {
+				t.Errorf("the apply failed at %q, and the finding says %q", failed, want)
+			}
+		})
+		for _, inputs := range []struct {
+			name          string
+			state, before bool
+		}{{"state", true, false}, {"before", false, true}, {"both", true, true}} {
+			if s.losesDependencies && !inputs.state {
+				continue
+			}
+			t.Run(s.name+"/fixed-from-"+inputs.name, func(t *testing.T) {
+				t.Parallel()
+				p := setUp(t, s, tofu, plugins)
+				finding := p.finding(t, inputs.state, inputs.before)
+				if len(finding.Fixes) == 0 || !finding.Fixes[0].Verified {
+					t.Fatalf("there is no verified first fix: %+v", finding.Fixes)
+				}
+				p.carryOut(t, finding.Fixes[0])
+				p.expectDone(t)
+			})
+		}
+	}
+}
+
+// proof is a situation with its previous configuration applied, and its new one written.
+type proof struct {
+	situation
+	change    *scenario.Scenario
+	state     []byte
+	workspace *realtool.Workspace
+	// cloud is the provider's folder.
+	cloud string
+	// written are the configuration files now in the workspace.
+	written scenario.Files
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+var storedDependencies = regexp.MustCompile(`"dependencies":\s*\[[^\]]*\]`)
+
+func setUp(t *testing.T, s situation, tofu realtool.Tool, plugins string) *proof {
+	t.Helper()
+	p := &proof{situation: s, cloud: t.TempDir()}
+	p.change = must(scenario.Parse(s.name, must(os.ReadFile(filepath.Join("testdata", s.name+".txtar")))(t)))(t)
+	requireProvider(p.change.Before)
+	requireProvider(p.change.Config)
+
+	p.workspace = must(tofu.NewWorkspace(nil, nil))(t)
+	t.Cleanup(p.workspace.Remove)
+	p.workspace.Env = append(p.workspace.Env, "STRICT_DIR="+p.cloud, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_destroy=-auto-approve")
+	p.write(t, realtool.SettingsFile, fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", providerSource, plugins))
+
+	if p.change.Before != nil {
+		p.configure(t, p.change.Before)
+		must(p.workspace.Run(t.Context(), "apply", "-no-color"))(t)
+		p.state = must(p.workspace.Read(realtool.StateFile))(t)
+	}
+	if s.losesDependencies {
+		p.state = storedDependencies.ReplaceAll(p.state, []byte(`"dependencies": []`))
+		p.write(t, realtool.StateFile, p.state)
+	}
+	p.configure(t, p.change.Config)
+	return p
+}
+
+const providerSource = "example.com/plangraph/strict"
+
+// requireProvider tells each module where the provider comes from.
+func requireProvider(files scenario.Files) {
+	for _, name := range slices.Collect(maps.Keys(files)) {
+		files[path.Join(path.Dir(name), "versions.tf")] = fmt.Appendf(nil,
+			"terraform {\n  required_providers {\n    strict = { source = %q }\n  }\n}\n", providerSource)
+	}
+}
+
+func (p *proof) write(t *testing.T, name string, content []byte) {
+	t.Helper()
+	if err := p.workspace.Write(scenario.Files{name: content}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// configure replaces the configuration in the workspace.
+func (p *proof) configure(t *testing.T, files scenario.Files) {
+	t.Helper()
+	for name := range p.written {
+		if err := os.Remove(filepath.Join(p.workspace.Dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p.written = files
+	if err := errors.Join(p.workspace.Write(files), p.workspace.InstallModules(t.Context(), files)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// finding returns the situation's finding, which must be an error.
+func (p *proof) finding(t *testing.T, withState, withBefore bool) wire.Finding {
+	t.Helper()
+	request := wire.Request{Files: p.change.Config, Options: must(p.change.Options())(t)}
+	request.Options.Engine = wire.OpenTofu
+	request.Options.Facts = []wire.Document{must(os.ReadFile(filepath.Join("..", "provider", "facts.json")))(t)}
+	if withState {
+		request.State = p.state
+	}
+	if withBefore {
+		request.Before = p.change.Before
+	}
+	result := must(engine.Plan(request))(t)
+	if err := scenario.CheckInvariants(result); err != nil {
+		t.Error(err)
+	}
+	i := slices.IndexFunc(result.Findings, func(f wire.Finding) bool { return f.Rule == p.rule && f.Severity == wire.Error })
+	if i < 0 {
+		t.Fatalf("no %s error among the findings %+v; diagnostics: %+v", p.rule, result.Findings, result.Diagnostics)
+	}
+	return result.Findings[i]
+}
+
+func (p *proof) carryOut(t *testing.T, fix wire.Fix) {
+	t.Helper()
+	t.Logf("fix: %s", fix.Title)
+	for _, stage := range fix.Stages {
+		t.Logf("stage: %s\n%s%q", stage.Title, stage.Diff, stage.Commands)
+		files := maps.Clone(p.change.Config)
+		lastFirst := func(a, b wire.Edit) int { return cmp.Or(b.Start-a.Start, b.End-a.End) }
+		edits := slices.Clone(stage.Edits)
+		slices.Reverse(edits)
+		slices.SortStableFunc(edits, lastFirst)
+		for _, edit := range edits {
+			old := files[edit.Filename]
+			files[edit.Filename] = slices.Concat(old[:edit.Start], []byte(edit.Text), old[edit.End:])
+		}
+		p.configure(t, files)
+		for _, command := range stage.Commands {
+			must(p.workspace.Shell(t.Context(), command))(t)
+		}
+	}
+}
+
+// expectDone checks that nothing is left to do, and that no object is lost or left behind.
+func (p *proof) expectDone(t *testing.T) {
+	t.Helper()
+	args := append([]string{"plan", "-no-color", "-detailed-exitcode"}, p.change.Args...)
+	if output, err := p.workspace.Run(t.Context(), args...); err != nil {
+		t.Errorf("the last plan is not empty: %v\n%s", err, output.Stdout)
+	}
+	if got := len(must(os.ReadDir(p.cloud))(t)); got != p.objects {
+		t.Errorf("%d objects exist, want %d", got, p.objects)
+	}
+}
