@@ -37,7 +37,9 @@ type Tree struct {
 // Names are distinct: a duplicate is reported and left out.
 type Module struct {
 	// Dir is the folder relative to the root module, and the value of path.module.
-	Dir       string
+	Dir string
+	// Files are the paths of the files that were loaded, relative to the root module. An empty folder has none.
+	Files     []string
 	Variables []*Variable
 	Locals    []*Attribute
 	Outputs   []*Output
@@ -54,6 +56,9 @@ type Module struct {
 	RequiredVersion []VersionConstraint
 	// Incomplete says that a syntax error may have hidden declarations.
 	Incomplete bool
+
+	// aliases are the configuration_aliases that a caller must pass.
+	aliases []ProviderRef
 }
 
 // VersionConstraint is one required_version setting.
@@ -112,6 +117,9 @@ type Variable struct {
 	Default                        Expr
 	Nullable, Sensitive, Ephemeral bool
 	Validations                    []Condition
+
+	// constant says that Terraform lets a module source use the variable.
+	constant bool
 }
 
 // Output is an output block.
@@ -176,6 +184,9 @@ type Call struct {
 	DependsOn []hcl.Traversal
 	// Providers is nil when the block has no providers argument.
 	Providers []PassedProvider
+
+	// source and version are the arguments as written. They may depend on variables.
+	source, version Expr
 }
 
 // PassedProvider is one entry of a call's providers argument.
@@ -187,6 +198,9 @@ type Provider struct {
 	Name, Alias string
 	Body        Body
 	ForEach     Expr
+
+	// configured says that the block sets something, and so is not a stand-in for a passed provider.
+	configured bool
 }
 
 // Check is a check block.

@@ -25,6 +25,9 @@ func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body,
 	if !ok || body == nil {
 		body = &hclsyntax.Body{}
 	}
+	if diags.HasErrors() {
+		salvage(body, errorLines(diags))
+	}
 	return body, trim(diags)
 }
 

@@ -1,0 +1,139 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// conform reports what a body may not hold, and returns a copy without it. Parsed bodies are cached, so they never change.
+func (d *decoder) conform(body *hclsyntax.Body, g *grammar) *hclsyntax.Body {
+	kept := &hclsyntax.Body{Attributes: make(hclsyntax.Attributes, len(body.Attributes))}
+	for _, attr := range inSourceOrder(body) {
+		if d.allowArgument(attr, g) {
+			kept.Attributes[attr.Name] = attr
+		}
+	}
+	for _, block := range body.Blocks {
+		inner := g.block(block.Type)
+		if inner == nil && g.open {
+			inner = providerBody
+		} else if !d.allowBlock(block, g, inner, kept) {
+			continue
+		}
+		clone := *block
+		clone.Body = d.conform(block.Body, inner)
+		kept.Blocks = append(kept.Blocks, &clone)
+	}
+	return kept
+}
+
+func (d *decoder) allowArgument(attr *hclsyntax.Attribute, g *grammar) bool {
+	arg, listed := g.arguments[attr.Name]
+	switch {
+	case arg.reserved:
+		d.errorf("reserved-name", attr.NameRange, "Reserved argument name", "The language reserves the name %q in this block.", attr.Name)
+	case listed && (arg.only == "" || arg.only == d.engine):
+		return true
+	case listed && g == moduleBlock:
+		// For the other engine this is an ordinary variable.
+		return true
+	case listed:
+		d.otherEngine(attr.NameRange, "The argument "+attr.Name, arg.only)
+	case g.blocks[attr.Name] != nil && !g.blocks[attr.Name].reserved && g != moduleBlock:
+		d.errorf("unsupported-argument", attr.NameRange, "Unsupported argument", `Here %q is a block. Write it without the "=".`, attr.Name)
+	case g.open:
+		return true
+	default:
+		d.errorf("unsupported-argument", attr.NameRange, "Unsupported argument", "An argument named %q is not expected here.%s",
+			attr.Name, argumentHint(attr.Name, g))
+	}
+	return false
+}
+
+func argumentHint(name string, g *grammar) string {
+	if g == fileGrammar {
+		return " A configuration file holds only blocks. Values for variables go in a .tfvars file."
+	}
+	if _, managed := managedLifecycle.arguments[name]; managed && g == readLifecycle {
+		return " Only a resource block can have it."
+	}
+	return diag.Suggest(name, slices.Collect(maps.Keys(g.arguments)))
+}
+
+func (d *decoder) allowBlock(block *hclsyntax.Block, outer, g *grammar, earlier *hclsyntax.Body) bool {
+	switch {
+	case g == nil:
+		d.errorf("unsupported-block", block.TypeRange, "Unsupported block type", "A block of type %q is not expected here.%s",
+			block.Type, blockHint(block.Type, outer))
+	case g.reserved:
+		d.errorf("reserved-name", block.TypeRange, "Reserved block type", "The language reserves the block type %q in this block.", block.Type)
+	case g.only != "" && g.only != d.engine:
+		d.otherEngine(block.TypeRange, "This "+block.Type+" block", g.only)
+	case len(block.Labels) != len(g.labels):
+		form := block.Type
+		for _, label := range g.labels {
+			form += ` "` + strings.ToUpper(label) + `"`
+		}
+		d.errorf("wrong-labels", block.DefRange(), "Wrong number of block labels", "This block starts with: %s {", form)
+	case g.single && firstBlock(earlier, block.Type) != nil:
+		d.duplicate(block.Type+" block", block.DefRange(), firstBlock(earlier, block.Type).DefRange())
+	default:
+		return true
+	}
+	return false
+}
+
+func blockHint(name string, g *grammar) string {
+	if _, isArgument := g.arguments[name]; isArgument {
+		return ` It is an argument: write "=" after its name.`
+	}
+	if g == fileGrammar && settingsBlock.blocks[name] != nil {
+		return " It belongs inside a terraform block."
+	}
+	return diag.Suggest(name, slices.Collect(maps.Keys(g.blocks)))
+}
+
+func (d *decoder) otherEngine(rng hcl.Range, what string, only wire.Engine) {
+	d.errorf("other-engine", rng, "Not supported by "+engineName(d.engine), "%s exists only in %s. If that is your tool, use --engine %s.",
+		what, engineName(only), only)
+}
+
+func engineName(engine wire.Engine) string {
+	if engine == wire.OpenTofu {
+		return "OpenTofu"
+	}
+	return "Terraform"
+}
+
+func inSourceOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	attrs := make([]*hclsyntax.Attribute, 0, len(body.Attributes))
+	for _, attr := range body.Attributes {
+		attrs = append(attrs, attr)
+	}
+	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	return attrs
+}
+
+func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {
+	for _, block := range body.Blocks {
+		if block.Type == name {
+			return block
+		}
+	}
+	return nil
+}
+
+// nested returns the body of the first nested block of a type, or an empty body.
+func nested(body *hclsyntax.Body, name string) *hclsyntax.Body {
+	if block := firstBlock(body, name); block != nil {
+		return block.Body
+	}
+	return &hclsyntax.Body{}
+}

@@ -1,0 +1,180 @@
+package config
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Options are the settings of one Load. The zero value loads for Terraform, with the engine's own limits.
+type Options struct {
+	Engine wire.Engine
+	// Modules maps a registry or git source to its folder, relative to the root module.
+	Modules map[string]string
+	Budget  *limit.Budget
+	Cache   *Cache
+	// Static evaluates a module's source or version that is not a constant. The tree is the calling module,
+	// whose Children are not there yet. When Static is nil or fails, the called module is not at hand.
+	Static func(tree *Tree, expr Expr) (string, bool)
+}
+
+// Load reads the root module and every module that it calls. The root's Module is never nil.
+func Load(files *source.Tree, opts Options) (*Tree, hcl.Diagnostics) {
+	opts.Engine, opts.Cache = cmp.Or(opts.Engine, wire.Terraform), cmp.Or(opts.Cache, &Cache{})
+	if opts.Budget == nil {
+		opts.Budget = limit.NewBudget(wire.Limits{})
+	}
+	l := &loader{Options: opts, files: files, modules: map[string]*Module{}, checked: map[callPair]bool{}, reported: map[reportKey]bool{}}
+	root := &Tree{Module: l.module(".", slices.DeleteFunc(files.Names("."), func(name string) bool { return !source.IsConfiguration(name) }))}
+	l.loadChildren(root)
+	return root, l.diags
+}
+
+type loader struct {
+	Options
+	files *source.Tree
+	// modules holds each folder that was loaded.
+	modules map[string]*Module
+	// installed is the content of modules.json, once a remote module has asked for it.
+	installed map[string]installedModule
+	checked   map[callPair]bool
+
+	diags    hcl.Diagnostics
+	reported map[reportKey]bool
+	// These count towards limits. Once one is exhausted, nothing more is loaded.
+	calls, fileCount, bytes int64
+	exhausted               bool
+}
+
+type reportKey struct {
+	place  hcl.Range
+	detail string
+}
+
+// report adds each diagnostic once, however many calls lead to it.
+func (l *loader) report(diags ...*hcl.Diagnostic) {
+	for _, d := range diags {
+		key := reportKey{detail: d.Detail}
+		if d.Subject != nil {
+			key.place = *d.Subject
+		}
+		if !l.reported[key] {
+			l.reported[key] = true
+			// The original may be cached, and the caller is free to edit what it gets.
+			clone := *d
+			l.diags = append(l.diags, &clone)
+		}
+	}
+}
+
+// spend adds n to a count, and reports whether loading may go on.
+func (l *loader) spend(count *int64, n int, bound limit.Limit, rng hcl.Range) bool {
+	if *count += int64(n); !l.exhausted && bound.Check(*count) != nil {
+		l.exhausted = true
+		l.report(bound.Diagnostic(rng))
+	}
+	return !l.exhausted
+}
+
+// module loads a folder from the names of its configuration files.
+func (l *loader) module(dir string, names []string) *Module {
+	m := &Module{Dir: dir, ProviderSources: map[string]string{}}
+	l.modules[dir] = m
+	d := &decoder{engine: l.Engine, budget: l.Budget, module: m, declared: map[string]hcl.Range{}}
+	var primary, overrides hclsyntax.Blocks
+	for _, name := range l.forEngine(dir, names) {
+		full := path.Join(dir, name)
+		m.Files = append(m.Files, full)
+		text, _ := l.files.Text(full)
+		start := hcl.Range{Filename: full, Start: hcl.InitialPos, End: hcl.InitialPos}
+		if !l.spend(&l.fileCount, 1, l.Budget.Files, start) || !l.spend(&l.bytes, len(text), l.Budget.SourceBytes, start) {
+			m.Incomplete = true
+			break
+		}
+		file := l.Cache.parse(full, text, l.Budget)
+		l.report(file.diags...)
+		m.Incomplete = m.Incomplete || file.diags.HasErrors()
+		if found := d.conform(file.body, fileGrammar).Blocks; isOverride(name) {
+			overrides = append(overrides, found...)
+		} else {
+			primary = append(primary, found...)
+		}
+	}
+	for _, block := range d.applyOverrides(primary, overrides) {
+		d.decode(block)
+	}
+	// What seems wrong or absent after a syntax error is most often that error again.
+	if !m.Incomplete {
+		l.report(d.diags...)
+	}
+	return m
+}
+
+// forEngine picks the files that the engine reads. For OpenTofu, x.tofu takes the place of x.tf.
+func (l *loader) forEngine(dir string, names []string) []string {
+	picked := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		stem, isJSON := strings.CutSuffix(name, ".json")
+		stem, isTF := strings.CutSuffix(stem, ".tf")
+		if !isTF || l.Engine != wire.OpenTofu {
+			return !isTF && l.Engine != wire.OpenTofu
+		}
+		if stem += ".tofu"; isJSON {
+			stem += ".json"
+		}
+		_, shadowed := slices.BinarySearch(names, stem)
+		return shadowed
+	})
+	if len(picked) == 0 && len(names) > 0 {
+		l.report(diag.Warningf("other-engine", hcl.Range{Filename: path.Join(dir, names[0]), Start: hcl.InitialPos, End: hcl.InitialPos},
+			"Only OpenTofu files in this folder", "Terraform does not read .tofu files. If OpenTofu is your tool, use --engine opentofu."))
+	}
+	return picked
+}
+
+func (l *loader) loadChildren(t *Tree) {
+	for _, call := range t.Calls {
+		child := &Tree{Path: t.Path.Child(call.Name), Parent: t, Call: call, Downloaded: t.Downloaded}
+		t.Children = append(t.Children, child)
+		if !l.spend(&l.calls, 1, l.Budget.ModuleCalls, call.Header) {
+			child.Broken = true
+			continue
+		}
+		if l.resolve(child); child.Module == nil {
+			continue
+		}
+		if problem := l.checkDepth(child); problem != nil {
+			l.report(problem)
+			child.Module, child.Broken = nil, true
+			continue
+		}
+		l.checkCall(child)
+		for _, i := range child.Imports {
+			l.report(diag.Errorf("invalid-import", i.Header, "Invalid import block", "An import block must be in the root module. Move it there, with the whole address in to."))
+		}
+		l.loadChildren(child)
+	}
+}
+
+func (l *loader) checkDepth(child *Tree) *hcl.Diagnostic {
+	depth := int64(0)
+	for above := child.Parent; above != nil; above = above.Parent {
+		if depth++; l.files.RequestPath(above.Dir) == l.files.RequestPath(child.Dir) {
+			problem := l.Budget.ModuleDepth.Diagnostic(child.Call.SourceRange)
+			problem.Detail = "This module calls itself, so its calls never end. " + problem.Detail
+			return problem
+		}
+	}
+	if l.Budget.ModuleDepth.Check(depth) != nil {
+		return l.Budget.ModuleDepth.Diagnostic(child.Call.SourceRange)
+	}
+	return nil
+}

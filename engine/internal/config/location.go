@@ -1,0 +1,71 @@
+package config
+
+import (
+	"net/url"
+	"path"
+	"strings"
+)
+
+// location is a remote module source, with the different ways to write it reduced to one.
+type location struct {
+	// pkg has no getter, scheme, user, ".git" or public registry host.
+	pkg string
+	// subdir is "." for the top of the package.
+	subdir, ref string
+	registry    bool
+	// valid is false for a text that neither tool can download, such as a folder with no "./".
+	valid bool
+}
+
+func isLocal(source string) bool {
+	first, _, _ := strings.Cut(slashed(source), "/")
+	return first == "." || first == ".."
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+func parseLocation(source string) location {
+	rest, query, _ := strings.Cut(slashed(source), "?")
+	explicit := strings.Contains(rest, "::") || strings.Contains(rest, "://") || strings.Contains(rest, "@")
+	for _, mark := range []string{"::", "://"} {
+		if _, after, found := strings.Cut(rest, mark); found {
+			rest = after
+		}
+	}
+	// Some write the subfolder after the query.
+	query, lateSubdir, _ := strings.Cut(query, "//")
+	rest, subdir, _ := strings.Cut(rest, "//")
+	if user, after, found := strings.Cut(rest, "@"); found && !strings.Contains(user, "/") {
+		rest = after
+	}
+	parts := strings.Split(strings.TrimSuffix(strings.ToLower(rest), "/"), "/")
+	host := parts[0]
+	gitHost := host == "github.com" || host == "bitbucket.org"
+	if gitHost && !explicit && len(parts) > 3 {
+		subdir = path.Join(strings.Join(strings.Split(rest, "/")[3:], "/"), subdir)
+		parts = parts[:3]
+	}
+	hasHost := strings.ContainsAny(host, ".:") || host == "localhost"
+	params, _ := url.ParseQuery(query)
+	l := location{
+		subdir: path.Join(".", subdir, lateSubdir), ref: params.Get("ref"),
+		registry: !explicit && !gitHost && host != "" && (len(parts) == 3 && !hasHost || len(parts) == 4 && hasHost),
+	}
+	l.valid = explicit || hasHost || l.registry || strings.HasPrefix(source, "/")
+	if host == "registry.terraform.io" || host == "registry.opentofu.org" {
+		parts = parts[1:]
+	}
+	l.pkg = strings.TrimSuffix(strings.Replace(strings.Join(parts, "/"), ":", "/", 1), ".git")
+	return l
+}
+
+// within returns the folder of l below that of outer. An outer with no ref stands for every ref.
+func (l location) within(outer location) (string, bool) {
+	switch {
+	case l.pkg != outer.pkg || outer.ref != "" && outer.ref != l.ref:
+		return "", false
+	case outer.subdir == ".":
+		return l.subdir, true
+	}
+	return strings.CutPrefix(l.subdir+"/", outer.subdir+"/")
+}

@@ -1,0 +1,152 @@
+package config
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+func isOverride(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	name = strings.TrimSuffix(name, path.Ext(name))
+	return name == "override" || strings.HasSuffix(name, "_override")
+}
+
+// applyOverrides merges the blocks of override files into those of the other files, and returns the whole.
+// It changes the blocks of primary, which are conform's copies.
+func (d *decoder) applyOverrides(primary, overrides hclsyntax.Blocks) hclsyntax.Blocks {
+	if len(overrides) == 0 {
+		return primary
+	}
+	bases, locals := map[string]*hclsyntax.Block{}, map[string]*hclsyntax.Body{}
+	var settings hclsyntax.Blocks
+	for _, block := range slices.Backward(primary) {
+		bases[identity(block)] = block
+		switch block.Type {
+		case "terraform":
+			settings = append(settings, block)
+		case "locals":
+			for name := range block.Body.Attributes {
+				locals[name] = block.Body
+			}
+		}
+	}
+	for _, block := range overrides {
+		switch base := bases[identity(block)]; {
+		case block.Type == "locals":
+			d.overrideLocals(locals, block)
+		case block.Type == "terraform":
+			overrideSettings(settings, block)
+			primary, settings = append(primary, block), append(settings, block)
+		case slices.Contains([]string{"moved", "removed", "import", "check"}, block.Type):
+			d.errorf("invalid-override", block.DefRange(), "Unsupported override", "An override file cannot hold a %s block.", block.Type)
+		case base != nil:
+			d.refuseOverrides(block.Body)
+			merge(base.Body, block.Body)
+		case block.Type == "provider" && optional(block.Body, "alias") == nil:
+			// Every provider has a default configuration, even with no block.
+			primary, bases[identity(block)] = append(primary, block), block
+		default:
+			d.errorf("invalid-override", block.DefRange(), "Nothing to override", "No other file of this module declares %s.", identity(block))
+		}
+	}
+	return primary
+}
+
+func identity(block *hclsyntax.Block) string {
+	if alias, ok := stringLiteral(optional(block.Body, "alias")); ok && block.Type == "provider" {
+		return describe(block) + " with the alias " + alias
+	}
+	return describe(block)
+}
+
+func (d *decoder) overrideLocals(bases map[string]*hclsyntax.Body, block *hclsyntax.Block) {
+	for _, attr := range inSourceOrder(block.Body) {
+		if base := bases[attr.Name]; base != nil {
+			base.Attributes[attr.Name] = attr
+		} else {
+			d.errorf("invalid-override", attr.NameRange, "Nothing to override", "No other file of this module declares the local value %s.", attr.Name)
+		}
+	}
+}
+
+// overrideSettings takes from the earlier terraform blocks whatever block sets anew.
+func overrideSettings(earlier hclsyntax.Blocks, block *hclsyntax.Block) {
+	setting := func(b *hclsyntax.Block) string {
+		if b.Type == "backend" || b.Type == "cloud" || b.Type == "state_store" {
+			return "storage"
+		}
+		return describe(b)
+	}
+	for _, base := range earlier {
+		for name := range block.Body.Attributes {
+			delete(base.Body.Attributes, name)
+		}
+		base.Body.Blocks = slices.DeleteFunc(base.Body.Blocks, func(old *hclsyntax.Block) bool {
+			at := slices.IndexFunc(block.Body.Blocks, func(b *hclsyntax.Block) bool { return setting(b) == setting(old) })
+			if at >= 0 && old.Type == "required_providers" {
+				merge(old.Body, block.Body.Blocks[at].Body)
+				block.Body.Blocks[at].Body = old.Body
+			}
+			return at >= 0
+		})
+	}
+}
+
+// refuseOverrides reports and drops what no override file may set.
+func (d *decoder) refuseOverrides(body *hclsyntax.Body) {
+	if expr := optional(body, "depends_on"); len(d.list(expr)) > 0 {
+		d.errorf("invalid-override", expr.Range(), "Unsupported override", "An override file cannot set depends_on.")
+	}
+	delete(body.Attributes, "depends_on")
+	for _, holder := range []*hclsyntax.Body{body, nested(body, "lifecycle")} {
+		holder.Blocks = slices.DeleteFunc(holder.Blocks, func(block *hclsyntax.Block) bool {
+			refused := block.Type == "precondition" || block.Type == "postcondition"
+			if refused {
+				d.errorf("invalid-override", block.DefRange(), "Unsupported override", "An override file cannot hold a %s block.", block.Type)
+			}
+			return refused
+		})
+	}
+}
+
+// merge lets each argument of override replace that of base, and its blocks of a type replace all of that type.
+func merge(base, override *hclsyntax.Body) {
+	replaced := map[string]bool{}
+	var added hclsyntax.Blocks
+	for _, block := range override.Blocks {
+		if block.Type == "lifecycle" {
+			dropIneffective(block.Body)
+			if own := firstBlock(base, "lifecycle"); own != nil {
+				merge(own.Body, block.Body)
+				continue
+			}
+		}
+		added, replaced[madeType(block)] = append(added, block), true
+		delete(base.Attributes, madeType(block))
+	}
+	base.Blocks = slices.DeleteFunc(base.Blocks, func(block *hclsyntax.Block) bool {
+		return replaced[madeType(block)] || override.Attributes[madeType(block)] != nil
+	})
+	base.Blocks = append(base.Blocks, added...)
+	maps.Copy(base.Attributes, override.Attributes)
+}
+
+// dropIneffective removes the lifecycle settings that both tools accept in an override file, and then ignore.
+func dropIneffective(lifecycle *hclsyntax.Body) {
+	delete(lifecycle.Attributes, "replace_triggered_by")
+	if list, ok := optional(lifecycle, "ignore_changes").(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 0 {
+		delete(lifecycle.Attributes, "ignore_changes")
+	}
+}
+
+// madeType returns the type of the blocks that a block, which may be dynamic, makes.
+func madeType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) > 0 {
+		return block.Labels[0]
+	}
+	return block.Type
+}

@@ -1,0 +1,205 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// ManifestPath is where init records the modules that it installed, relative to the root module.
+const ManifestPath = ".terraform/modules/modules.json"
+
+// installedModule is an entry of the manifest. Its Key is the names of the calls, joined by dots.
+type installedModule struct {
+	Key     string `json:"Key"`
+	Source  string `json:"Source"`
+	Version string `json:"Version"`
+	Dir     string `json:"Dir"`
+}
+
+// resolve finds the module that a call names. It sets Module, or Broken, or neither when the module is not at hand.
+func (l *loader) resolve(child *Tree) {
+	call := child.Call
+	if call.source == nil {
+		child.Broken = true
+		return
+	}
+	text, known := l.setting(child, call.source)
+	constraint, _ := l.setting(child, call.version)
+	if call.Source == "" {
+		call.Source, call.Version = text, constraint
+	}
+	if !known {
+		if written, _ := l.files.Text(call.SourceRange.Filename); call.Source == "" {
+			call.Source = string(call.SourceRange.SliceBytes(written))
+		}
+		return
+	}
+	place := parseLocation(text)
+	if constraint != "" && (isLocal(text) || place.valid && !place.registry) {
+		l.report(diag.Errorf("invalid-module-version", call.version.Range(), "Invalid version constraint",
+			"Only a module from a registry has a version. Remove this argument; for git, add ?ref= to the source."))
+	}
+	if isLocal(text) {
+		l.openRequired(child, path.Join(child.Parent.Dir, slashed(text)))
+		return
+	}
+	child.Downloaded = true
+	if dir, given := l.givenFolder(place); given {
+		l.openRequired(child, dir)
+	} else if !place.valid {
+		l.fail(child, diag.Errorf("invalid-module-source", call.SourceRange, "Invalid module source address",
+			"%q is not a registry address or a URL. For a folder, write %q.", text, "./"+text))
+	} else if dir, found := l.installedFolder(child, place, constraint); found {
+		l.open(child, dir)
+	}
+}
+
+func (l *loader) fail(child *Tree, diags ...*hcl.Diagnostic) {
+	if child.Broken = true; !child.Parent.Incomplete {
+		l.report(diags...)
+	}
+}
+
+// setting returns the value of a call's source or version.
+func (l *loader) setting(child *Tree, expr Expr) (string, bool) {
+	if expr == nil {
+		return "", false
+	}
+	references := expr.Variables()
+	if len(references) == 0 {
+		d := &decoder{engine: l.Engine, budget: l.Budget}
+		if text, ok := d.text(expr); ok {
+			return text, true
+		}
+		// A function call is left to Static.
+		if diag.Of(d.diags[0]).ID != "not-constant" {
+			if expr == child.Call.source {
+				l.fail(child, d.diags...)
+			}
+			return "", false
+		}
+	}
+	for _, t := range references {
+		if problem := l.checkEarlyReference(child.Parent, t); problem != nil {
+			l.fail(child, problem)
+			return "", false
+		}
+	}
+	if l.Static == nil {
+		return "", false
+	}
+	return l.Static(child.Parent, expr)
+}
+
+// checkEarlyReference refuses a reference that has no value yet when modules are installed.
+func (l *loader) checkEarlyReference(caller *Tree, t hcl.Traversal) *hcl.Diagnostic {
+	const summary = "Invalid reference in a module source"
+	if !slices.Contains([]string{"var", "local", "path", "terraform", "tofu"}, t.RootName()) {
+		return diag.Errorf("not-constant", t.SourceRange(), summary, "A module's source and version may use only variables and local values.")
+	}
+	notConst := func(v *Variable) bool { return v.Name == attrName(t, 1) && !v.constant }
+	if l.Engine == wire.Terraform && t.RootName() == "var" && slices.ContainsFunc(caller.Variables, notConst) {
+		return diag.Errorf("not-constant", t.SourceRange(), summary,
+			"Terraform allows a variable here only if it has const = true. If OpenTofu is your tool, use --engine opentofu.")
+	}
+	return nil
+}
+
+func (l *loader) open(child *Tree, dir string) source.Status {
+	if child.Module = l.modules[dir]; child.Module != nil {
+		return source.Found
+	}
+	names, status := l.files.ModuleFiles(dir)
+	if status == source.Found {
+		child.Module = l.module(dir, names)
+	}
+	return status
+}
+
+func (l *loader) openRequired(child *Tree, dir string) {
+	if l.open(child, dir) == source.Missing {
+		l.fail(child, diag.Errorf("missing-module", child.Call.SourceRange, "Module folder not found",
+			"The module %q should be in the folder %q, relative to the root module, but there is no such folder.", child.Call.Name, dir))
+	}
+}
+
+// givenFolder looks a source up in Options.Modules. The entry that says most about it wins.
+func (l *loader) givenFolder(place location) (dir string, found bool) {
+	best := -1
+	for _, text := range slices.Sorted(maps.Keys(l.Modules)) {
+		outer := parseLocation(text)
+		score := 2*len(strings.TrimPrefix(outer.subdir, ".")) + min(1, len(outer.ref))
+		if below, ok := place.within(outer); ok && score > best {
+			best, dir = score, path.Join(cmp.Or(slashed(l.Modules[text]), "."), below)
+		}
+	}
+	return dir, best >= 0
+}
+
+// installedFolder looks a call up in the manifest, which may be older than the configuration.
+func (l *loader) installedFolder(child *Tree, place location, constraint string) (string, bool) {
+	key := child.Call.Name
+	for t := child.Parent; t.Call != nil; t = t.Parent {
+		key = t.Call.Name + "." + key
+	}
+	entry, listed := l.manifest()[key]
+	if !listed {
+		return "", false
+	}
+	stale := func(detail string) {
+		l.report(diag.Warningf("stale-module", child.Call.SourceRange, "Installed module is out of date",
+			"%s Run init again, or name the right folder with --module.", detail))
+	}
+	switch installed := parseLocation(entry.Source); {
+	case installed.pkg != place.pkg || installed.subdir != place.subdir:
+		stale("The installed copy of this module came from another source, so it is not used.")
+		return "", false
+	case installed.ref != place.ref || !satisfies(entry.Version, constraint):
+		stale("The installed copy of this module is not the version that is asked for. It is used all the same, so the real plan may differ.")
+	}
+	return path.Clean(slashed(entry.Dir)), true
+}
+
+// satisfies is false only when a release is known to be outside a constraint.
+func satisfies(release, constraint string) bool {
+	v, err := version.NewVersion(release)
+	if err != nil {
+		return true
+	}
+	allowed, err := version.NewConstraint(constraint)
+	return err != nil || allowed.Check(v)
+}
+
+func (l *loader) manifest() map[string]installedModule {
+	if l.installed != nil {
+		return l.installed
+	}
+	l.installed = map[string]installedModule{}
+	raw, status := l.files.Read(ManifestPath)
+	if status != source.Found || len(raw) == 0 {
+		return l.installed
+	}
+	var file struct {
+		Modules []installedModule `json:"Modules"`
+	}
+	if err := json.Unmarshal(source.Decode(raw), &file); err != nil {
+		l.report(diag.Warningf("invalid-manifest", hcl.Range{}, "Unreadable list of installed modules",
+			"%s is not what init writes, so no installed module is used. Run init again.", ManifestPath))
+		return l.installed
+	}
+	for _, entry := range file.Modules {
+		l.installed[entry.Key] = entry
+	}
+	return l.installed
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+)
+
+// settings reads a terraform block. Where state is kept has no bearing on the order, so those blocks are only counted.
+func (d *decoder) settings(block *hclsyntax.Block) {
+	expr := optional(block.Body, "required_version")
+	if text, ok := d.text(expr); ok {
+		d.module.RequiredVersion = append(d.module.RequiredVersion, VersionConstraint{Text: text, Range: expr.Range()})
+	}
+	for _, inner := range block.Body.Blocks {
+		switch inner.Type {
+		case "backend", "cloud", "state_store":
+			d.unique("place where state is stored", inner.DefRange())
+		default:
+			d.unique(describe(inner), inner.DefRange())
+		}
+		if inner.Type == "required_providers" {
+			for _, attr := range inSourceOrder(inner.Body) {
+				d.requiredProvider(attr)
+			}
+		}
+	}
+}
+
+func (d *decoder) requiredProvider(attr *hclsyntax.Attribute) {
+	object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		// The oldest form is a version constraint alone.
+		d.text(attr.Expr)
+		return
+	}
+	for _, item := range object.Items {
+		switch key, ok := d.text(item.KeyExpr); {
+		case !ok:
+		case key == "version":
+			d.text(item.ValueExpr)
+		case key == "source":
+			d.providerSource(attr.Name, item.ValueExpr)
+		case key == "configuration_aliases":
+			d.configurationAliases(attr.Name, item.ValueExpr)
+		default:
+			d.errorf("unsupported-argument", item.KeyExpr.Range(), "Unsupported argument",
+				"A required provider has only source, version and configuration_aliases.%s", diag.Suggest(key, []string{"source", "version", "configuration_aliases"}))
+		}
+	}
+}
+
+func (d *decoder) providerSource(name string, expr Expr) {
+	text, ok := d.text(expr)
+	if !ok {
+		return
+	}
+	parts := strings.Split(strings.ToLower(text), "/")
+	if len(parts) > 3 || slices.Contains(parts, "") {
+		d.errorf("invalid-provider-source", expr.Range(), "Invalid provider source", "A provider's source is NAMESPACE/TYPE, or HOST/NAMESPACE/TYPE.")
+		return
+	}
+	if len(parts) == 1 {
+		parts = []string{"hashicorp", parts[0]}
+	}
+	d.module.ProviderSources[name] = strings.Join(parts[len(parts)-2:], "/")
+}
+
+func (d *decoder) configurationAliases(name string, expr Expr) {
+	for _, entry := range d.list(expr) {
+		if text, quoted := stringLiteral(entry); quoted && strings.HasSuffix(entry.Range().Filename, ".json") {
+			entry = (&jsonReader{budget: d.budget}).parse(text, entry.Range(), asExpression)
+		}
+		switch ref, ok := d.providerRef(entry); {
+		case !ok:
+		case ref.Name != name:
+			d.errorf("invalid-provider-reference", ref.Range, "Invalid configuration alias", "An alias of this provider is written %s.ALIAS.", name)
+		default:
+			d.module.aliases = append(d.module.aliases, ref)
+		}
+	}
+}
