@@ -30,11 +30,12 @@ type entry struct {
 	Unknown   []string `json:"unknown"`
 	Other     string   `json:"other"`
 
-	// In these four, "!path" takes back what a weaker entry said.
+	// In these five, "!path" takes back what a weaker entry said.
 	Cleared  []string `json:"cleared"`
 	Ordered  []string `json:"ordered"`
 	Opaque   []string `json:"opaque"`
 	Volatile []string `json:"volatile"`
+	Planned  []string `json:"planned"`
 
 	Normalize map[string]string          `json:"normalize"`
 	Defaults  map[string]json.RawMessage `json:"defaults"`
@@ -60,9 +61,11 @@ type linkEntry struct {
 type needEntry struct {
 	From      []string          `json:"from"`
 	Through   []string          `json:"through"`
+	Then      string            `json:"then"`
 	OrUnset   bool              `json:"or_unset"`
 	When      []string          `json:"when"`
 	Where     map[string]string `json:"where"`
+	Caller    map[string]string `json:"caller"`
 	Possible  bool              `json:"possible"`
 	OnDestroy bool              `json:"on_destroy"`
 }

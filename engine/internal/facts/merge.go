@@ -11,7 +11,8 @@ func newType(canonical string) *Type {
 	return &Type{
 		canonical: canonical,
 		effects:   map[string]Effect{}, mixed: map[string]bool{},
-		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{}, volatile: map[string]bool{},
+		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{},
+		volatile: map[string]bool{}, planned: map[string]bool{},
 		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
 		links: map[string]Link{}, needs: map[string]Need{},
 	}
@@ -24,6 +25,7 @@ func (t *Type) merge(e *entry) {
 	mergeFlags(t.ordered, e.Ordered)
 	mergeFlags(t.opaque, e.Opaque)
 	mergeFlags(t.volatile, e.Volatile)
+	mergeFlags(t.planned, e.Planned)
 	maps.Copy(t.normalize, e.Normalize)
 	maps.Copy(t.defaults, e.Defaults)
 
@@ -40,8 +42,8 @@ func (t *Type) merge(e *entry) {
 			continue
 		}
 		t.needs[name] = Need{
-			Name: name, From: parseRefs(n.From), Through: n.Through, OrUnset: n.OrUnset,
-			When: n.When, Where: n.Where, Possible: n.Possible, OnDestroy: n.OnDestroy,
+			Name: name, From: parseRefs(n.From), Through: n.Through, Then: n.Then, OrUnset: n.OrUnset,
+			When: n.When, Where: n.Where, Caller: n.Caller, Possible: n.Possible, OnDestroy: n.OnDestroy,
 		}
 	}
 }
@@ -100,8 +102,7 @@ func (t *Type) finish() {
 			t.mixed[prefix] = true
 		}
 	}
-	maps.DeleteFunc(t.volatile, func(_ string, on bool) bool { return !on })
-	t.volatileList = slices.Sorted(maps.Keys(t.volatile))
+	t.volatileList, t.plannedList = flagged(t.volatile), flagged(t.planned)
 	maps.DeleteFunc(t.defaults, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	t.linkList = sortedValues(t.links)
 	t.needList = sortedValues(t.needs)
@@ -111,6 +112,11 @@ func (t *Type) finish() {
 	if t.lookup.Of == "" && len(t.lookup.By) > 0 {
 		t.lookup.Of = t.canonical
 	}
+}
+
+// flagged returns the paths that are on, sorted.
+func flagged(flags map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(flags)), func(path string) bool { return !flags[path] })
 }
 
 func sortedValues[V any](m map[string]V) []V {

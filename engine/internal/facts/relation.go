@@ -79,7 +79,7 @@ type Link struct {
 	OnDelete  OnDelete
 	// LiftedBy names a boolean argument of the target that, once applied, lets a Refused delete through.
 	LiftedBy string
-	// Optional says that the holder is valid without the argument, or without the block that it is in.
+	// Optional says that the holder can let go in place, by leaving out the argument or the block that it is in.
 	Optional bool
 }
 
@@ -121,10 +121,17 @@ type Need struct {
 	Name    string
 	From    []Ref
 	Through []string
+	// Then, when set, adds one hop: the tie is made by this argument of the object that Through holds.
+	// An event source mapping reaches a role through "function_name", then "role".
+	Then string
 	// OrUnset says that an unset argument on either side stands for the provider's setting of the same name.
 	OrUnset bool
 	When    []string
-	Where   map[string]string
+	// Where holds strings; numbers and booleans are compared in their string form.
+	Where map[string]string
+	// Caller maps an argument of P to a data source type. P grants access to whoever that argument names, and only
+	// the identity that runs the apply matters: unless the value comes from such a data source, the need is only Possible.
+	Caller map[string]string
 	// Possible says that the create fails only in some set-ups, so a missing order is a risk and not a certainty.
 	Possible bool
 	// OnDestroy says that Y also needs P in order to be deleted.

@@ -31,10 +31,11 @@ type Type struct {
 	other   Effect
 	mixed   map[string]bool // blocks that hold an argument which can force replacement
 
-	cleared, ordered, opaque, volatile map[string]bool
-	volatileList                       []string
-	normalize                          map[string]string
-	defaults                           map[string]json.RawMessage
+	cleared, ordered, opaque  map[string]bool
+	volatile, planned         map[string]bool
+	volatileList, plannedList []string
+	normalize                 map[string]string
+	defaults                  map[string]json.RawMessage
 
 	unique       Unique
 	identity     []string
@@ -113,12 +114,26 @@ func (t *Type) Volatile() []string {
 	return t.volatileList
 }
 
+// Planned returns, sorted, the computed attributes that the provider fills in while it plans a new object,
+// so that count and for_each can use them.
+func (t *Type) Planned() []string {
+	if t == nil {
+		return nil
+	}
+	return t.plannedList
+}
+
+// Defaults returns every [Type.Default], by argument.
+func (t *Type) Defaults() map[string]json.RawMessage {
+	if t == nil {
+		return nil
+	}
+	return t.defaults
+}
+
 // Default returns the value that a top-level argument takes when it is not set.
 func (t *Type) Default(attr string) (json.RawMessage, bool) {
-	if t == nil {
-		return nil, false
-	}
-	value, ok := t.defaults[attr]
+	value, ok := t.Defaults()[attr]
 	return value, ok
 }
 

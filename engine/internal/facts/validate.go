@@ -51,6 +51,7 @@ func (v *validator) entry(field, name string, e *entry) {
 	v.flags(join(field, "ordered"), e.Ordered, "")
 	v.flags(join(field, "opaque"), e.Opaque, "")
 	v.flags(join(field, "volatile"), e.Volatile, "")
+	v.flags(join(field, "planned"), e.Planned, "")
 	for _, path := range pathKeys(v, join(field, "normalize"), e.Normalize) {
 		v.oneOf(join(field, "normalize."+path), e.Normalize[path], slices.Sorted(maps.Keys(normalizers)))
 	}
@@ -102,9 +103,7 @@ func (v *validator) unique(field string, u *Unique) {
 	}
 	v.path(join(field, "name"), u.Name)
 	v.paths(join(field, "scope"), u.Scope)
-	if u.Prefix != "" {
-		v.path(join(field, "prefix"), u.Prefix)
-	}
+	v.optionalPath(join(field, "prefix"), u.Prefix)
 }
 
 func (v *validator) link(field, typeName, path string, l *linkEntry) {
@@ -119,9 +118,7 @@ func (v *validator) link(field, typeName, path string, l *linkEntry) {
 	if l.OnDelete != "" {
 		v.oneOf(join(field, "on_delete"), l.OnDelete, []string{string(Refused), string(Cascades), string(Allowed)})
 	}
-	if l.LiftedBy != "" {
-		v.path(join(field, "lifted_by"), l.LiftedBy)
-	}
+	v.optionalPath(join(field, "lifted_by"), l.LiftedBy)
 }
 
 func (v *validator) need(field string, n *needEntry) {
@@ -133,6 +130,8 @@ func (v *validator) need(field string, n *needEntry) {
 	v.paths(join(field, "through"), n.Through)
 	v.paths(join(field, "when"), n.When)
 	pathKeys(v, join(field, "where"), n.Where)
+	pathKeys(v, join(field, "caller"), n.Caller)
+	v.optionalPath(join(field, "then"), n.Then)
 }
 
 func (v *validator) lookup(field string, l *Lookup) {
@@ -168,6 +167,12 @@ func (v *validator) paths(field string, paths []string) {
 
 func (v *validator) path(field, path string) {
 	v.require(pathSyntax.MatchString(path), field, `expected an argument path with no indexes, such as "disk.size"`)
+}
+
+func (v *validator) optionalPath(field, path string) {
+	if path != "" {
+		v.path(field, path)
+	}
 }
 
 func (v *validator) oneOf(field, value string, choices []string) {
