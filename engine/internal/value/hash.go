@@ -10,6 +10,21 @@ var seed = maphash.MakeSeed()
 // It does not tell a tuple from a list, an object from a map, or one null from another, and it ignores marks.
 func Same(a, b *Value) bool { return a == b || a.Hash() == b.Hash() }
 
+// Identical reports, in constant time, that two values cannot be told apart, not even by their marks.
+// It may miss equal collections that were built separately.
+func Identical(a, b *Value) bool {
+	if a == b {
+		return true
+	}
+	if a == nil || b == nil || a.kind != b.kind || a.flags != b.flags || a.body != b.body ||
+		a.num != b.num || a.big != b.big || a.str != b.str {
+		return false
+	}
+	originA, copiedA := a.Copied()
+	originB, copiedB := b.Copied()
+	return a.origins == b.origins || copiedA && copiedB && originA == originB
+}
+
 // Hash is equal for values that are the Same.
 func (v *Value) Hash() uint64 {
 	switch v.kind {
@@ -17,13 +32,13 @@ func (v *Value) Hash() uint64 {
 		return mix(uint64(v.kind), uint64(v.num))
 	case NumberKind:
 		if v.big != nil {
-			return hashText("number", v.big.Text('g', 40))
+			return hashText("number", numberIdentity(v.big))
 		}
 		return mix(uint64(v.kind), uint64(v.num))
 	case StringKind:
 		return maphash.String(seed, v.str)
 	case UnknownKind:
-		return v.body.hash
+		return v.body.hash + v.body.extras().salt
 	default:
 	}
 	b := v.body
@@ -32,7 +47,12 @@ func (v *Value) Hash() uint64 {
 		if v.IsMapping() {
 			h = uint64(ObjectKind)
 		}
+		unordered := !v.LengthKnown() // Unknowns have no place in a set's order.
 		for i, elem := range b.elems {
+			if unordered {
+				h += mix(uint64(SetKind), elem.Hash())
+				continue
+			}
 			if b.keys != nil {
 				h = mix(h, maphash.String(seed, b.keys[i]))
 			}

@@ -1,6 +1,10 @@
 package value
 
-import "github.com/plangraph/plangraph/engine/internal/addr"
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+)
 
 // Origin says that a value was read from an attribute of a resource or data source.
 type Origin struct {
@@ -55,6 +59,41 @@ func (v *Value) Nonsensitive() *Value {
 	}
 	return &clone
 }
+
+// MarkSensitive marks the part of v at path, whose steps are keys and indexes.
+// A path that leads nowhere marks nothing, and one that enters a set or an unknown marks all of it.
+func MarkSensitive(v *Value, path []*Value) *Value {
+	if len(path) == 0 || v.kind == SetKind || v.kind == UnknownKind {
+		return v.Sensitive()
+	}
+	i, found := 0, false
+	if step := path[0]; v.IsMapping() && step.kind == StringKind {
+		i, found = slices.BinarySearch(v.body.keys, step.str)
+	} else if index, whole := step.Int64(); v.IsSequence() && whole {
+		i, found = int(index), index >= 0 && index < int64(v.Len())
+	}
+	if !found {
+		return v
+	}
+	elem := MarkSensitive(v.body.elems[i], path[1:])
+	marked := v.withBody(func(b *body) {
+		b.elems, b.extra = slices.Clone(b.elems), nil
+		b.elems[i] = elem
+	})
+	marked.flags |= elem.flags & hasSensitive
+	return marked
+}
+
+// SensitiveLike marks the value as sensitive if one of the others is, itself.
+func (v *Value) SensitiveLike(others ...*Value) *Value {
+	if slices.ContainsFunc(others, (*Value).IsSensitive) {
+		return v.Sensitive()
+	}
+	return v
+}
+
+// IsSecret reports whether no message may show the value, or a part of it.
+func (v *Value) IsSecret() bool { return v.flags&(hasSensitive|hasOrigin) != 0 }
 
 // DerivedFrom marks a value as computed from the whole of the operands:
 // it is sensitive if any part of them is, and has all their origins.
@@ -114,10 +153,7 @@ func (v *Value) handDown(elem *Value, key string) *Value {
 		clone.origins = union(v.origins, elem.origins)
 		return &clone
 	}
-	if origin.Attribute != "" && key != "" {
-		origin.Attribute += "."
-	}
-	origin.Attribute += key
+	origin.Attribute = joinPath(origin.Attribute, key)
 	if elem.origins != nil {
 		origin.through = elem.origins
 	}
@@ -134,6 +170,16 @@ func (v *Value) allOrigins() *rope[Origin] {
 		for _, elem := range b.elems {
 			b.origins = union(b.origins, elem.allOrigins())
 		}
+		if sample := v.Sample(); sample != nil {
+			b.origins = sample.allOrigins()
+		}
 	}
 	return b.origins
+}
+
+func joinPath(path, name string) string {
+	if path == "" || name == "" {
+		return path + name
+	}
+	return path + "." + name
 }

@@ -100,6 +100,9 @@ func (v *Value) Attr(name string) *Value {
 		causes = leaf(source)
 	}
 	attr := unknown(v.flags&(hasAfterApply|hasOffline), ty, mix(v.body.hash, hashText(".", name)), causes)
+	if salt := v.body.extras().salt; salt != 0 {
+		attr.body.extra = &extra{salt: salt}
+	}
 	if whole && v.IsOffline() && (name == "id" || name == "arn") {
 		attr.flags |= notNull | nonEmpty
 	}
@@ -123,36 +126,23 @@ func (v *Value) Typed(ty cty.Type) *Value {
 	return v.withBody(func(b *body) { b.ty = ty })
 }
 
-// NotNull returns the same unknown, known not to be null.
-func (v *Value) NotNull() *Value { return v.with(notNull) }
-
-// WithPrefix returns the same unknown string, known to start with prefix.
-func (v *Value) WithPrefix(prefix string) *Value {
-	clone := *v.with(notNull)
-	if clone.str = prefix; prefix != "" {
-		clone.flags |= nonEmpty
-	}
-	return &clone
-}
-
-// MayBeNull reports whether the value is null or an unknown that could be.
-func (v *Value) MayBeNull() bool {
-	return v.kind == NullKind || v.kind == UnknownKind && v.flags&notNull == 0
-}
-
-// IsNonEmpty reports whether an unknown is known not to be the empty string.
-func (v *Value) IsNonEmpty() bool { return v.flags&nonEmpty != 0 }
-
 // WithSample returns the same unknown collection, with one element that stands for all of them.
 // A resource whose count is not known offline has such a value.
 func (v *Value) WithSample(elem *Value) *Value {
-	return v.withBody(func(b *body) { b.rest = elem })
+	sampled := v.withBody(func(b *body) { b.rest, b.origins = elem, nil })
+	if elem != nil {
+		sampled.flags |= elem.flags & (hasOrigin | hasSensitive)
+	}
+	return sampled
 }
 
 // Sample returns the element that stands for all those of an unknown collection, or nil.
 func (v *Value) Sample() *Value {
-	if v.kind != UnknownKind {
+	if v.kind != UnknownKind || v.body.rest == nil {
 		return nil
+	}
+	if v.IsSensitive() {
+		return v.body.rest.Sensitive()
 	}
 	return v.body.rest
 }
@@ -160,7 +150,7 @@ func (v *Value) Sample() *Value {
 // Open returns the object with every other attribute too, as that attribute of the unknown rest.
 // A resource has no schema here, so its value is an open object.
 func (v *Value) Open(rest *Value) *Value {
-	open := v.withBody(func(b *body) { b.rest, b.hash, b.causes = rest, 0, nil })
+	open := v.withBody(func(b *body) { b.rest, b.hash, b.causes, b.extra = rest, 0, nil, nil })
 	open.flags |= hasOpen | rest.flags&(hasAfterApply|hasOffline)
 	return open
 }
@@ -200,4 +190,40 @@ func (v *Value) causes() *rope[Source] {
 		}
 	}
 	return b.causes
+}
+
+// Opaque returns an open object as an unknown with the same term. Which attributes the object has
+// is up to its provider's schema, so it is not known offline.
+func (v *Value) Opaque() *Value {
+	return unknown(hasOffline, cty.DynamicPseudoType, v.Hash(), v.causes()).NotNull().DerivedFrom(v)
+}
+
+// largestSalted bounds the work of Salted, which every index into a sampled collection pays.
+const largestSalted = 512
+
+// Salted returns a sample as one particular element: its offline terms now depend on key.
+// Reading an attribute commutes with it, so x[i].id and x[*].id[i] are the Same.
+func (v *Value) Salted(key *Value) *Value { return v.salted(mix(0, key.Hash())) }
+
+func (v *Value) salted(salt uint64) *Value {
+	if !v.HasOffline() {
+		return v
+	}
+	return v.withBody(func(b *body) {
+		if b.rest != nil {
+			b.rest = b.rest.salted(salt)
+		}
+		if v.kind == UnknownKind {
+			b.editExtras(func(e *extra) { e.salt, e.span = e.salt+salt, 0 })
+			return
+		}
+		b.hash, b.extra = 0, nil
+		if b.count <= largestSalted {
+			elems := make([]*Value, len(b.elems))
+			for i, elem := range b.elems {
+				elems[i] = elem.salted(salt)
+			}
+			b.elems = elems
+		}
+	})
 }

@@ -71,10 +71,38 @@ type body struct {
 	// causes are what an unknown is waiting for.
 	causes *rope[Source]
 	// hash is an unknown's term, and is computed on demand for a collection.
-	hash    uint64
-	size    int64
-	depth   int
-	origins *rope[Origin]
+	hash        uint64
+	size, count int64
+	depth       int
+	origins     *rope[Origin]
+	extra       *extra
+}
+
+// extra holds what few values need. It is never changed once a body has it.
+type extra struct {
+	// least and most bound an unknown number, or the length of an unknown collection.
+	least, most int64
+	bounded     bool
+	// salt is added to a term. It tells apart the elements that one sample stands for.
+	salt uint64
+	// span is the weight of a concatenation's term. See Concat.
+	span uint64
+	// conversions and filled are the latest results of Convert and ApplyDefaults for a large collection.
+	conversions [2]*conversion
+	filled      *filling
+}
+
+func (b *body) extras() extra {
+	if b.extra == nil {
+		return extra{}
+	}
+	return *b.extra
+}
+
+func (b *body) editExtras(edit func(*extra)) {
+	edited := b.extras()
+	edit(&edited)
+	b.extra = &edited
 }
 
 var (
@@ -170,6 +198,7 @@ func collection(kind Kind, ty cty.Type, keys []string, elems []*Value) *Value {
 	for i, elem := range elems {
 		v.flags |= elem.flags & deepFlags
 		b.size = min(b.size+elem.Size(), hugeSize)
+		b.count = min(b.count+elem.Count(), hugeSize)
 		b.depth = max(b.depth, elem.Depth()+1)
 		if keys != nil {
 			b.size += int64(len(keys[i]))
@@ -189,6 +218,9 @@ func (v *Value) IsKnown() bool { return v.kind != UnknownKind }
 
 // IsWhollyKnown reports whether nothing in the value is unknown or open.
 func (v *Value) IsWhollyKnown() bool { return v.flags&(hasAfterApply|hasOffline|hasOpen) == 0 }
+
+// HasOpen reports whether any part of the value is an open object.
+func (v *Value) HasOpen() bool { return v.flags&hasOpen != 0 }
 
 // IsSequence reports whether the value is a tuple, list or set.
 func (v *Value) IsSequence() bool { return v.kind >= TupleKind && v.kind <= SetKind }
@@ -213,7 +245,7 @@ func (v *Value) Float() *big.Float {
 	if v.big != nil {
 		return v.big
 	}
-	return new(big.Float).SetInt64(v.num)
+	return new(big.Float).SetPrec(precision).SetInt64(v.num)
 }
 
 // Len returns the number of elements of a known collection.
@@ -238,14 +270,22 @@ func (v *Value) At(i int) *Value {
 
 // Get returns an entry of an object or map, or nil. An open object has every attribute.
 func (v *Value) Get(key string) *Value {
+	if entry := v.entry(key); entry != nil {
+		return v.handDown(entry, key)
+	}
+	return nil
+}
+
+// entry is Get without the marks of v.
+func (v *Value) entry(key string) *Value {
 	if !v.IsMapping() {
 		return nil
 	}
 	if i, found := slices.BinarySearch(v.body.keys, key); found {
-		return v.At(i)
+		return v.body.elems[i]
 	}
 	if v.body.rest != nil {
-		return v.handDown(v.body.rest.Attr(key), key)
+		return v.body.rest.Attr(key)
 	}
 	return nil
 }
@@ -256,6 +296,14 @@ func (v *Value) Size() int64 {
 		return v.body.size
 	}
 	return 1 + int64(len(v.str))
+}
+
+// Count is Size without the bytes: the work of visiting every part of the value.
+func (v *Value) Count() int64 {
+	if v.body == nil {
+		return 1
+	}
+	return 1 + v.body.count
 }
 
 // Depth counts the levels of collections in the value.

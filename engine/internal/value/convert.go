@@ -1,0 +1,388 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Convert returns v as a value of type ty by cty's rules, or v itself when nothing changes.
+// It keeps terms, samples, origins and sensitivity. An error names a path, and never shows a value.
+//
+// The types of unknowns and of a resource's attributes are inexact, for want of a schema. Where such
+// elements have no common type they stay as they are, in a collection of "any".
+func Convert(v *Value, ty cty.Type) (*Value, error) { return converter{}.convert(v, ty) }
+
+// Widen is Convert to a type that Unify chose. An unknown with no type had no say in that choice,
+// and may really be a string, so it does not become a number or a bool.
+func Widen(v *Value, ty cty.Type) (*Value, error) { return converter{inferred: true}.convert(v, ty) }
+
+// converter is the context of the value that is being converted.
+type converter struct {
+	// inferred says that the type comes from other values, and not from a declaration.
+	inferred bool
+	// secret says that the value is inside one whose keys no message may show.
+	secret bool
+	// schemaless says that the value is inside a resource.
+	schemaless bool
+}
+
+// conversion is a result that is remembered, since each of many instances may ask for it.
+type conversion struct {
+	context converter
+	ty      cty.Type
+	result  *Value
+	err     error
+}
+
+// worthRemembering is the Count from which a value's conversions are kept.
+const worthRemembering = 32
+
+var (
+	errNotBool  = errors.New(`a bool is required, and only the strings "true" and "false" convert to one`)
+	errNoCommon = errors.New("all the elements must have the same type")
+)
+
+func (c converter) convert(v *Value, ty cty.Type) (*Value, error) {
+	to := kindOf(ty)
+	switch {
+	case to == UnknownKind || to == v.kind && to.isPrimitive():
+		return v, nil
+	case v.kind == UnknownKind:
+		return c.unknown(v, ty)
+	case v.kind == NullKind:
+		if SameType(v.body.ty, ty) {
+			return v, nil
+		}
+		if !convertible(v.body.ty, ty) {
+			return nil, typeMismatch(v.body.ty, ty)
+		}
+		return Null(resolveType(v.body.ty, ty)).MarkedLike(v), nil
+	case v.IsBlocks() && to == ObjectKind && v.Len() == 1:
+		return c.convert(v.At(0), ty)
+	case !kindConverts(v.kind, to):
+		return nil, kindMismatch(v.kind, to)
+	case to.isPrimitive():
+		return primitive(v, to)
+	case v.Rest() != nil && to == MapKind:
+		if c.inferred || ty.ElementType() == cty.DynamicPseudoType {
+			return v, nil
+		}
+		return c.unknown(v.Opaque(), ty)
+	}
+	c.secret = c.secret || v.IsSensitive() || v.origins != nil
+	c.schemaless = c.schemaless || v.lacksSchema()
+	result, err := c.remembered(v, ty)
+	if err != nil {
+		return nil, err
+	}
+	if result.body == v.body {
+		return v, nil
+	}
+	return result.MarkedLike(v), nil
+}
+
+// remembered converts a collection, without its own marks.
+func (c converter) remembered(v *Value, ty cty.Type) (*Value, error) {
+	if v.Count() < worthRemembering {
+		return c.collection(v, ty)
+	}
+	for _, old := range v.body.extras().conversions {
+		if old != nil && old.context == c && SameType(old.ty, ty) {
+			return old.result, old.err
+		}
+	}
+	bare := &Value{kind: v.kind, flags: v.flags &^ sensitive, body: v.body}
+	result, err := c.collection(bare, ty)
+	v.body.editExtras(func(e *extra) { e.conversions = [2]*conversion{{c, ty, result, err}, e.conversions[0]} })
+	return result, err
+}
+
+func primitive(v *Value, to Kind) (*Value, error) {
+	switch {
+	case to == StringKind:
+		return (&Value{kind: StringKind, str: v.Text()}).MarkedLike(v), nil
+	case to == NumberKind:
+		number, err := ParseNumber(v.str, defaultExponent)
+		if err != nil {
+			return nil, err
+		}
+		return number.MarkedLike(v), nil
+	case v.str == "true" || v.str == "1":
+		return trueValue.MarkedLike(v), nil
+	case v.str == "false" || v.str == "0":
+		return falseValue.MarkedLike(v), nil
+	default:
+		return nil, errNotBool
+	}
+}
+
+func (c converter) unknown(v *Value, ty cty.Type) (*Value, error) {
+	from := v.body.ty
+	if SameType(from, ty) || c.inferred && from == cty.DynamicPseudoType && (ty == cty.Number || ty == cty.Bool) {
+		return v, nil
+	}
+	if v.IsAfterApply() && !convertible(from, ty) {
+		return nil, typeMismatch(from, ty)
+	}
+	result := v.Unrefined()
+	result.body.ty = resolveType(from, ty)
+	result.flags |= v.flags & notNull
+	if v.IsOffline() {
+		result.flags |= v.flags & nonEmpty
+	}
+	if !ty.IsCollectionType() {
+		result.body.rest = nil
+		return result, nil
+	}
+	if sample := v.body.rest; sample != nil {
+		result.body.rest, _ = c.convert(sample, ty.ElementType()) // With no sample, the elements are plain unknowns.
+	}
+	if kindOf(from) < TupleKind {
+		return result, nil
+	}
+	least, most := v.Bounds()
+	if ty.IsSetType() {
+		least = min(least, 1)
+	}
+	return result.WithBounds(least, most).Settled(), nil
+}
+
+func (c converter) collection(v *Value, ty cty.Type) (*Value, error) {
+	switch to := kindOf(ty); {
+	case to == ObjectKind:
+		return c.object(v, ty)
+	case to == TupleKind:
+		return c.tuple(v, ty)
+	case to == v.kind && SameType(v.body.ty, ty):
+		return v, nil
+	case to == ListKind && !v.LengthKnown():
+		return c.unordered(v, ty)
+	}
+	elem := ty.ElementType()
+	if v.Len() == 0 {
+		if v.Type().IsCollectionType() && !convertible(v.body.ty.ElementType(), elem) {
+			return nil, typeMismatch(v.body.ty, ty)
+		}
+		if elem == cty.DynamicPseudoType && v.body.ty.IsCollectionType() {
+			elem = v.body.ty.ElementType()
+		}
+		return rebuild(v, kindOf(ty), elem.WithoutOptionalAttributesDeep(), nil), nil
+	}
+	elems, err := c.each(v, v.body.elems, elem)
+	if err != nil {
+		return nil, err
+	}
+	if !elem.HasDynamicTypes() {
+		return rebuild(v, kindOf(ty), elem.WithoutOptionalAttributesDeep(), elems), nil
+	}
+	elem, elems, err = c.unifyElements(v, elems, kindOf(ty))
+	if err != nil {
+		return nil, err
+	}
+	return rebuild(v, kindOf(ty), elem, elems), nil
+}
+
+// unordered converts a set whose length, and so whose list, is unknown.
+func (c converter) unordered(set *Value, ty cty.Type) (*Value, error) {
+	if _, err := c.each(set, set.body.elems, ty.ElementType()); err != nil {
+		return nil, err
+	}
+	list := Derive("tolist", resolveType(set.body.ty, ty), set)
+	if list.IsOffline() {
+		list = list.NotNull().WithBounds(set.Bounds())
+	}
+	return list, nil
+}
+
+// each converts elems, which stand for those of v. It returns the same slice if none changes.
+func (c converter) each(v *Value, elems []*Value, ty cty.Type) ([]*Value, error) {
+	converted := elems
+	for i, elem := range elems {
+		result, err := c.convert(elem, ty)
+		if err != nil {
+			return nil, c.atElement(v, i, err)
+		}
+		if result != elem && &converted[0] == &elems[0] {
+			converted = slices.Clone(elems)
+		}
+		if result != elem {
+			converted[i] = result
+		}
+	}
+	return converted, nil
+}
+
+// unifyElements gives elems, which stand for those of v, one type.
+func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type, []*Value, error) {
+	if slices.ContainsFunc(elems, (*Value).HasOpen) {
+		return cty.DynamicPseudoType, elems, nil
+	}
+	c.inferred = true
+	unified, err := elems, errNoCommon
+	// Converting to a type with "any" inside fills that in for each element on its own, so it takes a second round.
+	for range 2 {
+		types := typesOf(unified)
+		elem := commonElementType(types, kind)
+		if elem == cty.NilType {
+			break
+		}
+		next, failure := c.each(v, unified, elem)
+		if failure != nil {
+			err = failure
+			break
+		}
+		if unified = next; !elem.HasDynamicTypes() {
+			return elem, unified, nil
+		}
+		if elem, ok := soleType(unified); ok {
+			return elem, unified, nil
+		}
+	}
+	if c.schemaless || v.flags&(hasAfterApply|hasOffline|hasOrigin) != 0 && slices.ContainsFunc(elems, (*Value).HasInexactType) {
+		return cty.DynamicPseudoType, elems, nil
+	}
+	return cty.NilType, nil, err
+}
+
+// HasInexactType reports whether the real tool may give the value a more exact type than Type does.
+func (v *Value) HasInexactType() bool {
+	return v.flags&(hasOpen|hasOrigin) != 0 || !v.IsWhollyKnown() && v.Type().HasDynamicTypes()
+}
+
+func typesOf(elems []*Value) []cty.Type {
+	types := make([]cty.Type, len(elems))
+	for i, elem := range elems {
+		types[i] = elem.Type()
+	}
+	return types
+}
+
+// soleType returns the type of all the elements that have one.
+func soleType(elems []*Value) (cty.Type, bool) {
+	sole := cty.DynamicPseudoType
+	for _, elem := range elems {
+		if ty := elem.Type(); sole == cty.DynamicPseudoType {
+			sole = ty
+		} else if ty != cty.DynamicPseudoType && !SameType(sole, ty) {
+			return cty.DynamicPseudoType, false
+		}
+	}
+	return sole, true
+}
+
+// ListOf returns a list of elements that are not empty, and whether they all have its element type.
+func ListOf(elems []*Value) (*Value, bool) {
+	if slices.ContainsFunc(elems, (*Value).HasOpen) {
+		return List(cty.DynamicPseudoType, elems), false
+	}
+	elem, same := soleType(elems)
+	return List(elem, elems), same
+}
+
+// rebuild returns the collection of elems with the keys of v, or v if that is what it is.
+func rebuild(v *Value, kind Kind, elem cty.Type, elems []*Value) *Value {
+	switch {
+	case kind == v.kind && slices.Equal(elems, v.body.elems) && SameType(v.body.ty.ElementType(), elem):
+		return v
+	case kind == SetKind:
+		return Set(elem, elems)
+	case kind == MapKind:
+		return SortedMap(elem, v.body.keys, elems)
+	default:
+		return List(elem, elems)
+	}
+}
+
+func (c converter) tuple(v *Value, ty cty.Type) (*Value, error) {
+	if v.Len() != ty.Length() {
+		return nil, fmt.Errorf("a tuple of length %d is required", ty.Length())
+	}
+	elems := make([]*Value, v.Len())
+	for i, elem := range v.body.elems {
+		var err error
+		if elems[i], err = c.convert(elem, ty.TupleElementType(i)); err != nil {
+			return nil, c.atElement(v, i, err)
+		}
+	}
+	if slices.Equal(elems, v.body.elems) {
+		return v, nil
+	}
+	return Tuple(elems), nil
+}
+
+func (c converter) object(v *Value, ty cty.Type) (*Value, error) {
+	if c.inferred && v.Rest() != nil {
+		return v, nil
+	}
+	names := attributeNames(ty)
+	elems := make([]*Value, len(names))
+	for i, name := range names {
+		want, attr := ty.AttributeTypes()[name], v.entry(name)
+		switch {
+		case attr != nil:
+		case ty.AttributeOptional(name):
+			elems[i] = Null(want.WithoutOptionalAttributesDeep())
+			continue
+		case c.schemaless && v.kind == ObjectKind:
+			attr = v.unlisted(name)
+		default:
+			return nil, fmt.Errorf("the attribute %q is required", name)
+		}
+		var err error
+		if elems[i], err = c.convert(attr, want); err != nil {
+			return nil, within("."+name, err)
+		}
+	}
+	if !slices.Equal(names, v.body.keys) {
+		return SortedObject(names, elems), nil
+	}
+	if v.kind == ObjectKind && v.body.rest == nil && slices.Equal(elems, v.body.elems) {
+		return v, nil
+	}
+	return SortedObject(v.body.keys, elems), nil
+}
+
+func kindMismatch(from, to Kind) error {
+	return fmt.Errorf("%s is required, not %s", to.describe(), from.describe())
+}
+
+func typeMismatch(from, to cty.Type) error {
+	if !kindConverts(kindOf(from), kindOf(to)) {
+		return kindMismatch(kindOf(from), kindOf(to))
+	}
+	return fmt.Errorf("a value of type %s is required", to.FriendlyNameForConstraint())
+}
+
+// pathError is an error in a part of a value.
+type pathError struct {
+	path string
+	err  error
+}
+
+func (e *pathError) Error() string {
+	return "at " + strings.TrimPrefix(e.path, ".") + ", " + e.err.Error()
+}
+
+func (e *pathError) Unwrap() error { return e.err }
+
+func within(step string, err error) error {
+	if inner := (*pathError)(nil); errors.As(err, &inner) {
+		return &pathError{step + inner.path, inner.err}
+	}
+	return &pathError{step, err}
+}
+
+func (c converter) atElement(v *Value, i int, err error) error {
+	switch {
+	case !v.IsMapping():
+		return within(fmt.Sprintf("[%d]", i), err)
+	case c.secret:
+		return within("[...]", err)
+	default:
+		return within(fmt.Sprintf("[%.80q]", v.body.keys[i]), err)
+	}
+}

@@ -1,0 +1,132 @@
+package value
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Equal is the == operator. The result is a bool, or an unknown whose term does not depend on the order of a and b.
+func Equal(a, b *Value) *Value {
+	answer := equal(a, b, false)
+	if answer == undecided {
+		// Hashes differ between runs, so they may order the term but not the sources and origins.
+		result := Derive("==", cty.Bool, a, b).NotNull()
+		result.body.hash = mix(hashText("term", "=="), a.Hash()+b.Hash())
+		return result
+	}
+	if a.IsNull() != b.IsNull() {
+		return Bool(false).SensitiveLike(a, b)
+	}
+	return Bool(answer == yes).DerivedFrom(a, b)
+}
+
+type verdict uint8
+
+const (
+	no verdict = iota
+	yes
+	undecided
+)
+
+func verdictOf(b bool) verdict {
+	if b {
+		return yes
+	}
+	return no
+}
+
+// equal compares two values. Inside a resource it is loose: a tuple there may really be a list, and an object a map.
+func equal(a, b *Value, loose bool) verdict {
+	switch {
+	case !a.IsKnown() && !b.IsKnown():
+		return equalUnknowns(a, b)
+	case !a.IsKnown():
+		return a.admits(b)
+	case !b.IsKnown():
+		return b.admits(a)
+	case a.IsNull() || b.IsNull():
+		return verdictOf(a.kind == b.kind)
+	case a.kind == StringKind && b.kind == StringKind:
+		return verdictOf(a.str == b.str)
+	case a.kind.isPrimitive() || b.kind.isPrimitive():
+		return verdictOf(a.kind == b.kind && Same(a, b))
+	}
+	loose = loose || a.lacksSchema() || b.lacksSchema()
+	switch {
+	case a.IsMapping() != b.IsMapping() || a.kind != b.kind && !loose:
+		return no
+	case a.Rest() != nil || b.Rest() != nil || !a.LengthKnown() || !b.LengthKnown():
+		return equalOpaque(a, b)
+	case a.Len() != b.Len() || a.IsWhollyKnown() && b.IsWhollyKnown() && !Same(a, b):
+		return no
+	case !loose && !a.HasInexactType() && !b.HasInexactType() && !SameType(a.Type(), b.Type()):
+		return no
+	case !slices.Equal(a.body.keys, b.body.keys):
+		return no
+	}
+	answer, waits := yes, false
+	for i, elem := range a.body.elems {
+		other := b.body.elems[i]
+		switch equal(elem, other, loose) {
+		case no:
+			// The real tools stop at the first element of a sequence that they cannot compare.
+			if waits && a.IsSequence() {
+				return undecided
+			}
+			return no
+		case undecided:
+			answer, waits = undecided, waits || elem.HasAfterApply() || other.HasAfterApply()
+		case yes:
+		}
+	}
+	return answer
+}
+
+var failureTerm = Failure().Hash()
+
+func equalUnknowns(a, b *Value) verdict {
+	untyped := a.body.ty == cty.DynamicPseudoType || b.body.ty == cty.DynamicPseudoType
+	if a.Hash() == failureTerm || !untyped && !SameType(a.body.ty, b.body.ty) {
+		return undecided
+	}
+	return equalOpaque(a, b)
+}
+
+// equalOpaque compares values that only their terms say anything about.
+func equalOpaque(a, b *Value) verdict {
+	if !a.HasAfterApply() && !b.HasAfterApply() && Same(a, b) {
+		return yes
+	}
+	return undecided
+}
+
+// admits compares an unknown with a known value.
+func (v *Value) admits(known *Value) verdict {
+	ty := v.body.ty
+	switch {
+	case known.IsNull():
+		if v.MayBeNull() {
+			return undecided
+		}
+		return no
+	case known.kind == StringKind && (!strings.HasPrefix(known.str, v.str) || known.str == "" && v.IsNonEmpty()):
+		return no
+	case ty == cty.DynamicPseudoType:
+		return undecided
+	case known.kind.isPrimitive() || kindOf(ty).isPrimitive():
+		if known.kind != kindOf(ty) {
+			return no
+		}
+	case known.HasInexactType():
+	case known.kind != kindOf(ty) || !ty.HasDynamicTypes() && !SameType(ty, known.Type()):
+		return no
+	}
+	least, most := v.Bounds()
+	knownLeast, knownMost := known.Bounds()
+	if known.Rest() == nil && (knownMost < least || knownLeast > most) {
+		return no
+	}
+	return undecided
+}
