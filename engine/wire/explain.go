@@ -46,10 +46,13 @@ type ViewOptions struct {
 	// Direction narrows Focus to "waits-for" or "holds-up".
 	Direction string `json:"direction,omitempty"`
 	// Collapse and Expand name groups: module instances, and resources with several instances.
+	// A module call with several instances is a group too. In Collapse, "modules" names every module.
 	Collapse []string `json:"collapse,omitempty"`
 	Expand   []string `json:"expand,omitempty"`
 	// MaxNodes collapses further groups, largest first and never one in Expand, until the view has no more nodes than this.
 	MaxNodes int `json:"max_nodes,omitempty"`
+	// AllLinks keeps the links that others imply, each with its own reasons.
+	AllLinks bool `json:"all_links,omitempty"`
 }
 
 // View is a graph ready to draw: real steps only, with redundant links hidden.
