@@ -25,6 +25,8 @@ type Plan struct {
 	// Destroy, Targets and Replace are the plan's options. Only a saved plan records them.
 	Destroy          bool
 	Targets, Replace []addr.Target
+	// Workspace is the workspace of a saved plan.
+	Workspace string
 
 	// Files is a saved plan's configuration, laid out relative to the root module as it was on disk,
 	// with a .terraform/modules/modules.json for its remote modules. It is nil for plan JSON.
@@ -32,6 +34,8 @@ type Plan struct {
 	// Outline is plan JSON's configuration. Each argument is its constant or an expression that holds its
 	// references, so it gives order but no values. It has no ranges, locals or lifecycle. It is nil for a saved plan.
 	Outline *config.Tree
+	// UsesLocals lists, sorted, the blocks of Outline that refer to local values. What they reach through those is lost.
+	UsesLocals []string
 }
 
 // Change is the planned action for one object.

@@ -47,7 +47,7 @@ func IsConfiguration(name string) bool {
 }
 
 func (t *Tree) below(dir string) []string {
-	if t.unreachable(dir) != "" {
+	if isAbsolute(dir) {
 		return nil
 	}
 	if t.sorted == nil {

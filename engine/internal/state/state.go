@@ -14,6 +14,9 @@ type State struct {
 	Outputs *value.Value
 	// FlagsKnown says that the format records create_before_destroy. "show -json" does not.
 	FlagsKnown bool
+	// Typed says that attributes of no fixed type, such as the input of terraform_data, have the type that was stored.
+	// "show -json" leaves types out, so there a list or a set reads as a tuple, and a map as an object.
+	Typed bool
 }
 
 // Object is one resource instance's current or deposed object, or a data source's last result.
