@@ -58,7 +58,8 @@ func recordingDiff(stored, now scenario.Recording) string {
 	if stored.Outcome != wire.OutcomeOK {
 		return cmp.Diff(stored.Outcome, now.Outcome)
 	}
-	return cmp.Diff(stored, now, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(stored, "Version"))
+	byText := func(a, b scenario.Pair) bool { return a.String() < b.String() }
+	return cmp.Diff(stored, now, cmpopts.EquateEmpty(), cmpopts.SortSlices(byText), cmpopts.IgnoreFields(stored, "Version"))
 }
 
 // update records a scenario and rewrites its file. It makes a missing state from the previous configuration,

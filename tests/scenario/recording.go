@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,7 +31,9 @@ type Pair struct{ Before, After string }
 
 func (p Pair) String() string { return p.Before + " < " + p.After }
 
-func comparePairs(a, b Pair) int { return strings.Compare(a.String(), b.String()) }
+func comparePairs(a, b Pair) int {
+	return cmp.Or(strings.Compare(a.Before, b.Before), strings.Compare(a.After, b.After))
+}
 
 // readRecording reads one section, which holds for each tool that it names.
 func (s *Scenario) readRecording(data []byte) error {

@@ -119,10 +119,10 @@ func (s sided) expression(link string, where channel, from, to *block) string {
 	}
 	attribute := pick(s.dice, link+" attribute", attributes(to)...)
 	var forms []string
-	switch {
-	case where == inDependsOn:
+	switch where {
+	case inDependsOn:
 		forms = append([]string{whole, whole}, instances...)
-	case where == inTriggeredBy:
+	case inTriggeredBy:
 		forms = []string{whole}
 		for _, instance := range instances {
 			forms = append(forms, instance, instance+attribute)

@@ -1,0 +1,174 @@
+// Package real_test plans public modules. It needs clones of them; docs/testing.md says which.
+package real_test
+
+import (
+	"bytes"
+	"flag"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/plangraph/plangraph/engine"
+	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/tests/real/corpus"
+	"github.com/plangraph/plangraph/tests/scenario"
+)
+
+var clonesFlag = flag.String("clones", os.Getenv(corpus.ClonesVariable), "where the clones are, as in /src/{owner}/{name}/.git")
+
+func load(t *testing.T) (scenario.Files, map[string]corpus.Root) {
+	t.Helper()
+	if *clonesFlag == "" {
+		t.Skipf("give -clones or %s", corpus.ClonesVariable)
+	}
+	vendor, err := corpus.Clones(*clonesFlag).Vendor(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	roots, err := corpus.Roots()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return vendor, roots
+}
+
+// plan plans a configuration that is known to work, so any error in the result is false.
+func plan(t *testing.T, request wire.Request) *wire.Result {
+	t.Helper()
+	result, err := engine.Plan(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := scenario.CheckInvariants(result); err != nil {
+		t.Error(err)
+	}
+	if result.Outcome != wire.OutcomeOK {
+		t.Errorf("the outcome is %s", result.Outcome)
+	}
+	for _, d := range result.Diagnostics {
+		t.Logf("%s %s at %v: %s: %s", d.Severity, d.ID, d.Range, d.Summary, d.Detail)
+	}
+	for _, f := range result.Findings {
+		t.Logf("finding: %s %s: %s %q", f.Severity, f.Rule, f.Summary, f.Addresses)
+	}
+	return result
+}
+
+func expectNoAlarm(t *testing.T, result *wire.Result) {
+	t.Helper()
+	if slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Severity == wire.Error }) {
+		t.Error("a working configuration has a finding of severity error")
+	}
+}
+
+// changed returns the actions that are not no-ops, by address.
+func changed(result *wire.Result) map[string]wire.Action {
+	actions := map[string]wire.Action{}
+	for _, change := range result.Changes {
+		if change.Action != wire.NoOp {
+			actions[change.Address] = change.Action
+		}
+	}
+	return actions
+}
+
+func expectNoChangeAgainstItself(t *testing.T, request wire.Request) {
+	t.Helper()
+	request.Before = request.Files
+	if actions := changed(plan(t, request)); len(actions) > 0 {
+		t.Errorf("planned against itself, it changes %v", actions)
+	}
+}
+
+func TestExamples(t *testing.T) {
+	vendor, _ := load(t)
+	dirs := map[string]bool{}
+	for name := range vendor {
+		if strings.Split(name, "/")[2] == "examples" && path.Ext(name) == ".tf" {
+			dirs[path.Dir(name)] = true
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		t.Run(strings.TrimPrefix(dir, "vendor/"), func(t *testing.T) {
+			result := plan(t, wire.Request{Files: vendor, Root: dir, Options: wire.Options{Modules: corpus.Sources(dir)}})
+			t.Logf("%s: %d steps, %d assumptions, %d findings", result.Outcome, len(result.Steps), len(result.Assumptions), len(result.Findings))
+			expectNoAlarm(t, result)
+		})
+	}
+	t.Logf("%d example directories", len(dirs))
+}
+
+var instanceKey = regexp.MustCompile(`\[(?:\d+|\*|"(?:[^"\\]|\\.)*")\]`)
+
+func TestRoots(t *testing.T) {
+	vendor, roots := load(t)
+	for name, root := range roots {
+		t.Run(name, func(t *testing.T) {
+			result := plan(t, root.Request(vendor))
+			expectNoAlarm(t, result)
+
+			var instances []string
+			resourceOf := map[string]string{}
+			for _, step := range result.Steps {
+				if step.Op == wire.OpCreate {
+					instances = append(instances, step.Address)
+					resourceOf[step.ID] = instanceKey.ReplaceAllString(step.Address, "")
+				}
+			}
+			slices.Sort(instances)
+			if diff := cmp.Diff(root.Instances, instances); diff != "" {
+				t.Errorf("instances (-Terraform +plangraph):\n%s", diff)
+			}
+
+			var pairs []scenario.Pair
+			for step, later := range scenario.StepOrder(result.Graph) {
+				for other := range later {
+					if before, after := resourceOf[step], resourceOf[other]; before != "" && after != "" && before != after {
+						pairs = append(pairs, scenario.Pair{Before: before, After: after})
+					}
+				}
+			}
+			resources := slices.Collect(maps.Values(resourceOf))
+			if diff := cmp.Diff(scenario.Closure(root.Order, resources).Reduce(), scenario.Closure(pairs, resources).Reduce()); diff != "" {
+				t.Errorf("order (-Terraform +plangraph):\n%s", diff)
+			}
+
+			expectNoChangeAgainstItself(t, root.Request(vendor))
+		})
+	}
+}
+
+func TestNewCIDRReplacesOneSubnet(t *testing.T) {
+	vendor, roots := load(t)
+	request := roots["aws-vpc"].Request(vendor)
+	request.Before = maps.Clone(request.Files)
+	request.Files["main.tf"] = bytes.Replace(request.Files["main.tf"], []byte("4, i)"), []byte("4, i == 1 ? 9 : i)"), 1)
+
+	want := map[string]wire.Action{
+		"module.vpc.aws_subnet.private[1]":                  wire.Replace,
+		"module.vpc.aws_route_table_association.private[1]": wire.Replace,
+	}
+	if diff := cmp.Diff(want, changed(plan(t, request))); diff != "" {
+		t.Errorf("changes (-want +got):\n%s", diff)
+	}
+}
+
+func TestNodeGroupWaitsForClusterButNotForNATGateway(t *testing.T) {
+	vendor, roots := load(t)
+	order := scenario.StepOrder(plan(t, roots["aws-eks"].Request(vendor)).Graph)
+	const nodes = `create module.eks.module.eks_managed_node_group["system"].aws_eks_node_group.this[0]`
+	for step, want := range map[string]bool{
+		"create module.eks.aws_eks_cluster.this[0]": true,
+		"create module.vpc.aws_nat_gateway.this[0]": false,
+	} {
+		if later, planned := order[step]; !planned || later[nodes] != want {
+			t.Errorf("%s: planned %t, before the node group %t; want true, %t", step, planned, later[nodes], want)
+		}
+	}
+}
