@@ -96,7 +96,7 @@ func (b *bench) node(ctx context.Context) (host, error) {
 	return func(ctx context.Context, j job) (usage, error) {
 		ctx, cancel := context.WithTimeout(ctx, b.limit*time.Duration(b.runs+1))
 		defer cancel()
-		cmd := exec.CommandContext(ctx, "node", "--expose-gc", "--import=tsx", "../tests/bench/v8.mts",
+		cmd := exec.CommandContext(ctx, "node", "--expose-gc", "--import=tsx", "../tests/bench/v8.ts",
 			module, filepath.Join(j.dir, requestFile), fmt.Sprint(b.runs))
 		cmd.Dir = "jsbridge"
 		return readUsage(cmd)

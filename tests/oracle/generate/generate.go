@@ -52,7 +52,7 @@ func flags(d *dice, oldRoot, newRoot *module) []string {
 	if d.chance("no refresh", 0.12) {
 		args = append(args, "-refresh=false")
 	}
-	if d.chance("target", 0.16) {
+	if d.targets() {
 		targets := map[string]bool{}
 		visit := func(prefix string, b *block) {
 			if (b.kind == resource || b.kind == call) && d.chance(prefix+b.id+" targeted", 0.25) {

@@ -126,12 +126,10 @@ func (s sided) layOut(dir string, depth int) *module {
 		if b.kind == call {
 			b.child = s.layOut(dir+b.name+"/", depth+1)
 		}
-		if b.kind == resource || b.kind == call {
-			if s.edited(id+" name", 0.07) {
-				b.name += "_new"
-			}
+		if (b.kind == resource || b.kind == call) && s.edited(id+" name", 0.07) {
+			b.name += "_new"
 		}
-		if (b.kind == resource || b.kind == call || b.kind == data) && s.has(id+" repeats", 0.35, 0.15) {
+		if (b.kind == resource || b.kind == call || b.kind == data) && s.has(id+" repeats", 0.35, 0.15*s.moving()) {
 			b.shape = s.shape(id)
 		}
 		m.blocks = append(m.blocks, b)
@@ -148,6 +146,17 @@ func (s sided) layOut(dir string, depth int) *module {
 
 // reverses says whether blocks change places, which turns the references between them round.
 func (s sided) reverses() bool { return s.after && s.chance("reversals", 0.2) }
+
+// targets says whether the change is planned with -target.
+func (d *dice) targets() bool { return d.chance("target", 0.2) }
+
+// moving scales the probability of a move. Under -target, one that is not targeted ends the plan with an error.
+func (s sided) moving() float64 {
+	if s.targets() {
+		return 0.1
+	}
+	return 1
+}
 
 func (s sided) shape(id string) shape {
 	if choose(s, id+" by key", 0.1, false, false, true) {

@@ -16,15 +16,15 @@ func (w writer) refactorings(m, previous *module) []string {
 		}
 		switch now := m.find(old.id); {
 		case now != nil && now.name != old.name:
-			if w.chance(old.id+" moved", 0.8) {
+			if w.chance(old.id+" moved", 0.8*w.moving()) {
 				move(old.address(), now.address())
 			}
 		case now != nil:
 			lost, gained := without(old.shape.suffixes(), now.shape.suffixes()), without(now.shape.suffixes(), old.shape.suffixes())
-			if len(lost) > 0 && len(gained) > 0 && w.chance(old.id+" key moved", 0.6) {
+			if len(lost) > 0 && len(gained) > 0 && w.chance(old.id+" key moved", 0.6*w.moving()) {
 				move(old.address()+lost[0], now.address()+gained[0])
 			}
-		case old.kind == resource && len(arrivals) > 0 && w.chance(old.id+" taken over", 0.4):
+		case old.kind == resource && len(arrivals) > 0 && w.chance(old.id+" taken over", 0.4*w.moving()):
 			move(old.address(), arrivals[0])
 			arrivals = arrivals[1:]
 		case w.chance(old.id+" removed block", 0.3):

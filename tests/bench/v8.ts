@@ -1,10 +1,10 @@
-// Prints the cost of one warm plan in V8: `v8.mts MODULE REQUEST RUNS`.
+// Prints the cost of one warm plan in V8: `v8.ts MODULE REQUEST RUNS`.
 
 import { readFile } from "node:fs/promises";
 import { load, type Request } from "../../jsbridge/src/node.js";
 
 const [module, requestFile, runs] = process.argv.slice(2);
-if (!module || !requestFile || !runs) throw new Error("usage: v8.mts MODULE REQUEST RUNS");
+if (!module || !requestFile || !runs) throw new Error("usage: v8.ts MODULE REQUEST RUNS");
 
 const request: Request = JSON.parse(await readFile(requestFile, "utf8"));
 const idle = process.memoryUsage().external;
