@@ -1,0 +1,37 @@
+/** Reads gallery/: index.json, and for each example a folder with after/, and perhaps before/ and state.json. */
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Example, Section } from "../src/playground/gallery.ts";
+import { type Files, newWorkspace, type Settings } from "../src/workspace/workspace.ts";
+import { filesBelow, siteDir } from "./paths.ts";
+
+type Entry = Omit<Example, "workspace"> & { options?: Partial<Settings> };
+
+const galleryDir = join(siteDir, "gallery");
+
+function readText(path: string): string {
+  return readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+}
+
+function readFiles(folder: string): Files | undefined {
+  if (!existsSync(folder)) return undefined;
+  return Object.fromEntries(filesBelow(folder).map((path) => [path, readText(join(folder, path))]));
+}
+
+function readExample({ options, ...entry }: Entry): Example {
+  const folder = join(galleryDir, entry.id);
+  const statePath = join(folder, "state.json");
+  const workspace = newWorkspace({
+    after: readFiles(join(folder, "after")),
+    before: readFiles(join(folder, "before")),
+    state: existsSync(statePath) ? { name: "state.json", content: readText(statePath) } : undefined,
+    options,
+    example: entry.id,
+  });
+  return { ...entry, workspace };
+}
+
+export function readGallery(): Section[] {
+  const index: { title: string; examples: Entry[] }[] = JSON.parse(readText(join(galleryDir, "index.json")));
+  return index.map(({ title, examples }) => ({ title, examples: examples.map(readExample) }));
+}

@@ -1,0 +1,181 @@
+/** A CodeMirror editor whose text belongs to its owner. */
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { lintGutter, lintKeymap, type Diagnostic as Marker, setDiagnostics } from "@codemirror/lint";
+import { unifiedMergeView } from "@codemirror/merge";
+import { searchKeymap } from "@codemirror/search";
+import { Annotation, Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  EditorView,
+  highlightActiveLine,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { hcl } from "codemirror-lang-hcl";
+import { type Range, utf16Offsets } from "plangraph";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { appearance } from "./appearance.ts";
+import { type Block, blockAtCursor, type Names, namesSupport } from "./language.ts";
+
+export interface EditorProps {
+  /** Each id has its own undo history and cursor. */
+  id: string;
+  /** A file name, which picks the language and labels the editor. */
+  name: string;
+  text: string;
+  hint?: string;
+  /** The text to show differences from. */
+  original?: string;
+  /** Undefined keeps the present markers, which move with the text as it is edited. */
+  markers?: Marker[];
+  names?: Names;
+  destination?: { range: Range; focus: boolean };
+  onArrive?(): void;
+  /** `pastedOver` says that a paste replaced all of the text. */
+  onChange(text: string, pastedOver: boolean): void;
+  onCursor?(block: Block): void;
+  onFormat?(): void;
+}
+
+const fromOwner = Annotation.define<true>();
+const diff = new Compartment();
+const reveal = StateEffect.define<{ from: number; to: number }>();
+
+/** Shades the place last jumped to, until the user moves on. */
+const revealed = StateField.define({
+  create: () => Decoration.none,
+  update(shaded, transaction) {
+    const span = transaction.effects.find((effect) => effect.is(reveal))?.value;
+    if (span && span.to > span.from)
+      return Decoration.set(Decoration.mark({ class: "cm-revealed" }).range(span.from, span.to));
+    return transaction.selection || transaction.docChanged ? Decoration.none : shaded;
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+function language(name: string): Extension {
+  if (/\.(json|tfstate)$/.test(name)) return json();
+  return /\.(tf|tofu|tfvars|hcl)$/.test(name) ? hcl() : [];
+}
+
+function report(update: ViewUpdate, props: EditorProps): void {
+  if (update.transactions.some((transaction) => transaction.annotation(fromOwner))) return;
+  if (update.docChanged) {
+    const { from, to } = update.startState.selection.main;
+    const pasted = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
+    props.onChange(update.state.doc.toString(), pasted && to - from === update.startState.doc.length);
+  }
+  if (update.selectionSet) props.onCursor?.(blockAtCursor(update.state));
+}
+
+function newState(latest: { current: EditorProps }): EditorState {
+  const { name, text, hint, names } = latest.current;
+  const format = () => {
+    latest.current.onFormat?.();
+    return true;
+  };
+  return EditorState.create({
+    doc: text,
+    extensions: [
+      [
+        lintGutter(),
+        lineNumbers(),
+        highlightActiveLine(),
+        history(),
+        indentOnInput(),
+        bracketMatching(),
+        closeBrackets(),
+      ],
+      [appearance, language(name), revealed, diff.of([]), hint ? placeholder(hint) : []],
+      names ? [autocompletion({ icons: false }), namesSupport(names)] : [],
+      keymap.of([
+        { key: "Shift-Alt-f", run: format },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
+      // Dropped files are opened by the page, not pasted.
+      EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
+      EditorView.updateListener.of((update) => report(update, latest.current)),
+    ],
+  });
+}
+
+/** Changes only the part that differs, so that the cursor stays and one undo takes it back. */
+function setText(view: EditorView, given: string): void {
+  const [old, text] = [view.state.doc.toString(), view.state.toText(given).toString()];
+  if (old === text) return;
+  let [from, tail] = [0, 0];
+  const shorter = Math.min(old.length, text.length);
+  while (from < shorter && old[from] === text[from]) from++;
+  while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  view.dispatch({
+    changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+    effects: EditorView.scrollIntoView(from, { y: "nearest", yMargin: 60 }),
+    annotations: fromOwner.of(true),
+  });
+}
+
+export function Editor(props: EditorProps) {
+  const { id, text, original, markers, destination } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const states = useRef(new Map<string, EditorState>());
+  const latest = useRef(props);
+  latest.current = props;
+
+  useLayoutEffect(() => {
+    // In a shadow root CodeMirror adopts its stylesheet. In a document it writes a <style>, which the policy forbids.
+    const root = host.current?.attachShadow({ mode: "open" });
+    const view = new EditorView({ root, parent: root });
+    editor.current = view;
+    return () => view.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    view?.setState(states.current.get(id) ?? newState(latest));
+    return () => {
+      if (view) states.current.set(id, view.state);
+    };
+  }, [id]);
+
+  useLayoutEffect(() => {
+    if (editor.current) setText(editor.current, text);
+  }, [id, text]);
+
+  useLayoutEffect(() => {
+    // The merge view keeps its first original unless it is taken out before it is put back.
+    editor.current?.dispatch({ effects: diff.reconfigure([]) });
+    if (original !== undefined)
+      editor.current?.dispatch({ effects: diff.reconfigure(unifiedMergeView({ original, mergeControls: false })) });
+  }, [id, original]);
+
+  useLayoutEffect(() => {
+    if (markers) editor.current?.dispatch(setDiagnostics(editor.current.state, markers));
+  }, [id, markers]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || !destination) return;
+    const offset = utf16Offsets(view.state.doc.toString());
+    const [from, to] = [offset(destination.range.start.byte), offset(destination.range.end.byte)];
+    view.dispatch({
+      selection: { anchor: from },
+      effects: [reveal.of({ from, to }), EditorView.scrollIntoView(from, { y: "nearest", yMargin: 120 })],
+      annotations: fromOwner.of(true),
+    });
+    if (destination.focus) view.focus();
+    latest.current.onArrive?.();
+  }, [destination]);
+
+  return <div class="editor" ref={host} />;
+}

@@ -1,0 +1,72 @@
+/** The editor for the open configuration file. */
+import { useMemo } from "preact/hooks";
+import { folderOf } from "../workspace/paths.ts";
+import { fileText, type Side, withFile } from "../workspace/workspace.ts";
+import { Editor } from "./Editor.tsx";
+import type { Names } from "./language.ts";
+import { markers } from "./markers.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** Gives the markers for a file, or undefined while the newest plan is of other text. */
+export function useMarkers(
+  { session }: Workbench,
+  side: Side,
+  path: string,
+  text: string,
+  planned: string | undefined,
+) {
+  const result = session.latest.value?.plan.result;
+  return useMemo(
+    () => (result && planned === text ? markers(result, side, path, text) : undefined),
+    [result, side, path, text, planned],
+  );
+}
+
+function names(workbench: Workbench, path: string): Names {
+  return {
+    async symbols() {
+      const symbols = await workbench.session.shown
+        .peek()
+        ?.plan.symbols()
+        .catch(() => []);
+      return symbols?.filter(({ module }) => module === folderOf(path)) ?? [];
+    },
+    goTo: (range) => workbench.reveal(range, true),
+  };
+}
+
+interface Props {
+  workbench: Workbench;
+  side: Side;
+  /** Gets the first say about a paste over the whole file, and returns true if it dealt with it. */
+  onPasteOver?(text: string): boolean;
+  onFormat?(): void;
+}
+
+export function FileEditor({ workbench, side, onPasteOver, onFormat }: Props) {
+  const { session } = workbench;
+  const workspace = session.workspace.value;
+  const path = workbench.path.value;
+  const text = fileText(workspace[side], path) ?? "";
+  const comparing = side === "after" && workspace.before && workbench.showDiff.value;
+  const destination = workbench.destination.value;
+  return (
+    <Editor
+      key={session.opened.value}
+      id={`${side}/${path}`}
+      name={path}
+      text={text}
+      hint={"Paste a configuration here, or drop a folder,\na zip, a state or a plan on the page."}
+      original={comparing ? (fileText(workspace.before, path) ?? "") : undefined}
+      markers={useMarkers(workbench, side, path, text, fileText(session.latest.value?.workspace[side], path))}
+      names={side === "after" ? names(workbench, path) : undefined}
+      destination={destination?.range.filename === path ? destination : undefined}
+      onArrive={() => (workbench.destination.value = undefined)}
+      onChange={(typed, pastedOver) => {
+        if (!(pastedOver && onPasteOver?.(typed))) session.edit(withFile(session.workspace.peek(), side, path, typed));
+      }}
+      onCursor={({ firstLine, lastLine, header }) => workbench.markBlock(side, firstLine, lastLine, header)}
+      onFormat={onFormat}
+    />
+  );
+}

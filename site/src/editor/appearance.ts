@@ -1,0 +1,41 @@
+/** The editor's look. Colours are the page's own, so one theme serves light and dark. */
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const highlight = HighlightStyle.define([
+  { tag: [tags.keyword, tags.typeName, tags.definitionKeyword], color: "var(--code-keyword)" },
+  { tag: [tags.string, tags.special(tags.string)], color: "var(--code-string)" },
+  { tag: [tags.number, tags.bool, tags.null], color: "var(--code-literal)" },
+  { tag: [tags.function(tags.variableName), tags.labelName], color: "var(--code-name)" },
+  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+]);
+
+const tint = (colour: string, percent: number) => `color-mix(in srgb, var(${colour}) ${percent}%, transparent)`;
+
+const theme = EditorView.theme({
+  "&": { height: "100%", fontSize: "13px", color: "var(--text)", background: "var(--surface)" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
+  ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
+  ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px" },
+  ".cm-activeLine": { background: "transparent" },
+  "&.cm-focused .cm-activeLine": { background: tint("--accent", 6) },
+  "&.cm-focused .cm-matchingBracket, .cm-searchMatch": { background: tint("--accent", 20) },
+  ".cm-revealed": { background: tint("--accent", 18), borderRadius: "3px" },
+  ".cm-placeholder": { color: "var(--muted)" },
+  ".cm-tooltip, .cm-panels": { background: "var(--raised)", color: "var(--text)", border: "1px solid var(--line)" },
+  ".cm-tooltip": { borderRadius: "8px", overflow: "hidden", boxShadow: "var(--shadow)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: tint("--accent", 20), color: "var(--text)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
+  ".cm-diagnostic": { maxWidth: "440px", padding: "8px 10px", font: "13px/1.45 var(--sans)" },
+  ".cm-textfield, .cm-button": { background: "var(--surface)", color: "var(--text)", border: "1px solid var(--line)" },
+  ".cm-deletedChunk": { background: tint("--destroy", 9) },
+  "&.cm-merge-b .cm-changedLine": { background: tint("--create", 10) },
+  "&.cm-merge-b .cm-changedText": { background: tint("--create", 14) },
+  "&.cm-merge-b .cm-deletedText, .cm-deletedChunk .cm-deletedText": { background: "none" },
+  ".cm-deletedLine": { textDecoration: "line-through", textDecorationColor: tint("--destroy", 45) },
+});
+
+export const appearance = [theme, syntaxHighlighting(highlight)];

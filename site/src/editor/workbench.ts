@@ -1,0 +1,106 @@
+/** Ties the editor to the plan: which file is open, and how the source and the graph select each other. */
+import { batch, computed, signal } from "@preact/signals";
+import type { Range } from "plangraph";
+import type { Engine } from "../plan/engine.ts";
+import { Explorer, type Source } from "../plan/explorer.ts";
+import { Session } from "../plan/session.ts";
+import { folderOf, join, mainFile } from "../workspace/paths.ts";
+import { variablesFile } from "../workspace/request.ts";
+import { fileStatus, fileText, type Side, type Workspace } from "../workspace/workspace.ts";
+
+export type Tab = Side | "state" | "plan" | "values" | "options";
+
+export function sideOf(range: Range): Side {
+  return range.side === "before" ? "before" : "after";
+}
+
+export class Workbench implements Source {
+  readonly session: Session;
+  readonly explorer: Explorer;
+  readonly tab = signal<Tab>("after");
+  readonly #chosenPath = signal<string | undefined>(undefined);
+  /** The paths of both sides, so that an added or removed file can be compared too. */
+  readonly paths = computed(() => {
+    const { before, after } = this.session.workspace.value;
+    return Object.keys({ ...before, ...after }).sort();
+  });
+  readonly path = computed(() => {
+    const chosen = this.#chosenPath.value;
+    const { root } = this.session.workspace.value;
+    if (chosen !== undefined && this.paths.value.includes(chosen)) return chosen;
+    return mainFile(this.paths.value, root) ?? join(root, "main.tf");
+  });
+  readonly showDiff = signal(true);
+  /** A place for the editor to go to. The editor clears it on arrival. */
+  readonly destination = signal<{ range: Range; focus: boolean } | undefined>(undefined);
+  /** Which half a narrow screen shows. */
+  readonly half = signal<"source" | "results">("results");
+
+  constructor(engine: Engine, workspace: Workspace) {
+    this.session = new Session(engine, workspace);
+    this.explorer = new Explorer(
+      computed(() => this.session.shown.value?.plan),
+      this,
+    );
+    this.#showStart(workspace);
+    this.session.applied.subscribe((applied) => {
+      const [edit] = applied?.fix.stages[applied.stage]?.edits ?? [];
+      if (edit) this.openFile(edit.filename, "after");
+    });
+  }
+
+  open(workspace: Workspace): void {
+    batch(() => {
+      this.session.open(workspace);
+      this.explorer.reset();
+      this.#showStart(workspace);
+    });
+  }
+
+  openFile(path: string, side?: Side): void {
+    batch(() => {
+      this.#chosenPath.value = path;
+      if (side) this.tab.value = side;
+    });
+  }
+
+  has(range: Range): boolean {
+    const workspace = this.session.workspace.peek();
+    return range.filename === variablesFile || fileText(workspace[sideOf(range)], range.filename) !== undefined;
+  }
+
+  reveal(range: Range, focus: boolean): void {
+    batch(() => {
+      if (range.filename === variablesFile) this.tab.value = "values";
+      else this.openFile(range.filename, sideOf(range));
+      if (focus) this.half.value = "source";
+      this.destination.value = { range, focus };
+    });
+  }
+
+  /** Points, in the graph, at what the block on these lines of the open file declares. */
+  markBlock(side: Side, firstLine: number, lastLine: number, header: string): void {
+    const path = this.path.peek();
+    const inBlock = (range: Range | undefined) =>
+      range?.filename === path &&
+      sideOf(range) === side &&
+      range.start.line >= firstLine &&
+      range.start.line <= lastLine;
+    const changes = this.explorer.plan.peek()?.result.changes ?? [];
+    const declared = changes.filter(({ range }) => inBlock(range)).map(({ address }) => address);
+    // A module call, and a block that is being deleted, have no change that points at them.
+    const [, kind, labels = ""] = /^(module|resource)\s+([^{]*)/.exec(header) ?? [];
+    const name = [...(kind === "module" ? [kind] : []), ...(labels.match(/[\w-]+/g) ?? [])].join(".");
+    const inRoot = folderOf(path) === this.session.workspace.peek().root;
+    this.explorer.marked.value = declared.length === 0 && kind && inRoot ? [name] : declared;
+  }
+
+  /** Opens the file that tells most: the root's main file, unless the change is elsewhere. */
+  #showStart(workspace: Workspace): void {
+    const paths = this.paths.peek();
+    const changed = paths.filter((path) => fileStatus(workspace, path));
+    this.#chosenPath.value = mainFile(changed.length > 0 ? changed : paths, workspace.root);
+    const document = workspace.plan ? "plan" : "state";
+    this.tab.value = paths.length === 0 && workspace[document] ? document : "after";
+  }
+}

@@ -1,0 +1,61 @@
+import { ExternalLink, RotateCcw } from "lucide-preact";
+import { FileEditor } from "../editor/FileEditor.tsx";
+import type { Workbench } from "../editor/workbench.ts";
+import { LiveResults } from "../results/LiveResults.tsx";
+import { Choice, IconButton } from "../ui/controls.tsx";
+import { pack } from "../workspace/share.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+interface Props {
+  workbench: Workbench;
+  /** The workspace as the page wrote it. */
+  original: Workspace;
+  site: URL;
+}
+
+export function Embed({ workbench, original, site }: Props) {
+  const { session, explorer } = workbench;
+  const workspace = session.workspace.value;
+  const side = workbench.tab.value === "before" ? "before" : "after";
+  const paths = workbench.paths.value;
+  return (
+    <div class="embed">
+      <div class="inputs">
+        <div class="toolbar">
+          {workspace.before && (
+            <Choice
+              label="Side"
+              value={side}
+              options={{ before: "Before", after: "After" }}
+              onChange={(chosen) => (workbench.tab.value = chosen)}
+            />
+          )}
+          {paths.length > 1 ? (
+            <select
+              aria-label="File"
+              value={workbench.path.value}
+              onChange={(event) => workbench.openFile(event.currentTarget.value)}
+            >
+              {paths.map((path) => (
+                <option key={path}>{path}</option>
+              ))}
+            </select>
+          ) : (
+            <code class="path">{workbench.path.value}</code>
+          )}
+          <span class="grow" />
+          {workspace !== original && (
+            <IconButton icon={RotateCcw} label="Reset the example" onClick={() => session.edit(original)} />
+          )}
+          <IconButton
+            icon={ExternalLink}
+            label="Open in the playground"
+            onClick={() => open(new URL(pack(workspace).fragment, site), "_blank", "noopener")}
+          />
+        </div>
+        <FileEditor workbench={workbench} side={side} />
+      </div>
+      <LiveResults session={session} explorer={explorer} />
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+/** Brings a <plan-graph> to life. Every one on a page shares an engine, a layout worker and a stylesheet. */
+import { render } from "preact";
+import { Workbench } from "../editor/workbench.ts";
+import { Layout } from "../graph/layout.ts";
+import { Surface } from "../graph/surface.ts";
+import { Engine } from "../plan/engine.ts";
+import css from "../styles/embed.css?text";
+import { messageOf } from "../ui/use-task.ts";
+import { Embed } from "./Embed.tsx";
+import { readMarkup } from "./markup.ts";
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+
+let shared: { engine: Engine; layout: Layout } | undefined;
+
+export async function mount(element: HTMLElement, site: URL): Promise<void> {
+  const [read] = await Promise.allSettled([readMarkup(element)]);
+  if (element.shadowRoot) return;
+  const root = element.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  if (read.status === "rejected") {
+    render(
+      <p class="embed banner error" role="alert">
+        This graph cannot be shown: {messageOf(read.reason)}
+      </p>,
+      root,
+    );
+    return;
+  }
+
+  shared ??= { engine: new Engine(site), layout: new Layout(new URL(ASSETS.layoutWorker, site)) };
+  const workbench = new Workbench(shared.engine, read.value);
+  const order = element.getAttribute("order");
+  workbench.explorer.show({
+    refresh: element.getAttribute("view") === "refresh",
+    orders: order === "safe" || order === "both" ? order : "real",
+  });
+  render(
+    <Surface value={{ layout: shared.layout, inScrollingPage: true }}>
+      <Embed workbench={workbench} original={read.value} site={site} />
+    </Surface>,
+    root,
+  );
+}

@@ -1,0 +1,142 @@
+/** Draws a laid-out view. It knows nothing of plans: its owner says how each mark looks and what a click does. */
+import { Maximize, Minus, Plus } from "lucide-preact";
+import type { Link, View, ViewNode } from "plangraph";
+import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "../ui/controls.tsx";
+import type { Geometry } from "./geometry.ts";
+import { GroupMark, LinkMark, NodeMark } from "./marks.tsx";
+import { Surface } from "./surface.ts";
+import { Viewport } from "./viewport.ts";
+
+export interface Scene {
+  view: View;
+  geometry: Geometry;
+}
+
+export interface Decoration {
+  nodeClasses(node: ViewNode): string;
+  linkClasses(link: Link): string;
+  flag(node: ViewNode): string | undefined;
+  /** The node to bring into sight. */
+  target?: string;
+}
+
+export interface Handlers {
+  node?(node: ViewNode, pair: boolean): void;
+  link?(link: Link): void;
+  expand?(group: string): void;
+  collapse?(group: string): void;
+  background?(): void;
+}
+
+interface Props {
+  label: string;
+  scene: Scene;
+  decoration?: Decoration;
+  on?: Handlers;
+}
+
+const arrowSteps: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+export function Drawing({ label, scene: { view, geometry }, decoration, on = {} }: Props) {
+  const { inScrollingPage } = useContext(Surface);
+  const svg = useRef<SVGSVGElement>(null);
+  const layer = useRef<SVGGElement>(null);
+  const viewport = useRef<Viewport>(null);
+
+  useLayoutEffect(() => {
+    if (svg.current && layer.current) viewport.current = new Viewport(svg.current, layer.current, inScrollingPage);
+    return () => viewport.current?.dispose();
+  }, [inScrollingPage]);
+  useLayoutEffect(() => viewport.current?.setContent(geometry.width, geometry.height), [geometry]);
+
+  const target = geometry.nodes[view.nodes.findIndex(({ id }) => id === decoration?.target)];
+  useEffect(() => target && viewport.current?.show(target), [target]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = arrowSteps[event.key];
+    if (step) {
+      const stops = [".node", ".group"].flatMap((kind) => [
+        ...(svg.current?.querySelectorAll<SVGGElement>(`${kind} [role=button]`) ?? []),
+      ]);
+      const next = stops.at((stops.indexOf(event.target as SVGGElement) + step) % stops.length);
+      const placed = next?.parentNode as SVGGElement | undefined;
+      const { e: x = 0, f: y = 0 } = placed?.transform.baseVal.consolidate()?.matrix ?? {};
+      next?.focus({ preventScroll: true });
+      viewport.current?.show({ x, y, width: 200, height: 44 });
+    } else if (event.key === "+" || event.key === "=") viewport.current?.zoomBy(1.3);
+    else if (event.key === "-") viewport.current?.zoomBy(1 / 1.3);
+    else if (event.key === "0") viewport.current?.fit();
+    else if (event.key === "Escape") on.background?.();
+    if (step) event.preventDefault();
+  }
+
+  const { expand } = on;
+  return (
+    <>
+      {/* biome-ignore lint/a11y/useSemanticElements: no HTML element can stand for an SVG. */}
+      <svg
+        ref={svg}
+        class="drawing"
+        role="group"
+        aria-label={label}
+        onKeyDown={onKeyDown}
+        onClick={(event) => event.target === svg.current && on.background?.()}
+      >
+        <g ref={layer}>
+          {view.groups.map((group, index) => {
+            const box = geometry.groups[index];
+            return (
+              box && (
+                <GroupMark
+                  key={group.address}
+                  group={group}
+                  box={box}
+                  onCollapse={() => on.collapse?.(group.address)}
+                />
+              )
+            );
+          })}
+          {view.links.map((link, index) => {
+            const path = geometry.links[index];
+            const classes = decoration?.linkClasses(link) ?? "";
+            return (
+              path && (
+                <LinkMark
+                  key={`${link.before}\n${link.after}`}
+                  link={link}
+                  path={path}
+                  classes={classes}
+                  onSelect={() => on.link?.(link)}
+                />
+              )
+            );
+          })}
+          {view.nodes.map((node, index) => {
+            const box = geometry.nodes[index];
+            const { collapsed } = node;
+            return (
+              box && (
+                <NodeMark
+                  key={node.id}
+                  node={node}
+                  box={box}
+                  first={index === 0}
+                  classes={decoration?.nodeClasses(node) ?? ""}
+                  flag={decoration?.flag(node)}
+                  onSelect={(pair) => on.node?.(node, pair)}
+                  onExpand={collapsed && expand ? () => expand(collapsed) : undefined}
+                />
+              )
+            );
+          })}
+        </g>
+      </svg>
+      <div class="zoom">
+        <IconButton icon={Plus} label="Zoom in" onClick={() => viewport.current?.zoomBy(1.3)} />
+        <IconButton icon={Minus} label="Zoom out" onClick={() => viewport.current?.zoomBy(1 / 1.3)} />
+        <IconButton icon={Maximize} label="Fit the graph" onClick={() => viewport.current?.fit()} />
+      </div>
+    </>
+  );
+}

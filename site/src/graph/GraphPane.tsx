@@ -1,0 +1,118 @@
+/** The graph with its controls. */
+import { Crosshair, Play, Search, X } from "lucide-preact";
+import type { Explorer } from "../plan/explorer.ts";
+import type { Plan } from "../plan/plan.ts";
+import { Choice, IconButton } from "../ui/controls.tsx";
+import { searchSteps } from "./decorate.ts";
+import { OrderGraph } from "./OrderGraph.tsx";
+import { Player } from "./Player.tsx";
+
+interface Props {
+  explorer: Explorer;
+  plan: Plan;
+}
+
+function SearchBox({ explorer, plan }: Props) {
+  const text = explorer.search.value;
+  const matches = searchSteps(plan.result, explorer.refresh.value, text);
+
+  function selectNext(event: Event) {
+    event.preventDefault();
+    const selection = explorer.selection.peek();
+    const at = selection?.kind === "one" ? matches.indexOf(selection.subject) : -1;
+    const next = matches[(at + 1) % matches.length];
+    if (next) explorer.select(next);
+  }
+
+  return (
+    <form class="search" onSubmit={selectNext}>
+      <Search size={14} aria-hidden />
+      <input
+        type="search"
+        aria-label="Find a step"
+        placeholder="Find a step"
+        value={text}
+        onInput={(event) => (explorer.search.value = event.currentTarget.value)}
+      />
+      <output>{text.trim() && matches.length.toLocaleString("en")}</output>
+    </form>
+  );
+}
+
+function FocusBar({ explorer }: Pick<Props, "explorer">) {
+  const { focus, direction } = explorer.focus.value;
+  if (!focus) return null;
+  const what = { "waits-for": "waits for", "holds-up": "holds up" }[direction ?? ""] ?? "waits for and holds up";
+  return (
+    <div class="banner">
+      <Crosshair size={15} aria-hidden />
+      <p>
+        Only what <code>{focus}</code> {what}
+      </p>
+      <IconButton icon={X} label="Show the whole plan" onClick={() => (explorer.focus.value = {})} />
+    </div>
+  );
+}
+
+function Legend({ explorer }: Pick<Props, "explorer">) {
+  const orders = explorer.orders.value;
+  return (
+    <ul class="legend" aria-label="Legend">
+      <li class="plain">finishes before</li>
+      <li class="critical">critical path</li>
+      {orders === "real" && explorer.plan.value?.result.findings.some(({ edges }) => edges.length > 0) && (
+        <li class="hazard">hazard</li>
+      )}
+      {orders === "both" && <li class="dropped">only in the real order</li>}
+      {orders !== "real" && <li class="added">only in the safe order</li>}
+    </ul>
+  );
+}
+
+export function GraphPane({ explorer, plan }: Props) {
+  const orders = explorer.orders.value;
+  return (
+    <section class="graph" aria-label="Graph">
+      <div class="toolbar">
+        <Choice
+          label="Phase"
+          value={explorer.refresh.value ? "refresh" : "apply"}
+          options={{ apply: "Apply", refresh: "Refresh" }}
+          onChange={(phase) => explorer.show({ refresh: phase === "refresh" })}
+        />
+        {plan.live && (
+          <Choice
+            label="Order"
+            value={orders}
+            options={{ real: "Real order", safe: "Safe order", both: "Compare" }}
+            onChange={(chosen) => explorer.show({ orders: chosen })}
+          />
+        )}
+        <button
+          type="button"
+          aria-pressed={explorer.playing.value}
+          onClick={() => (explorer.playing.value = !explorer.playing.value)}
+        >
+          <Play size={14} aria-hidden /> Play
+        </button>
+        <SearchBox explorer={explorer} plan={plan} />
+      </div>
+      <FocusBar explorer={explorer} />
+      {orders === "both" ? (
+        <div class="canvases compared" key="compared">
+          <OrderGraph explorer={explorer} plan={plan} order="real" title="Real order" />
+          <OrderGraph explorer={explorer} plan={plan} order="safe" title="Safe order" />
+          <Legend explorer={explorer} />
+        </div>
+      ) : (
+        <div class="canvases" key="single">
+          <OrderGraph explorer={explorer} plan={plan} order={orders} />
+          <Legend explorer={explorer} />
+        </div>
+      )}
+      {explorer.playing.value && (
+        <Player key={`${explorer.order.value} ${explorer.refresh.value}`} explorer={explorer} plan={plan} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,47 @@
+/** How each operation and action looks. Each has a symbol of its own, so colour is never the only sign. */
+import type { Action, Op, ViewNode } from "plangraph";
+
+export interface Look {
+  symbol: string;
+  word: string;
+  /** The class that gives the colour. */
+  tone: "create" | "update" | "destroy" | "replace" | "read" | "neutral";
+}
+
+/** In the order in which they are listed: what does the most harm comes first. */
+export const opLooks: Record<Op, Look> = {
+  destroy: { symbol: "−", word: "destroy", tone: "destroy" },
+  forget: { symbol: "·", word: "forget", tone: "neutral" },
+  unlink: { symbol: "/", word: "unlink", tone: "update" },
+  update: { symbol: "~", word: "update", tone: "update" },
+  create: { symbol: "+", word: "create", tone: "create" },
+  read: { symbol: "<", word: "read", tone: "read" },
+  refresh: { symbol: "=", word: "refresh", tone: "read" },
+  module: { symbol: "?", word: "missing module", tone: "neutral" },
+};
+
+export const actionLooks: Record<Action, Look> = {
+  delete: opLooks.destroy,
+  replace: { symbol: "−+", word: "replace", tone: "replace" },
+  "replace-create-first": { symbol: "+−", word: "replace, new first", tone: "replace" },
+  forget: opLooks.forget,
+  update: opLooks.update,
+  create: opLooks.create,
+  read: opLooks.read,
+  "no-op": { symbol: "=", word: "keep", tone: "neutral" },
+};
+
+const mixed: Look = { symbol: "*", word: "block", tone: "neutral" };
+
+export function nodeLook({ op, action }: ViewNode): Look {
+  const look = op ? opLooks[op] : mixed;
+  const replaces = action?.startsWith("replace") && (op === "create" || op === "destroy");
+  return replaces ? { ...look, word: `${look.word} to replace`, tone: "replace" } : look;
+}
+
+/** The small line of a node: its operation, or a collapsed group's counts. */
+export function nodeCaption(node: ViewNode): string {
+  if (!node.collapsed) return nodeLook(node).word;
+  const ops = (Object.keys(opLooks) as Op[]).filter((op) => node.counts[op]);
+  return ops.map((op) => `${node.counts[op]?.toLocaleString("en")} ${opLooks[op].word}`).join(", ");
+}

@@ -1,0 +1,28 @@
+/** What goes to and comes from the layout worker: sizes and positions, and none of the user's text. */
+
+export interface Shape {
+  direction: "LR" | "TB";
+  nodes: { width: number; height: number; group: number }[];
+  /** Parents come first. `group` and `parent` are indexes here, or -1. */
+  groups: { labelWidth: number; parent: number }[];
+  links: { from: number; to: number }[];
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Each list is in the order of the shape's. */
+export interface Geometry {
+  width: number;
+  height: number;
+  nodes: Box[];
+  groups: Box[];
+  /** SVG path data. */
+  links: { line: string; head: string }[];
+}
+
+export type LayoutReply = { geometry: Geometry } | { error: string };

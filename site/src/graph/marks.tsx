@@ -1,0 +1,117 @@
+/** The SVG of a node, a group and a link. */
+import type { Link, ViewGroup, ViewNode } from "plangraph";
+import { nodeCaption, nodeLook } from "./actions.ts";
+import type { Box, Geometry } from "./geometry.ts";
+import { groupLabelWidth, nodeHeight, shorten, textLeft } from "./shape.ts";
+
+/** Makes an SVG element act as a button. The drawing moves focus among these with the arrow keys. */
+function button(label: string, press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -1) {
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    press(event);
+  };
+  return { role: "button" as const, "aria-label": label, tabindex, onClick: press, onKeyDown };
+}
+
+interface NodeProps {
+  node: ViewNode;
+  box: Box;
+  classes: string;
+  first: boolean;
+  /** A word of warning, drawn on the node's edge. */
+  flag: string | undefined;
+  onSelect(pair: boolean): void;
+  onExpand: (() => void) | undefined;
+}
+
+export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }: NodeProps) {
+  const { symbol, tone } = nodeLook(node);
+  const { x, y, width } = box;
+  const name = node.collapsed ? `${node.collapsed}: ${nodeCaption(node)}` : node.id;
+  const flagWidth = (flag?.length ?? 0) * 6 + 14;
+  return (
+    <g class={`node ${tone} ${classes}`} data-node={node.collapsed ?? node.id} transform={`translate(${x} ${y})`}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: button() gives it its role. */}
+      <g
+        {...button(flag ? `${name}, ${flag}` : name, (event) => onSelect(event.shiftKey), first ? 0 : -1)}
+        onDblClick={onExpand}
+      >
+        <title>{name}</title>
+        <rect class="halo" x={-4} y={-4} width={width + 8} height={nodeHeight + 8} rx={12} />
+        {node.collapsed && <rect class="body" x={4} y={4} width={width} height={nodeHeight} rx={8} />}
+        <rect class="body" width={width} height={nodeHeight} rx={8} />
+        <rect class="chip" x={9} y={11} width={22} height={22} rx={6} />
+        <text class="symbol" x={20} y={27}>
+          {symbol}
+        </text>
+        <text class="caption" x={textLeft} y={17}>
+          {nodeCaption(node)}
+        </text>
+        <text class="label" x={textLeft} y={33}>
+          {shorten(node.label)}
+        </text>
+        {flag && (
+          <g class="flag" transform={`translate(${width - flagWidth - 6} -9)`}>
+            <rect width={flagWidth} height={16} rx={8} />
+            <text x={flagWidth / 2} y={11.5}>
+              {flag}
+            </text>
+          </g>
+        )}
+      </g>
+      {onExpand && (
+        <g class="toggle" transform={`translate(${width - 30} 10)`} {...button(`Expand ${node.collapsed}`, onExpand)}>
+          <title>Expand</title>
+          <rect width={24} height={24} rx={6} />
+          <path d="M10 7l5 5-5 5" />
+        </g>
+      )}
+    </g>
+  );
+}
+
+interface GroupProps {
+  group: ViewGroup;
+  box: Box;
+  onCollapse(): void;
+}
+
+export function GroupMark({ group, box, onCollapse }: GroupProps) {
+  return (
+    <g class={`group ${group.kind}`} transform={`translate(${box.x} ${box.y})`}>
+      <rect class="area" width={box.width} height={box.height} rx={12} />
+      <g class="toggle" transform="translate(4 2)" {...button(`Collapse ${group.address}`, onCollapse)}>
+        <title>Collapse</title>
+        <rect width={groupLabelWidth(group) + 4} height={22} rx={6} />
+        <path d="M7 9l4 4 4-4" />
+        <text x={21} y={15}>
+          {shorten(group.label)}
+        </text>
+      </g>
+    </g>
+  );
+}
+
+interface LinkProps {
+  link: Link;
+  path: Geometry["links"][number];
+  classes: string;
+  onSelect(): void;
+}
+
+export function LinkMark({ link, path, classes, onSelect }: LinkProps) {
+  return (
+    <g
+      class={`link ${classes}`}
+      data-before={link.before}
+      data-after={link.after}
+      {...button(`${link.after} waits for ${link.before}`, onSelect)}
+    >
+      <title>{link.reasons.map(({ text }) => text).join("\n")}</title>
+      <path class="reach" d={path.line} />
+      <path class="line" d={path.line} />
+      <path class="head" d={path.head} />
+    </g>
+  );
+}

@@ -1,0 +1,72 @@
+/** Measures a view for the layout. Labels are monospaced, so their size needs no browser. */
+import type { View, ViewGroup, ViewNode } from "plangraph";
+import { nodeCaption } from "./actions.ts";
+import type { Shape } from "./geometry.ts";
+
+export const nodeHeight = 44;
+export const textLeft = 40;
+const labelAdvance = 7.25;
+const captionAdvance = 6.35;
+const maxLabel = 46;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Cuts the middle out of a long label: its two ends are what tell it from its neighbours. */
+export function shorten(label: string): string {
+  const characters = [...label];
+  if (characters.length <= maxLabel) return label;
+  return `${characters.slice(0, maxLabel / 2 - 1).join("")}…${characters.slice(-maxLabel / 2).join("")}`;
+}
+
+/** Counts character cells. East Asian scripts and emoji take two. */
+function cells(text: string): number {
+  return [...text].reduce((sum, character) => sum + (character >= "\u2e80" ? 2 : 1), 0);
+}
+
+function nodeWidth(node: ViewNode): number {
+  const text = Math.max(cells(shorten(node.label)) * labelAdvance, cells(nodeCaption(node)) * captionAdvance);
+  return Math.ceil(Math.max(text, 72) + textLeft + (node.collapsed ? 36 : 12));
+}
+
+export function groupLabelWidth(group: ViewGroup): number {
+  return cells(shorten(group.label)) * captionAdvance + 24;
+}
+
+/** Runs left to right, unless the graph would fit the room clearly better from top to bottom. */
+function direction(view: View, room: Size): Shape["direction"] {
+  const waves = new Map<number, number[]>();
+  for (const node of view.nodes) waves.get(node.wave)?.push(nodeWidth(node)) ?? waves.set(node.wave, [nodeWidth(node)]);
+  const rows = [...waves.values()];
+  const sum = (widths: number[], gap: number) => widths.reduce((total, width) => total + width + gap, 0);
+  const fit = (width: number, height: number) => Math.min(1, room.width / width, room.height / height);
+  const across = fit(
+    sum(
+      rows.map((row) => Math.max(...row)),
+      50,
+    ),
+    Math.max(...rows.map((row) => row.length)) * 64,
+  );
+  const down = fit(Math.max(...rows.map((row) => sum(row, 20))), rows.length * 82);
+  return down > across * 1.12 ? "TB" : "LR";
+}
+
+export function measure(view: View, room: Size): Shape {
+  const groups = new Map<string | undefined, number>(view.groups.map(({ address }, index) => [address, index]));
+  const nodes = new Map(view.nodes.map(({ id }, index) => [id, index]));
+  return {
+    direction: direction(view, room),
+    nodes: view.nodes.map((node) => ({
+      width: nodeWidth(node),
+      height: nodeHeight,
+      group: groups.get(node.parent) ?? -1,
+    })),
+    groups: view.groups.map((group) => ({
+      labelWidth: groupLabelWidth(group),
+      parent: groups.get(group.parent) ?? -1,
+    })),
+    links: view.links.map(({ before, after }) => ({ from: nodes.get(before) ?? 0, to: nodes.get(after) ?? 0 })),
+  };
+}

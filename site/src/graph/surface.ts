@@ -1,0 +1,10 @@
+import { createContext } from "preact";
+import type { Layout } from "./layout.ts";
+
+export interface SurfaceValue {
+  layout: Layout;
+  inScrollingPage: boolean;
+}
+
+/** What every drawing on a page shares. Each entry point provides it. */
+export const Surface = createContext(undefined as unknown as SurfaceValue);

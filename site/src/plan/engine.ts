@@ -1,0 +1,130 @@
+/** The page's one engine, in a worker, shared by every plan on the page. */
+import { signal } from "@preact/signals";
+import {
+  type Answer,
+  EngineError,
+  type Symbol as EngineSymbol,
+  type Format,
+  loadInWorker,
+  type Order,
+  type Planner,
+  type RenderOptions,
+  type Request,
+  type Result,
+} from "plangraph";
+import { relative } from "../workspace/paths.ts";
+import type { Plan } from "./plan.ts";
+import { startWorker } from "./worker.ts";
+
+export interface LivePlan extends Plan {
+  render(order: Order, format: Format, options: RenderOptions): Promise<string>;
+  symbols(): Promise<EngineSymbol[]>;
+}
+
+export class Engine {
+  /** How much of the module has arrived, from 0 to 1. Undefined when it is not loading. */
+  readonly progress = signal<number | undefined>(undefined);
+  readonly #site: URL;
+  #planner: Promise<Planner> | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  /** The request whose result the worker holds, for each order. */
+  readonly #kept = new Map<Order, Request>();
+
+  /** `site` is the URL of the site's top folder. */
+  constructor(site: URL) {
+    this.#site = site;
+  }
+
+  /** Starts the download, if it has not started. After a failure the next call tries again. */
+  load(): Promise<Planner> {
+    this.#planner ??= this.#download();
+    return this.#planner;
+  }
+
+  async plan(request: Request, signal?: AbortSignal): Promise<LivePlan> {
+    const result = await this.#exclusively((planner) => this.#keep(planner, request, "real", signal));
+    const answers = listings(request, result);
+    if (answers.length > 0) return this.plan({ ...request, answers: [...(request.answers ?? []), ...answers] }, signal);
+
+    const about = <T>(order: Order, ask: (planner: Planner) => Promise<T>) =>
+      this.#exclusively(async (planner) => {
+        if (this.#kept.get(order) !== request) await this.#keep(planner, request, order);
+        return ask(planner);
+      });
+    let safe: Promise<Result> | undefined;
+    let symbols: Promise<EngineSymbol[]> | undefined;
+    return {
+      result,
+      live: true,
+      inOrder: async (order) => {
+        if (order === "real") return result;
+        safe ??= this.#exclusively((planner) => this.#keep(planner, request, order));
+        return safe;
+      },
+      view: (order, options) => about(order, (planner) => planner.view(order, options)),
+      why: (order, question) => about(order, (planner) => planner.why(order, question)),
+      render: (order, format, options) => about(order, (planner) => planner.render(order, format, options)),
+      symbols: () => {
+        symbols ??= this.#exclusively((planner) => {
+          this.#kept.clear();
+          return planner.symbols({ files: request.files ?? {}, root: request.root }, { keep: true });
+        });
+        return symbols;
+      },
+    };
+  }
+
+  format(text: string): Promise<string> {
+    return this.#exclusively((planner) => planner.format(text));
+  }
+
+  async #download(): Promise<Planner> {
+    this.progress.value = 0;
+    try {
+      return await loadInWorker(new URL(ASSETS.module, this.#site), {
+        createWorker: () => startWorker(new URL(ASSETS.engineWorker, this.#site)),
+        onProgress: ({ loaded }) => {
+          this.progress.value = Math.min(1, loaded / ASSETS.moduleBytes);
+        },
+      });
+    } catch (error) {
+      this.#planner = undefined;
+      throw error;
+    } finally {
+      this.progress.value = undefined;
+    }
+  }
+
+  async #keep(planner: Planner, request: Request, order: Order, signal?: AbortSignal): Promise<Result> {
+    for (const [other, kept] of this.#kept) if (kept !== request) this.#kept.delete(other);
+    const result = await planner.plan({ ...request, options: { ...request.options, order } }, { keep: true, signal });
+    this.#kept.set(order, request);
+    return result;
+  }
+
+  /** Runs several calls with none of another plan's between them. */
+  #exclusively<T>(task: (planner: Planner) => Promise<T>): Promise<T> {
+    const done = this.#queue.then(async () => task(await this.load()));
+    this.#queue = done.catch((error: unknown) => {
+      if (!(error instanceof EngineError && error.code === "bad_request")) this.#kept.clear();
+    });
+    return done;
+  }
+}
+
+/** Answers the folder listings that the engine asked for. Any other need stays an assumption. */
+function listings(request: Request, result: Result): Answer[] {
+  const answered = new Set(request.answers?.map(({ side, path, pattern }) => JSON.stringify([side, path, pattern])));
+  return result.needs
+    .filter(
+      ({ kind, side, path, pattern }) => kind === "listing" && !answered.has(JSON.stringify([side, path, pattern])),
+    )
+    .map((need) => {
+      const paths = Object.keys((need.side === "before" ? request.before : request.files) ?? {});
+      return {
+        ...need,
+        entries: paths.map((path) => relative(need.path, path)).filter((path) => !path.startsWith("../")),
+      };
+    })
+    .filter(({ entries }) => entries.length > 0);
+}

@@ -1,0 +1,143 @@
+/** Keeps a plan in step with a workspace that is being edited. */
+import { batch, computed, signal } from "@preact/signals";
+import { applyEdits, type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
+import { toRequest } from "../workspace/request.ts";
+import { fileText, type Workspace } from "../workspace/workspace.ts";
+import type { Engine, LivePlan } from "./engine.ts";
+
+/** A plan that has run this long is stopped by the next edit. A shorter one is cheaper to finish than a new worker. */
+const stopAfterMs = 3000;
+
+export interface Planned {
+  plan: LivePlan;
+  /** What was planned. The plan's ranges and edits are about this text. */
+  workspace: Workspace;
+}
+
+export interface AppliedFix {
+  fix: Fix;
+  stage: number;
+  /** The workspace that the fix was made for, and the one that the stage gave. */
+  original: Workspace;
+  edited: Workspace;
+}
+
+export class Session {
+  readonly engine: Engine;
+  readonly workspace;
+  /** The newest plan, and the one on screen, which is older while an edit has errors. */
+  readonly latest = signal<Planned | undefined>(undefined);
+  readonly shown = signal<Planned | undefined>(undefined);
+  /** Why the engine gave no plan for the workspace. */
+  readonly failure = signal<string | undefined>(undefined);
+  readonly busy = signal(false);
+  /** Counts the workspaces opened, as opposed to edits of one. */
+  readonly opened = signal(0);
+  readonly #applied = signal<AppliedFix | undefined>(undefined);
+  /** The fix that can still be undone without losing a later edit. */
+  readonly applied = computed(() =>
+    this.#applied.value?.edited === this.workspace.value ? this.#applied.value : undefined,
+  );
+  #running: { since: number; stop: AbortController } | undefined;
+
+  constructor(engine: Engine, workspace: Workspace) {
+    this.engine = engine;
+    this.workspace = signal(workspace);
+    void this.replan();
+  }
+
+  /** Replaces the workspace with an unrelated one, so the last graph no longer counts. */
+  open(workspace: Workspace): void {
+    batch(() => {
+      this.opened.value++;
+      this.latest.value = undefined;
+      this.shown.value = undefined;
+      this.edit(workspace);
+    });
+  }
+
+  edit(workspace: Workspace): void {
+    this.workspace.value = workspace;
+    if (this.#running && performance.now() - this.#running.since > stopAfterMs) this.#running.stop.abort();
+    void this.replan();
+  }
+
+  /** Makes the edits of one stage of a fix that was offered for `original`. */
+  applyStage(fix: Fix, stage: number, original: Workspace): void {
+    const after = { ...original.after };
+    const edits = fix.stages[stage]?.edits ?? [];
+    for (const path of new Set(edits.map(({ filename }) => filename))) {
+      const inFile = edits.filter(({ filename }) => filename === path);
+      after[path] = applyEdits(fileText(after, path) ?? "", inFile);
+    }
+    const edited = { ...original, after };
+    batch(() => {
+      this.#applied.value = { fix, stage, original, edited };
+      this.edit(edited);
+    });
+  }
+
+  undoFix(): void {
+    const applied = this.applied.value;
+    if (applied) this.edit(applied.original);
+  }
+
+  showLatest(): void {
+    this.shown.value = this.latest.value;
+  }
+
+  /** Plans until the plan has caught up with the workspace. Edits made meanwhile cost one more plan in all. */
+  async replan(): Promise<void> {
+    if (this.#running) return;
+    this.busy.value = true;
+    for (let workspace: Workspace | undefined; workspace !== this.workspace.peek(); ) {
+      workspace = this.workspace.peek();
+      await this.#planOnce(workspace);
+    }
+    this.#running = undefined;
+    this.busy.value = false;
+  }
+
+  async #planOnce(workspace: Workspace): Promise<void> {
+    const opened = this.opened.peek();
+    const stop = new AbortController();
+    this.#running = { since: performance.now(), stop };
+    try {
+      const plan = await this.engine.plan(toRequest(workspace), stop.signal);
+      if (opened !== this.opened.peek()) return;
+      const shown = this.shown.peek();
+      batch(() => {
+        this.failure.value = undefined;
+        this.latest.value = { plan, workspace };
+        if (!shown || !breaks(shown.plan.result, plan.result)) this.showLatest();
+      });
+    } catch (error) {
+      if (!stop.signal.aborted) this.failure.value = describeFailure(error);
+    }
+  }
+}
+
+/** Lists the errors in the input, but not those that a finding explains: such a result is worth drawing. */
+export function inputErrors({ diagnostics, findings, outcome }: Result): Diagnostic[] {
+  if (outcome !== "error") return [];
+  const explained = ({ range }: Diagnostic) =>
+    findings.some((finding) =>
+      [finding, ...(finding.related ?? [])].some(
+        (place) => range && place.range?.filename === range.filename && place.range.start.line === range.start.line,
+      ),
+    );
+  return diagnostics.filter((diagnostic) => diagnostic.severity === "error" && !explained(diagnostic));
+}
+
+/** Says whether an edit brought a kind of error that the result on screen does not have. */
+function breaks(shown: Result, next: Result): boolean {
+  const known = new Set(inputErrors(shown).map(({ id }) => id));
+  return shown.steps.length > 0 && inputErrors(next).some(({ id }) => !known.has(id));
+}
+
+function describeFailure(error: unknown): string {
+  if (!(error instanceof EngineError)) return `The plan failed: ${String(error)}`;
+  if (error.code === "bad_request") return `This cannot be planned: ${error.message}`;
+  if (error.code === "load") return `The engine did not load (${error.message}). Your text is kept.`;
+  return `The engine stopped and was replaced (${error.message}). Your text is kept.`;
+}

@@ -1,0 +1,111 @@
+import { X } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { LiveResults } from "../results/LiveResults.tsx";
+import { Choice, IconButton } from "../ui/controls.tsx";
+import { Splitter } from "../ui/Splitter.tsx";
+import { fromDrop } from "../workspace/picked.ts";
+import { Header } from "./Header.tsx";
+import { Inputs } from "./Inputs.tsx";
+import { examples, type Playground } from "./playground.ts";
+
+const noticeMs = 10_000;
+
+interface Props {
+  playground: Playground;
+}
+
+function Story({ playground }: Props) {
+  const at = examples.findIndex(({ id }) => id === playground.workspace.example);
+  const [example, next] = [examples[at], examples[(at + 1) % examples.length]];
+  if (!example || !next) return null;
+  return (
+    <aside class="story" aria-label="About this example">
+      <p>
+        <b>{example.title}.</b> {example.about}
+      </p>
+      <button type="button" class="text" onClick={() => playground.open(next.workspace)}>
+        Next example
+      </button>
+    </aside>
+  );
+}
+
+function Toast({ playground }: Props) {
+  const notice = playground.notice.value;
+  const close = () => {
+    playground.notice.value = undefined;
+  };
+  useEffect(() => {
+    const timer = notice && !notice.failed ? setTimeout(close, noticeMs) : undefined;
+    return () => clearTimeout(timer);
+  }, [notice]);
+  if (!notice) return null;
+  return (
+    <div class={notice.failed ? "toast error" : "toast"} role={notice.failed ? "alert" : "status"}>
+      <p>{notice.text}</p>
+      {notice.undo && (
+        <button type="button" onClick={notice.undo}>
+          Undo
+        </button>
+      )}
+      <IconButton icon={X} label="Dismiss" onClick={close} />
+    </div>
+  );
+}
+
+/** Takes files dropped anywhere on the page. They become the previous configuration while its tab is open. */
+function DropTarget({ playground }: Props) {
+  const [over, setOver] = useState(false);
+  const side = playground.workbench.tab.value === "before" ? "before" : "after";
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (
+      type: "dragover" | "dragleave" | "drop",
+      handle: (event: DragEvent, transfer: DataTransfer) => void,
+    ) => {
+      const listener = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        handle(event, event.dataTransfer);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    };
+    on("dragover", () => setOver(true));
+    on("dragleave", (event) => event.relatedTarget ?? setOver(false));
+    on("drop", (_, transfer) => {
+      setOver(false);
+      void playground.openFiles(fromDrop(transfer), side);
+    });
+    return () => listening.abort();
+  }, [playground, side]);
+  return over ? (
+    <div class="drop">
+      {side === "before" ? "Drop the previous configuration" : "Drop a folder, a zip, a state or a plan"}
+    </div>
+  ) : null;
+}
+
+export function App({ playground }: Props) {
+  const { session, explorer, half } = playground.workbench;
+  return (
+    <>
+      <Header playground={playground} />
+      <Story playground={playground} />
+      <main class="halves" data-half={half.value}>
+        <Inputs playground={playground} />
+        <Splitter label="Resize the editor" orientation="vertical" initial={41} />
+        <LiveResults session={session} explorer={explorer} />
+        <Toast playground={playground} />
+      </main>
+      <nav class="half-switch" aria-label="Half of the page">
+        <Choice
+          label="Show"
+          value={half.value}
+          options={{ source: "Configuration", results: "Results" }}
+          onChange={(chosen) => (half.value = chosen)}
+        />
+      </nav>
+      <DropTarget playground={playground} />
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { BookOpen, Download, FolderOpen, LayoutGrid, Link, SunMoon } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Brand } from "../ui/Brand.tsx";
+import { IconButton } from "../ui/controls.tsx";
+import { Menu, type MenuItem } from "../ui/Menu.tsx";
+import { toggleTheme } from "../ui/theme.ts";
+import { pack, type Share } from "../workspace/share.ts";
+import { newWorkspace } from "../workspace/workspace.ts";
+import { exportItems } from "./exports.ts";
+import { GalleryDialog } from "./GalleryDialog.tsx";
+import type { Playground } from "./playground.ts";
+import { ShareDialog } from "./ShareDialog.tsx";
+import { pick } from "./transfer.ts";
+
+function openItems(playground: Playground): MenuItem[] {
+  const previous = playground.previous.value;
+  return [
+    { label: "Empty workspace", run: () => playground.open(newWorkspace({})) },
+    { label: "Folder…", run: () => playground.openFiles(pick("folder")) },
+    { label: "Files…", hint: ".tf, zip, state, plan", run: () => playground.openFiles(pick("files")) },
+    ...(previous ? [{ label: "Your earlier work", run: () => playground.open(previous) }] : []),
+  ];
+}
+
+export function Header({ playground }: { playground: Playground }) {
+  const [browsing, setBrowsing] = useState(false);
+  const [share, setShare] = useState<Share>();
+  return (
+    <header class="top">
+      <Brand />
+      <button type="button" class="quiet" aria-label="Examples" onClick={() => setBrowsing(true)}>
+        <LayoutGrid size={16} aria-hidden /> <span class="roomy">Examples</span>
+      </button>
+      <Menu icon={FolderOpen} label="Open" items={openItems(playground)} />
+      <p class="tagline">What an apply will do, in what order, and where it will fail. Nothing leaves your browser.</p>
+      <button
+        type="button"
+        class="quiet"
+        aria-label="Share"
+        onClick={() => playground.attempt(() => setShare(pack(playground.workspace)))}
+      >
+        <Link size={16} aria-hidden /> <span class="roomy">Share</span>
+      </button>
+      <Menu icon={Download} label="Export" items={exportItems(playground)} />
+      <a class="button quiet" href="docs/index.html" aria-label="Docs">
+        <BookOpen size={16} aria-hidden /> <span class="roomy">Docs</span>
+      </a>
+      <IconButton icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
+      {browsing && (
+        <GalleryDialog
+          onOpen={({ workspace }) => {
+            playground.open(workspace);
+            setBrowsing(false);
+          }}
+          onClose={() => setBrowsing(false)}
+        />
+      )}
+      {share && <ShareDialog share={share} onClose={() => setShare(undefined)} />}
+    </header>
+  );
+}

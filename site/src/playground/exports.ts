@@ -1,0 +1,35 @@
+import type { Format } from "plangraph";
+import { toPng, toSvg } from "../graph/picture.ts";
+import type { MenuItem } from "../ui/Menu.tsx";
+import type { Playground } from "./playground.ts";
+import { download } from "./transfer.ts";
+
+/** Pictures are of the graph on screen. The other formats are the engine's own renderings. */
+export function exportItems(playground: Playground): MenuItem[] {
+  const { explorer, session } = playground.workbench;
+
+  const picture = (convert: (drawing: SVGSVGElement) => Blob | Promise<Blob>) => () => {
+    const drawing = document.querySelector<SVGSVGElement>(`.graph [data-order=${explorer.order.peek()}] .drawing`);
+    if (!drawing?.clientWidth) throw new Error("There is no graph on screen to export.");
+    return convert(drawing);
+  };
+  const rendering = (format: Format) => async () => {
+    const plan = session.shown.peek()?.plan;
+    if (!plan) throw new Error("There is no plan to export yet.");
+    return new Blob([await plan.render(explorer.order.peek(), format, { view: explorer.viewOptions.peek() })]);
+  };
+  const item = (label: string, extension: string, make: () => Blob | Promise<Blob>): MenuItem => ({
+    label,
+    hint: `.${extension}`,
+    run: () => playground.attempt(async () => download(`plangraph.${extension}`, await make())),
+  });
+
+  return [
+    item("SVG", "svg", picture(toSvg)),
+    item("PNG", "png", picture(toPng)),
+    item("DOT", "dot", rendering("dot")),
+    item("Mermaid", "mmd", rendering("mermaid")),
+    item("Markdown", "md", rendering("markdown")),
+    item("JSON", "json", rendering("json")),
+  ];
+}

@@ -1,0 +1,168 @@
+/** What the playground does around the workbench: opening things, and keeping work. */
+import sections from "site:gallery";
+import { signal } from "@preact/signals";
+import { Workbench } from "../editor/workbench.ts";
+import type { Engine } from "../plan/engine.ts";
+import { plural } from "../ui/plural.ts";
+import { messageOf } from "../ui/use-task.ts";
+import { place, readIntake } from "../workspace/intake.ts";
+import type { Picked } from "../workspace/picked.ts";
+import { unpack } from "../workspace/share.ts";
+import { load, save } from "../workspace/storage.ts";
+import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
+import type { Example } from "./gallery.ts";
+
+const saveAfterMs = 200;
+
+export const examples: Example[] = sections.flatMap((section) => section.examples);
+const firstExample = examples[0]?.workspace ?? newWorkspace({});
+
+export interface Notice {
+  text: string;
+  failed?: boolean;
+  undo?(): void;
+}
+
+function isUntouched(workspace: Workspace): boolean {
+  const untouched = examples.find(({ id }) => id === workspace.example)?.workspace ?? newWorkspace({});
+  return JSON.stringify(workspace) === JSON.stringify(untouched);
+}
+
+export class Playground {
+  readonly workbench: Workbench;
+  readonly notice = signal<Notice | undefined>(undefined);
+  /** The user's own work that something opened has replaced. */
+  readonly previous = signal<Workspace | undefined>(undefined);
+
+  /** Opens the link in the address bar, or else the saved work, or else the first story. */
+  static async start(engine: Engine): Promise<Playground> {
+    const [current, previous] = await Promise.allSettled([load("current"), load("previous")]);
+    const playground = new Playground(engine, (current.status === "fulfilled" && current.value) || firstExample);
+    if (previous.status === "fulfilled") playground.previous.value = previous.value;
+    if (current.status === "rejected") playground.#fail("Your saved work could not be read.");
+    addEventListener("hashchange", () => playground.#openLink());
+    await playground.#openLink();
+    return playground;
+  }
+
+  private constructor(engine: Engine, workspace: Workspace) {
+    this.workbench = new Workbench(engine, workspace);
+    this.#keepSaved(workspace);
+  }
+
+  get workspace(): Workspace {
+    return this.workbench.session.workspace.value;
+  }
+
+  /** Opens another workspace. Work of the user's own is put aside, and one click brings it back. */
+  open(workspace: Workspace, text?: string): void {
+    const replaced = this.workspace;
+    const worthKeeping = !isUntouched(replaced);
+    if (worthKeeping) {
+      this.previous.value = replaced;
+      void this.attempt(() => save("previous", replaced));
+    }
+    this.workbench.open(workspace);
+    const said = [text, worthKeeping && "Your earlier work is kept under Open."].filter(Boolean).join(" ");
+    this.notice.value = said ? { text: said, undo: () => this.open(replaced) } : undefined;
+  }
+
+  /** Makes an edit that removes or overwrites something, and offers to take it back. */
+  editWithUndo(workspace: Workspace, text: string): void {
+    const { session } = this.workbench;
+    const original = this.workspace;
+    session.edit(workspace);
+    const notice = { text, undo: () => session.edit(original) };
+    this.notice.value = notice;
+    const stop = session.workspace.subscribe((edited) => {
+      if (edited === workspace) return;
+      if (this.notice.peek() === notice) this.notice.value = undefined;
+      stop();
+    });
+  }
+
+  openFiles(picking: Picked[] | Promise<Picked[]>, side: Side = "after"): Promise<void> {
+    return this.attempt(async () => {
+      const intake = await readIntake(await picking);
+      const { workspace, startsOver } = place(this.workspace, intake, side);
+      const count = Object.keys({ ...intake.tree, ...intake.loose }).length;
+      const taken = [
+        count > 0 && plural(count, "file"),
+        intake.state && "a state",
+        intake.plan && "a plan",
+        intake.variables !== undefined && "variable values",
+      ];
+      const skipped =
+        intake.skipped.length > 0 ? ` Skipped ${plural(intake.skipped.length, "binary or large file")}.` : "";
+      const text = `Opened ${new Intl.ListFormat("en").format(taken.filter((part) => typeof part === "string"))}${side === "before" ? " as Before" : ""}.${skipped}`;
+      if (startsOver) this.open(workspace, text);
+      else this.editWithUndo(workspace, text);
+    });
+  }
+
+  /** A configuration pasted over an example has nothing to do with the example's Before, unless they share a block. */
+  pasteOverExample(text: string): boolean {
+    const { example, after } = this.workspace;
+    const blocks = fileText(after, this.workbench.path.peek())?.match(/^(resource|module) .*/gm) ?? [];
+    if (example === undefined || blocks.some((header) => text.includes(header))) return false;
+    this.open(newWorkspace({ after: { "main.tf": text } }), "Started a new workspace with the pasted configuration.");
+    return true;
+  }
+
+  format(side: Side): Promise<void> {
+    const { session } = this.workbench;
+    const path = this.workbench.path.peek();
+    return this.attempt(async () => {
+      const text = fileText(this.workspace[side], path) ?? "";
+      const formatted = await session.engine.format(text);
+      if (fileText(this.workspace[side], path) === text) session.edit(withFile(this.workspace, side, path, formatted));
+    });
+  }
+
+  /** Runs something that may fail, and tells the user if it does. */
+  async attempt(action: () => unknown): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      this.#fail(messageOf(error));
+    }
+  }
+
+  #fail(text: string): void {
+    this.notice.value = { text, failed: true };
+  }
+
+  async #openLink(): Promise<void> {
+    const { hash, pathname, search } = location;
+    if (hash === "") return;
+    // A reload should bring back later edits, not the link again.
+    history.replaceState(null, "", pathname + search);
+    await this.attempt(async () => {
+      const id = new URLSearchParams(hash.slice(1)).get("example");
+      const example = examples.find((candidate) => candidate.id === id);
+      if (id !== null && !example) throw new Error(`There is no example named "${id}".`);
+      if (example) return this.open(example.workspace);
+      const shared = await unpack(hash);
+      const leftOut = shared?.leftOut.length ? ` It left out ${new Intl.ListFormat("en").format(shared.leftOut)}.` : "";
+      if (shared) this.open(shared.workspace, `Opened a shared link.${leftOut}`);
+    });
+  }
+
+  #keepSaved(loaded: Workspace): void {
+    let saved = loaded;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const flush = () => {
+      if (saved === this.workspace) return;
+      saved = this.workspace;
+      save("current", saved).catch((error: unknown) =>
+        this.#fail(`This browser will not keep your work: ${messageOf(error)}`),
+      );
+    };
+    this.workbench.session.workspace.subscribe(() => {
+      clearTimeout(timer);
+      timer = setTimeout(flush, saveAfterMs);
+    });
+    addEventListener("beforeunload", flush);
+    document.addEventListener("visibilitychange", flush);
+  }
+}

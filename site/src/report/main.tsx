@@ -1,0 +1,32 @@
+/** The entry point of the report: one file, with no engine and no requests. */
+import "../styles/report.css";
+import { signal } from "@preact/signals";
+import { gunzipSync } from "fflate";
+import { render } from "preact";
+import { Layout } from "../graph/layout.ts";
+import layoutWorker from "../graph/layout-worker.ts?gzip";
+import { Surface } from "../graph/surface.ts";
+import { Explorer } from "../plan/explorer.ts";
+import { Results } from "../results/Results.tsx";
+import { Brand } from "../ui/Brand.tsx";
+import { type Report, savedPlan } from "./saved-plan.ts";
+
+const report: Report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const plan = savedPlan(report);
+const explorer = new Explorer(signal(plan));
+const script = new Blob([gunzipSync(layoutWorker) as Uint8Array<ArrayBuffer>], { type: "text/javascript" });
+const layout = new Layout(new URL(URL.createObjectURL(script)));
+explorer.show({ orders: plan.result.order });
+
+render(
+  <Surface value={{ layout, inScrollingPage: false }}>
+    <header class="top">
+      <Brand />
+      <p class="muted">A report of the {plan.result.order} order</p>
+    </header>
+    <main>
+      <Results explorer={explorer} plan={plan} />
+    </main>
+  </Surface>,
+  document.getElementById("app") as HTMLElement,
+);

@@ -1,0 +1,72 @@
+import type { Assumption, Input } from "plangraph";
+import { useState } from "preact/hooks";
+import type { Explorer } from "../plan/explorer.ts";
+import { messageOf } from "../ui/use-task.ts";
+import { canSettle } from "../workspace/settle.ts";
+import { Place, SeverityIcon } from "./parts.tsx";
+import type { Remedies } from "./remedies.ts";
+
+function inputLabel({ kind, name, attribute }: Input): string {
+  if (kind === "variable") return `var.${name}`;
+  return attribute ? `${name}.${attribute}` : name;
+}
+
+function Settle({ input, remedies }: { input: Input; remedies: Remedies }) {
+  const [problem, setProblem] = useState<string>();
+  if (input.kind === "module" && remedies.moduleFolders.length === 0) return null;
+
+  function submit(event: Event & { currentTarget: HTMLFormElement }) {
+    event.preventDefault();
+    try {
+      remedies.settle(input, String(new FormData(event.currentTarget).get("value")));
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+  }
+
+  const field = { name: "value", "aria-label": `Value of ${inputLabel(input)}`, required: true };
+  return (
+    <form class="settle" onSubmit={submit}>
+      <code>{inputLabel(input)} =</code>
+      {input.kind === "module" && (
+        <select {...field}>
+          {remedies.moduleFolders.map((folder) => (
+            <option key={folder}>{folder}</option>
+          ))}
+        </select>
+      )}
+      {input.kind === "file" && <textarea {...field} rows={2} placeholder="the file's content" />}
+      {(input.kind === "variable" || input.kind === "data") && (
+        <input {...field} autocomplete="off" placeholder={'text, 3 or ["a", "b"]'} />
+      )}
+      <button type="submit">Set</button>
+      {problem && (
+        <p class="failure" role="alert">
+          {problem}
+        </p>
+      )}
+    </form>
+  );
+}
+
+interface Props {
+  explorer: Explorer;
+  assumption: Assumption;
+  remedies: Remedies | undefined;
+}
+
+export function AssumptionCard({ explorer, assumption, remedies }: Props) {
+  return (
+    <article class="card assumption info">
+      <SeverityIcon severity="info" />
+      <p>
+        {assumption.text} <Place explorer={explorer} range={assumption.range} />
+      </p>
+      <p class="detail">{assumption.remedy}</p>
+      {remedies &&
+        assumption.inputs
+          .filter(canSettle)
+          .map((input) => <Settle key={inputLabel(input)} input={input} remedies={remedies} />)}
+    </article>
+  );
+}

@@ -1,0 +1,84 @@
+import { Wrench } from "lucide-preact";
+import type { Finding, Fix } from "plangraph";
+import { useState } from "preact/hooks";
+import type { Explorer } from "../plan/explorer.ts";
+import { Some } from "../ui/controls.tsx";
+import { FixDialog, Verdict } from "./FixDialog.tsx";
+import { Place, SeverityIcon } from "./parts.tsx";
+import type { Remedies } from "./remedies.ts";
+
+interface FixProps {
+  fix: Fix;
+  best: boolean;
+  remedies: Remedies | undefined;
+}
+
+function FixRow({ fix, best, remedies }: FixProps) {
+  const [open, setOpen] = useState(false);
+  const [first] = fix.stages;
+  const apply = remedies?.current ? (stage: number) => remedies.applyStage(fix, stage) : undefined;
+  const stages = fix.stages.length;
+  return (
+    <li class="fix">
+      <Wrench size={14} aria-hidden />
+      <p>
+        {fix.title} <Verdict fix={fix} /> {!first && <span class="muted">{fix.note}</span>}
+      </p>
+      {first && (
+        <div class="row">
+          <button type="button" onClick={() => setOpen(true)}>
+            {fix.kind === "edit" ? "Show diff" : stages > 1 ? `Show ${stages} stages` : "Show commands"}
+          </button>
+          {remedies && first.edits.length > 0 && (
+            <button type="button" class={best ? "primary" : ""} disabled={!apply} onClick={() => apply?.(0)}>
+              {stages > 1 ? "Apply stage 1" : "Apply fix"}
+            </button>
+          )}
+        </div>
+      )}
+      {open && <FixDialog fix={fix} onApply={apply} onClose={() => setOpen(false)} />}
+    </li>
+  );
+}
+
+interface Props {
+  explorer: Explorer;
+  finding: Finding;
+  remedies: Remedies | undefined;
+}
+
+export function FindingCard({ explorer, finding, remedies }: Props) {
+  function point() {
+    explorer.marked.value = finding.steps.length > 0 ? finding.steps : finding.addresses;
+  }
+  return (
+    <article class={`card finding ${finding.severity}`} data-rule={finding.rule}>
+      <SeverityIcon severity={finding.severity} />
+      <h3>
+        <button type="button" class="plain" title="Point at it in the graph" onClick={point}>
+          {finding.summary}
+        </button>
+      </h3>
+      <p class="detail">
+        {finding.detail} <Place explorer={explorer} range={finding.range} /> <span class="badge">{finding.rule}</span>
+      </p>
+      <ul class="fixes">
+        {finding.fixes.map((fix, index) => (
+          <FixRow key={fix.title} fix={fix} best={index === 0} remedies={remedies} />
+        ))}
+      </ul>
+      {finding.related && finding.related.length > 0 && (
+        <details>
+          <summary>Related places</summary>
+          <Some class="reasons" items={finding.related}>
+            {({ text, range }) => (
+              <>
+                {text} <Place explorer={explorer} range={range} />
+              </>
+            )}
+          </Some>
+        </details>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,146 @@
+/** Explains the selection: one step, an edge, or the order of two steps. */
+import type { Change, Link } from "plangraph";
+import type { Explorer, Selection } from "../plan/explorer.ts";
+import type { Plan } from "../plan/plan.ts";
+import { Some } from "../ui/controls.tsx";
+import { useTask } from "../ui/use-task.ts";
+import { Chain, Place, Reasons, Subject } from "./parts.tsx";
+import { ChangeRow } from "./Summary.tsx";
+
+interface Props<Kind extends Selection["kind"] = Selection["kind"]> {
+  explorer: Explorer;
+  plan: Plan;
+  selection: Extract<Selection, { kind: Kind }>;
+}
+
+function Causes({ explorer, change }: { explorer: Explorer; change: Change }) {
+  const notes = change.causes?.flatMap((cause) => [cause, ...(cause.edits ?? [])]) ?? [];
+  return (
+    <>
+      <ChangeRow explorer={explorer} change={change} />
+      <Some class="reasons" items={notes} first={8}>
+        {({ text, range }) => (
+          <>
+            {text} <Place explorer={explorer} range={range} />
+          </>
+        )}
+      </Some>
+    </>
+  );
+}
+
+function Actions({ explorer, plan, selection: { subject } }: Props<"one">) {
+  const focus = (direction?: string) => () => {
+    explorer.focus.value = { focus: subject, direction };
+  };
+  const pairing = explorer.pairing.value;
+  return (
+    <div class="row">
+      {plan.live && (
+        <>
+          <button type="button" onClick={focus()}>
+            Focus
+          </button>
+          <button type="button" onClick={focus("waits-for")}>
+            Only what it waits for
+          </button>
+          <button type="button" onClick={focus("holds-up")}>
+            Only what it holds up
+          </button>
+        </>
+      )}
+      <button
+        type="button"
+        aria-pressed={pairing}
+        title="Or Shift-click another step"
+        onClick={() => (explorer.pairing.value = !pairing)}
+      >
+        {pairing ? "Now pick the other step" : "Compare with another step"}
+      </button>
+    </div>
+  );
+}
+
+function One(props: Props<"one">) {
+  const { explorer, plan, selection } = props;
+  const refresh = explorer.refresh.value;
+  const { value, error } = useTask(
+    () => plan.why(selection.order, { a: selection.subject, refresh }),
+    [plan, selection, refresh],
+  );
+  const neighbours = (title: string, links: Link[], end: "before" | "after") => (
+    <section>
+      <h3 class="heading">{title}</h3>
+      {links.length === 0 && <p class="muted">Nothing.</p>}
+      <Some items={links} first={8}>
+        {(link) => (
+          <>
+            <Subject explorer={explorer} subject={link[end]} order={selection.order} />
+            <Reasons explorer={explorer} reasons={link.reasons} />
+          </>
+        )}
+      </Some>
+    </section>
+  );
+  return (
+    <>
+      <h3 class="answer">{value?.text ?? error ?? selection.subject}</h3>
+      {value && (
+        <>
+          <Actions {...props} />
+          <div class="columns">
+            {neighbours("Waits for", value.waits_for, "before")}
+            {neighbours("Holds up", value.holds_up, "after")}
+          </div>
+          {value.changes.length > 0 && <h3 class="heading">Why it changes</h3>}
+          <Some items={value.changes} first={8}>
+            {(change) => <Causes explorer={explorer} change={change} />}
+          </Some>
+        </>
+      )}
+    </>
+  );
+}
+
+function Two({ explorer, plan, selection }: Props<"two">) {
+  const refresh = explorer.refresh.value;
+  const question = { a: selection.subject, b: selection.other, refresh };
+  const { value, error } = useTask(() => plan.why(selection.order, question), [plan, selection, refresh]);
+  return (
+    <>
+      <h3 class="answer">{value?.text ?? error}</h3>
+      {value?.chains.map((links, index) => (
+        <Chain key={index} explorer={explorer} links={links} order={selection.order} />
+      ))}
+    </>
+  );
+}
+
+function Edge({ explorer, plan, selection: { link, order } }: Props<"link">) {
+  const finding = plan.result.findings.find(({ id }) => id === link.finding);
+  return (
+    <>
+      <h3 class="answer">The first finishes before the second starts.</h3>
+      <Chain explorer={explorer} links={[link]} order={order} />
+      {finding && <p class="muted">Only the safe order has this edge. It answers: {finding.summary}</p>}
+    </>
+  );
+}
+
+export function Inspector({ explorer, plan }: Omit<Props, "selection">) {
+  const selection = explorer.selection.value;
+  switch (selection?.kind) {
+    case "one":
+      return <One explorer={explorer} plan={plan} selection={selection} />;
+    case "two":
+      return <Two explorer={explorer} plan={plan} selection={selection} />;
+    case "link":
+      return <Edge explorer={explorer} plan={plan} selection={selection} />;
+    default:
+      return (
+        <p class="muted">
+          Select a step or an edge to see its reasons. Shift-click a second step to see what orders the two.
+        </p>
+      );
+  }
+}

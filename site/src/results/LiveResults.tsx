@@ -1,0 +1,124 @@
+/** The results of a workspace that is being edited, with what the engine is doing about it. */
+import { CircleCheck } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Explorer } from "../plan/explorer.ts";
+import { type AppliedFix, inputErrors, type Session } from "../plan/session.ts";
+import { moduleFolders } from "../workspace/paths.ts";
+import { settle } from "../workspace/settle.ts";
+import { FixDialog } from "./FixDialog.tsx";
+import { Place, SeverityIcon } from "./parts.tsx";
+import { Results } from "./Results.tsx";
+import type { Remedies } from "./remedies.ts";
+
+interface Props {
+  session: Session;
+  explorer: Explorer;
+}
+
+function Loading({ session }: Pick<Props, "session">) {
+  const progress = session.engine.progress.value;
+  return (
+    <div class="loading">
+      {progress === undefined ? (
+        <progress aria-label="Planning" />
+      ) : (
+        <progress aria-label="Loading the engine" value={progress} />
+      )}
+      <p>{progress === undefined ? "Planning…" : "Loading the engine…"}</p>
+      <p class="muted">It runs in your browser. Nothing is uploaded.</p>
+    </div>
+  );
+}
+
+function Failure({ session }: Pick<Props, "session">) {
+  if (!session.failure.value) return null;
+  return (
+    <div class="banner error" role="alert">
+      <SeverityIcon severity="error" />
+      <p>
+        {session.failure.value} {session.shown.value && "The graph is from before."}
+      </p>
+      <button type="button" onClick={() => session.replan()}>
+        Try again
+      </button>
+    </div>
+  );
+}
+
+function Stale({ session, explorer }: Props) {
+  const latest = session.latest.value;
+  const [error] = latest && latest !== session.shown.value ? inputErrors(latest.plan.result) : [];
+  if (!error) return null;
+  return (
+    <div class="banner warning floating" role="status">
+      <SeverityIcon severity="warning" />
+      <p>
+        This is the last good graph. {error.summary} <Place explorer={explorer} range={error.range} />
+      </p>
+      <button type="button" onClick={() => session.showLatest()}>
+        Show the partial plan
+      </button>
+    </div>
+  );
+}
+
+function Applied({ session, applied: { fix, stage, original } }: { session: Session; applied: AppliedFix }) {
+  const [open, setOpen] = useState(false);
+  const stages = fix.stages.length;
+  return (
+    <div class="banner good" role="status">
+      <CircleCheck size={17} aria-hidden />
+      <p>
+        {stages > 1
+          ? `Stage ${stage + 1} of ${stages} is in the editor: ${fix.stages[stage]?.title}`
+          : `Applied: ${fix.title}`}
+      </p>
+      {fix.kind === "rollout" && (
+        <button type="button" onClick={() => setOpen(true)}>
+          Show the rollout
+        </button>
+      )}
+      <button type="button" onClick={() => session.undoFix()}>
+        Undo
+      </button>
+      {open && (
+        <FixDialog
+          fix={fix}
+          firstStage={stage}
+          onApply={(next) => session.applyStage(fix, next, original)}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function LiveResults({ session, explorer }: Props) {
+  const shown = session.shown.value;
+  if (!shown)
+    return (
+      <div class="results">{session.failure.value ? <Failure session={session} /> : <Loading session={session} />}</div>
+    );
+
+  const { workspace } = shown;
+  const applied = session.applied.value;
+  const remedies: Remedies = {
+    current: workspace === session.workspace.value,
+    applyStage: (fix, stage) => session.applyStage(fix, stage, workspace),
+    settle: (input, value) => session.edit(settle(session.workspace.peek(), input, value)),
+    moduleFolders: moduleFolders(Object.keys(workspace.after)).filter((folder) => folder !== workspace.root),
+  };
+  return (
+    <Results
+      explorer={explorer}
+      plan={shown.plan}
+      diagnostics={session.latest.value?.plan.result.diagnostics}
+      remedies={remedies}
+    >
+      {session.busy.value && <div class="working" />}
+      <Failure session={session} />
+      <Stale session={session} explorer={explorer} />
+      {applied && <Applied session={session} applied={applied} />}
+    </Results>
+  );
+}

@@ -1,0 +1,103 @@
+/** The plan in words, worst first: errors, findings, changes from destroys down, then assumptions. */
+import type { Change, Diagnostic, Result } from "plangraph";
+import { useMemo } from "preact/hooks";
+import { actionLooks } from "../graph/actions.ts";
+import type { Explorer } from "../plan/explorer.ts";
+import { Some } from "../ui/controls.tsx";
+import { AssumptionCard } from "./AssumptionCard.tsx";
+import { FindingCard } from "./FindingCard.tsx";
+import { Chain, Place, SeverityIcon, Subject } from "./parts.tsx";
+import type { Remedies } from "./remedies.ts";
+
+function DiagnosticCard({ explorer, diagnostic }: { explorer: Explorer; diagnostic: Diagnostic }) {
+  return (
+    <article class={`card diagnostic ${diagnostic.severity}`}>
+      <SeverityIcon severity={diagnostic.severity} />
+      <h3>{diagnostic.summary}</h3>
+      <p class="detail">
+        {diagnostic.detail} <Place explorer={explorer} range={diagnostic.range} />
+      </p>
+      {diagnostic.snippet && <pre>{diagnostic.snippet}</pre>}
+    </article>
+  );
+}
+
+function remarks(change: Change): string[] {
+  return [
+    change.deposed && `deposed ${change.deposed}`,
+    change.previous_address && `moved from ${change.previous_address}`,
+    change.importing && "imported",
+    change.may_replace && "may replace",
+    change.not_applied && "planned, not applied",
+  ].filter((remark) => typeof remark === "string");
+}
+
+export function ChangeRow({ explorer, change }: { explorer: Explorer; change: Change }) {
+  return (
+    <>
+      <Subject explorer={explorer} subject={change.address} look={actionLooks[change.action]} />
+      {remarks(change).map((remark) => (
+        <span key={remark} class="badge">
+          {remark}
+        </span>
+      ))}
+    </>
+  );
+}
+
+function worstFirst(changes: Change[]): Change[] {
+  return Object.keys(actionLooks)
+    .flatMap((action) => changes.filter((change) => change.action === action))
+    .filter((change) => change.action !== "no-op" || remarks(change).length > 0);
+}
+
+interface Props {
+  explorer: Explorer;
+  result: Result;
+  /** Those of the newest text, which may be newer than the result. */
+  diagnostics: Diagnostic[];
+  remedies: Remedies | undefined;
+}
+
+export function Summary({ explorer, result, diagnostics, remedies }: Props) {
+  const changes = useMemo(() => worstFirst(result.changes), [result]);
+  const explainedByFinding = new Set(result.findings.map(({ range }) => JSON.stringify(range)));
+  const comesFirst = ({ severity, range }: Diagnostic) =>
+    severity === "error" && !(range && explainedByFinding.has(JSON.stringify(range)));
+  const diagnosticCards = (items: Diagnostic[]) => (
+    <Some class="cards" items={items} first={10}>
+      {(diagnostic) => <DiagnosticCard explorer={explorer} diagnostic={diagnostic} />}
+    </Some>
+  );
+  return (
+    <>
+      {diagnosticCards(diagnostics.filter(comesFirst))}
+      <Some class="cards" items={result.findings} first={10}>
+        {(finding) => <FindingCard key={finding.id} explorer={explorer} finding={finding} remedies={remedies} />}
+      </Some>
+      {result.cycles.map(({ hops }, index) => (
+        <section key={index}>
+          <h3 class="heading">The loop</h3>
+          <Chain
+            explorer={explorer}
+            links={hops.map((hop) => ({ ...hop, reasons: [hop.reason, ...(hop.via ?? [])] }))}
+          />
+        </section>
+      ))}
+      {changes.length > 0 && <h3 class="heading">Changes</h3>}
+      <Some class="changes" items={changes} first={12}>
+        {(change) => (
+          <>
+            <ChangeRow explorer={explorer} change={change} />
+            <span class="muted">{change.causes?.find(({ kind }) => kind !== "new")?.text}</span>
+          </>
+        )}
+      </Some>
+      {result.assumptions.length > 0 && <h3 class="heading">Assumptions</h3>}
+      <Some class="cards" items={result.assumptions} first={10}>
+        {(assumption) => <AssumptionCard explorer={explorer} assumption={assumption} remedies={remedies} />}
+      </Some>
+      {diagnosticCards(diagnostics.filter((diagnostic) => !comesFirst(diagnostic)))}
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+/** The pieces that every part of the results uses: steps, places and reasons. */
+import { CircleAlert, Info, TriangleAlert } from "lucide-preact";
+import type { Link, Order, Range, Reason, Severity } from "plangraph";
+import { type Look, opLooks } from "../graph/actions.ts";
+import { parseSubject } from "../plan/addresses.ts";
+import type { Explorer } from "../plan/explorer.ts";
+
+export function Sign({ look }: { look: Look }) {
+  return (
+    <span class={`sign ${look.tone}`} role="img" aria-label={look.word} title={look.word}>
+      {look.symbol}
+    </span>
+  );
+}
+
+export function SeverityIcon({ severity }: { severity: Severity }) {
+  const Icon = { error: CircleAlert, warning: TriangleAlert, info: Info }[severity];
+  return <Icon class="severity" size={17} role="img" aria-label={severity} />;
+}
+
+interface SubjectProps {
+  explorer: Explorer;
+  /** A step id or an address. */
+  subject: string;
+  look?: Look;
+  order?: Order;
+}
+
+/** A step or an address, which a click selects. */
+export function Subject({ explorer, subject, look, order }: SubjectProps) {
+  const { op } = parseSubject(subject);
+  const sign = look ?? (op && opLooks[op]);
+  return (
+    <button
+      type="button"
+      class="subject"
+      onClick={(event) => explorer.select(subject, { order, pair: event.shiftKey })}
+    >
+      {sign && <Sign look={sign} />}
+      <code>{op ? subject.slice(op.length + 1) : subject}</code>
+    </button>
+  );
+}
+
+/** A file and line, which a click opens if the page has that file. */
+export function Place({ explorer: { source }, range }: { explorer: Explorer; range: Range | undefined }) {
+  if (!range) return null;
+  const text = `${range.filename}:${range.start.line}${range.side === "before" ? " (before)" : ""}`;
+  if (!source?.has(range)) return <span class="place">{text}</span>;
+  return (
+    <button type="button" class="place text" onClick={() => source.reveal(range, true)}>
+      {text}
+    </button>
+  );
+}
+
+export function Reasons({ explorer, reasons }: { explorer: Explorer; reasons: Reason[] }) {
+  return (
+    <ul class="reasons">
+      {reasons.map((reason, index) => (
+        <li key={index}>
+          {reason.text} <Place explorer={explorer} range={reason.range} />
+          {reason.state && <span class="place">state: {reason.state}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Steps that follow one another, with the reasons between each two. */
+export function Chain({ explorer, links, order }: { explorer: Explorer; links: Link[]; order?: Order }) {
+  const [first] = links;
+  return (
+    <ol class="chain">
+      {first && (
+        <li>
+          <Subject explorer={explorer} subject={first.before} order={order} />
+        </li>
+      )}
+      {links.map(({ after, reasons }) => (
+        <li key={after}>
+          <Reasons explorer={explorer} reasons={reasons} />
+          <Subject explorer={explorer} subject={after} order={order} />
+        </li>
+      ))}
+    </ol>
+  );
+}

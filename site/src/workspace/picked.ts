@@ -1,0 +1,78 @@
+/** Lists the files of a drop, a file picker or a zip, without reading those that no plan needs. */
+import { unzipSync } from "fflate";
+
+export interface Picked {
+  path: string;
+  blob: Blob;
+}
+
+export const maxFiles = 20_000;
+export const maxBytes = 128 << 20;
+
+function isWanted(path: string): boolean {
+  if (/(^|\/)(\.git|node_modules|__MACOSX|\.terragrunt-cache)(\/|$)/.test(path)) return false;
+  return !/(^|\/)\.terraform\/(?!modules(\/|$))./.test(path);
+}
+
+function checkCount(count: number): void {
+  if (count > maxFiles)
+    throw new Error(`That is more than ${maxFiles.toLocaleString("en")} files. Pick a smaller folder.`);
+}
+
+export function fromPicker(files: Iterable<File>): Picked[] {
+  const picked = [...files]
+    .map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }))
+    .filter(({ path }) => isWanted(path));
+  checkCount(picked.length);
+  return picked;
+}
+
+/** Must be called during the drop event: the browser empties the transfer afterwards. */
+export async function fromDrop(transfer: DataTransfer): Promise<Picked[]> {
+  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some((entry) => entry.isDirectory)) return fromPicker(transfer.files);
+  const picked: Picked[] = [];
+  for (const entry of entries) await walk(entry, picked);
+  return picked;
+}
+
+async function walk(entry: FileSystemEntry, picked: Picked[]): Promise<void> {
+  const path = entry.fullPath.slice(1);
+  if (!isWanted(path)) return;
+  if (entry.isFile) {
+    const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    checkCount(picked.push({ path, blob }));
+    return;
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const next = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let batch = await next(); batch.length > 0; batch = await next()) {
+    for (const child of batch) await walk(child, picked);
+  }
+}
+
+/** Lists a zip's entries with their unpacked sizes, without unpacking any. */
+export function zipEntries(zip: Uint8Array): Map<string, number> {
+  const sizes = new Map<string, number>();
+  unzipSync(zip, {
+    filter({ name, originalSize }) {
+      sizes.set(name, originalSize);
+      return false;
+    },
+  });
+  return sizes;
+}
+
+export function fromZip(zip: Uint8Array): Picked[] {
+  const pathOf = (name: string) => name.replaceAll("\\", "/");
+  const isTaken = (name: string) => isWanted(pathOf(name)) && !/\/$|(^|\/)\.\.\//.test(pathOf(name));
+  const sizes = [...zipEntries(zip)].filter(([name]) => isTaken(name)).map(([, size]) => size);
+  checkCount(sizes.length);
+  if (sizes.reduce((sum, size) => sum + size, 0) > maxBytes) {
+    throw new Error(`That zip unpacks to more than ${maxBytes >> 20} MB.`);
+  }
+  return Object.entries(unzipSync(zip, { filter: ({ name }) => isTaken(name) })).map(([name, bytes]) => ({
+    path: pathOf(name),
+    blob: new Blob([bytes as Uint8Array<ArrayBuffer>]),
+  }));
+}
