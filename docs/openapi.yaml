@@ -1,0 +1,375 @@
+openapi: 3.0.3
+info:
+  title: plangraph
+  version: 0.1.0
+  description: |
+    What a Terraform or OpenTofu apply will do, in what order, and where that order will fail.
+    `plangraph serve` and the Cloudflare Worker both serve this API. Neither logs or keeps a request's body.
+    A later release may add members to any response.
+  license:
+    name: MIT
+security:
+  - {}
+  - token: []
+
+paths:
+  /v1/plan:
+    post:
+      operationId: plan
+      summary: Plan a change
+      parameters:
+        - name: format
+          in: query
+          schema: { type: string, enum: [json, text, dot, mermaid, markdown, sarif], default: json }
+        - name: focus
+          in: query
+          description: For dot and mermaid, keeps one step or address, with what it waits for and holds up.
+          schema: { type: string }
+        - name: collapse
+          in: query
+          description: For dot and mermaid, the modules or resources to draw as one node.
+          schema: { type: array, items: { type: string } }
+        - $ref: "#/components/parameters/graph"
+      requestBody: { $ref: "#/components/requestBodies/Request" }
+      responses:
+        "200":
+          description: The result, also for a configuration with errors or a cycle.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Result" } }
+            text/plain: {}
+            text/vnd.graphviz: {}
+            text/vnd.mermaid: {}
+            text/markdown: {}
+            application/sarif+json: {}
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Limit" }
+        "500": { $ref: "#/components/responses/Internal" }
+        "503": { $ref: "#/components/responses/Busy" }
+
+  /v1/why:
+    post:
+      operationId: why
+      summary: Explain one change, or the order of two steps
+      parameters:
+        - name: a
+          in: query
+          required: true
+          description: A step's id, or the address of an instance, a resource or a module.
+          schema: { type: string }
+        - name: b
+          in: query
+          description: Another, to ask what orders the two.
+          schema: { type: string }
+        - name: format
+          in: query
+          schema: { type: string, enum: [json, text], default: json }
+        - $ref: "#/components/parameters/graph"
+      requestBody: { $ref: "#/components/requestBodies/Request" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Explanation" } }
+            text/plain: {}
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Limit" }
+        "500": { $ref: "#/components/responses/Internal" }
+        "503": { $ref: "#/components/responses/Busy" }
+
+  /v1/version:
+    get:
+      operationId: version
+      summary: The version of the module
+      responses:
+        "200":
+          description: The release, and the versions of its protocol and its result.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, protocol, format_version]
+                properties:
+                  version: { type: string }
+                  protocol: { type: integer }
+                  format_version: { type: string }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "500": { $ref: "#/components/responses/Internal" }
+        "503": { $ref: "#/components/responses/Busy" }
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the server is up
+      security: []
+      responses:
+        "200":
+          description: It is. This route does not wait in the queue.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties:
+                  status: { type: string, enum: [ok] }
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Required only when the server has PLANGRAPH_TOKEN set.
+
+  parameters:
+    graph:
+      name: graph
+      in: query
+      description: The order to draw or to ask about.
+      schema: { type: string, enum: [apply, refresh], default: apply }
+
+  requestBodies:
+    Request:
+      required: true
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Request" } }
+
+  responses:
+    BadRequest:
+      description: A malformed request, or a question about something that is not in the plan.
+      content: &error
+        application/json: { schema: { $ref: "#/components/schemas/Error" } }
+    Unauthorized:
+      description: The bearer token is missing or wrong.
+      headers:
+        WWW-Authenticate: { required: true, schema: { type: string } }
+      content: *error
+    TooLarge:
+      description: The body is over the server's limit.
+      content: *error
+    Limit:
+      description: |
+        A limit is exhausted. When it is one of the engine's and a plan was asked for as JSON, the members of the
+        partial Result stand beside `error`, and one diagnostic has an id that starts with `limit-`.
+      content: *error
+    Internal:
+      description: A bug in plangraph.
+      content: *error
+    Busy:
+      description: The queue is full. Only the Go server has one.
+      headers:
+        Retry-After: { required: true, description: Seconds., schema: { type: integer } }
+      content: *error
+
+  schemas:
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error:
+          type: object
+          required: [code, message]
+          properties:
+            code:
+              type: string
+              enum: [bad_request, unauthorized, not_found, method_not_allowed, too_large, limit, internal, busy]
+            message: { type: string, minLength: 1 }
+        diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+
+    Content:
+      description: The bytes of a file.
+      oneOf:
+        - type: string
+        - type: object
+          required: [base64]
+          properties:
+            base64: { type: string, format: byte }
+    Document:
+      description: The bytes of a file, as for Content, or the JSON object that it holds.
+      anyOf:
+        - $ref: "#/components/schemas/Content"
+        - type: object
+    Files:
+      description: Content by relative, slash-separated path.
+      type: object
+      additionalProperties: { $ref: "#/components/schemas/Content" }
+    Strings: { type: array, items: { type: string } }
+
+    Request:
+      description: One of files, state and plan is required.
+      type: object
+      additionalProperties: false
+      properties:
+        files: { $ref: "#/components/schemas/Files" }
+        root: { type: string, default: ".", description: The root module's folder among files. }
+        before: { $ref: "#/components/schemas/Files" }
+        before_root: { type: string, description: The root module's folder among before. The default is root. }
+        state: { $ref: "#/components/schemas/Document" }
+        plan: { $ref: "#/components/schemas/Document" }
+        answers: { type: array, items: { $ref: "#/components/schemas/Answer" } }
+        options: { $ref: "#/components/schemas/Options" }
+    Options:
+      type: object
+      additionalProperties: false
+      properties:
+        engine: { type: string, enum: [terraform, opentofu] }
+        engine_version: { type: string }
+        order: { type: string, enum: [real, safe] }
+        destroy: { type: boolean }
+        refresh: { type: boolean, default: true }
+        targets: { $ref: "#/components/schemas/Strings" }
+        replace: { $ref: "#/components/schemas/Strings" }
+        workspace: { type: string }
+        env_vars: { type: object, additionalProperties: { type: string }, description: TF_VAR_ values by variable name. }
+        var_flags: { type: array, items: { $ref: "#/components/schemas/VarFlag" } }
+        variables: { $ref: "#/components/schemas/Document" }
+        before_var_flags: { type: array, items: { $ref: "#/components/schemas/VarFlag" } }
+        modules: { type: object, additionalProperties: { type: string }, description: "Folders by module source, relative to the root module." }
+        data: { $ref: "#/components/schemas/Document" }
+        facts: { type: array, items: { $ref: "#/components/schemas/Document" } }
+        names_from_root: { type: boolean, description: Names files in the result relative to the root module. }
+        limits: { type: object, additionalProperties: { type: integer }, description: Lowers limits by name. }
+    VarFlag:
+      description: One -var (var is NAME=VALUE) or -var-file (file, with content unless it is among the files).
+      type: object
+      properties:
+        var: { type: string }
+        file: { type: string }
+        content: { $ref: "#/components/schemas/Content" }
+    Need:
+      description: A path that evaluation reached and the request lacked.
+      type: object
+      required: [path, kind]
+      properties:
+        path: { type: string }
+        kind: { type: string, enum: [file, module, listing] }
+        side: { type: string }
+        pattern: { type: string }
+    Answer:
+      description: Settles a need without adding a file.
+      allOf:
+        - $ref: "#/components/schemas/Need"
+        - type: object
+          properties:
+            missing: { type: boolean }
+            refused: { type: string }
+            entries: { $ref: "#/components/schemas/Strings" }
+
+    Result:
+      description: The main members are here. docs/result.md describes them all.
+      allOf:
+        - $ref: "#/components/schemas/Graph"
+        - type: object
+          required: [format_version, outcome, changes, refresh, cycles, findings, assumptions, needs, diagnostics]
+          properties:
+            format_version: { type: string }
+            outcome: { $ref: "#/components/schemas/Outcome" }
+            changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
+            refresh: { $ref: "#/components/schemas/Graph" }
+            cycles: { type: array, items: { type: object, required: [graph, addresses, hops] } }
+            findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+            assumptions: { type: array, items: { type: object, required: [kind, text, remedy, addresses, inputs] } }
+            needs: { type: array, items: { $ref: "#/components/schemas/Need" } }
+            diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+    Outcome: { type: string, enum: [ok, cycle, error] }
+    Severity: { type: string, enum: [error, warning, info] }
+    Change:
+      type: object
+      required: [address, action]
+      properties:
+        address: { type: string }
+        action: { type: string, enum: [no-op, create, update, replace, replace-create-first, delete, read, forget] }
+        deposed: { type: string }
+        may_replace: { type: boolean }
+        range: { $ref: "#/components/schemas/Range" }
+    Graph:
+      type: object
+      required: [steps, joins, edges, critical_path]
+      properties:
+        steps:
+          type: array
+          items:
+            type: object
+            required: [id, op, address, wave]
+            properties:
+              id: { type: string }
+              op: { type: string, enum: [create, update, destroy, read, forget, refresh, unlink, module] }
+              address: { type: string }
+              wave: { type: integer, minimum: 0 }
+        joins: { type: array, items: { type: object, required: [id], properties: { id: { type: string } } } }
+        edges:
+          type: array
+          items:
+            type: object
+            required: [before, after, reason]
+            properties:
+              before: { type: string }
+              after: { type: string }
+              reason: { $ref: "#/components/schemas/Reason" }
+        critical_path: { $ref: "#/components/schemas/Strings" }
+    Reason:
+      type: object
+      required: [rule, text]
+      properties:
+        rule: { type: string }
+        text: { type: string }
+        range: { $ref: "#/components/schemas/Range" }
+    Finding:
+      type: object
+      required: [id, rule, severity, summary, detail, addresses, fixes]
+      properties:
+        id: { type: string }
+        rule: { type: string }
+        severity: { $ref: "#/components/schemas/Severity" }
+        summary: { type: string }
+        detail: { type: string }
+        addresses: { $ref: "#/components/schemas/Strings" }
+        fixes: { type: array, items: { type: object, required: [kind, title, verified, stages] } }
+    Diagnostic:
+      type: object
+      required: [id, severity, summary, detail]
+      properties:
+        id: { type: string }
+        severity: { $ref: "#/components/schemas/Severity" }
+        summary: { type: string }
+        detail: { type: string }
+        range: { $ref: "#/components/schemas/Range" }
+    Range:
+      type: object
+      required: [filename, start, end]
+      properties:
+        filename: { type: string }
+        start: { $ref: "#/components/schemas/Position" }
+        end: { $ref: "#/components/schemas/Position" }
+    Position:
+      type: object
+      required: [line, column, byte]
+      properties:
+        line: { type: integer }
+        column: { type: integer }
+        byte: { type: integer }
+
+    Explanation:
+      type: object
+      required: [format_version, outcome, text, chains, changes, waits_for, holds_up]
+      properties:
+        format_version: { type: string }
+        outcome: { $ref: "#/components/schemas/Outcome" }
+        text: { type: string }
+        relation: { type: string, enum: [a-before-b, b-before-a, both, unordered] }
+        chains: { type: array, items: { $ref: "#/components/schemas/Links" } }
+        changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
+        waits_for: { $ref: "#/components/schemas/Links" }
+        holds_up: { $ref: "#/components/schemas/Links" }
+    Links:
+      type: array
+      items:
+        type: object
+        required: [before, after, reasons]
+        properties:
+          before: { type: string }
+          after: { type: string }
+          reasons: { type: array, items: { $ref: "#/components/schemas/Reason" } }

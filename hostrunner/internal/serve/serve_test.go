@@ -1,0 +1,111 @@
+package serve
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"testing"
+
+	"github.com/plangraph/plangraph/hostrunner/internal/assets"
+)
+
+// running is a server in a build that has neither the module nor the site.
+type running struct {
+	url     string
+	stop    context.CancelFunc
+	stopped chan error
+	logs    chan string
+}
+
+func start(t *testing.T) *running {
+	t.Setenv(assets.EnvDist, t.TempDir())
+	ctx, stop := context.WithCancel(t.Context())
+	server := &running{stop: stop, stopped: make(chan error, 1), logs: make(chan string, 100)}
+	reader, writer := io.Pipe()
+	go func() {
+		defer writer.Close()
+		server.stopped <- Run(ctx, Options{Listen: "127.0.0.1:0", Log: writer})
+	}()
+	go func() {
+		defer close(server.logs)
+		for lines := bufio.NewScanner(reader); lines.Scan(); {
+			server.logs <- lines.Text()
+		}
+	}()
+	var listening struct{ URL string }
+	if err := json.Unmarshal([]byte(server.awaitLog(t, "listening")), &listening); err != nil {
+		t.Fatal(err)
+	}
+	server.url = listening.URL
+	return server
+}
+
+func (r *running) awaitLog(t *testing.T, text string) string {
+	t.Helper()
+	for line := range r.logs {
+		if strings.Contains(line, text) {
+			return line
+		}
+	}
+	t.Fatalf("the server ended without logging %q: %v", text, <-r.stopped)
+	return ""
+}
+
+func expect(t *testing.T, request *http.Request, status int, text string) {
+	t.Helper()
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); response.StatusCode != status || !strings.Contains(string(body), text) {
+		t.Errorf("%s: got %d %s, want %d with %q", request.URL, response.StatusCode, body, status, text)
+	}
+}
+
+const oneResource = `{"files": {"main.tf": "resource \"terraform_data\" \"a\" {}"}}`
+
+func TestWithoutAssetsServesTheAPINativelyAndSaysSo(t *testing.T) {
+	server := start(t)
+	server.awaitLog(t, "using the native engine")
+	plan, _ := http.NewRequest(http.MethodPost, server.url+"v1/plan", strings.NewReader(oneResource))
+	expect(t, plan, http.StatusOK, "create terraform_data.a")
+	page, _ := http.NewRequest(http.MethodGet, server.url, nil)
+	expect(t, page, http.StatusNotFound, "make site")
+}
+
+func TestShutdownLetsACallFinish(t *testing.T) {
+	server := start(t)
+	body, upload := io.Pipe()
+	// The server asks for the body once the handler reads it. The rest is sent during the shutdown.
+	ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{Got100Continue: func() {
+		server.stop()
+		server.awaitLog(t, "shutting down")
+		go func() {
+			_, err := io.WriteString(upload, oneResource)
+			upload.CloseWithError(err)
+		}()
+	}})
+	plan, _ := http.NewRequestWithContext(ctx, http.MethodPost, server.url+"v1/plan", body)
+	plan.Header.Set("Expect", "100-continue")
+	expect(t, plan, http.StatusOK, "create terraform_data.a")
+	if err := <-server.stopped; err != nil {
+		t.Errorf("Run returned %v", err)
+	}
+}
+
+func TestBadOptionsFailAtTheStart(t *testing.T) {
+	for want, options := range map[string]Options{
+		"negative":    {Workers: -1},
+		"absent.wasm": {Listen: "127.0.0.1:0", Wasm: "absent.wasm"},
+		"port":        {Listen: "127.0.0.1"},
+	} {
+		if err := Run(t.Context(), options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Run(%+v) = %v, want an error about %q", options, err, want)
+		}
+	}
+}

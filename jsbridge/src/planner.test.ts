@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { compile, EngineError, load, type Progress, type Request } from "./index.js";
+import { load as loadFile } from "./node.js";
+import { decodeReply, encodeCall } from "./protocol.js";
+import { Reactor } from "./reactor.js";
+
+const bytes = readFileSync(new URL("../../dist/plangraph.wasm", import.meta.url));
+const module = await compile(bytes);
+
+const source = `resource "terraform_data" "a" {}
+resource "terraform_data" "b" { input = terraform_data.a.id }`;
+const request: Request = { files: { "main.tf": source } };
+const steps = ["create terraform_data.a", "create terraform_data.b"];
+
+async function stepsOf(result: Promise<{ steps: { id: string }[] }>): Promise<string[]> {
+  return (await result).steps.map(({ id }) => id);
+}
+
+test("every operation answers, from a request or from the kept result", async () => {
+  const planner = await load(module);
+  await assert.rejects(planner.plan("real"), { code: "bad_request" });
+  assert.deepEqual(await stepsOf(planner.plan(request, { keep: true })), steps);
+
+  assert.equal((await planner.plan("safe")).order, "safe");
+  assert.equal((await planner.why("real", { a: "terraform_data.b", b: "terraform_data.a" })).relation, "b-before-a");
+  assert.equal((await planner.view("real")).links.length, 1);
+  assert.match(await planner.render("real", "dot"), /^digraph/);
+  assert.ok((await planner.symbols(request)).some(({ name }) => name === "terraform_data.b"));
+  assert.equal(await planner.format("a=1\n"), "a = 1\n");
+  const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+  assert.equal((await planner.version()).version, manifest.version);
+
+  planner.close();
+  await assert.rejects(planner.version(), { code: "closed" });
+});
+
+test("files may be bytes", async () => {
+  const planner = await load(module);
+  const padded = `${"#".repeat(100_000)}\n${source}`;
+  for (const content of [Buffer.from(`\uFEFF${padded}`, "utf16le"), new TextEncoder().encode(padded)]) {
+    assert.deepEqual(await stepsOf(planner.plan({ files: { "main.tf": content } })), steps);
+  }
+});
+
+test("an engine limit is a diagnostic, and a malformed request an error", async () => {
+  const planner = await load(module);
+  const result = await planner.plan({ ...request, options: { limits: { source_bytes: 10 } } });
+  assert.equal(result.diagnostics[0]?.id, "limit-source-bytes");
+  await assert.rejects(planner.plan({}), { name: "EngineError", code: "bad_request" });
+});
+
+test("running out of memory fails one call", async () => {
+  const planner = await load(module, { maxMemoryMiB: 48 });
+  const failing = planner.format("#".repeat(30 << 20));
+  const next = planner.plan(request);
+  await assert.rejects(failing, { code: "limit", message: /48 MiB/ });
+  assert.deepEqual(await stepsOf(next), steps);
+});
+
+test("a stack overflow fails one call", async () => {
+  const deep = { files: { "main.tf": `locals { a = ${"[".repeat(60)}${"]".repeat(60)} }` } };
+  const reactor = new Reactor(module);
+  const message = encodeCall({ op: "plan", request: deep });
+  reactor.sendSync(encodeCall({ op: "plan", request, keep: true }));
+
+  // Calls with ever more stack to spare, from none, until the overflow happens inside the module.
+  const overflow = (): unknown => {
+    try {
+      return overflow();
+    } catch {
+      try {
+        return reactor.sendSync(message);
+      } catch (error) {
+        if (error instanceof EngineError) return error;
+        throw error;
+      }
+    }
+  };
+  assert.match(String(overflow()), /stack limit/);
+  assert.equal(decodeReply(reactor.sendSync(encodeCall({ op: "plan" }))).status, "bad_request", "a new instance");
+  assert.equal(decodeReply(reactor.sendSync(message)).status, "ok");
+});
+
+test("a download reports its progress, whatever its media type", async () => {
+  const reports: Progress[] = [];
+  const response = new Response(bytes, { headers: { "Content-Length": `${bytes.length}` } });
+  await compile(response, { onProgress: (progress) => reports.push(progress) });
+  assert.deepEqual(reports.at(-1), { loaded: bytes.length, total: bytes.length });
+});
+
+test("a module that cannot be loaded names the cause", async () => {
+  await assert.rejects(load(new Response("", { status: 404 })), { code: "load", message: /HTTP 404/ });
+  await assert.rejects(load(new Response("<html>")), { code: "load" });
+  await assert.rejects(load(Buffer.from("\0asm\x01\0\0\0")), { code: "load", message: /some other/ });
+  await assert.rejects(loadFile("absent.wasm"), { code: "load", message: /absent\.wasm/ });
+});
