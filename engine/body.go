@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/plangraph/plangraph/engine/internal/editor"
+	"github.com/plangraph/plangraph/engine/internal/explain"
+	"github.com/plangraph/plangraph/engine/internal/render"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -16,15 +19,60 @@ var mediaTypes = map[wire.Format]string{
 	wire.SARIF:    "application/sarif+json",
 }
 
+var scopes = map[wire.Operation]render.Scope{
+	wire.CallPlan: render.Everything, wire.CallCheck: render.Findings, wire.CallFix: render.Fixes,
+}
+
 // body answers a call that is about a result.
 func body(call wire.Call, result *wire.Result) ([]byte, error) {
-	if call.Op == wire.CallCheck && call.Format == wire.Text {
-		return nil, nil
+	switch {
+	case call.Op == wire.CallWhy:
+		return whyBody(call, result)
+	case call.Op == wire.CallView || call.Format == wire.DOT || call.Format == wire.Mermaid:
+		return viewBody(call, result)
+	case call.Format == wire.Text:
+		return render.Text(result, render.TextOptions{Scope: scopes[call.Op], Color: call.Color, Refresh: call.View.Refresh}), nil
+	case call.Format == wire.Markdown:
+		return render.Markdown(result, scopes[call.Op], explain.NewSketcher(result).Sketch), nil
+	case call.Format == wire.SARIF:
+		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath)), nil
+	default:
+		return encodeJSON(result), nil
 	}
-	if call.Format != wire.JSON || call.Op == wire.CallWhy || call.Op == wire.CallView || call.Op == wire.CallSymbols {
-		return nil, badRequest("%s as %s is not available", call.Op, call.Format)
+}
+
+func whyBody(call wire.Call, result *wire.Result) ([]byte, error) {
+	answer, err := explain.Why(result, call.Question)
+	switch {
+	case err != nil:
+		return nil, badRequest("%v", err)
+	case call.Format == wire.Text:
+		return render.Explanation(answer, call.Color), nil
+	default:
+		return encodeJSON(answer), nil
 	}
-	return encodeJSON(result), nil
+}
+
+func viewBody(call wire.Call, result *wire.Result) ([]byte, error) {
+	view, err := explain.View(result, call.View)
+	switch {
+	case err != nil:
+		return nil, badRequest("%v", err)
+	case call.Format == wire.DOT:
+		return render.DOT(view), nil
+	case call.Format == wire.Mermaid:
+		return render.Mermaid(view), nil
+	default:
+		return encodeJSON(view), nil
+	}
+}
+
+func formatBody(call wire.Call) ([]byte, error) {
+	text, err := editor.Format(call.Text, call.Limits)
+	if err != nil {
+		return nil, badRequest("the text cannot be formatted: %v", err)
+	}
+	return text, nil
 }
 
 // encodeJSON writes one line. It panics on a value that has no JSON form, which no wire type is.

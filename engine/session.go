@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/editor"
 	"github.com/plangraph/plangraph/engine/internal/pipeline"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -62,6 +63,15 @@ func (s *Session) answer(call wire.Call, reply *wire.Reply) (err error) {
 	case wire.CallVersion:
 		reply.Body = encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})
 		return nil
+	case wire.CallFormat:
+		reply.Body, err = formatBody(call)
+		return err
+	case wire.CallSymbols:
+		req, err := s.requestFor(call)
+		if err == nil {
+			reply.Body = encodeJSON(editor.Symbols(req))
+		}
+		return err
 	default:
 		result, err := s.resultFor(call)
 		if err != nil {
@@ -69,6 +79,13 @@ func (s *Session) answer(call wire.Call, reply *wire.Reply) (err error) {
 		}
 		summarize(result, reply)
 		reply.Body, err = body(call, result)
+		if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
+			// The limit is why the plan lacks what was asked about, so its diagnostics are the answer.
+			if call.Op = wire.CallCheck; call.Format != wire.JSON {
+				call.Format, reply.MediaType = wire.Text, mediaTypes[wire.Text]
+			}
+			reply.Body, err = body(call, result)
+		}
 		return err
 	}
 }

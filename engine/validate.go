@@ -23,7 +23,7 @@ var formats = map[wire.Operation][]wire.Format{
 	wire.CallWhy:     {wire.JSON, wire.Text},
 	wire.CallView:    {wire.JSON},
 	wire.CallSymbols: {wire.JSON},
-	wire.CallFormat:  {wire.Text, wire.JSON},
+	wire.CallFormat:  {wire.Text},
 	wire.CallVersion: {wire.JSON},
 }
 

@@ -73,6 +73,7 @@ func (o *options) addViewFlags(command *cobra.Command) {
 	flags.StringArrayVar(&o.view.Collapse, "collapse", nil, "draw the module or resource `ADDRESS` as one node; \"modules\" is every module")
 	flags.StringArrayVar(&o.view.Expand, "expand", nil, "keep the module or resource `ADDRESS` open")
 	flags.IntVar(&o.view.MaxNodes, "max-nodes", 0, "collapse the largest groups until at most `N` nodes are left")
+	flags.BoolVar(&o.view.AllLinks, "all-edges", false, "draw the edges that others imply, too")
 }
 
 // check finds the flags that make no sense together.
@@ -86,8 +87,10 @@ func (o *options) check() error {
 		return usageError("--before and --since need DIR when --plan is given")
 	case len(o.beforeVars) > 0 && !previous:
 		return usageError("--before-var and --before-var-file need --before or --since")
-	case !draws && (o.view.Focus != "" || len(o.view.Collapse)+len(o.view.Expand) > 0 || o.view.MaxNodes != 0):
-		return usageError("--focus, --collapse, --expand and --max-nodes need --format dot or --format mermaid")
+	case !draws && (o.view.Focus != "" || len(o.view.Collapse)+len(o.view.Expand) > 0 || o.view.MaxNodes != 0 || o.view.AllLinks):
+		return usageError("--focus, --collapse, --expand, --max-nodes and --all-edges need --format dot or --format mermaid")
+	case o.graph == "refresh" && (o.format == string(wire.Markdown) || o.format == string(wire.SARIF)):
+		return usageError("--graph refresh does not go with --format " + o.format)
 	case o.view.Direction != "" && o.view.Focus == "":
 		return usageError("--direction needs --focus")
 	case o.view.MaxNodes < 0:

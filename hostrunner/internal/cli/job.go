@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/plangraph/plangraph/engine/wire"
 	"github.com/plangraph/plangraph/hostrunner/internal/gather"
@@ -131,6 +132,15 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 	}
 	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question}
 	call.View.Refresh, call.Question.Refresh = o.graph == "refresh", o.graph == "refresh"
+	// The engine passes over a group that it does not have. Here that is a typing mistake, which "why" can word.
+	for _, group := range slices.Concat(o.view.Collapse, o.view.Expand) {
+		if group == "modules" {
+			continue
+		}
+		if _, err := j.do(ctx, wire.Call{Op: wire.CallWhy, Question: wire.Question{A: group, Refresh: call.View.Refresh}}); err != nil {
+			return nil, err
+		}
+	}
 	if call.Format == wire.SARIF {
 		call.RepositoryPath = j.repositoryPath()
 	}

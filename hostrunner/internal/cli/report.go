@@ -38,8 +38,13 @@ func (j *job) report(ctx context.Context) ([]byte, error) {
 		"refresh":   {MaxNodes: fullNodes, Refresh: true},
 		"collapsed": {MaxNodes: collapsedNodes},
 	} {
-		if views[name], err = j.renderAs(ctx, wire.Call{Op: wire.CallView, View: view}); err != nil {
+		body, err := j.renderAs(ctx, wire.Call{Op: wire.CallView, View: view})
+		if _, tooLarge := errors.AsType[usageError](err); tooLarge {
+			j.note("the report has no %s graph: %v", name, err)
+		} else if err != nil {
 			return nil, err
+		} else {
+			views[name] = body
 		}
 	}
 	// Marshal escapes "<", ">" and "&", so no text of the user's can end the script element.

@@ -1,0 +1,88 @@
+// Package editor serves a text editor: it formats a file, and lists the names that a configuration declares.
+package editor
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/internal/syntax"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Format returns text in the canonical layout. Text that does not parse is an error, since formatting could change its meaning.
+func Format(text string, limits wire.Limits) ([]byte, error) {
+	budget, clean := limit.NewBudget(limits), source.Decode([]byte(text))
+	if err := budget.SourceBytes.Check(int64(len(clean))); err != nil {
+		return nil, err
+	}
+	_, diagnostics := syntax.ParseFile("", clean, budget)
+	for _, d := range diagnostics {
+		if d.Severity == hcl.DiagError && d.Subject != nil {
+			return nil, fmt.Errorf("line %d: %s", d.Subject.Start.Line, d.Summary)
+		} else if d.Severity == hcl.DiagError {
+			return nil, fmt.Errorf("%s", d.Summary)
+		}
+	}
+	return hclwrite.Format(clean), nil
+}
+
+// Symbols lists the names in the root module and in each module that it calls. A file with errors gives those that could be read.
+func Symbols(req *wire.Request) []wire.Symbol {
+	files := source.New(req.Files, req.Root, wire.SideCurrent, req.Answers).Sealed()
+	root, _ := config.Load(files, config.Options{
+		Engine: req.Options.Engine, Modules: req.Options.Modules, Budget: limit.NewBudget(req.Options.Limits),
+	})
+	list := &symbolList{symbols: []wire.Symbol{}, name: files.RequestPath}
+	if req.Options.NamesFromRoot {
+		list.name = func(file string) string { return file }
+	}
+	seen := map[*config.Module]bool{}
+	for pending := []*config.Tree{root}; len(pending) > 0; pending = pending[1:] {
+		if tree := pending[0]; tree.Module != nil && !seen[tree.Module] {
+			seen[tree.Module] = true
+			list.addModule(tree)
+			pending = append(pending, tree.Children...)
+		}
+	}
+	return list.symbols
+}
+
+type symbolList struct {
+	symbols []wire.Symbol
+	// name turns a path from the root module into the one that the request wants.
+	name func(string) string
+}
+
+var resourceKinds = map[addr.Mode]string{addr.Managed: "resource", addr.Data: "data", addr.Ephemeral: "ephemeral"}
+
+func (l *symbolList) addModule(tree *config.Tree) {
+	add := func(kind, name string, r hcl.Range) {
+		l.symbols = append(l.symbols, wire.Symbol{Name: name, Module: l.name(tree.Dir), Kind: kind, Range: wire.Range{
+			Filename: l.name(r.Filename), Start: wire.Pos(r.Start), End: wire.Pos(r.End),
+		}})
+	}
+	for _, variable := range tree.Variables {
+		add("variable", "var."+variable.Name, variable.Header)
+	}
+	for _, local := range tree.Locals {
+		add("local", "local."+local.Name, local.Range)
+	}
+	for _, resource := range tree.Resources {
+		add(resourceKinds[resource.Addr.Mode], resource.Addr.String(), resource.Header)
+	}
+	for _, child := range tree.Children {
+		add("module", "module."+child.Call.Name, child.Call.Header)
+		if child.Module == nil {
+			continue
+		}
+		for _, output := range child.Outputs {
+			add("output", "module."+child.Call.Name+"."+output.Name, output.Header)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// visit is how a search reached a node: from which step, and through which joins since.
+type visit struct {
+	from int
+	// trail starts at the node's own end.
+	trail *trail
+}
+
+// search spreads from some steps in one direction, by the fewest steps and then the fewest joins.
+type search struct {
+	*order
+	backward bool
+	visits   map[int]visit
+	started  []bool
+	// front holds the steps found last.
+	front []int
+}
+
+func (o *order) searchFrom(steps []int, backward bool) *search {
+	return &search{order: o, backward: backward, visits: map[int]visit{}, started: o.mark(steps), front: steps}
+}
+
+// advance moves the front to the steps that only joins divide from it, and returns them.
+func (s *search) advance() []int {
+	arcs := s.later
+	if s.backward {
+		arcs = s.earlier
+	}
+	queue := slices.Clone(s.front)
+	s.front = nil
+	for i := 0; i < len(queue); i++ {
+		here := visit{from: queue[i]}
+		if !s.isStep(queue[i]) {
+			here = s.visits[queue[i]]
+		}
+		for _, next := range arcs[queue[i]] {
+			if _, seen := s.visits[next.node]; seen || s.started[next.node] {
+				continue
+			}
+			s.visits[next.node] = visit{from: here.from, trail: here.trail.then(next.edge)}
+			if s.isStep(next.node) {
+				s.front = append(s.front, next.node)
+			} else {
+				queue = append(queue, next.node)
+			}
+		}
+	}
+	slices.Sort(s.front)
+	return s.front
+}
+
+// link returns the link by which the search reached a step.
+func (s *search) link(step int) wire.Link {
+	v := s.visits[step]
+	if !s.backward {
+		return newLink(s.steps[v.from].ID, s.steps[step].ID, v.trail.edges(), v.trail.len())
+	}
+	edges := v.trail.edges()
+	slices.Reverse(edges)
+	return newLink(s.steps[step].ID, s.steps[v.from].ID, edges, v.trail.len())
+}
+
+// nearest returns a link to each step next to the given ones.
+func (o *order) nearest(steps []int, backward bool) []wire.Link {
+	s, links := o.searchFrom(steps, backward), []wire.Link{}
+	for _, step := range s.advance() {
+		links = append(links, s.link(step))
+	}
+	return links
+}
+
+// chain returns a shortest path from any of first to any of second, and how many of second wait for any of first.
+func (o *order) chain(first, second []int) (links []wire.Link, waiting int) {
+	s, wanted := o.searchFrom(first, false), o.mark(second)
+	for len(s.advance()) > 0 {
+		for _, step := range s.front {
+			if !wanted[step] {
+				continue
+			}
+			if waiting++; waiting == 1 {
+				for at := step; !s.started[at]; at = s.visits[at].from {
+					links = append(links, s.link(at))
+				}
+			}
+		}
+	}
+	slices.Reverse(links)
+	return links, waiting
+}
+
+// spread adds to a set every node that the arcs lead to from the seeds.
+func spread(set []bool, seeds []int, arcs [][]arc) {
+	seen := make([]bool, len(set))
+	for pending := slices.Clone(seeds); len(pending) > 0; pending = pending[1:] {
+		for _, next := range arcs[pending[0]] {
+			if !seen[next.node] {
+				seen[next.node], set[next.node] = true, true
+				pending = append(pending, next.node)
+			}
+		}
+	}
+}

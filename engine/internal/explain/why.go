@@ -1,0 +1,181 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Why answers a question about one step or address, or about the order of two.
+func Why(result *wire.Result, question wire.Question) (*wire.Explanation, error) {
+	o := newOrder(result, question.Refresh)
+	answer := &wire.Explanation{
+		FormatVersion: wire.FormatVersion, Outcome: result.Outcome,
+		Chains: [][]wire.Link{}, Changes: []wire.Change{}, WaitsFor: []wire.Link{}, HoldsUp: []wire.Link{},
+	}
+	a, err := o.find(question.A)
+	if err != nil {
+		return nil, err
+	}
+	if question.B == "" {
+		if !question.Refresh {
+			answer.Changes = withCauses(result.Changes, a.changes)
+		}
+		answer.WaitsFor, answer.HoldsUp = o.nearest(a.steps, true), o.nearest(a.steps, false)
+		answer.Text = o.describe(a, answer)
+		return answer, nil
+	}
+	b, err := o.find(question.B)
+	if err != nil {
+		return nil, err
+	}
+	return answer, o.relate(a, b, answer)
+}
+
+// withCauses returns the chosen changes, and then those that led to them, nearest first.
+// Among several changes, those that do nothing are left out.
+func withCauses(changes []wire.Change, chosen []int) []wire.Change {
+	current := make(map[string]int, len(changes))
+	for i, change := range changes {
+		if change.Deposed == "" {
+			current[change.Address] = i
+		}
+	}
+	seen, queue := map[int]bool{}, []int{}
+	for _, i := range chosen {
+		if seen[i] = true; len(chosen) == 1 || !isIdle(changes[i]) {
+			queue = append(queue, i)
+		}
+	}
+	found := []wire.Change{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		found = append(found, changes[queue[0]])
+		for _, cause := range changes[queue[0]].Causes {
+			for _, address := range cause.From {
+				if i, known := current[address]; known && !seen[i] {
+					seen[i], queue = true, append(queue, i)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func isIdle(c wire.Change) bool {
+	return c.Action == wire.NoOp && c.PreviousAddress == "" && !c.Importing
+}
+
+var fates = map[wire.Action]string{
+	wire.Create: "will be created", wire.Update: "will be updated in place", wire.Delete: "will be destroyed",
+	wire.Replace:            "will be replaced: destroyed, then created",
+	wire.ReplaceCreateFirst: "will be replaced: created, then the old object destroyed",
+	wire.Read:               "will be read during the apply", wire.Forget: "will be removed from state, and not destroyed",
+}
+
+func (o *order) describe(s subject, answer *wire.Explanation) string {
+	if len(s.steps) == 0 {
+		return o.absence(s) + "."
+	}
+	text := fmt.Sprintf("%s has %s in this %s.", s.name, countSteps(len(s.steps)), o.name)
+	if o.steps[s.steps[0]].Op == wire.OpModule {
+		text = "The source of " + o.steps[s.steps[0]].Address + " is not at hand, so its own steps are not known."
+	} else if len(s.changes) == 1 && o.name == "apply" {
+		change := o.result.Changes[s.changes[0]]
+		if text = change.Address + " " + fates[change.Action] + "."; change.MayReplace {
+			text = change.Address + " will be updated, and may be replaced."
+		}
+	}
+	return fmt.Sprintf("%s It waits directly for %s, and holds up %s.", text, countSteps(len(answer.WaitsFor)), countSteps(len(answer.HoldsUp)))
+}
+
+// absence says why a subject has no step.
+func (o *order) absence(s subject) string {
+	has := func(test func(wire.Change) bool) bool {
+		return slices.ContainsFunc(s.changes, func(i int) bool { return test(o.result.Changes[i]) })
+	}
+	switch {
+	case o.name == "refresh":
+		return s.name + " is not refreshed"
+	case len(s.changes) == 0:
+		return s.name + " is read during the plan, and has no step in the apply"
+	case has(func(c wire.Change) bool { return c.NotApplied }):
+		return s.name + " has a planned change that -target leaves out of the apply"
+	case has(func(c wire.Change) bool { return c.Action != wire.NoOp }):
+		return s.name + " has a planned change, but the plan fails before it is ordered"
+	case has(func(c wire.Change) bool { return !isIdle(c) }):
+		return s.name + " is only moved or imported, which takes no step"
+	default:
+		return s.name + " does not change"
+	}
+}
+
+func countSteps(n int) string {
+	switch n {
+	case 0:
+		return "no step"
+	case 1:
+		return "1 step"
+	default:
+		return fmt.Sprintf("%d steps", n)
+	}
+}
+
+func (o *order) relate(a, b subject, answer *wire.Explanation) error {
+	answer.Relation = "unordered"
+	for _, s := range []subject{a, b} {
+		if len(s.steps) == 0 {
+			answer.Text = fmt.Sprintf("Nothing orders %s and %s: %s.", a.name, b.name, o.absence(s))
+			return nil
+		}
+	}
+	if slices.Equal(a.steps, b.steps) {
+		return fmt.Errorf("%s and %s stand for the same steps; ask about one of them alone", a.name, b.name)
+	}
+	if len(a.steps) > len(b.steps) {
+		a = o.without(a, b)
+	} else {
+		b = o.without(b, a)
+	}
+	forward, bWaiting := o.chain(a.steps, b.steps)
+	backward, aWaiting := o.chain(b.steps, a.steps)
+	switch {
+	case forward != nil && backward != nil:
+		answer.Relation, answer.Chains = "both", [][]wire.Link{forward, backward}
+		answer.Text = "They are ordered both ways. " + waits(b, bWaiting, a) + " " + waits(a, aWaiting, b)
+	case forward != nil:
+		answer.Relation, answer.Chains, answer.Text = "a-before-b", [][]wire.Link{forward}, waits(b, bWaiting, a)
+	case backward != nil:
+		answer.Relation, answer.Chains, answer.Text = "b-before-a", [][]wire.Link{backward}, waits(a, aWaiting, b)
+	default:
+		answer.Text = fmt.Sprintf("Nothing orders %s and %s: they may run in either order, or at the same time.", a.name, b.name)
+	}
+	return nil
+}
+
+// without takes out of a subject the steps that it shares with another, as a module does with its own resource.
+func (o *order) without(whole, part subject) subject {
+	shared, size := o.mark(part.steps), len(whole.steps)
+	if whole.steps = slices.DeleteFunc(whole.steps, func(node int) bool { return shared[node] }); len(whole.steps) < size {
+		whole.name = "the rest of " + whole.name
+	}
+	return whole
+}
+
+// waits claims no more than the search showed: that so many of later's steps wait for some step of earlier.
+func waits(later subject, waiting int, earlier subject) string {
+	object := earlier.name
+	if len(earlier.steps) > 1 {
+		object = "at least one step of " + object
+	}
+	switch {
+	case len(later.steps) == 1:
+		return fmt.Sprintf("%s waits for %s.", later.name, object)
+	case waiting == len(later.steps):
+		return fmt.Sprintf("Each of the %d steps of %s waits for %s.", waiting, later.name, object)
+	case waiting == 1:
+		return fmt.Sprintf("One of the %d steps of %s waits for %s.", len(later.steps), later.name, object)
+	default:
+		return fmt.Sprintf("%d of the %d steps of %s wait for %s.", waiting, len(later.steps), later.name, object)
+	}
+}

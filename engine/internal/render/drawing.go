@@ -1,0 +1,96 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// paint is the colors of a node. Its label names its operation too, so color is never the only sign.
+type paint struct{ class, fill, stroke string }
+
+var (
+	neutralPaint = paint{"other", "#f1f3f5", "#57606a"}
+	createPaint  = paint{"create", "#dafbe1", "#1a7f37"}
+	updatePaint  = paint{"update", "#fff8c5", "#9a6700"}
+	destroyPaint = paint{"destroy", "#ffebe9", "#cf222e"}
+	readPaint    = paint{"read", "#ddf4ff", "#0969da"}
+	paints       = []paint{createPaint, updatePaint, destroyPaint, readPaint, neutralPaint}
+)
+
+const (
+	inkColor  = "#1f2328"
+	failColor = "#cf222e"
+	safeColor = "#8250df"
+)
+
+func paintOf(node wire.ViewNode) paint {
+	switch op := node.Op; {
+	case node.Counts[wire.OpDestroy] > 0:
+		return destroyPaint
+	case op == wire.OpCreate:
+		return createPaint
+	case op == wire.OpUpdate || op == wire.OpUnlink:
+		return updatePaint
+	case op == wire.OpRead || op == wire.OpRefresh:
+		return readPaint
+	default:
+		return neutralPaint
+	}
+}
+
+// outline is a view arranged by group, for formats that nest.
+type outline struct {
+	view *wire.View
+	// groups and nodes hold indexes into the view, by the parent's address.
+	groups, nodes map[string][]int
+}
+
+func newOutline(view *wire.View) outline {
+	o := outline{view: view, groups: map[string][]int{}, nodes: map[string][]int{}}
+	for i, group := range view.Groups {
+		o.groups[group.Parent] = append(o.groups[group.Parent], i)
+	}
+	for i, node := range view.Nodes {
+		o.nodes[node.Parent] = append(o.nodes[node.Parent], i)
+	}
+	return o
+}
+
+// named completes a label that is only an instance key with the label of its group.
+func named(label, groupLabel string) string {
+	if strings.HasPrefix(label, "[") {
+		return groupLabel + label
+	}
+	return label
+}
+
+var opsByLoss = []wire.Op{
+	wire.OpDestroy, wire.OpUnlink, wire.OpUpdate, wire.OpForget, wire.OpCreate, wire.OpRead, wire.OpRefresh, wire.OpModule,
+}
+
+// caption returns the lines of a node's text.
+func caption(node wire.ViewNode, groupLabel string) []string {
+	const longest = 200
+	name := shorten(visible(named(node.Label, groupLabel)), longest)
+	var text []string
+	switch {
+	case node.Collapsed != "":
+		var counts []string
+		for _, op := range opsByLoss {
+			if n := node.Counts[op]; n > 0 {
+				counts = append(counts, fmt.Sprintf("%d %s", n, op))
+			}
+		}
+		text = []string{name, strings.Join(counts, ", ")}
+	case node.Op == wire.OpModule:
+		text = []string{name, "source not at hand"}
+	default:
+		text = []string{string(node.Op) + " " + name}
+	}
+	if node.Fails {
+		text = append(text, "expected to fail")
+	}
+	return text
+}

@@ -1,0 +1,132 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Sketch returns a small view of some steps of a result, or nil when there is none to draw.
+type Sketch func(wire.Finding) *wire.View
+
+// Markdown renders a result as a pull request comment. What does not fit in one is counted, and left out.
+// Each section may fill the page only so far, which leaves room for those after it.
+func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
+	var p page
+	p.add(commentBytes, "## plangraph\n\n**"+verdict(result)+"** "+strings.Replace(headline(result), " below", "", 1)+"\n\n")
+	p.addList(commentBytes/5, "", len(result.Diagnostics), func(i int) string { return markdownDiagnostic(result.Diagnostics[i]) }, "\n")
+	p.addList(commentBytes/3, "", len(result.Cycles), func(i int) string { return markdownCycle(result.Cycles[i]) }, "\n")
+	p.findings(result.Findings, scope, sketch)
+	if scope == Everything {
+		p.plan(result)
+	}
+	p.addList(commentBytes, details(count(len(result.Assumptions), "assumption")), len(result.Assumptions), func(i int) string {
+		a := result.Assumptions[i]
+		return "- " + inline(a.Text) + at(place(a.Range)) + " " + inline(a.Remedy) + "\n"
+	}, detailsEnd)
+	text := strings.TrimRight(p.out.String(), "\n") + "\n"
+	if p.dropped {
+		text += "\n_This is shortened to fit in a comment. The text and JSON formats have the rest._\n"
+	}
+	return []byte(text)
+}
+
+var severityTitles = map[wire.Severity]string{wire.Error: "Error", wire.Warning: "Warning", wire.Info: "Note"}
+
+func markdownDiagnostic(d wire.Diagnostic) string {
+	text := "**" + severityTitles[d.Severity] + ":** " + inline(d.Summary) + at(place(d.Range)) + "\n\n"
+	if d.Snippet != "" {
+		text += fenced("hcl", shorten(d.Snippet, 2*proseWidth))
+	}
+	return text + inline(d.Detail) + "\n\n"
+}
+
+func markdownCycle(cycle wire.Cycle) string {
+	var text strings.Builder
+	text.WriteString("**Cycle**\n\n")
+	for _, hop := range cycle.Hops[:min(len(cycle.Hops), mostPathSteps)] {
+		text.WriteString("1. " + code(hop.After) + " waits for " + code(hop.Before) + ".")
+		for _, reason := range reasonsOf(hop) {
+			text.WriteString(" " + inline(reason.Text) + at(origin(reason)))
+		}
+		text.WriteString("\n")
+	}
+	if more := len(cycle.Hops) - mostPathSteps; more > 0 {
+		text.WriteString("1. … and " + count(more, "more hop") + ".\n")
+	}
+	return text.String() + "\n"
+}
+
+// findings gives the first ones in full, and later ones in a line each.
+func (p *page) findings(findings []wire.Finding, scope Scope, sketch Sketch) {
+	const mostInFull = 20
+	full := 0
+	for ; full < min(len(findings), mostInFull); full++ {
+		f := findings[full]
+		head := fmt.Sprintf("### %s: %s\n\n%s%s\n\n%s\n\n", severityTitles[f.Severity], inline(f.Summary), code(f.Rule), at(place(f.Range)), inline(f.Detail))
+		if view := sketch(f); view != nil {
+			head += fenced("mermaid", string(Mermaid(view)))
+		}
+		fixes := f.Fixes
+		if scope != Fixes {
+			fixes = fixes[:min(len(fixes), 1)]
+		}
+		if !p.add(commentBytes*2/3, head+markdownFixes(fixes, true), head+markdownFixes(fixes, false)) {
+			break
+		}
+	}
+	rest := findings[full:]
+	p.addList(commentBytes*3/4, "### More findings\n\n", len(rest), func(i int) string {
+		return "- " + severityTitles[rest[i].Severity] + ": " + inline(rest[i].Summary) + " " + code(rest[i].Rule) + at(place(rest[i].Range)) + "\n"
+	}, "\n")
+}
+
+func markdownFixes(fixes []wire.Fix, withStages bool) string {
+	var text strings.Builder
+	label := "Fix"
+	for _, fix := range fixes {
+		fmt.Fprintf(&text, "**%s** (%s): %s\n\n", label, standing(fix), inline(fix.Title))
+		if label = "Or"; fix.Note != "" {
+			text.WriteString(inline(fix.Note) + "\n\n")
+		}
+		for n, stage := range fix.Stages {
+			if len(fix.Stages) > 1 {
+				fmt.Fprintf(&text, "Stage %d: %s\n\n", n+1, inline(stage.Title))
+			}
+			if withStages && stage.Diff != "" {
+				text.WriteString(fenced("diff", stage.Diff))
+			}
+			if withStages && len(stage.Commands) > 0 {
+				text.WriteString(fenced("sh", strings.Join(stage.Commands, "\n")))
+			}
+		}
+	}
+	return text.String()
+}
+
+func (p *page) plan(result *wire.Result) {
+	const remarksShown = 3
+	entries := summarize(result.Changes)
+	p.addList(commentBytes*5/6, "### Changes\n\n", len(entries), func(i int) string {
+		text := "- **" + entries[i].kind.verb + "** " + code(entries[i].label) + "\n"
+		for n, remark := range entries[i].remarks {
+			if n == remarksShown {
+				return text + "  - … and " + count(len(entries[i].remarks)-n, "more cause") + "\n"
+			}
+			text += "  - " + inline(remark.Text) + at(place(remark.Range)) + "\n"
+		}
+		return text
+	}, "\n")
+	split := waves(result.Steps)
+	if len(split) == 0 {
+		return
+	}
+	p.addList(commentBytes*11/12, details(inline(orderTitle(result, result.Graph, "Apply"))), len(split), func(i int) string {
+		var names []string
+		for _, f := range foldSteps(split[i]) {
+			names = append(names, code(string(f.items[0].Op)+" "+f.label))
+		}
+		return fmt.Sprintf("%d. %s\n", i+1, some(names, mostPathSteps))
+	}, detailsEnd)
+}

@@ -1,0 +1,118 @@
+package render
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// style is the parameters of an SGR escape.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+var (
+	severityStyles = map[wire.Severity]style{wire.Error: "1;31", wire.Warning: "1;33", wire.Info: "1;36"}
+	opStyles       = map[wire.Op]style{
+		wire.OpCreate: green, wire.OpUpdate: yellow, wire.OpUnlink: yellow, wire.OpForget: yellow,
+		wire.OpDestroy: red, wire.OpRead: cyan, wire.OpRefresh: cyan,
+	}
+)
+
+const proseWidth = 100
+
+// terminal writes lines for a terminal. All text reaches it as spans, and so is escaped.
+type terminal struct {
+	out   bytes.Buffer
+	color bool
+}
+
+type span struct {
+	style style
+	text  string
+}
+
+func (s style) of(text string) span { return span{s, text} }
+
+// aside is a place after a sentence, or nothing.
+func aside(place string) span {
+	if place == "" {
+		return span{}
+	}
+	return faint.of(" (" + place + ")")
+}
+
+func (t *terminal) line(indent int, spans ...span) {
+	t.out.WriteString(strings.Repeat(" ", indent))
+	for _, s := range spans {
+		if t.color && s.style != plain && s.text != "" {
+			t.out.WriteString("\x1b[" + string(s.style) + "m" + visible(s.text) + "\x1b[0m")
+		} else {
+			t.out.WriteString(visible(s.text))
+		}
+	}
+	t.out.WriteByte('\n')
+}
+
+// gap ends a paragraph.
+func (t *terminal) gap() {
+	if t.out.Len() > 0 && !bytes.HasSuffix(t.out.Bytes(), []byte("\n\n")) {
+		t.out.WriteByte('\n')
+	}
+}
+
+func (t *terminal) heading(text string) {
+	t.gap()
+	t.line(0, bold.of(text))
+}
+
+func (t *terminal) prose(indent int, text string) {
+	if text == "" {
+		return
+	}
+	for _, line := range lines(wordwrap.WrapString(text, uint(proseWidth-indent))) { //nolint:gosec // An indent is a few columns.
+		if line == "" {
+			t.gap()
+		} else {
+			t.line(indent, plain.of(line))
+		}
+	}
+}
+
+// notes writes up to most sentences, each with its place.
+func (t *terminal) notes(indent int, notes []wire.Note, most int) {
+	for _, note := range notes[:min(len(notes), most)] {
+		t.line(indent, plain.of(note.Text), aside(place(note.Range)))
+	}
+	if len(notes) > most {
+		t.line(indent, faint.of("… and "+count(len(notes)-most, "more line")))
+	}
+}
+
+func (t *terminal) reasons(indent int, reasons []wire.Reason) {
+	for _, reason := range reasons {
+		t.line(indent, plain.of(reason.Text), aside(origin(reason)))
+	}
+}
+
+// stepName colors a step id by its operation.
+func stepName(id string) span {
+	op, _ := splitStep(id)
+	return opStyles[wire.Op(op)].of(id)
+}
+
+func splitStep(id string) (op, address string) {
+	op, address, _ = strings.Cut(id, " ")
+	return op, address
+}

@@ -1,0 +1,202 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// TextOptions set up Text.
+type TextOptions struct {
+	Scope Scope
+	Color bool
+	// Refresh shows the waves of the refresh in place of those of the apply.
+	Refresh bool
+}
+
+// The lengths of lists in text. JSON has the rest.
+const (
+	mostNotes     = 8
+	mostAddresses = 4
+	mostPathSteps = 24
+)
+
+// Text renders a result for a terminal.
+func Text(result *wire.Result, options TextOptions) []byte {
+	t := &terminal{color: options.Color}
+	for _, diagnostic := range result.Diagnostics {
+		t.diagnostic(diagnostic)
+	}
+	for _, cycle := range result.Cycles {
+		t.cycle(cycle)
+	}
+	for _, finding := range result.Findings {
+		if options.Scope == Fixes {
+			t.fixes(finding)
+		} else {
+			t.finding(finding)
+		}
+	}
+	if options.Scope == Everything {
+		t.plan(result, options.Refresh)
+	} else if n := len(result.Assumptions); n > 0 {
+		t.gap()
+		t.line(0, plain.of("This rests on "+count(n, "assumption")+", which plangraph plan lists."))
+	}
+	t.gap()
+	severity := severityStyles[wire.Error]
+	if result.Outcome == wire.OutcomeOK {
+		severity = bold
+	}
+	t.line(0, severity.of(verdict(result)))
+	return t.out.Bytes()
+}
+
+func (t *terminal) diagnostic(d wire.Diagnostic) {
+	t.gap()
+	t.line(0, severityStyles[d.Severity].of(string(d.Severity)+": "), bold.of(d.Summary))
+	if d.Range != nil {
+		t.line(2, faint.of(place(d.Range)+":"+strconv.Itoa(d.Range.Start.Column)))
+		t.snippet(d.Snippet, *d.Range)
+	}
+	t.prose(2, d.Detail)
+	t.notes(2, d.Related, mostNotes)
+}
+
+func (t *terminal) cycle(cycle wire.Cycle) {
+	t.gap()
+	t.line(0, severityStyles[wire.Error].of("cycle: "), bold.of(some(cycle.Addresses, mostAddresses)))
+	for i, hop := range cycle.Hops {
+		if i == 0 {
+			t.line(2, stepName(hop.Before))
+		}
+		t.hop(hop.After, reasonsOf(hop))
+	}
+}
+
+// hop continues a chain with the step that waits, and why it does.
+func (t *terminal) hop(after string, reasons []wire.Reason) {
+	t.line(2, faint.of("then "), stepName(after))
+	t.reasons(7, reasons)
+}
+
+func (t *terminal) findingHeader(f wire.Finding) {
+	t.gap()
+	t.line(0, severityStyles[f.Severity].of(string(f.Severity)+": "), bold.of(f.Summary), faint.of(" ["+f.Rule+"]"))
+	if f.Range != nil {
+		t.line(2, faint.of(place(f.Range)))
+	}
+}
+
+func (t *terminal) finding(f wire.Finding) {
+	t.findingHeader(f)
+	t.prose(2, f.Detail)
+	t.notes(2, f.Related, mostNotes)
+	if len(f.FailsAt) > 0 {
+		t.line(2, bold.of("Fails at: "), plain.of(some(f.FailsAt, mostAddresses)))
+	}
+	if len(f.Fixes) > 0 {
+		t.line(2, bold.of("Fix: "), plain.of(f.Fixes[0].Title), aside(standing(f.Fixes[0])+"; see plangraph fix"))
+	}
+}
+
+func (t *terminal) plan(result *wire.Result, refresh bool) {
+	t.heading(headline(result))
+	if entries := summarize(result.Changes); refresh || saysMoreThanOrder(entries, result.Graph) {
+		t.entries(entries, mostNotes)
+	}
+	graph, name := result.Graph, "Apply"
+	if refresh {
+		graph, name = result.Refresh, "Refresh"
+	}
+	if len(graph.Steps) > 0 {
+		t.waves(graph, orderTitle(result, graph, name))
+		t.criticalPath(graph.CriticalPath)
+		t.differences(graph)
+	}
+	t.assumptions(result.Assumptions)
+}
+
+func orderTitle(result *wire.Result, graph wire.Graph, name string) string {
+	title := name + " order of " + toolName(result)
+	if result.Order == wire.SafeOrder {
+		title = "Safe " + strings.ToLower(name) + " order"
+	}
+	return title + ": " + count(len(graph.Steps), "step") + " in " + count(graph.Steps[len(graph.Steps)-1].Wave+1, "wave")
+}
+
+func (t *terminal) entries(entries []entry, mostRemarks int) {
+	for _, e := range entries {
+		verb, qualifier, _ := strings.Cut(e.kind.verb, ", ")
+		if e.kind == toMayReplace {
+			verb, qualifier = e.kind.verb, ""
+		}
+		t.line(2, e.kind.style.of(fmt.Sprintf("%3s %s ", e.kind.symbol, verb)), plain.of(e.label), aside(qualifier))
+		t.notes(8, e.remarks, mostRemarks)
+	}
+}
+
+func (t *terminal) waves(graph wire.Graph, title string) {
+	t.heading(title)
+	split := waves(graph.Steps)
+	width := len(strconv.Itoa(len(split)))
+	for _, steps := range split {
+		number := strconv.Itoa(steps[0].Wave + 1)
+		for _, f := range foldSteps(steps) {
+			step, batch := f.items[0], ""
+			if step.Batch != "" {
+				batch = "batch " + step.Batch
+			}
+			t.line(2, bold.of(fmt.Sprintf("%*s  ", width, number)), opStyles[step.Op].of(string(step.Op)+" "), plain.of(f.label), aside(batch))
+			number = ""
+		}
+	}
+}
+
+func (t *terminal) criticalPath(path []string) {
+	if len(path) < 2 {
+		return
+	}
+	t.heading("Critical path")
+	for i, id := range path {
+		switch hidden := len(path) - mostPathSteps; {
+		case i == 0:
+			t.line(7, stepName(id))
+		case i < mostPathSteps/2 || i >= mostPathSteps/2+hidden:
+			t.line(2, faint.of("then "), stepName(id))
+		case i == mostPathSteps/2:
+			t.line(7, faint.of("… "+count(hidden, "more step")))
+		}
+	}
+}
+
+// differences lists how the safe order departs from the real one: a line for each reason, since many edges share one.
+func (t *terminal) differences(graph wire.Graph) {
+	var notes []wire.Note
+	seen := map[string]bool{}
+	for _, edge := range graph.Edges {
+		if edge.Finding != "" && !seen[edge.Reason.Text] {
+			seen[edge.Reason.Text] = true
+			notes = append(notes, wire.Note{Text: edge.Reason.Text, Range: edge.Reason.Range})
+		}
+	}
+	if len(notes) > 0 {
+		t.heading("Where this differs from the real order")
+		t.notes(2, notes, mostPathSteps)
+	}
+}
+
+func (t *terminal) assumptions(assumptions []wire.Assumption) {
+	if len(assumptions) > 0 {
+		t.heading("Assumptions")
+	}
+	for _, a := range assumptions {
+		t.line(2, faint.of("? "), plain.of(a.Text), aside(place(a.Range)))
+		if len(a.Addresses) > 1 || len(a.Addresses) == 1 && !strings.Contains(a.Text, a.Addresses[0]) {
+			t.line(4, faint.of("Affects "+some(a.Addresses, mostAddresses)+"."))
+		}
+		t.prose(4, a.Remedy)
+	}
+}

@@ -1,0 +1,70 @@
+package render
+
+import "github.com/plangraph/plangraph/engine/wire"
+
+// The lengths of lists in an explanation. JSON has the rest.
+const (
+	mostLinks   = 20
+	mostRemarks = 40
+)
+
+// Explanation renders the answer to a question for a terminal.
+func Explanation(answer *wire.Explanation, color bool) []byte {
+	t := &terminal{color: color}
+	t.line(0, bold.of(answer.Text))
+	for _, chain := range answer.Chains {
+		t.gap()
+		t.line(7, stepName(chain[0].Before))
+		for _, link := range chain {
+			t.hop(link.After, link.Reasons)
+			t.safeOnly(link)
+		}
+	}
+	if entries := entriesOf(answer.Changes); len(entries) > 1 || len(entries) == 1 && entries[0].kind != toKeep {
+		t.heading("Why")
+		t.entries(entriesWithEveryCause(entries), mostRemarks)
+	}
+	t.links("Waits for", answer.WaitsFor, func(link wire.Link) string { return link.Before })
+	t.links("Holds up", answer.HoldsUp, func(link wire.Link) string { return link.After })
+	return t.out.Bytes()
+}
+
+// entriesWithEveryCause says what a summary leaves unsaid: why a new object is created.
+func entriesWithEveryCause(entries []entry) []entry {
+	for i, e := range entries {
+		if e.kind == toCreate && len(e.remarks) == 0 {
+			entries[i].remarks = []wire.Note{{Text: "It is in the configuration, and does not exist yet."}}
+		}
+	}
+	return entries
+}
+
+func (t *terminal) safeOnly(link wire.Link) {
+	if link.Finding != "" {
+		t.line(7, faint.of("Only the safe order has this, for the finding "+link.Finding+"."))
+	}
+}
+
+// links lists the steps at the far end of some links.
+func (t *terminal) links(title string, links []wire.Link, far func(wire.Link) string) {
+	if len(links) == 0 {
+		return
+	}
+	t.heading(title)
+	folds := foldInstances(links, func(link wire.Link) (address, op string) {
+		op, address = splitStep(far(link))
+		return address, op
+	})
+	for _, f := range folds[:min(len(folds), mostLinks)] {
+		name := far(f.items[0])
+		if op, _ := splitStep(name); len(f.items) > 1 {
+			name = op + " " + f.label
+		}
+		t.line(2, stepName(name))
+		t.reasons(7, f.items[0].Reasons)
+		t.safeOnly(f.items[0])
+	}
+	if len(folds) > mostLinks {
+		t.line(2, faint.of("… and "+count(len(folds)-mostLinks, "more line")+"; --format json has them all"))
+	}
+}
