@@ -34,6 +34,5 @@ func readEmbedded(name string) *file {
 	if err != nil {
 		panic(fmt.Errorf("reading the built-in facts %s: %w", name, err))
 	}
-	f.indexPatterns()
 	return &f
 }

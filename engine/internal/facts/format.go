@@ -1,11 +1,6 @@
 package facts
 
-import (
-	"cmp"
-	"encoding/json"
-	"slices"
-	"strings"
-)
+import "encoding/json"
 
 // formatVersion is the only version of the file format so far. docs/facts.md describes it.
 const formatVersion = 1
@@ -14,10 +9,8 @@ const formatVersion = 1
 type file struct {
 	FormatVersion int                 `json:"format_version"`
 	Providers     map[string]Provider `json:"providers"`
-	// Types is keyed by type name, or by a prefix and "*".
+	// Types is keyed by type name, or by a pattern: a prefix that ends in "_", then "*".
 	Types map[string]*entry `json:"types"`
-
-	patterns []string // the keys of Types that end in "*", least specific first
 }
 
 // entry is what one file says about one type or pattern. A field that is absent changes nothing.
@@ -73,13 +66,4 @@ type needEntry struct {
 // effectLists returns the entry's lists of arguments, indexed by their Effect.
 func (e *entry) effectLists() [4][]string {
 	return [...][]string{Unknown: e.Unknown, Never: e.Never, Sometimes: e.Sometimes, Always: e.Always}
-}
-
-func (f *file) indexPatterns() {
-	for key := range f.Types {
-		if strings.HasSuffix(key, "*") {
-			f.patterns = append(f.patterns, key)
-		}
-	}
-	slices.SortFunc(f.patterns, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 }

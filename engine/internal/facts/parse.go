@@ -52,7 +52,6 @@ func parse(name string, text []byte, base *Set) (*file, error) {
 		if err := json.Unmarshal(text, &f); err != nil {
 			return nil, errorAt(name, text, 0, err.Error())
 		}
-		f.indexPatterns()
 		p = validate(&f, base)
 	}
 	if p == nil {

@@ -15,7 +15,7 @@ import (
 // Set is the built-in facts under zero or more files of the user's. It is safe for concurrent use.
 type Set struct {
 	files []*file  // the user's, earliest first
-	types sync.Map // type name -> *Type, for known types only
+	types sync.Map // type name -> *Type
 }
 
 var builtin Set
@@ -48,7 +48,7 @@ func (s *Set) Type(name string) *Type {
 
 // Provider holds facts about a provider's own settings.
 type Provider struct {
-	// Source is the registry address, and Version the release that the facts were checked against.
+	// Source is the registry address, and Version the releases that the facts were checked against.
 	Source  string `json:"source"`
 	Version string `json:"version"`
 	// Endpoint lists the settings that say where to connect and as whom. While one of them is unknown,
@@ -100,25 +100,35 @@ func (s *Set) canonical(name string) string {
 // resolve merges every entry that covers a type. A later file beats an earlier one, and within a file
 // the type's own entry beats that of its canonical type, which beats the patterns.
 func (s *Set) resolve(name string) *Type {
-	t := newType(s.canonical(name))
-	found := false
+	canonical := s.canonical(name)
+	keys := slices.Compact(append(patternsOf(canonical), canonical, name))
+	var t *Type
 	for _, f := range s.layers(ProviderOf(name)) {
-		for _, pattern := range f.patterns {
-			if strings.HasPrefix(t.canonical, strings.TrimSuffix(pattern, "*")) {
-				t.merge(f.Types[pattern])
-				found = true
+		for _, key := range keys {
+			e := f.Types[key]
+			if e == nil {
+				continue
 			}
-		}
-		for _, key := range slices.Compact([]string{t.canonical, name}) {
-			if e := f.Types[key]; e != nil {
-				t.merge(e)
-				found, t.listed = true, true
+			if t == nil {
+				t = newType(canonical)
 			}
+			t.merge(e)
+			t.listed = t.listed || !strings.HasSuffix(key, "*")
 		}
 	}
-	if !found {
-		return nil
+	if t != nil {
+		t.finish()
 	}
-	t.finish()
 	return t
+}
+
+// patternsOf returns the patterns that cover a type, least specific first: "aws_*" and "aws_iam_*" for "aws_iam_role".
+func patternsOf(name string) []string {
+	var patterns []string
+	for i, c := range name {
+		if c == '_' {
+			patterns = append(patterns, name[:i+1]+"*")
+		}
+	}
+	return patterns
 }

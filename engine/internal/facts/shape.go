@@ -110,9 +110,6 @@ func (s *shape) property(object string, t reflect.Type, seen map[string]bool) *p
 	}
 	var names []string
 	for f := range t.Fields() {
-		if !f.IsExported() {
-			continue
-		}
 		if f.Tag.Get("json") == key {
 			return s.value(field, f.Type)
 		}
