@@ -26,7 +26,7 @@ type missingError struct{ coll, key *Value }
 
 func (e *missingError) Error() string {
 	hidden := e.key.IsSecret()
-	secret := e.coll.IsSensitive() || e.coll.origins != nil
+	secret := e.coll.hidesKeys()
 	noun, part := "object", "attribute"
 	if kindOf(e.coll.Type()) == MapKind {
 		noun, part = "map", "key"

@@ -73,7 +73,7 @@ func (c converter) convert(v *Value, ty cty.Type) (*Value, error) {
 		}
 		return c.unknown(v.Opaque(), ty)
 	}
-	c.secret = c.secret || v.IsSensitive() || v.origins != nil
+	c.secret = c.secret || v.hidesKeys()
 	c.schemaless = c.schemaless || v.lacksSchema()
 	result, err := c.remembered(v, ty)
 	if err != nil {
@@ -291,6 +291,9 @@ func rebuild(v *Value, kind Kind, elem cty.Type, elems []*Value) *Value {
 	case kind == SetKind:
 		return Set(elem, elems)
 	case kind == MapKind:
+		if v.flags&secretKeys != 0 {
+			return SortedMap(elem, v.body.keys, elems).keyedFrom(v.body.origins)
+		}
 		return SortedMap(elem, v.body.keys, elems)
 	default:
 		return List(elem, elems)

@@ -119,6 +119,28 @@ func (v *Value) DerivedFrom(operands ...*Value) *Value {
 	return &clone
 }
 
+// KeyedBy gives an object the marks of the values that its keys were made from.
+// Their origins count among those of the object, but not of its elements.
+func (v *Value) KeyedBy(keys []*Value) *Value {
+	var origins *rope[Origin]
+	for _, key := range keys {
+		origins = union(origins, key.origins)
+	}
+	return v.keyedFrom(origins).SensitiveLike(keys...)
+}
+
+func (v *Value) keyedFrom(origins *rope[Origin]) *Value {
+	if origins == nil {
+		return v
+	}
+	keyed := v.withBody(func(b *body) { b.origins = union(origins, v.allOrigins()) })
+	keyed.flags |= hasOrigin | secretKeys
+	return keyed
+}
+
+// hidesKeys reports whether no message may show the keys or the length of a collection.
+func (v *Value) hidesKeys() bool { return v.flags&(sensitive|secretKeys) != 0 || v.origins != nil }
+
 // MarkedLike gives a converted or rebuilt value the own sensitivity and origin of the value it replaces.
 func (v *Value) MarkedLike(old *Value) *Value {
 	if old.origins == nil && !old.IsSensitive() {

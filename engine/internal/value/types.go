@@ -218,3 +218,29 @@ func Describe(v *Value) string {
 func (k Kind) describe() string {
 	return [...]string{"null", "an unknown value", "a bool", "a number", "a string", "a tuple", "a list", "a set", "an object", "a map"}[k]
 }
+
+// SharedType is SameType in little time: it gives up on large types that were built separately.
+func SharedType(a, b cty.Type) bool {
+	work := 64
+	return sharedType(a, b, &work)
+}
+
+func sharedType(a, b cty.Type, work *int) bool {
+	*work--
+	switch kind := kindOf(a); {
+	case kind != kindOf(b) || *work < 0:
+		return false
+	case a.IsCollectionType():
+		return sharedType(a.ElementType(), b.ElementType(), work)
+	case kind == TupleKind && typeIdentity(a) != typeIdentity(b):
+		return slices.EqualFunc(a.TupleElementTypes(), b.TupleElementTypes(), func(a, b cty.Type) bool { return sharedType(a, b, work) })
+	case kind != ObjectKind || typeIdentity(a) == typeIdentity(b):
+		return true
+	}
+	for name, attr := range a.AttributeTypes() {
+		if !sharedType(attr, b.AttributeTypes()[name], work) {
+			return false
+		}
+	}
+	return len(a.AttributeTypes()) == len(b.AttributeTypes())
+}

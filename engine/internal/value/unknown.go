@@ -198,8 +198,8 @@ func (v *Value) Opaque() *Value {
 	return unknown(hasOffline, cty.DynamicPseudoType, v.Hash(), v.causes()).NotNull().DerivedFrom(v)
 }
 
-// largestSalted bounds the work of Salted, which every index into a sampled collection pays.
-const largestSalted = 512
+// LargestSalted bounds the work of Salted, which every index into a sampled collection pays.
+const LargestSalted = 512
 
 // Salted returns a sample as one particular element: its offline terms now depend on key.
 // Reading an attribute commutes with it, so x[i].id and x[*].id[i] are the Same.
@@ -218,7 +218,7 @@ func (v *Value) salted(salt uint64) *Value {
 			return
 		}
 		b.hash, b.extra = 0, nil
-		if b.count <= largestSalted {
+		if b.count <= LargestSalted {
 			elems := make([]*Value, len(b.elems))
 			for i, elem := range b.elems {
 				elems[i] = elem.salted(salt)

@@ -43,6 +43,7 @@ const (
 	notNull
 	nonEmpty
 	blocks
+	secretKeys
 
 	deepFlags = hasAfterApply | hasOffline | hasOpen | hasSensitive | hasOrigin
 )
@@ -266,6 +267,21 @@ func (v *Value) At(i int) *Value {
 		key = v.body.keys[i]
 	}
 	return v.handDown(v.body.elems[i], key)
+}
+
+// KeyAt returns the key that goes with At(i) in a for expression: a name, an index or, for a set, the element.
+func (v *Value) KeyAt(i int) *Value {
+	switch {
+	case v.kind == SetKind:
+		return v.At(i)
+	case v.IsSequence():
+		return Int(int64(i))
+	}
+	key := &Value{kind: StringKind, str: v.body.keys[i]}
+	if v.origins != nil || v.flags&secretKeys != 0 {
+		key.flags, key.origins = hasOrigin, v.allOrigins().branch()
+	}
+	return key.SensitiveLike(v)
 }
 
 // Get returns an entry of an object or map, or nil. An open object has every attribute.

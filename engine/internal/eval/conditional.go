@@ -1,0 +1,125 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/value"
+)
+
+type conditional struct {
+	test     *operand
+	branches [2]node
+	rng      *hcl.Range
+	// unified is the common type of the latest branch types, which every instance tends to share.
+	types   [2]cty.Type
+	unified cty.Type
+}
+
+func (n *conditional) eval(f *frame) *value.Value {
+	test := f.required(f.eval(n.test.node), cty.Bool, badCondition, &n.test.rng)
+	// Both branches give their type, but only the one taken gives its errors.
+	var results [2]*value.Value
+	sound := true
+	for i, branch := range n.branches {
+		if test != nil && test.IsKnown() && test.True() == (i == 0) {
+			results[i] = f.eval(branch)
+			continue
+		}
+		doubt, ok := f.doubt, false
+		results[i], ok = f.attempt(branch)
+		if sound = sound && ok; test == nil || !test.IsOffline() {
+			f.doubt = doubt
+		}
+	}
+	yes, no := results[0], results[1]
+	ty := n.resultType(f, yes, no)
+	switch {
+	case ty == cty.NilType:
+		return f.fail(badBranches, n.rng, lazyError(func() string { return describeBranches(yes, no) }))
+	case test == nil:
+		return failure.Typed(ty)
+	case test.IsKnown() && test.True():
+		return n.result(f, yes, ty).SensitiveLike(test, no)
+	case test.IsKnown():
+		return n.result(f, no, ty).SensitiveLike(test, yes)
+	case yes.IsNull() && no.IsNull():
+		return value.Null(ty).SensitiveLike(test, yes, no)
+	case test.IsOffline() && sound && value.Same(yes, no):
+		return n.result(f, yes, ty).SensitiveLike(test, no)
+	}
+	if !sound {
+		f.suspect(test)
+	}
+	return either(test, yes, no, ty)
+}
+
+// resultType returns the common type of the branches, or cty.NilType.
+func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
+	if yes.HasOpen() || no.HasOpen() {
+		return cty.DynamicPseudoType
+	}
+	a, b := yes.Type(), no.Type()
+	switch {
+	case a == cty.DynamicPseudoType && yes.IsNull() && !yes.IsSensitive():
+		return b
+	case b == cty.DynamicPseudoType && no.IsNull() && !no.IsSensitive():
+		return a
+	case a == cty.DynamicPseudoType || b == cty.DynamicPseudoType:
+		return cty.DynamicPseudoType
+	}
+	if !value.SharedType(a, n.types[0]) || !value.SharedType(b, n.types[1]) {
+		if !f.spend(typeSteps(yes) + typeSteps(no)) {
+			return cty.DynamicPseudoType
+		}
+		n.types, n.unified = [2]cty.Type{a, b}, value.Unify([]cty.Type{a, b})
+	}
+	if n.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) {
+		return cty.DynamicPseudoType
+	}
+	return n.unified
+}
+
+// typeSteps prices the work on a value's type. That of a list, set or map does not grow with its length.
+func typeSteps(v *value.Value) int64 {
+	if v.Kind() == value.TupleKind || v.Kind() == value.ObjectKind {
+		return v.Count() / 4
+	}
+	return v.Count() / 4 / int64(max(v.Len(), 1))
+}
+
+func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value {
+	converted, err := value.Widen(v, ty)
+	switch {
+	case err == nil:
+		return converted
+	case v.HasInexactType():
+		return v
+	default:
+		return f.fail(badBranches, n.rng, err).Typed(ty)
+	}
+}
+
+// either returns the result for an unknown condition, with what holds for both branches.
+func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
+	result := value.Choose("?", ty, test, yes, no)
+	if !yes.MayBeNull() && !no.MayBeNull() && (ty != cty.DynamicPseudoType || test.IsOffline()) {
+		result = result.NotNull()
+	}
+	if (ty == cty.Number || ty.IsCollectionType()) && !yes.IsNull() && !no.IsNull() && value.SameType(yes.Type(), no.Type()) {
+		leastYes, mostYes := yes.Bounds()
+		leastNo, mostNo := no.Bounds()
+		return result.WithBounds(min(leastYes, leastNo), max(mostYes, mostNo)).Settled()
+	}
+	return result
+}
+
+func describeBranches(yes, no *value.Value) string {
+	a, b := value.Describe(yes), value.Describe(no)
+	if a == b {
+		return fmt.Sprintf("each result is %s, but their elements do not convert to one type", a)
+	}
+	return fmt.Sprintf("the result is %s if the condition is true, and %s if it is false, and they do not convert to one type", a, b)
+}
