@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./tests/chromium.ts";
+
+export default defineConfig({
+  testDir: "tests",
+  fullyParallel: true,
+  forbidOnly: true,
+  reporter: "line",
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: { launchOptions, viewport: { width: 1440, height: 900 }, serviceWorkers: "block" },
+});

@@ -1,0 +1,97 @@
+/** Drives the playground as a user does. */
+import { readFileSync } from "node:fs";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { pack } from "../src/workspace/share.ts";
+import { newWorkspace } from "../src/workspace/workspace.ts";
+
+export const chain = `resource "terraform_data" "first" {}
+
+resource "terraform_data" "second" {
+  input = terraform_data.first.id
+}
+
+resource "terraform_data" "apart" {}
+`;
+
+export function testdata(name: string): Buffer {
+  return readFileSync(new URL(`testdata/${name}`, import.meta.url));
+}
+
+function attributes(marks: Locator, ...names: string[]): Promise<string[]> {
+  return marks.evaluateAll(
+    (all, names) => all.map((mark) => names.map((name) => mark.getAttribute(name)).join(" -> ")).sort(),
+    names,
+  );
+}
+
+export async function expectSteps(within: Page | Locator, steps: string[]): Promise<void> {
+  await expect.poll(() => attributes(within.locator(".graph .node"), "data-node")).toEqual(steps.toSorted());
+}
+
+/** Each edge is written "BEFORE -> AFTER". */
+export async function expectEdges(within: Page | Locator, edges: string[], kind = ""): Promise<void> {
+  await expect
+    .poll(() => attributes(within.locator(`.graph .link${kind}`), "data-before", "data-after"))
+    .toEqual(edges.toSorted());
+}
+
+export class App {
+  readonly page: Page;
+  readonly url: string;
+  readonly editor: Locator;
+  readonly panel: Locator;
+
+  constructor(page: Page, url: string) {
+    this.page = page;
+    this.url = url;
+    this.editor = page.locator(".cm-content");
+    this.panel = page.locator(".panel");
+  }
+
+  async visit(fragment = ""): Promise<void> {
+    await this.page.goto(this.url + fragment);
+    await expect(this.page.locator(".headline")).toBeVisible();
+  }
+
+  open(parts: Parameters<typeof newWorkspace>[0]): Promise<void> {
+    return this.visit(pack(newWorkspace(parts)).fragment);
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  node(id: string): Locator {
+    return this.page.locator(`.graph [data-node=${JSON.stringify(id)}]`);
+  }
+
+  choose(name: string): Promise<void> {
+    return this.page.getByRole("radio", { name: new RegExp(`^${name}`) }).check();
+  }
+
+  async append(text: string): Promise<void> {
+    await this.editor.press("Control+End");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Drops files on the page. */
+  async drop(files: Record<string, string | Uint8Array>): Promise<void> {
+    const encoded = Object.entries(files).map(
+      ([name, content]) => [name, Buffer.from(content).toString("base64")] as const,
+    );
+    const dataTransfer = await this.page.evaluateHandle((encoded) => {
+      const transfer = new DataTransfer();
+      for (const [name, base64] of encoded)
+        transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+      return transfer;
+    }, encoded);
+    await this.page.dispatchEvent("main", "drop", { dataTransfer });
+  }
+
+  async export(format: string): Promise<Buffer> {
+    await this.button("Export").click();
+    const download = this.page.waitForEvent("download");
+    await this.button(new RegExp(`^${format} `)).click();
+    return readFileSync(await (await download).path());
+  }
+}

@@ -1,0 +1,124 @@
+import { chain, expectEdges, expectSteps } from "./app.ts";
+import { expect, test } from "./fixtures.ts";
+
+const chainSteps = ["create terraform_data.first", "create terraform_data.second", "create terraform_data.apart"];
+
+test("a typed configuration is drawn, and survives a reload", async ({ app, page }) => {
+  await app.visit();
+  await app.button("Open").click();
+  await app.button("Empty workspace").click();
+  await app.editor.pressSequentially(
+    'resource "terraform_data" "a" {}\nresource "terraform_data" "b" { input = terraform_data.a.id }',
+  );
+  await expectSteps(page, ["create terraform_data.a", "create terraform_data.b"]);
+  await expectEdges(page, ["create terraform_data.a -> create terraform_data.b"]);
+
+  await page.reload();
+  await expectEdges(page, ["create terraform_data.a -> create terraform_data.b"]);
+});
+
+test("a configuration pasted over an example is planned without the example's Before", async ({
+  app,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.visit();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), chain);
+  await app.editor.press("Control+a");
+  await app.editor.press("Control+v");
+  await expectSteps(page, chainSteps);
+});
+
+test("a half-typed edit keeps the last good graph, which still answers", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": chain } });
+  await app.editor.press("Control+Home");
+  await page.keyboard.insertText('resource "terraform_');
+  await expect(page.getByText("This is the last good graph")).toBeVisible();
+  await expectSteps(page, chainSteps);
+  await app.node("create terraform_data.second").click();
+  await expect(app.panel.getByRole("button", { name: "create terraform_data.first" }).first()).toBeVisible();
+
+  await app.editor.press("Control+z");
+  await expect(page.getByText("This is the last good graph")).toBeHidden();
+});
+
+test("a diagnostic is at the right columns after non-ASCII text", async ({ app, page }) => {
+  await app.open({
+    after: { "main.tf": '# 日本語\nresource "terraform_data" "a" {\n  input = ["é🌍👩‍👩‍👧", var.missing]\n}\n' },
+  });
+  await expect
+    .poll(async () => (await page.locator(".cm-lintRange-error").allTextContents()).join(""))
+    .toBe("var.missing");
+});
+
+test("addresses complete, lead to their definitions, and text is formatted", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": chain, "variables.tf": 'variable "region" {\ndefault="eu"\n}\n' } });
+  await app.append('output "o" {\n  value = ');
+  await app.editor.pressSequentially("var.re");
+  await page.getByRole("option", { name: /var\.region/ }).click();
+  await expect(app.editor).toContainText("value = var.region");
+
+  await app.editor.press("F12");
+  await expect(page.locator(".path")).toHaveText("variables.tf");
+  await app.button("Format").click();
+  await expect(app.editor).toContainText('default = "eu"');
+});
+
+test("an assumption is settled by typing the value", async ({ app, page }) => {
+  const main = `variable "names" {}
+data "aws_availability_zones" "all" {}
+resource "terraform_data" "named" { for_each = toset(var.names) }
+resource "terraform_data" "zoned" { count = length(data.aws_availability_zones.all.names) }
+`;
+  await app.open({ after: { "main.tf": main } });
+  for (const [name, value] of [
+    ["var.names", '["x"]'],
+    ["data.aws_availability_zones.all.names", '["a", "b"]'],
+  ] as const) {
+    await page.getByLabel(`Value of ${name}`).fill(value);
+    await page.keyboard.press("Enter");
+    await expect(page.getByLabel(`Value of ${name}`)).toHaveCount(0);
+  }
+  await expectSteps(page, [
+    'create terraform_data.named["x"]',
+    "create terraform_data.zoned[0]",
+    "create terraform_data.zoned[1]",
+  ]);
+});
+
+test("options change the plan", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": chain }, before: { "main.tf": chain } });
+  await expect(page.locator(".placeholder")).toContainText("No changes");
+  await app.choose("Options");
+  await page.getByLabel("Replace").fill("terraform_data.apart");
+  await expectSteps(page, ["destroy terraform_data.apart", "create terraform_data.apart"]);
+  await page.getByLabel("Replace").fill("");
+  await page.getByLabel("Destroy everything").check();
+  await page.getByLabel("Targets").fill("terraform_data.first");
+  await expectSteps(page, ["destroy terraform_data.second", "destroy terraform_data.first"]);
+  await app.choose("OpenTofu");
+  await expect(page.locator(".panels .tab-bar")).toContainText("OpenTofu");
+});
+
+test("files are added, renamed and deleted, and replaced work can be brought back", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": 'module "m" {\n  source = "./m"\n}\n' } });
+  await app.button("New file").click();
+  await page.getByLabel("Path").fill("other/main.tf");
+  await app.button("Create").click();
+  await app.append('resource "terraform_data" "a" {}');
+  await app.button("Rename the file").click();
+  await page.getByLabel("Path").fill("m/main.tf");
+  await app.button("Rename").click();
+  await expectSteps(page, ["create module.m.terraform_data.a"]);
+
+  await app.button("Delete the file").click();
+  await expect(page.locator(".tree .file")).toHaveCount(0);
+  await app.button("Undo").click();
+  await app.visit("#example=cycle");
+  await expect(page.locator(".story")).toBeVisible();
+  await page.reload();
+  await app.button("Open").click();
+  await app.button("Your earlier work").click();
+  await expectSteps(page, ["create module.m.terraform_data.a"]);
+});

@@ -1,0 +1,96 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { outDir } from "../build/paths.ts";
+import { serve } from "../build/server.ts";
+import { chain, expectEdges, expectSteps } from "./app.ts";
+import { expect, test as withSite } from "./fixtures.ts";
+
+/** `visitPage` serves a plain page from another origin than the site's, with files beside it. */
+const test = withSite.extend<{ visitPage(body: string, files?: Record<string, string>): Promise<void> }>({
+  visitPage: async ({ page, site }, use, { outputDir }) => {
+    mkdirSync(outputDir, { recursive: true });
+    const { url, server } = await serve(outputDir, 0);
+    await use(async (body, files = {}) => {
+      const html = `<!doctype html><meta charset="utf-8"><script type="module" src="${site}embed.js"></script>${body}`;
+      for (const [name, text] of Object.entries({ ...files, "index.html": html }))
+        writeFileSync(join(outputDir, name), text);
+      await page.goto(url);
+    });
+    server.close();
+  },
+});
+
+test("two embeds share one lazily loaded module, stay apart, and keep their styles to themselves", async ({
+  page,
+  visitPage,
+}) => {
+  const modules: string[] = [];
+  page.on("request", (request) => request.url().endsWith(".wasm") && modules.push(request.url()));
+  await visitPage(
+    `<style>body { letter-spacing: 9px } button { display: none } #gap { height: 4000px }</style>
+    <p class="error banner" id="gap">The page's own text</p>
+    <plan-graph id="written">
+      resource "terraform_data" "a" {}
+    </plan-graph>
+    <plan-graph id="fetched" src="main.tf" before="old.tf" engine="opentofu"></plan-graph>`,
+    { "main.tf": chain, "old.tf": 'resource "terraform_data" "first" {}\n' },
+  );
+  await page.evaluate(() => customElements.whenDefined("plan-graph").then(() => new Promise(requestAnimationFrame)));
+  expect(modules).toEqual([]);
+
+  const [written, fetched] = [page.locator("#written"), page.locator("#fetched")];
+  await fetched.scrollIntoViewIfNeeded();
+  await expectSteps(fetched, ["create terraform_data.second", "create terraform_data.apart"]);
+  await expect(fetched).toContainText("OpenTofu");
+  await written.locator(".cm-content").press("Control+End");
+  await page.keyboard.insertText('resource "terraform_data" "b" { input = terraform_data.a.id }');
+  await expectEdges(written, ["create terraform_data.a -> create terraform_data.b"]);
+
+  await fetched.getByRole("radio", { name: "Refresh" }).check();
+  await expectSteps(fetched, ["refresh terraform_data.first"]);
+  expect(modules).toHaveLength(1);
+
+  await expect(written.locator(".headline")).toHaveCSS("letter-spacing", "normal");
+  await expect(page.locator("#gap")).toHaveCSS("display", "block");
+  await written.getByRole("button", { name: "Reset the example" }).click();
+  await expectSteps(written, ["create terraform_data.a"]);
+});
+
+test("an embed names a file that it cannot fetch", async ({ page, visitPage }) => {
+  await visitPage('<plan-graph src="gone.tf"></plan-graph>');
+  await expect(page.getByRole("alert")).toContainText("gone.tf could not be fetched: HTTP 404");
+});
+
+const docsDir = join(outDir, "docs");
+const pages = new Map(
+  readdirSync(docsDir)
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => [name, readFileSync(join(docsDir, name), "utf8")]),
+);
+
+test("every link between docs pages arrives", () => {
+  const published = readdirSync(docsDir);
+  const broken = [...pages].flatMap(([name, html]) =>
+    [...html.matchAll(/<a href="([\w.-]*)(?:#([^"]*))?"/g)]
+      .filter(
+        ([, page, id]) => !published.includes(page || name) || (id && !pages.get(page || name)?.includes(`id="${id}"`)),
+      )
+      .map(([link]) => `${name}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
+
+for (const [name] of [...pages].filter(([, html]) => html.includes("<plan-graph"))) {
+  test(`every embed of docs/${name} plans`, async ({ page, site }) => {
+    test.slow();
+    await page.goto(`${site}docs/${name}`);
+    for (const embed of await page.locator("plan-graph").all()) {
+      await embed.scrollIntoViewIfNeeded();
+      await expect(embed.locator(".canvas").first()).toHaveAttribute("aria-busy", "false");
+      await expect(embed.getByRole("alert")).toHaveCount(0);
+      // An example may stop the plan only to show a finding or a cycle.
+      if ((await embed.locator(".finding, .chain").count()) === 0)
+        await expect(embed.locator(".diagnostic.error")).toHaveCount(0);
+    }
+  });
+}

@@ -1,0 +1,88 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { strToU8, zipSync } from "fflate";
+import { expectEdges, expectSteps, testdata } from "./app.ts";
+import { expect, test } from "./fixtures.ts";
+
+const project = {
+  "project/envs/prod/main.tf": 'module "app" {\n  source = "../../modules/app"\n}\n',
+  "project/envs/prod/.terraform/providers/unwanted.tf": "not configuration",
+  "project/modules/app/main.tf":
+    'resource "terraform_data" "page" {\n  for_each = fileset(path.module, "pages/*.txt")\n}\n',
+  "project/modules/app/pages/home.txt": "home",
+  "project/.git/config": "[core]",
+};
+const projectSteps = ['create module.app.terraform_data.page["pages/home.txt"]'];
+const unlinking = "destroy terraform_data.store -> update terraform_data.service";
+
+function writeProject(folder: string): string {
+  for (const [path, text] of Object.entries(project)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return join(folder, "project");
+}
+
+test.beforeEach(({ app }) => app.visit());
+
+test("a dropped folder", async ({ page, context }, { outputDir }) => {
+  const browser = await context.newCDPSession(page);
+  const data = { items: [], files: [writeProject(outputDir)], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 400, data });
+  await expectSteps(page, projectSteps);
+  await expect(page.locator(".toast")).toContainText("Opened 3 files");
+});
+
+test("a picked folder", async ({ app, page }, { outputDir }) => {
+  await app.button("Open").click();
+  const chooser = page.waitForEvent("filechooser");
+  await app.button("Folder…").click();
+  await (await chooser).setFiles(writeProject(outputDir));
+  await expectSteps(page, projectSteps);
+});
+
+test("a zip", async ({ app, page }) => {
+  await app.drop({
+    "project.zip": zipSync(Object.fromEntries(Object.entries(project).map(([path, text]) => [path, strToU8(text)]))),
+  });
+  await expectSteps(page, projectSteps);
+});
+
+test("a state alone, and then its configuration", async ({ app, page }) => {
+  await app.drop({ "terraform.tfstate": testdata("terraform.tfstate") });
+  await expectEdges(page, ["destroy terraform_data.service -> destroy terraform_data.store"]);
+  await app.drop({ "main.tf": 'resource "terraform_data" "service" {\n  input = "alone"\n}\n' });
+  await expectEdges(page, [unlinking]);
+});
+
+for (const name of ["plan.json", "saved.tfplan"]) {
+  test(name, async ({ app, page }) => {
+    await app.drop({ [name]: testdata(name) });
+    await expectEdges(page, [unlinking]);
+  });
+}
+
+test("files as Windows saves them, with variable values", async ({ app, page }) => {
+  await app.drop({
+    "main.tf": '\ufeffvariable "name" {}\r\nresource "terraform_data" "a" {\r\n  for_each = toset([var.name])\r\n}\r\n',
+    "prod.tfvars": Buffer.from('\ufeffname = "é"\r\n', "utf16le"),
+  });
+  await expectSteps(page, ['create terraform_data.a["é"]']);
+});
+
+test("a file dropped on Before is the previous configuration", async ({ app, page }) => {
+  await app.drop({ "main.tf": 'resource "terraform_data" "new" {}' });
+  await expectSteps(page, ["create terraform_data.new"]);
+  await app.choose("Before");
+  await app.drop({ "main.tf": 'resource "terraform_data" "old" {}' });
+  await expectSteps(page, ["create terraform_data.new", "destroy terraform_data.old"]);
+});
+
+test("files that cannot be used are refused by name, and nothing is lost", async ({ app, page }) => {
+  await app.drop({ "photo.png": new Uint8Array([137, 80, 78, 71, 0, 0]) });
+  await expect(page.getByRole("alert")).toContainText("photo.png is not a configuration");
+  await app.drop({ "cut.zip": testdata("saved.tfplan").subarray(0, 200) });
+  await expect(page.getByRole("alert")).toContainText("cut.zip could not be opened");
+  await expect(app.editor).toContainText("fastly_service_compute");
+});

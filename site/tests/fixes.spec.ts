@@ -1,0 +1,65 @@
+import { expectEdges } from "./app.ts";
+import { expect, test } from "./fixtures.ts";
+
+const [store, service] = ["destroy fastly_configstore.flags", "update fastly_service_compute.edge"];
+
+test("the first visit shows the edit and the hazard, and one click fixes it", async ({ app, page }) => {
+  await app.visit();
+  await expect(page.locator(".cm-deletedChunk").last()).toContainText("resource_link");
+  await expect(app.node(store)).toContainText("fails here");
+  await expectEdges(page, [`${store} -> ${service}`], ".hazard");
+
+  await page.locator(".fix .primary").click();
+  await expect(page.locator(".headline")).toContainText("No hazards found");
+  await app.button("Undo").click();
+  await expect(page.locator("[data-rule=destroy-before-unlink]")).toBeVisible();
+});
+
+test("edit, hazard, fix, hazard gone", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": '# Zoné 日本 🌍\nresource "ns1_zone" "main" {\n  zone = "example.com"\n}\n' } });
+  await expect(page.locator(".headline")).toContainText("No hazards found");
+
+  await app.append(
+    '\nresource "ns1_record" "www" {\n  zone   = "example.com"\n  domain = "www.example.com"\n  type   = "A"\n}\n',
+  );
+  await expect(page.locator("[data-rule=hidden-dependency]")).toBeVisible();
+  await expect(page.locator(".cm-lintRange").first()).toBeVisible();
+
+  await app.button("Show diff").first().click();
+  await expect(page.locator(".diff .added")).toContainText("ns1_zone.main");
+  await page.getByRole("dialog").getByRole("button", { name: "Apply fix" }).click();
+  await expect(app.editor).toContainText("= ns1_zone.main.zone");
+  await expect(page.locator(".finding")).toHaveCount(0);
+  await expectEdges(page, ["create ns1_zone.main -> create ns1_record.www"]);
+});
+
+test("a rollout shows each stage's commands and graph", async ({ app, page }) => {
+  await app.visit();
+  await app.button("Show 2 stages").first().click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.locator(".commands")).toContainText("terraform apply");
+  await expect(dialog.locator(`[data-node="${service}"]`)).toBeVisible();
+  await expect(dialog.locator(`[data-node="${store}"]`)).toHaveCount(0);
+  await app.choose("Stage 2");
+  await expect(dialog.locator(`[data-node="${store}"]`)).toBeVisible();
+});
+
+test("the two orders stand side by side with their differences marked", async ({ app, page }) => {
+  await app.visit();
+  await app.choose("Compare");
+  await expectEdges(page, [`${store} -> ${service}`], ".dropped");
+  await expectEdges(page, [`${service} -> ${store}`], ".added");
+});
+
+test("playback stops at the failing step, and the safe order finishes", async ({ app, page }) => {
+  await app.visit();
+  await app.button("Play").click();
+  await expect(page.locator(".player output")).toContainText(`${store} is expected to fail`);
+  await expect(app.node(service)).toHaveClass(/waiting/);
+
+  await app.choose("Safe order");
+  await expect(page.locator(".player output")).toContainText("Finished: 3 steps");
+  await page.getByLabel("Parallelism").fill("1");
+  await page.getByRole("slider", { name: "Round" }).press("End");
+  await expect(page.locator(".player output")).toHaveText("Finished: 3 steps in 3 rounds.");
+});
