@@ -2,6 +2,7 @@ package hostrunner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -57,8 +58,8 @@ func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) 
 		return wire.Reply{}, err
 	}
 	output, err := s.exchange(ctx, message)
-	if err != nil {
-		err = s.explain(ctx, err)
+	// A context that ends just as the call returns may still close the instance, under its next caller.
+	if err = cmp.Or(ctx.Err(), s.explain(err)); err != nil {
 		_ = s.Close(ctx)
 		return wire.Reply{}, err
 	}
@@ -67,8 +68,7 @@ func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) 
 
 // exchange returns a view of the instance's memory, which is valid until its next call.
 func (s *Session) exchange(ctx context.Context, message []byte) ([]byte, error) {
-	// A context that ends just as a call returns closes the instance without failing that call.
-	if s.instance == nil || s.instance.IsClosed() {
+	if s.instance == nil {
 		if err := s.start(ctx); err != nil {
 			return nil, err
 		}
@@ -119,11 +119,12 @@ func (s *Session) call(ctx context.Context, export string, args ...uint64) (uint
 
 // explain names the cause of a failed call. It passes on nothing that the module printed,
 // which could quote the request.
-func (s *Session) explain(ctx context.Context, err error) error {
+func (s *Session) explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	trap, _, _ := strings.Cut(err.Error(), "\n")
 	switch stderr := s.stderr.String(); {
-	case ctx.Err() != nil:
-		return ctx.Err()
 	case strings.Contains(stderr, "out of memory"):
 		return fmt.Errorf("%w: the call needs more than the memory limit of %d MiB", ErrLimit, s.runner.memoryMiB)
 	case strings.Contains(trap+stderr, "stack overflow"):

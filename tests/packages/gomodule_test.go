@@ -31,6 +31,8 @@ func TestLibraryFromAGitURL(t *testing.T) {
 		"GOMODCACHE=" + t.TempDir(),
 		"GOPROXY=file://" + goEnv("GOMODCACHE") + "/cache/download," + goEnv("GOPROXY"),
 		"GOSUMDB=off",
+		// As in a release, so that the two builds share the build cache.
+		"CGO_ENABLED=0",
 		"GOFLAGS=-modcacherw -trimpath",
 	}
 	dir := project(t, "gomodule")
