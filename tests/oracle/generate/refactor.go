@@ -37,7 +37,11 @@ func (w writer) refactorings(m, previous *module) []string {
 	}
 	for _, b := range m.all(resource) {
 		if slices.Contains(arrivals, b.address()) && len(b.shape.suffixes()) > 0 && w.chance(b.id+" imported", 0.5) {
-			parts = append(parts, nested("import", "to = "+b.address()+b.shape.suffixes()[0], `id = "imported"`))
+			id := `"imported"`
+			if first := m.blocks[0]; first != b && w.chance(b.id+" import id refers", 0.4) {
+				id = list(id, first.address()) + "[0]"
+			}
+			parts = append(parts, nested("import", "to = "+b.address()+b.shape.suffixes()[0], "id = "+id))
 		}
 	}
 	return parts

@@ -18,6 +18,8 @@ const (
 	inPostcondition channel = "postcondition"
 	inProvisioner   channel = "provisioner"
 	inSecondValue   channel = "second value"
+	// asRepetition holds a block whose instances are the value of for_each, or whose length is that of count.
+	asRepetition channel = "chain"
 )
 
 // channels lists where each kind of block may hold a reference, weighted by repetition.
@@ -61,9 +63,22 @@ func (s sided) references(m *module, from *block) map[channel][]string {
 		if !s.fits(where, from, to) {
 			where = channels[from.kind][0]
 		}
+		if where == inValue && found[asRepetition] == nil && s.chains(link, from, to) {
+			found[asRepetition] = []string{to.address()}
+			if from.shape.argument == "for_each" {
+				found[inValue] = append(found[inValue], "each.value"+pick(s.dice, link+" attribute", attributes(to)...))
+			}
+			continue
+		}
 		found[where] = append(found[where], s.expression(link, where, from, to))
 	}
 	return found
+}
+
+// chains says whether one block takes its instances from another that has the same keys.
+func (s sided) chains(link string, from, to *block) bool {
+	return to.kind == resource && to.shape.argument != "" && from.shape.within(to.shape) && to.shape.within(from.shape) &&
+		s.chance(link+" chained", 0.6)
 }
 
 func (s sided) fits(where channel, from, to *block) bool {
@@ -121,6 +136,9 @@ func (s sided) expression(link string, where channel, from, to *block) string {
 	var forms []string
 	switch where {
 	case inDependsOn:
+		if to.kind == call && len(instances) > 0 && s.chance(link+" names an output", 0.25) {
+			return instances[0] + attribute
+		}
 		forms = append([]string{whole, whole}, instances...)
 	case inTriggeredBy:
 		forms = []string{whole}

@@ -134,11 +134,17 @@ func (w writer) value(name string, edit float64, expressions []string) string {
 
 // repetition writes count or for_each. The value is known, whatever it refers to.
 func repetition(b *block, refs map[channel][]string) string {
-	value := fmt.Sprint(len(b.shape.keys))
-	switch b.shape.argument {
-	case "":
+	var value string
+	switch chained := refs[asRepetition]; {
+	case b.shape.argument == "":
 		return ""
-	case "for_each":
+	case b.shape.argument == "count" && chained != nil:
+		value = "length(" + chained[0] + ")"
+	case b.shape.argument == "count":
+		value = fmt.Sprint(len(b.shape.keys))
+	case chained != nil:
+		value = chained[0]
+	default:
 		value = "toset(" + list(b.shape.keys...) + ")"
 	}
 	if len(refs[inRepetition]) > 0 {
