@@ -32,7 +32,9 @@ func (n *body) eval(f *frame) *value.Value {
 		if n.top {
 			f.budget.BeginExpression()
 		}
-		elems[i] = field.eval(f)
+		if elems[i] = field.eval(f); f.exceeded != nil {
+			elems[i] = reported
+		}
 	}
 	return value.SortedObject(n.keys, elems)
 }
@@ -93,7 +95,7 @@ func (n *dynamic) eval(f *frame) *value.Value {
 	whole := argument{n.forEach.node, n.forEach.rng}
 	coll := f.iterable(whole.eval(f), &n.forEach.rng)
 	if coll == nil {
-		return failure
+		return reported
 	}
 	var elems []*value.Value
 	content := func(key, elem *value.Value) {
@@ -102,8 +104,12 @@ func (n *dynamic) eval(f *frame) *value.Value {
 		f.unbind(1)
 	}
 	if !coll.IsKnown() {
-		f.once(coll, content)
-		return sampled(value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull(), elems[0])
+		sampled := f.once(coll, content)
+		result := value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull()
+		if sampled {
+			return result.WithSample(elems[0])
+		}
+		return result
 	}
 	f.each(coll, func(coll *value.Value, i int) { content(coll.KeyAt(i), coll.At(i)) })
 	return value.Tuple(elems).SensitiveLike(coll)

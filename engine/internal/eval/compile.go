@@ -53,7 +53,7 @@ func (c *compiler) expr(expr hclsyntax.Expression) node {
 		return nil
 	case *hclsyntax.LiteralValueExpr:
 		if !expr.Val.IsWhollyKnown() { // The parser's stand-in for a syntax error.
-			return literal{failure}
+			return literal{reported}
 		}
 		return literal{value.FromCty(expr.Val)}
 	case *hclsyntax.ParenthesesExpr:
@@ -103,7 +103,7 @@ func (c *compiler) compound(expr hclsyntax.Expression) node {
 	case *hclsyntax.FunctionCallExpr:
 		return c.call(expr)
 	default: // A syntax error, which the parser reported.
-		return literal{failure}
+		return literal{reported}
 	}
 }
 

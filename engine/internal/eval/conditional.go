@@ -19,7 +19,7 @@ type conditional struct {
 }
 
 func (n *conditional) eval(f *frame) *value.Value {
-	test := f.required(f.eval(n.test.node), cty.Bool, badCondition, &n.test.rng)
+	test := f.selector(n.test, cty.Bool, badCondition)
 	// Both branches give their type, but only the one taken gives its errors.
 	var results [2]*value.Value
 	sound := true

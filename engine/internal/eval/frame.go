@@ -77,7 +77,10 @@ type lazyError func() string
 func (e lazyError) Error() string { return e() }
 
 var (
-	failure   = value.Failure()
+	// failure is what HCL puts in place of an expression with an error. It never leaves the package.
+	failure = value.AfterApply(value.Source{Kind: value.Failed})
+	// reported stands in for a value whose error has been reported.
+	reported  = value.Failure()
 	errHidden = errors.New("this fails for an element of a sensitive value, so the details are not shown")
 )
 
@@ -168,6 +171,15 @@ func (f *frame) required(v *value.Value, ty cty.Type, kind *fault, rng *hcl.Rang
 	return converted
 }
 
+// selector is required for a condition or a key whose type HCL checks only once it is known.
+func (f *frame) selector(n *operand, ty cty.Type, kind *fault) *value.Value {
+	v := f.eval(n.node)
+	if v.IsAfterApply() {
+		return v
+	}
+	return f.required(v, ty, kind, &n.rng)
+}
+
 // diagnostics words the errors. A place that failed for many elements is reported once.
 func (f *frame) diagnostics() hcl.Diagnostics {
 	const most = 20
@@ -175,10 +187,10 @@ func (f *frame) diagnostics() hcl.Diagnostics {
 	if f.exceeded != nil {
 		return append(diags, f.exceeded.Limit.Diagnostic(f.place))
 	}
-	var reported []*hcl.Range
+	var places []*hcl.Range
 	for _, p := range f.problems {
-		if len(reported) < most && !slices.Contains(reported, p.rng) {
-			reported = append(reported, p.rng)
+		if len(places) < most && !slices.Contains(places, p.rng) {
+			places = append(places, p.rng)
 			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", sentence(p.err.Error())))
 		}
 	}
@@ -197,7 +209,7 @@ func sentence(text string) string {
 	return text + "."
 }
 
-// argument is a whole expression, whose value after any error is the plain failure.
+// argument is a whole expression, whose value after any error is value.Failure().
 type argument struct {
 	expr node
 	rng  hcl.Range
@@ -205,13 +217,13 @@ type argument struct {
 
 func (n *argument) eval(f *frame) *value.Value {
 	if f.exceeded != nil {
-		return failure
+		return reported
 	}
 	f.place = n.rng
 	problems, static := len(f.problems), len(f.static)
 	v := f.eval(n.expr)
 	if len(f.problems) > problems || f.static[static:].HasErrors() || f.exceeded != nil {
-		return failure
+		return reported
 	}
 	return v
 }

@@ -41,8 +41,11 @@ func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
 }
 
 // once calls body with a key and an element that stand for all those of an unknown collection.
-// Errors in it are dropped: the collection may be empty.
-func (f *frame) once(coll *value.Value, body func(key, elem *value.Value)) {
+// Errors in it are dropped, since the collection may be empty.
+//
+// It reports whether what body made can be a sample. It cannot after an error, nor for a collection
+// that is known after apply, of which the real tool knows no element.
+func (f *frame) once(coll *value.Value, body func(key, elem *value.Value)) bool {
 	level := int64(0) // It tells apart nested loops over one collection, without their names.
 	for _, outer := range f.symbolic {
 		if value.Same(outer, coll) {
@@ -70,16 +73,9 @@ func (f *frame) once(coll *value.Value, body func(key, elem *value.Value)) {
 	problems := len(f.problems)
 	f.symbolic = append(f.symbolic, coll)
 	body(key, elem)
+	sound := len(f.problems) == problems
 	f.symbolic, f.problems = f.symbolic[:len(f.symbolic)-1], f.problems[:problems]
-}
-
-// sampled gives a collection that is not known offline its sample. One that is known after apply gets none,
-// because no element of it is known to the real tool.
-func sampled(coll, sample *value.Value) *value.Value {
-	if coll.IsOffline() && !value.Same(sample, failure) {
-		return coll.WithSample(sample)
-	}
-	return coll
+	return sound && coll.IsOffline()
 }
 
 // bind gives values to the next iterators. Undo it with unbind.
@@ -117,11 +113,12 @@ func (n *loop) eval(f *frame) *value.Value {
 	if coll == nil {
 		return failure
 	}
+	typed := coll.IsKnown() || coll.IsAfterApply() && coll.Type() != cty.DynamicPseudoType
+	if typed && n.filter != nil && !n.checkFilter(f) {
+		return failure
+	}
 	if !coll.IsKnown() {
 		return n.symbolic(f, coll)
-	}
-	if coll.Len() == 0 && n.filter != nil && !n.checkFilter(f) {
-		return failure
 	}
 	out := items{sensitive: coll.IsSensitive()}
 	if n.filter == nil {
@@ -168,7 +165,7 @@ func (n *loop) item(f *frame, out *items) {
 		}
 	}
 	if n.filter != nil {
-		keep := f.required(f.eval(n.filter.node), cty.Bool, badCondition, &n.filter.rng)
+		keep := f.selector(n.filter, cty.Bool, badCondition)
 		if keep == nil {
 			out.failed = true
 			return
@@ -180,7 +177,7 @@ func (n *loop) item(f *frame, out *items) {
 		}
 	}
 	if n.key != nil {
-		key := f.required(f.eval(n.key.node), cty.String, badKey, &n.key.rng)
+		key := f.selector(n.key, cty.String, badKey)
 		if key == nil && certain < 0 {
 			out.failed = true
 			return
@@ -245,7 +242,7 @@ func duplicateKey(key *value.Value, sensitive bool) error {
 // symbolic evaluates the loop over an unknown collection, for its term and origins.
 func (n *loop) symbolic(f *frame, coll *value.Value) *value.Value {
 	var parts []*value.Value
-	f.once(coll, func(key, elem *value.Value) {
+	sampled := f.once(coll, func(key, elem *value.Value) {
 		f.bind(key, elem)
 		parts = append(parts, f.eval(n.elem))
 		if n.key != nil {
@@ -258,11 +255,11 @@ func (n *loop) symbolic(f *frame, coll *value.Value) *value.Value {
 	})
 	result := unknownShape(n.op(), coll, parts...)
 	switch {
-	case n.group:
+	case n.group || !sampled:
 		return result
 	case len(parts) > 1: // Which element an index picks now depends on the keys and the condition.
-		return sampled(result, parts[0].Salted(value.Tuple(parts[1:])))
+		return result.WithSample(parts[0].Salted(value.Tuple(parts[1:])))
 	default:
-		return sampled(result, parts[0])
+		return result.WithSample(parts[0])
 	}
 }

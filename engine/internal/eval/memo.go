@@ -3,7 +3,7 @@ package eval
 import "github.com/plangraph/plangraph/engine/internal/value"
 
 // memo remembers the latest result of a costly expression, with the inputs that gave it. Without it,
-// x[*].id[count.index] would take time quadratic in the number of instances.
+// element(x[*].id, count.index) would take time quadratic in the number of instances.
 type memo struct {
 	expr node
 	// inputs are the leaves inside expr. The iterators from depth on are its own.

@@ -61,8 +61,13 @@ func (n *splat) known(f *frame, source *value.Value) *value.Value {
 	elems := make([]*value.Value, 0, source.Len())
 	f.each(source, func(source *value.Value, i int) { elems = append(elems, n.apply(f, source.At(i))) })
 	switch {
-	case len(f.problems) > before || f.exceeded != nil:
+	case f.exceeded != nil:
 		return failure
+	case len(f.problems) > before:
+		failed := len(f.problems)
+		ty := n.resultType(f, source.Type())
+		f.problems = f.problems[:failed]
+		return failure.Typed(ty)
 	case source.Kind() == value.TupleKind:
 		return f.bounded(value.Tuple(elems)).SensitiveLike(source)
 	case len(elems) == 0:
@@ -75,10 +80,22 @@ func (n *splat) known(f *frame, source *value.Value) *value.Value {
 	return f.bounded(list).SensitiveLike(source)
 }
 
+// resultType returns the type of the splat over a sequence of a type.
+func (n *splat) resultType(f *frame, sequence cty.Type) cty.Type {
+	if !sequence.IsTupleType() {
+		return cty.List(n.probe(f, sequence.ElementType()))
+	}
+	types := make([]cty.Type, sequence.Length())
+	for i := range types {
+		types[i] = n.probe(f, sequence.TupleElementType(i))
+	}
+	return cty.Tuple(types)
+}
+
 // probe returns the type that the splat gives for an element of a type, and reports what that type rules out.
 func (n *splat) probe(f *frame, elem cty.Type) cty.Type {
 	doubt := f.doubt
-	ty := n.apply(f, value.AfterApply(value.Source{}).Typed(elem)).Type()
+	ty := n.apply(f, failure.Typed(elem)).Type()
 	f.doubt = doubt
 	return ty
 }
@@ -87,19 +104,16 @@ func (n *splat) probe(f *frame, elem cty.Type) cty.Type {
 func (n *splat) symbolic(f *frame, source *value.Value) *value.Value {
 	var sample *value.Value
 	f.suspect(source)
-	f.once(source, func(_, elem *value.Value) { sample = n.apply(f, elem) })
-	result := sampled(unknownShape("for", source, sample), sample)
+	sampled := f.once(source, func(_, elem *value.Value) { sample = n.apply(f, elem) })
+	result := unknownShape("for", source, sample)
+	if sampled {
+		result = result.WithSample(sample)
+	}
 	switch ty := source.Type(); {
 	case ty == cty.DynamicPseudoType:
 		return result
-	case ty.IsTupleType() && source.IsAfterApply():
-		types := make([]cty.Type, ty.Length())
-		for i := range types {
-			types[i] = n.probe(f, ty.TupleElementType(i))
-		}
-		return result.Typed(cty.Tuple(types)).NotNull()
 	case source.IsAfterApply():
-		return result.Typed(cty.List(n.probe(f, ty.ElementType()))).NotNull().WithBounds(source.Bounds()).Settled()
+		return result.Typed(n.resultType(f, ty)).NotNull().WithBounds(source.Bounds()).Settled()
 	case ty.IsTupleType() || sample.HasOpen():
 		return result
 	default:

@@ -50,7 +50,7 @@ func (n *reference) eval(f *frame) *value.Value {
 		f.report(problem)
 	}
 	if v == nil {
-		return failure
+		return reported
 	}
 	return v
 }
@@ -81,7 +81,7 @@ type malformed struct{ problem *hcl.Diagnostic }
 
 func (n *malformed) eval(f *frame) *value.Value {
 	f.report(n.problem)
-	return failure
+	return reported
 }
 
 func (n *malformed) peek(*frame) *value.Value { return nil }

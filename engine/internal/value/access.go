@@ -60,7 +60,7 @@ func Index(coll, key *Value) (*Value, error) {
 		return nil, errIndexNull
 	case key.IsNull():
 		return nil, errNullKey
-	case kind == UnknownKind || key.kind == UnknownKind && key.body.ty == cty.DynamicPseudoType && kind != SetKind:
+	case kind == UnknownKind || key.kind == UnknownKind && key.body.ty == cty.DynamicPseudoType:
 		return unknownElement(coll, key), nil
 	case kind == SetKind && !coll.IsOffline():
 		return nil, errIndexSet
@@ -117,6 +117,9 @@ func unknownElement(coll, key *Value) *Value {
 	ty := cty.DynamicPseudoType
 	if coll.kind == ListKind || coll.kind == MapKind || coll.kind == UnknownKind && coll.body.ty.IsCollectionType() {
 		ty = coll.body.ty.ElementType()
+	}
+	if key.IsAfterApply() && key.body.ty == cty.DynamicPseudoType && !key.HasOrigin() {
+		ty = cty.DynamicPseudoType
 	}
 	switch {
 	case coll.IsKnown():

@@ -242,7 +242,7 @@ func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type,
 			return elem, unified, nil
 		}
 	}
-	if c.schemaless || v.flags&(hasAfterApply|hasOffline|hasOrigin) != 0 && slices.ContainsFunc(elems, (*Value).HasInexactType) {
+	if c.schemaless || slices.ContainsFunc(elems, (*Value).HasInexactType) {
 		return cty.DynamicPseudoType, elems, nil
 	}
 	return cty.NilType, nil, err
@@ -250,7 +250,7 @@ func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type,
 
 // HasInexactType reports whether the real tool may give the value a more exact type than Type does.
 func (v *Value) HasInexactType() bool {
-	return v.flags&(hasOpen|hasOrigin) != 0 || !v.IsWhollyKnown() && v.Type().HasDynamicTypes()
+	return v.flags&(hasOpen|hasOrigin) != 0 || v.HasOffline() && v.Type().HasDynamicTypes()
 }
 
 func typesOf(elems []*Value) []cty.Type {

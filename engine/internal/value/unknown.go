@@ -202,7 +202,7 @@ func (v *Value) Opaque() *Value {
 const LargestSalted = 512
 
 // Salted returns a sample as one particular element: its offline terms now depend on key.
-// Reading an attribute commutes with it, so x[i].id and x[*].id[i] are the Same.
+// Reading an attribute commutes with it, so x[i].id and (x[*].id)[i] are the Same.
 func (v *Value) Salted(key *Value) *Value { return v.salted(mix(0, key.Hash())) }
 
 func (v *Value) salted(salt uint64) *Value {
