@@ -24,9 +24,9 @@ func Format(text string, limits wire.Limits) ([]byte, error) {
 	_, diagnostics := syntax.ParseFile("", clean, budget)
 	for _, d := range diagnostics {
 		if d.Severity == hcl.DiagError && d.Subject != nil {
-			return nil, fmt.Errorf("line %d: %s", d.Subject.Start.Line, d.Summary)
+			return nil, fmt.Errorf("line %d: %s: %s", d.Subject.Start.Line, d.Summary, d.Detail)
 		} else if d.Severity == hcl.DiagError {
-			return nil, fmt.Errorf("%s", d.Summary)
+			return nil, fmt.Errorf("%s: %s", d.Summary, d.Detail)
 		}
 	}
 	return hclwrite.Format(clean), nil

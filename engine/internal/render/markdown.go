@@ -127,6 +127,6 @@ func (p *page) plan(result *wire.Result) {
 		for _, f := range foldSteps(split[i]) {
 			names = append(names, code(string(f.items[0].Op)+" "+f.label))
 		}
-		return fmt.Sprintf("%d. %s\n", i+1, some(names, mostPathSteps))
+		return fmt.Sprintf("%d. %s\n", i, some(names, mostPathSteps))
 	}, detailsEnd)
 }

@@ -31,7 +31,11 @@ func SARIF(result *wire.Result, version, folder string) any {
 		}
 		item := log.add(f.Rule, f.Severity, text, f.Range, f.Related)
 		item["partialFingerprints"] = object{"plangraphFinding/v1": f.ID}
-		item["properties"] = object{"addresses": f.Addresses}
+		addresses := make([]string, len(f.Addresses))
+		for i, address := range f.Addresses {
+			addresses[i] = visible(address)
+		}
+		item["properties"] = object{"addresses": addresses}
 	}
 	for _, d := range result.Diagnostics {
 		log.add("input/"+d.ID, d.Severity, d.Summary+"\n\n"+d.Detail, d.Range, d.Related)

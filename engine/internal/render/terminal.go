@@ -81,7 +81,7 @@ func (t *terminal) prose(indent int, text string) {
 	if text == "" {
 		return
 	}
-	for _, line := range lines(wordwrap.WrapString(text, uint(proseWidth-indent))) { //nolint:gosec // An indent is a few columns.
+	for _, line := range lines(wordwrap.WrapString(text, uint(proseWidth-indent))) {
 		if line == "" {
 			t.gap()
 		} else {

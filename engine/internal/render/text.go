@@ -141,9 +141,9 @@ func (t *terminal) entries(entries []entry, mostRemarks int) {
 func (t *terminal) waves(graph wire.Graph, title string) {
 	t.heading(title)
 	split := waves(graph.Steps)
-	width := len(strconv.Itoa(len(split)))
+	width := len(strconv.Itoa(len(split) - 1))
 	for _, steps := range split {
-		number := strconv.Itoa(steps[0].Wave + 1)
+		number := strconv.Itoa(steps[0].Wave)
 		for _, f := range foldSteps(steps) {
 			step, batch := f.items[0], ""
 			if step.Batch != "" {

@@ -25,7 +25,7 @@ type repository struct {
 
 func openRepository(ctx context.Context, dir string) *repository {
 	return &repository{command: func(args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...) //nolint:gosec // Only git is run, and no argument reaches a shell.
+		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 		cmd.Dir, cmd.Env = dir, append(withoutRepositorySettings(os.Environ()), "GIT_OPTIONAL_LOCKS=0")
 		return cmd
 	}}

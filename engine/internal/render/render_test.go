@@ -1,0 +1,114 @@
+package render
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/plangraph/plangraph/engine/internal/explain"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata")
+
+func line(n int) *wire.Range {
+	return &wire.Range{Filename: "main.tf", Start: wire.Pos{Line: n, Column: 3}, End: wire.Pos{Line: n, Column: 7}}
+}
+
+func step(op wire.Op, address string, wave int) wire.Step {
+	return wire.Step{ID: string(op) + " " + address, Op: op, Address: address, Wave: wave}
+}
+
+// sample has one of everything that a rendering shows.
+func sample() *wire.Result {
+	const destroy, update = "destroy store.old", "update module.app.service.web"
+	gone := &wire.Range{Filename: "old.tf", Side: wire.SideBefore, Start: wire.Pos{Line: 4, Column: 1}}
+	result := &wire.Result{
+		Outcome: wire.OutcomeOK, Engine: wire.OpenTofu, EngineVersion: "1.11.5", Order: wire.RealOrder,
+		Changes: []wire.Change{
+			{Address: "bucket.logs", Action: wire.NoOp, Importing: true},
+			{Address: "key.same", Action: wire.NoOp},
+			{Address: "queue.new", Action: wire.NoOp, PreviousAddress: "queue.old"},
+			{Address: "store.old", Action: wire.Delete, Range: gone, Causes: []wire.Cause{{Kind: "orphan", Text: "Its block is gone.", Range: gone}}},
+			{Address: "module.app.service.web", Action: wire.Update, MayReplace: true, Causes: []wire.Cause{{
+				Kind: "argument", Text: "store_id changes.", Range: line(9), Edits: []wire.Note{{Text: "local.store was edited.", Range: line(2)}},
+			}}},
+		},
+		Graph: wire.Graph{
+			Steps: []wire.Step{step(wire.OpDestroy, "store.old", 0), step(wire.OpUpdate, "module.app.service.web", 1)},
+			Joins: []wire.Join{{ID: "j", Label: "var.url"}, {ID: "module.far", Opaque: "module.far"}},
+			Edges: []wire.Edge{
+				{Before: destroy, After: update, Reason: wire.Reason{Rule: "stored", Text: "The service used the store.", State: "module.app.service.web"}},
+				{Before: update, After: "j", Reason: wire.Reason{Rule: "reference", Text: "var.url refers to the service.", Range: line(20)}},
+				{Before: update, After: "module.far", Reason: wire.Reason{Rule: "reference", Text: "module.far is given the service."}},
+			},
+			CriticalPath: []string{destroy, update, "create host.web[0]"},
+		},
+		Findings: []wire.Finding{{
+			ID: "f1", Rule: "destroy-before-unlink", Severity: wire.Error, Summary: "store.old is destroyed while in use",
+			Detail: "The service lets go of it only afterwards.", Addresses: []string{"store.old"}, Range: gone,
+			Related: []wire.Note{{Text: "The service lets go here.", Range: line(9)}},
+			Steps:   []string{destroy, update}, FailsAt: []string{destroy},
+			Fixes: []wire.Fix{
+				{Kind: wire.FixRollout, Title: "Unlink, then delete", Verified: true, Stages: []wire.Stage{
+					{Title: "Keep the store", Diff: "--- a/main.tf\n+++ b/main.tf\n@@ -1,0 +1 @@\n+resource \"store\" \"old\" {}\n", Commands: []string{"tofu apply"}},
+					{Title: "Remove it", Commands: []string{"tofu apply"}},
+				}},
+				{Kind: wire.FixEdit, Title: "Keep it", Note: "This leaves the store.", Stages: []wire.Stage{{Diff: "--- a/main.tf\n+++ b/main.tf\n"}}},
+			},
+		}},
+		Assumptions: []wire.Assumption{{Text: "module.far is not at hand.", Remedy: "Pass --module.", Addresses: []string{"module.far"}, Range: line(30)}},
+		Diagnostics: []wire.Diagnostic{{
+			ID: "unused", Severity: wire.Warning, Summary: "Unused value", Detail: "Nothing reads it.", Range: line(2), Snippet: "\t名name = 1",
+		}},
+	}
+	for _, i := range []int{0, 1, 2, 7} {
+		address := fmt.Sprintf("host.web[%d]", i)
+		result.Changes = append(result.Changes, wire.Change{Address: address, Action: wire.Create, Causes: []wire.Cause{{Kind: "new", Text: "It is new."}}})
+		result.Steps = append(result.Steps, step(wire.OpCreate, address, 2))
+		result.Edges = append(result.Edges, wire.Edge{Before: "j", After: "create " + address, Reason: wire.Reason{Text: "host.web refers to var.url."}})
+	}
+	return result
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func renderings(result *wire.Result) map[string][]byte {
+	view, sketch := must(explain.View(result, wire.ViewOptions{})), explain.NewSketcher(result).Sketch
+	first, last := result.Steps[0].ID, result.Steps[len(result.Steps)-1].ID
+	return map[string][]byte{
+		"plan.txt":    Text(result, TextOptions{}),
+		"check.txt":   Text(result, TextOptions{Scope: Findings}),
+		"fix.txt":     Text(result, TextOptions{Scope: Fixes}),
+		"why-one.txt": Explanation(must(explain.Why(result, wire.Question{A: result.Steps[1].ID})), false),
+		"why-two.txt": Explanation(must(explain.Why(result, wire.Question{A: first, B: last})), false),
+		"plan.dot":    DOT(view),
+		"plan.mmd":    Mermaid(view),
+		"plan.md":     Markdown(result, Everything, sketch),
+		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, "1.2.3", "my infra"), "", "  ")), '\n'),
+	}
+}
+
+func TestRenderings(t *testing.T) {
+	for name, got := range renderings(sample()) {
+		file := filepath.Join("testdata", name)
+		if *update {
+			if err := os.WriteFile(file, got, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if diff := cmp.Diff(string(must(os.ReadFile(file))), string(got)); diff != "" {
+			t.Errorf("%s (-want +got)\n%s", name, diff)
+		}
+	}
+}
