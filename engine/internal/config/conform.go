@@ -39,6 +39,9 @@ func (d *decoder) allowArgument(attr *hclsyntax.Attribute, g *grammar) bool {
 	switch {
 	case arg.reserved:
 		d.errorf("reserved-name", attr.NameRange, "Reserved argument name", "The language reserves the name %q in this block.", attr.Name)
+	case listed && arg.newer == d.engine:
+		d.newerRelease(attr.NameRange, "The argument "+attr.Name)
+		return true
 	case listed && (arg.only == "" || arg.only == d.engine):
 		return true
 	case listed && g == moduleBlock:
@@ -46,7 +49,7 @@ func (d *decoder) allowArgument(attr *hclsyntax.Attribute, g *grammar) bool {
 		return true
 	case listed:
 		d.otherEngine(attr.NameRange, "The argument "+attr.Name, arg.only)
-	case g.blocks[attr.Name] != nil && !g.blocks[attr.Name].reserved && g != moduleBlock:
+	case g.blocks[attr.Name] != nil && (!g.open || attr.Name == "lifecycle" && g == managedBlock):
 		d.errorf("unsupported-argument", attr.NameRange, "Unsupported argument", `Here %q is a block. Write it without the "=".`, attr.Name)
 	case g.open:
 		return true
@@ -60,6 +63,9 @@ func (d *decoder) allowArgument(attr *hclsyntax.Attribute, g *grammar) bool {
 func argumentHint(name string, g *grammar) string {
 	if g == fileGrammar {
 		return " A configuration file holds only blocks. Values for variables go in a .tfvars file."
+	}
+	if name == "destroy" && g == managedLifecycle {
+		return " Later releases of OpenTofu have it, but plangraph cannot yet predict its effect. Give the real plan as JSON to --plan, with no configuration."
 	}
 	if _, managed := managedLifecycle.arguments[name]; managed && g == readLifecycle {
 		return " Only a resource block can have it."
@@ -85,6 +91,9 @@ func (d *decoder) allowBlock(block *hclsyntax.Block, outer, g *grammar, earlier 
 	case g.single && firstBlock(earlier, block.Type) != nil:
 		d.duplicate(block.Type+" block", block.DefRange(), firstBlock(earlier, block.Type).DefRange())
 	default:
+		if g.newer == d.engine {
+			d.newerRelease(block.TypeRange, "This "+block.Type+" block")
+		}
 		return true
 	}
 	return false
@@ -103,6 +112,11 @@ func blockHint(name string, g *grammar) string {
 func (d *decoder) otherEngine(rng hcl.Range, what string, only wire.Engine) {
 	d.errorf("other-engine", rng, "Not supported by "+engineName(d.engine), "%s exists only in %s. If that is your tool, use --engine %s.",
 		what, engineName(only), only)
+}
+
+func (d *decoder) newerRelease(rng hcl.Range, what string) {
+	d.warningf("newer-release", rng, "Newer than the tested release",
+		"%s needs a later %s than the one whose order plangraph predicts. It has no effect on the order.", what, engineName(d.engine))
 }
 
 func engineName(engine wire.Engine) string {

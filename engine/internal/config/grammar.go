@@ -20,6 +20,8 @@ type grammar struct {
 	reserved bool
 	// only names the one engine that has this block.
 	only wire.Engine
+	// newer names an engine that has this block only after its tested release.
+	newer wire.Engine
 	// others is the form of the arguments that an open block does not list.
 	others form
 }
@@ -32,7 +34,8 @@ type (
 type argument struct {
 	form     form
 	reserved bool
-	only     wire.Engine
+	// only and newer are as for a block.
+	only, newer wire.Engine
 }
 
 // form says what a string in a JSON argument stands for.
@@ -52,6 +55,7 @@ var (
 
 	reservedBlock  = &grammar{reserved: true, open: true}
 	providerBody   = &grammar{open: true}
+	localsBlock    = &grammar{open: true}
 	singleBody     = &grammar{open: true, single: true}
 	conditionBlock = &grammar{arguments: arguments{"condition": evaluated, "error_message": evaluated}}
 
@@ -117,12 +121,13 @@ var (
 		"data":      readBlock,
 		"ephemeral": readBlock,
 		"module":    moduleBlock,
-		"locals":    {open: true},
+		"locals":    localsBlock,
+		"language":  {open: true, others: asLiteral, only: wire.OpenTofu, newer: wire.OpenTofu},
 		"variable": {
 			labels: []string{"name"},
 			arguments: arguments{
 				"description": literal, "default": literal, "type": static, "deprecated": literal,
-				"sensitive": literal, "ephemeral": literal, "nullable": literal, "const": {only: wire.Terraform},
+				"sensitive": literal, "ephemeral": literal, "nullable": literal, "const": {newer: wire.OpenTofu},
 			},
 			blocks: blocks{"validation": conditionBlock},
 		},
@@ -152,7 +157,7 @@ var (
 			},
 		},
 		"import": {arguments: arguments{
-			"to": static, "id": evaluated, "identity": {only: wire.Terraform}, "for_each": evaluated, "provider": static,
+			"to": static, "id": evaluated, "identity": {newer: wire.OpenTofu}, "for_each": evaluated, "provider": static,
 		}},
 		"check": {labels: []string{"name"}, blocks: blocks{"data": readBlock, "assert": conditionBlock}},
 		"action": {

@@ -75,7 +75,7 @@ func (r *jsonReader) body(expr Expr, g *grammar) *hclsyntax.Body {
 		switch {
 		case p.name == commentKey:
 			continue
-		case inner == dynamicBlock && (!isDynamic(p.value) || g == fileGrammar.blocks["locals"] || g == moduleBlock):
+		case inner == dynamicBlock && (!isDynamic(p.value) || g == localsBlock || g == moduleBlock):
 			inner = nil
 		case inner == nil && !listed && (g == fileGrammar || g.block("dynamic") != nil && g != moduleBlock && holdsDynamic(p.value)):
 			inner = providerBody
@@ -100,7 +100,7 @@ func (r *jsonReader) argument(body *hclsyntax.Body, p property, f form, g *gramm
 		return
 	}
 	// A provider's block may be repeated by repeating its name.
-	if _, objects := properties(p.value); objects && g.open && g != moduleBlock && g != fileGrammar.blocks["locals"] {
+	if _, objects := properties(p.value); objects && g.open && g != moduleBlock && g != localsBlock {
 		both := hcl.RangeBetween(earlier.Expr.Range(), attr.Expr.Range())
 		earlier.Expr = &hclsyntax.TupleConsExpr{Exprs: append(elements(earlier.Expr), elements(attr.Expr)...), SrcRange: both, OpenRange: both}
 		return

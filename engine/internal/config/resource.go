@@ -28,12 +28,30 @@ func (d *decoder) resource(block *hclsyntax.Block, mode addr.Mode) *Resource {
 			r.Provider = ref
 		}
 	}
+	for _, c := range slices.Concat(r.Preconditions, r.Postconditions) {
+		d.refuseOwnName(r.Addr, c.Condition, c.Message)
+	}
 	if mode == addr.Managed {
 		d.lifecycle(r, lifecycle)
 		r.Provisioners = d.provisioners(body)
 	}
 	d.module.Resources = append(d.module.Resources, r)
 	return r
+}
+
+// refuseOwnName reports a condition that refers to its own block by address.
+func (d *decoder) refuseOwnName(own addr.Block, exprs ...Expr) {
+	for _, expr := range exprs {
+		for _, t := range expr.Variables() {
+			name := t.RootName() + "." + attrName(t, 1)
+			if own.Mode != addr.Managed {
+				name += "." + attrName(t, 2)
+			}
+			if name == own.String() {
+				d.errorf("self-reference", t.SourceRange(), "Invalid reference in a condition", "A condition of %s cannot refer to it by name. In a postcondition, use self.", own)
+			}
+		}
+	}
 }
 
 func (d *decoder) lifecycle(r *Resource, body *hclsyntax.Body) {
@@ -77,11 +95,17 @@ func (d *decoder) validTrigger(expr Expr) bool {
 	resources, others := 0, 0
 	for _, traversal := range expr.Variables() {
 		switch traversal.RootName() {
-		case "count", "each":
+		case "count":
+		case "each":
+			if attrName(traversal, 1) != "key" {
+				others++
+			}
 		case "var", "local", "module", "path", "terraform", "self":
 			others++
 		default:
-			resources++
+			if attrName(traversal, 1) != "" {
+				resources++
+			}
 		}
 	}
 	if resources != 1 || others > 0 {
@@ -103,6 +127,9 @@ func (d *decoder) provisioners(body *hclsyntax.Body) Body {
 		case "provisioner":
 			p := &Block{Decl: declOf(block), Type: block.Type, Body: d.body(block.Body, provisionerBlock)}
 			p.Body.Blocks = append(p.Body.Blocks, d.provisioners(&hclsyntax.Body{Blocks: blocksOf(block.Body, "connection")}).Blocks...)
+			if slices.Contains([]string{"chef", "habitat", "puppet", "salt-masterless"}, block.Labels[0]) {
+				d.errorf("removed-provisioner", p.Header, "Provisioner no longer exists", "The %s provisioner was removed in Terraform 0.15.", block.Labels[0])
+			}
 			d.keyword(block.Body, "on_failure", "continue", "fail")
 			if d.keyword(block.Body, "when", "create", "destroy") == "destroy" {
 				d.checkDestroyTime(p.Body)

@@ -1,4 +1,7 @@
 // Package planfile reads a real plan: "show -json" output, or a file saved by "plan -out".
+//
+// The saved format is internal to the tools. Both forms are tested with plans from Terraform 1.5.7, 1.9.8
+// and 1.15.5, and from OpenTofu 1.9.1 and 1.11.5. Plans saved before Terraform 1.1 are refused.
 package planfile
 
 import (
@@ -22,7 +25,8 @@ type Plan struct {
 	Prior *state.State
 	// Variables are the root module's variable values.
 	Variables map[string]*value.Value
-	// Destroy, Targets and Replace are the plan's options. Only a saved plan records them.
+	// Destroy, Targets and Replace are the plan's options. Only a saved plan records the first two.
+	// Replace holds the instances whose reason is replace_by_request.
 	Destroy          bool
 	Targets, Replace []addr.Target
 	// Workspace is the workspace of a saved plan.

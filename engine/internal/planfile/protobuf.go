@@ -27,7 +27,6 @@ const (
 	planTargets   = 5
 	planBackend   = 13
 	planRelease   = 14
-	planReplace   = 16
 	planMode      = 17
 	planErrored   = 20
 	planApplyable = 25 // Terraform only.
@@ -147,8 +146,6 @@ func (r *reader) readProtobuf(message []byte) error {
 			p.resource(f.bytes)
 		case planTargets:
 			plan.Targets = append(plan.Targets, p.target(f))
-		case planReplace:
-			plan.Replace = append(plan.Replace, p.target(f))
 		case planBackend:
 			plan.Workspace = string(p.one(f.bytes, backendWorkspace).bytes)
 		case planRelease:

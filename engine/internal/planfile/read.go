@@ -87,6 +87,10 @@ func (r *reader) add(c *Change) error {
 	}
 	slices.Sort(c.ReplacePaths)
 	c.ReplacePaths = slices.Compact(c.ReplacePaths)
+	// A saved plan has a field for the -replace option, but the tools leave it empty.
+	if c.Reason == "replace_by_request" {
+		r.plan.Replace = append(r.plan.Replace, addr.Target(c.Addr))
+	}
 	r.plan.Changes = append(r.plan.Changes, c)
 	return r.Budget.Instances.Check(int64(len(r.plan.Changes)))
 }
@@ -133,18 +137,13 @@ func (c *clues) noteProvider(name string) {
 }
 
 func (c *clues) engine(release string) wire.Engine {
-	minor := -1
-	if v, err := version.NewVersion(release); err == nil {
-		minor = v.Segments()[1] + 100*(min(v.Segments()[0], 100)-1)
-		// OpenTofu's first release was 1.6.
-		if minor < 6 {
-			return wire.Terraform
-		}
-	}
+	v, err := version.NewVersion(release)
+	before := func(major, minor int) bool { return slices.Compare(v.Segments(), []int{major, minor}) < 0 }
 	switch {
-	case c.applyable:
+	// OpenTofu's first release was 1.6.
+	case c.applyable || err == nil && before(1, 6):
 		return wire.Terraform
-	case c.lacksApplyable && minor >= 8:
+	case c.lacksApplyable && err == nil && !before(1, 8):
 		return wire.OpenTofu
 	}
 	return c.registry

@@ -22,6 +22,7 @@ type guard struct {
 	problem *hcl.Diagnostic
 	// copied estimates the bytes that the parser will copy to join the pieces of templates.
 	copied int64
+	hidden []hiddenRun
 }
 
 func newGuard(name string, text []byte, start hcl.Pos, budget *limit.Budget) *guard {
@@ -137,11 +138,11 @@ func (g *guard) operand(s *shape, depth int) bool {
 	case g.take(`"`):
 		inner = g.quoted(depth)
 	default:
-		marker := g.heredocMarker()
+		marker, flush := g.heredocMarker()
 		if marker == nil {
 			return false
 		}
-		inner = g.lines(marker, depth)
+		inner = g.lines(marker, flush, depth)
 	}
 	s.inner = max(s.inner, inner)
 	return true

@@ -20,7 +20,7 @@ func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body,
 	if problem := g.check((*guard).file); problem != nil {
 		return &hclsyntax.Body{}, hcl.Diagnostics{problem}
 	}
-	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	file, diags := hclsyntax.ParseConfig(g.visible(), name, hcl.InitialPos)
 	body, ok := file.Body.(*hclsyntax.Body)
 	if !ok || body == nil {
 		body = &hclsyntax.Body{}
@@ -28,6 +28,7 @@ func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body,
 	if diags.HasErrors() {
 		salvage(body, errorLines(diags))
 	}
+	g.restore(body)
 	return body, trim(diags)
 }
 
@@ -42,7 +43,7 @@ func ParseExpressionAt(name string, text []byte, start hcl.Pos, budget *limit.Bu
 	if problem := g.check((*guard).file); problem != nil {
 		return nil, hcl.Diagnostics{problem}
 	}
-	return g.finish(hclsyntax.ParseExpression(text, name, start))
+	return g.finish(hclsyntax.ParseExpression(g.visible(), name, start))
 }
 
 // ParseTemplate parses text as a template with no quotes around it. It returns nil after an error.
@@ -56,13 +57,14 @@ func ParseTemplateAt(name string, text []byte, start hcl.Pos, budget *limit.Budg
 	if problem := g.check((*guard).bareTemplate); problem != nil {
 		return nil, hcl.Diagnostics{problem}
 	}
-	return g.finish(hclsyntax.ParseTemplate(text, name, start))
+	return g.finish(hclsyntax.ParseTemplate(g.visible(), name, start))
 }
 
 func (g *guard) finish(expr hclsyntax.Expression, diags hcl.Diagnostics) (hclsyntax.Expression, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return nil, trim(diags)
 	}
+	g.restore(expr)
 	return expr, diags
 }
 

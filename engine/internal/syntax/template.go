@@ -7,9 +7,9 @@ import (
 )
 
 // The parser cuts a template's text into pieces at each line end, "$" and "%". It joins them one at a time,
-// copying the text so far and moving the later pieces down, which is quadratic. These price that work.
+// copying the text so far and moving the later pieces down, which is quadratic. These price what plainRun cannot avoid.
 const (
-	bytesPerStep  = 1024
+	bytesPerStep  = 512
 	bytesPerPiece = 2
 )
 
@@ -23,7 +23,7 @@ type template struct {
 	run int
 }
 
-func (g *guard) bareTemplate() { g.lines(nil, 1) }
+func (g *guard) bareTemplate() { g.lines(nil, false, 1) }
 
 // quoted reads a string after its opening quote, and returns the height of its tallest expression.
 func (g *guard) quoted(depth int) int {
@@ -44,22 +44,31 @@ func (g *guard) quoted(depth int) int {
 	return t.tallest
 }
 
-// heredocMarker reads the opening line of a heredoc, if one is next.
-func (g *guard) heredocMarker() []byte {
+// heredocMarker reads the opening line of a heredoc, if one is next. A flush heredoc removes the indentation of its lines.
+func (g *guard) heredocMarker() (marker []byte, flush bool) {
 	from := g.at
-	if g.take("<<-") || g.take("<<") {
-		if marker := g.word(); (g.take("\n") || g.take("\r\n")) && hclsyntax.ValidIdentifier(string(marker)) {
-			return marker
+	if g.take("<<") {
+		flush = g.take("-")
+		if marker = g.word(); (g.take("\n") || g.take("\r\n")) && hclsyntax.ValidIdentifier(string(marker)) {
+			return marker, flush
 		}
 	}
 	g.at = from
-	return nil
+	return nil, false
 }
 
 // lines reads a template up to the line that holds only marker, or with no marker to the end of the text.
-func (g *guard) lines(marker []byte, depth int) int {
+func (g *guard) lines(marker []byte, flush bool, depth int) int {
 	t := template{depth: depth, run: g.at}
-	for g.more() {
+	var run hiddenRun
+	for examined := 0; g.more(); {
+		if g.at >= examined {
+			run, examined = g.plainRun(marker, flush)
+		}
+		if g.at == run.from && run.to > 0 {
+			g.hidden = append(g.hidden, run)
+			g.at, t.run = run.to+1, run.to
+		}
 		if line := g.restOfLine(); marker != nil && bytes.Equal(bytes.TrimSpace(line), marker) {
 			g.at += len(line)
 			break

@@ -1,0 +1,92 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+const moduleFolders = "\n-- a/x.tf --\n-- a/sub/x.tf --\n-- b/x.tf --\n"
+
+func dirOf(child *Tree) string {
+	if child.Module == nil {
+		return ""
+	}
+	return child.Dir
+}
+
+func TestGivenModules(t *testing.T) {
+	given := map[string]string{
+		"corp/vpc/aws": "a", "corp/vpc/aws//special": "b",
+		"git::https://github.com/corp/net.git": "./a", "github.com/corp/net?ref=v2": "b",
+	}
+	for text, want := range map[string]string{
+		"corp/vpc/aws": "a", "registry.terraform.io/Corp/vpc/aws//sub": "a/sub", "corp/vpc/aws//special": "b",
+		"git@github.com:corp/net.git//sub?ref=v1": "a/sub", "github.com/corp/net/sub": "a/sub",
+		"git::ssh://git@github.com/corp/net?depth=1&ref=v2": "b",
+		"corp/vpc/google": "", "example.com/corp/vpc/aws": "",
+	} {
+		child := mustLoad(t, fmt.Sprintf("module \"m\" { source = %q }", text)+moduleFolders, Options{Modules: given}).Children[0]
+		if got := dirOf(child); got != want || !child.Downloaded || child.Broken {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestInstalledModules(t *testing.T) {
+	const manifest = `-- .terraform/modules/modules.json --
+{"Modules": [{"Key": "outer.m", "Source": "registry.terraform.io/corp/vpc/aws//sub", "Version": "2.1.0", "Dir": "a\\sub"}]}`
+	for _, c := range []struct{ source, version, dir, ids string }{
+		{"corp/vpc/aws//sub", "~> 2.0", "a/sub", ""},
+		{"corp/vpc/aws//sub", "~> 3.0", "a/sub", "stale-module"},
+		{"corp/other/aws//sub", "~> 2.0", "", "stale-module"},
+	} {
+		text := fmt.Sprintf("module \"outer\" { source = \"./outer\" }\n-- outer/x.tf --\nmodule \"m\" {\nsource = %q\nversion = %q\n}", c.source, c.version)
+		tree, diags := Load(filesOf(text+moduleFolders+manifest), Options{})
+		if got := dirOf(tree.Children[0].Children[0]); got != c.dir || idsOf(diags) != c.ids {
+			t.Errorf("%+v: got %q, %v", c, got, diags)
+		}
+	}
+}
+
+func TestModulesNotAtHandAreNeeds(t *testing.T) {
+	files := filesOf("module \"m\" { source = \"./m\" }\nmodule \"n\" { source = \"corp/vpc/aws\" }")
+	tree, diags := Load(files, Options{})
+	if got := fmt.Sprint(files.Needs()); got != "[{.terraform/modules/modules.json file  } {m module  }]" || diags != nil {
+		t.Errorf("got %s, %v", got, diags)
+	}
+	for _, child := range tree.Children {
+		if child.Module != nil || child.Broken {
+			t.Errorf("%s should be neither loaded nor broken", child.Path)
+		}
+	}
+}
+
+func TestComputedSource(t *testing.T) {
+	const text = "variable \"s\" {}\nmodule \"m\" { source = var.s }" + moduleFolders
+	static := func(*Tree, Expr) (string, bool) { return "./b", true }
+	if child := mustLoad(t, text, Options{Engine: wire.OpenTofu, Static: static}).Children[0]; dirOf(child) != "b" {
+		t.Errorf("got %q", dirOf(child))
+	}
+	if child := mustLoad(t, text, Options{Engine: wire.OpenTofu}).Children[0]; child.Module != nil || child.Call.Source != "var.s" {
+		t.Errorf("got the source %q", child.Call.Source)
+	}
+}
+
+func TestLoadingLimits(t *testing.T) {
+	// Each level calls the next twice, which makes a million calls.
+	text := ""
+	for level := range 20 {
+		text += fmt.Sprintf("module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./m\" }\n-- %sx.tf --\n", strings.Repeat("m/", level+1))
+	}
+	for want, limits := range map[string]wire.Limits{
+		"limit-module-calls": {}, "limit-module-depth": {ModuleDepth: 3}, "limit-files": {Files: 3}, "limit-source-bytes": {SourceBytes: 200},
+	} {
+		if _, diags := Load(filesOf(text), Options{Budget: limit.NewBudget(limits)}); len(diags) == 0 || idsOf(diags[:1]) != want {
+			t.Errorf("got %v, want %s", diags, want)
+		}
+	}
+}
