@@ -68,7 +68,9 @@ func (m Module) Parent() (Module, string) {
 }
 
 // Contains reports whether other is m or is nested in it.
-func (m Module) Contains(other Module) bool { return m == "" || hasPrefix(string(other), string(m), ".") }
+func (m Module) Contains(other Module) bool {
+	return m == "" || hasPrefix(string(other), string(m), ".")
+}
 
 // Qualify prefixes a name from inside the module, such as "local.x", with the module's address.
 func (m Module) Qualify(name string) string { return join(string(m), name) }

@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/agext/levenshtein"
@@ -63,4 +64,16 @@ func Suggest(given string, names []string) string {
 		return ""
 	}
 	return fmt.Sprintf(" Did you mean %q?", best)
+}
+
+// Compare orders diagnostics by their place, with those that have none first.
+func Compare(a, b *hcl.Diagnostic) int {
+	var x, y hcl.Range
+	if a.Subject != nil {
+		x = *a.Subject
+	}
+	if b.Subject != nil {
+		y = *b.Subject
+	}
+	return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Start.Byte, y.Start.Byte))
 }

@@ -3,6 +3,7 @@
 package limit
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -39,6 +40,14 @@ const idPrefix = "limit-"
 
 // Reported says whether a diagnostic is about a limit.
 func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, idPrefix) }
+
+// Or returns the diagnostic of the limit that err exceeded, at rng, or else other.
+func Or(err error, rng hcl.Range, other *hcl.Diagnostic) *hcl.Diagnostic {
+	if exceeded, ok := errors.AsType[*Exceeded](err); ok {
+		return exceeded.Limit.Diagnostic(rng)
+	}
+	return other
+}
 
 // Exceeded is the error for an exhausted limit. No expression may swallow it, not even try or can.
 type Exceeded struct{ Limit Limit }

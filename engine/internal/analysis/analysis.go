@@ -1,0 +1,96 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Analysis is one stage, planned and ordered.
+type Analysis struct {
+	Inputs *Inputs
+	Stage  Stage
+	Plan   *change.Plan
+	Apply  *order.Apply
+	// Cycles are the loops of references, or else those of the apply.
+	Cycles      []wire.Cycle
+	Diagnostics hcl.Diagnostics
+	Outcome     wire.Outcome
+}
+
+// Run plans and orders a stage. It spends from the request's budget.
+func (in *Inputs) Run(stage Stage) *Analysis {
+	input, diags := in.load(stage, false)
+	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && in.Before == nil && !diags.HasErrors() {
+		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
+			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))
+	}
+	if in.Unreadable || slices.ContainsFunc(slices.Concat(diags, in.BeforeDiagnostics), limit.Reported) {
+		input.Config, input.Prior, input.Real = &config.Tree{Module: &config.Module{}}, &change.Prior{}, nil
+	}
+	a := &Analysis{Inputs: in, Stage: stage, Plan: change.Run(input)}
+	a.Apply = order.OfApply(a.Plan, input.Dialect, in.Place)
+	for _, c := range a.Apply.LeftOut {
+		c.NotApplied = true
+	}
+	if a.Plan.Destroy && stage.Real == nil {
+		a.Plan.DropUnapplied()
+	}
+	a.Diagnostics = slices.Concat(diags, a.Plan.Diagnostics, a.Plan.Protected())
+	if in.Budget.SpendOutside(0) != nil && !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
+		a.Diagnostics = append(a.Diagnostics, in.Budget.TotalSteps.Diagnostic(hcl.Range{}))
+	}
+
+	// The real tools stop at the first of these: a file that does not load, a loop of references, any other error.
+	loaded := !slices.Concat(in.Diagnostics, in.BeforeDiagnostics, diags).HasErrors()
+	planned := loaded && !a.Diagnostics.HasErrors()
+	if a.Cycles = order.ReferenceCycles(a.Plan.Graph, in.Place); len(a.Cycles) > 0 {
+		planned = loaded
+	} else {
+		a.Cycles = a.Apply.Cycles
+	}
+	switch {
+	case planned && len(a.Cycles) > 0:
+		a.Outcome = wire.OutcomeCycle
+	case !planned:
+		a.Outcome = wire.OutcomeError
+	case stage.Real != nil && stage.Real.Errored:
+		a.Outcome = wire.OutcomeError
+		a.Diagnostics = append(a.Diagnostics, diag.Errorf("plan-errored", hcl.Range{}, "The real plan failed",
+			"The plan stopped with an error, so it cannot be applied and may lack changes."))
+	default:
+		a.Outcome = wire.OutcomeOK
+	}
+	return a
+}
+
+// Place gives a range in the current configuration the form that it has in a result.
+func (in *Inputs) Place(rng hcl.Range) *wire.Range { return in.place(rng, in.Files, wire.SideCurrent) }
+
+// PlaceBefore is Place for a range in the previous configuration.
+func (in *Inputs) PlaceBefore(rng hcl.Range) *wire.Range {
+	if in.Before == nil {
+		return nil
+	}
+	return in.place(rng, in.Before, wire.SideBefore)
+}
+
+func (in *Inputs) place(rng hcl.Range, files *source.Tree, side wire.Side) *wire.Range {
+	if rng.Filename == "" {
+		return nil
+	}
+	name := rng.Filename
+	if _, held := files.Text(name); held && !in.Options.NamesFromRoot {
+		name = files.RequestPath(name)
+	}
+	pos := func(p hcl.Pos) wire.Pos { return wire.Pos{Line: p.Line, Column: p.Column, Byte: p.Byte} }
+	return &wire.Range{Filename: name, Side: side, Start: pos(rng.Start), End: pos(rng.End)}
+}

@@ -1,0 +1,259 @@
+// Package analysis reads a request's inputs, and plans and orders them.
+// It can do so again for edited files, which is how a fix is verified.
+package analysis
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/planfile"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/internal/state"
+	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/vars"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Inputs is a request, read.
+type Inputs struct {
+	// Stage is the plan that the request asks for.
+	Stage
+	// Before holds the previous configuration's files. It is nil when there is none.
+	Before  *source.Tree
+	Options *wire.Options
+	Facts   *facts.Set
+	Budget  *limit.Budget
+	// Diagnostics are the problems with the request's documents, and BeforeDiagnostics those of the previous configuration.
+	Diagnostics, BeforeDiagnostics hcl.Diagnostics
+	Assumptions                    []*change.Assumption
+	// Unreadable says that a state or plan could not be read, so that any result would mislead.
+	Unreadable bool
+
+	engine    wire.Engine
+	version   string
+	workspace string
+	data      map[string]*value.Value
+	cache     *config.Cache
+}
+
+// Stage is one plan: a configuration, what exists before it, and the options.
+type Stage struct {
+	Files *source.Tree
+	Prior *change.Prior
+	change.Mode
+	// Real is the real tool's plan for exactly this stage, or nil.
+	Real *planfile.Plan
+	// Variables override those from the request's sources.
+	Variables map[string]vars.Given
+}
+
+// Read reads a well-formed request.
+func Read(req *wire.Request, cache *config.Cache) *Inputs {
+	opts := &req.Options
+	in := &Inputs{
+		Options: opts, Budget: limit.NewBudget(opts.Limits), cache: cache,
+		engine: opts.Engine, version: opts.EngineVersion, workspace: opts.Workspace,
+	}
+	in.Files = source.New(req.Files, req.Root, wire.SideCurrent, req.Answers)
+	in.Prior = &change.Prior{}
+	in.Mode = change.Mode{
+		Destroy: opts.Destroy, SkipRefresh: opts.Refresh != nil && !*opts.Refresh,
+		Targets: targets(opts.Targets), Replace: targets(opts.Replace),
+	}
+	in.readFacts()
+	in.readData()
+	var stored *state.State
+	if req.State != nil {
+		var diags hcl.Diagnostics
+		stored, diags = state.Read("the state", req.State, in.Budget)
+		in.note(diags)
+		in.Prior = change.FromState(stored)
+	}
+	switch {
+	case req.Plan != nil:
+		in.readPlan(req, stored)
+	case req.Before != nil:
+		in.readBefore(req)
+	case req.State != nil && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
+		in.Destroy = true
+		in.Assumptions = append(in.Assumptions, &change.Assumption{
+			Kind: "no-configuration", Text: "There is a state and no configuration, so this is what a destroy would do.",
+			Remedy: "Pass the configuration's folder to plan a change.",
+		})
+	}
+	return in
+}
+
+// note keeps the diagnostics of a state or a plan.
+func (in *Inputs) note(diags hcl.Diagnostics) {
+	in.Diagnostics, in.Unreadable = append(in.Diagnostics, diags...), in.Unreadable || diags.HasErrors()
+}
+
+func targets(texts []string) []addr.Target {
+	var parsed []addr.Target
+	for _, text := range texts {
+		if target, err := addr.ParseTarget(text); err == nil {
+			parsed = append(parsed, target)
+		}
+	}
+	return parsed
+}
+
+func (in *Inputs) readFacts() {
+	in.Facts = facts.Builtin()
+	for _, document := range in.Options.Facts {
+		if in.Budget.SourceBytes.Check(int64(len(document))) != nil {
+			in.Diagnostics = append(in.Diagnostics, in.Budget.SourceBytes.Diagnostic(hcl.Range{}))
+		} else if with, err := in.Facts.With("the facts file", source.Decode(document)); err != nil {
+			in.Diagnostics = append(in.Diagnostics, diag.Errorf("facts-invalid", hcl.Range{}, "Invalid facts file", "%s.", err))
+		} else {
+			in.Facts = with
+		}
+	}
+}
+
+func (in *Inputs) readData() {
+	if len(in.Options.Data) == 0 {
+		return
+	}
+	invalid := func(detail string, args ...any) *hcl.Diagnostic {
+		return diag.Errorf("data-invalid", hcl.Range{}, "Invalid data file", detail, args...)
+	}
+	const shape = `It must be a JSON object of attribute values by address, such as {"data.aws_region.this": {"name": "eu-west-1"}}.`
+	object, err := value.FromJSON(source.Decode(in.Options.Data), in.Budget)
+	if err != nil {
+		in.Diagnostics = append(in.Diagnostics, limit.Or(err, hcl.Range{}, invalid("It is not JSON: %s. "+shape, err)))
+		return
+	}
+	if !object.IsMapping() {
+		in.Diagnostics = append(in.Diagnostics, invalid(shape))
+		return
+	}
+	in.data = map[string]*value.Value{}
+	for i, key := range object.Keys() {
+		if address, err := addr.ParseInstance(key); err != nil {
+			in.Diagnostics = append(in.Diagnostics, invalid("%s.", err))
+		} else if !object.At(i).IsMapping() {
+			in.Diagnostics = append(in.Diagnostics, invalid("The entry for %s is not an object. "+shape, address))
+		} else {
+			in.data[address.String()] = object.At(i)
+		}
+	}
+}
+
+// readPlan takes the prior state, the variables and the options from a real plan, and the files too from a saved one.
+func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
+	plan, diags := planfile.Read("the plan", req.Plan, in.Budget)
+	if in.note(diags); in.Unreadable {
+		return
+	}
+	in.Real, in.Prior = plan, change.FromState(plan.Prior)
+	if stored != nil && stored.FlagsKnown && !plan.Prior.FlagsKnown {
+		in.Prior.TakeFlags(stored)
+	}
+	if in.engine == "" || in.engine == plan.Engine {
+		in.engine, in.version = plan.Engine, cmp.Or(in.version, plan.Version)
+	}
+	if in.engine == "" {
+		in.version = in.Options.EngineVersion
+	}
+	in.workspace = cmp.Or(plan.Workspace, in.workspace)
+	in.Variables = map[string]vars.Given{}
+	for name, v := range plan.Variables {
+		in.Variables[name] = vars.Given{Value: v, From: "the plan"}
+	}
+	if plan.Files != nil {
+		in.Destroy, in.Targets, in.Replace = plan.Destroy, plan.Targets, plan.Replace
+		in.Files = savedFiles(in.Files, plan.Files)
+	}
+}
+
+// savedFiles returns a saved plan's configuration. The request's own files stand only if they are that configuration,
+// for then a fix can be written to them, and the files that it reads are at hand.
+func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree {
+	inPlan := source.New(saved, ".", wire.SideCurrent, nil).Sealed()
+	names := slices.DeleteFunc(slices.Clone(given.Names(".")), func(name string) bool { return !source.IsConfiguration(name) })
+	if len(names) == 0 {
+		return inPlan
+	}
+	texts := map[string][]byte{}
+	for _, name := range slices.Sorted(maps.Keys(saved)) {
+		texts[name], _ = inPlan.Text(name)
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return texts[name] == nil }) {
+		return inPlan
+	}
+	return given.With(texts)
+}
+
+func (in *Inputs) readBefore(req *wire.Request) {
+	in.Before = source.New(req.Before, cmp.Or(req.BeforeRoot, req.Root), wire.SideBefore, req.Answers)
+	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
+	if !slices.ContainsFunc(diags, limit.Reported) {
+		var more hcl.Diagnostics
+		in.Prior, more = change.TakeAsApplied(input)
+		diags = append(diags, more...)
+	}
+	// Its warnings are about files that the user is no longer editing.
+	in.BeforeDiagnostics = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
+}
+
+// load reads a stage's configuration and variables.
+func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
+	input := change.Input{
+		Files: stage.Files, Prior: stage.Prior, Real: stage.Real, Mode: stage.Mode,
+		Data: in.data, Workspace: in.workspace, Facts: in.Facts, Budget: in.Budget,
+	}
+	if before {
+		input.Fallback = in.Files
+	}
+	var variableDiags hcl.Diagnostics
+	variables := func(root *config.Module) map[string]vars.Given {
+		if input.Variables == nil {
+			input.Variables, variableDiags = vars.Gather(root, vars.Sources{
+				Options: in.Options, Before: before, Files: stage.Files, Current: in.Files, Budget: in.Budget,
+			})
+			maps.Copy(input.Variables, stage.Variables)
+		}
+		return input.Variables
+	}
+	engine := cmp.Or(in.engine, wire.Terraform)
+	tree, diags := config.Load(stage.Files, config.Options{
+		Engine: engine, Modules: in.Options.Modules, Budget: in.Budget, Cache: in.cache,
+		Static: staticEvaluator(engine, stage.Files, in.Budget, variables),
+	})
+	if stage.Real != nil && len(tree.Files) == 0 && stage.Real.Outline != nil {
+		tree, diags = stage.Real.Outline, nil
+	}
+	variables(tree.Module)
+	input.Config = tree
+	input.Dialect = dialect.Of(engine, in.release(engine, tree))
+	return input, append(diags, variableDiags...)
+}
+
+// release returns the release to model: the one asked for, or else the newest that required_version allows.
+func (in *Inputs) release(engine wire.Engine, root *config.Tree) string {
+	if in.version != "" || engine != wire.Terraform {
+		return in.version
+	}
+	var constraints []string
+	for queue := []*config.Tree{root}; len(queue) > 0; queue = queue[1:] {
+		if tree := queue[0]; tree.Module != nil {
+			queue = append(queue, tree.Children...)
+			for _, constraint := range tree.RequiredVersion {
+				constraints = append(constraints, constraint.Text)
+			}
+		}
+	}
+	return dialect.Required(constraints)
+}

@@ -1,0 +1,142 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diff"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// planLookup plans a data source or an ephemeral resource (docs/ordering.md, rule 24).
+func (p *planner) planLookup(r *resource, s *scope, c *Change) {
+	c.Args, c.Action, c.Deps = s.body(r.Resource.Body), wire.NoOp, r.ApplyDeps
+	if p.outcome == nil && !p.RefreshOnly {
+		c.WaitsOn = p.pendingChange(r, s.frame)
+	}
+	deferred := c.WaitsOn != nil || c.Args.HasAfterApply()
+	if p.Real != nil && c.Addr.Mode == addr.Data {
+		deferred = p.decided[objectKey{Instance: c.Addr}] != nil && r.Resource.Check == nil
+	}
+	if deferred {
+		c.Value = r.value(c, c.Args, nil, afterApply(c))
+	} else {
+		c.Value = p.result(r, c)
+	}
+	switch {
+	case c.Addr.Mode == addr.Ephemeral:
+	case deferred || r.Resource.Check != nil && p.outcome == nil && !p.RefreshOnly:
+		c.Action, c.Causes = wire.Read, []Cause{p.deferral(c)}
+		p.add(c)
+	default:
+		p.Lookups, p.current[c.Addr] = append(p.Lookups, c), c
+	}
+}
+
+// result returns what a lookup gives now: what the user supplied, its last result, or else a term of its arguments.
+func (p *planner) result(r *resource, c *Change) *value.Value {
+	provider := ""
+	if r.Provider != nil {
+		provider = r.Provider.Name
+	}
+	rest := value.Offline(value.Source{Kind: "data", Instance: &c.Addr}, value.String(c.Addr.Type), value.String(provider), c.Args)
+	if outputs := p.remoteOutputs(c); outputs != nil {
+		return p.withData(c, r.value(c, with(c.Args, map[string]*value.Value{"outputs": outputs}), nil, rest))
+	}
+	last := p.Prior.results[c.Addr]
+	if last != nil && p.Real == nil {
+		comparer := diff.Comparer{Facts: r.facts, Stale: p.isStale}
+		if len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) > 0 {
+			last, p.stale[c.Addr] = nil, true
+		} else {
+			p.assumeSameResult(c)
+		}
+	}
+	return p.withData(c, r.value(c, c.Args, last, rest))
+}
+
+// isStale reports whether a value comes from a data source that is asked something other than last time.
+func (p *planner) isStale(v *value.Value) bool {
+	return slices.ContainsFunc(v.Sources(mostSources), func(s value.Source) bool { return s.Instance != nil && p.stale[*s.Instance] })
+}
+
+// readAfter returns the resources whose changes defer a lookup.
+func (p *planner) readAfter(node *refgraph.Node) *refgraph.Deps {
+	if len(node.Resource.Preconditions)+len(node.Resource.Postconditions) > 0 {
+		return node.Deps
+	}
+	var direct []addr.Resource
+	var parts []*refgraph.Deps
+	for _, arc := range p.Graph.Waits[node.ID] {
+		if edge := arc.Label; edge.Before.Kind == refgraph.Resource {
+			direct = append(direct, edge.Before.Addr)
+		} else if edge.Rule == refgraph.DependsOn {
+			parts = append(parts, edge.Before.WithDeps())
+		}
+	}
+	for m := node.Module; m.Expand != nil; m = m.Parent {
+		for _, arc := range p.Graph.Waits[m.Expand.ID] {
+			// OpenTofu does not follow a depends_on of one instance here.
+			if edge := arc.Label; edge.Rule == refgraph.DependsOn && (edge.Key.Kind == addr.NoKey || p.Dialect.Engine != wire.OpenTofu) {
+				parts = append(parts, edge.Before.WithDeps())
+			}
+		}
+	}
+	return refgraph.Union(append(parts, refgraph.List(direct))...)
+}
+
+// pendingChange returns a change that a lookup must wait for. One in another instance of its own module does not count.
+func (p *planner) pendingChange(r *resource, f *frame) *Change {
+	pending := func(changes []*Change) *Change {
+		if i := slices.IndexFunc(changes, func(c *Change) bool { return c.Action != wire.NoOp && c.Addr.Mode == addr.Managed }); i >= 0 {
+			return changes[i]
+		}
+		return nil
+	}
+	first := refgraph.Fold(r.readAfter, p.pending, func(set *refgraph.Deps) *Change {
+		for _, member := range set.Members {
+			if c := pending(p.byNode[p.Graph.Resource(member).ID]); c != nil {
+				return c
+			}
+		}
+		for _, part := range set.Parts {
+			if c := p.pending[part]; c != nil {
+				return c
+			}
+		}
+		return nil
+	})
+	if first == nil || first.Node.Module != r.Module || first.Addr.Module == f.addr {
+		return first
+	}
+	for _, member := range r.readAfter.All() {
+		node := p.Graph.Resource(member)
+		changes := p.byNode[node.ID]
+		if member.Module == r.Addr.Module {
+			changes = p.changesIn(f, node).all
+		}
+		if c := pending(changes); c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+func (p *planner) deferral(c *Change) Cause {
+	cause := Cause{Kind: "deferred"}
+	switch {
+	case c.Args.HasAfterApply():
+		cause.Text = "It is read during the apply, because its arguments use " + describeSources(c.Args) + ", known only then."
+		cause.From = p.changedOrigins(c.Args)
+	case c.WaitsOn != nil:
+		cause.Text = "It is read during the apply, because it waits for " + c.WaitsOn.Name() + ", which changes."
+		cause.From = []addr.Instance{c.WaitsOn.Addr}
+	case c.Node.Resource.Check != nil:
+		cause.Text = "It belongs to a check, so it is read again at the end of the apply."
+	default:
+		cause.Text = "The plan reads it during the apply."
+	}
+	return cause
+}

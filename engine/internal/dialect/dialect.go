@@ -1,0 +1,98 @@
+// Package dialect says how the tools and their releases differ in planning and ordering.
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// The releases that the model was checked against.
+const (
+	currentTerraform = "1.15.5"
+	currentOpenTofu  = "1.11.5"
+)
+
+// Dialect is the behaviour of one release. docs/ordering.md describes each difference.
+type Dialect struct {
+	Engine  wire.Engine
+	Version string
+	// PrunesUnused drops the value and expand nodes that only a module's close node waits for.
+	PrunesUnused bool
+	// KeyedWritersSkipExpand frees the writers in a module with count or for_each from their resource's expand node.
+	KeyedWritersSkipExpand bool
+	// ForgetsLikeDestroy orders a forget by the dependencies in state.
+	ForgetsLikeDestroy bool
+	// EmptyResourceGap loses the order that passes through a resource with no writers.
+	EmptyResourceGap bool
+	// MovesModules moves a module instance by itself when count is added to its call, or taken away.
+	MovesModules bool
+}
+
+// Of returns the behaviour of a release. The defaults are Terraform, and the tool's current release.
+// A release that cannot be read counts as the current one.
+func Of(engine wire.Engine, release string) Dialect {
+	if engine == wire.OpenTofu {
+		release = cmp.Or(release, currentOpenTofu)
+		return Dialect{
+			Engine: engine, Version: release,
+			PrunesUnused: true, KeyedWritersSkipExpand: true, MovesModules: !older(release, "1.11.0"),
+		}
+	}
+	release = cmp.Or(release, currentTerraform)
+	return Dialect{
+		Engine: wire.Terraform, Version: release,
+		EmptyResourceGap:       older(release, gapFixed),
+		KeyedWritersSkipExpand: older(release, "1.7.0"),
+		PrunesUnused:           older(release, "1.8.5"),
+		ForgetsLikeDestroy:     !older(release, "1.10.0"),
+	}
+}
+
+const gapFixed = "1.6.0"
+
+func older(release, than string) bool {
+	v, err := version.NewVersion(release)
+	return err == nil && v.Core().LessThan(version.Must(version.NewVersion(than)))
+}
+
+// lastPatches are the last release of each Terraform series that differs from the current one, newest first.
+var lastPatches = [][3]int{
+	{1, 9, 8}, {1, 8, 5}, {1, 7, 5}, {1, 6, 6}, {1, 5, 7}, {1, 4, 7}, {1, 3, 10}, {1, 2, 9}, {1, 1, 9}, {1, 0, 11},
+	{0, 15, 5}, {0, 14, 11}, {0, 13, 7}, {0, 12, 31},
+}
+
+// Required returns the newest Terraform release that all the required_version constraints allow,
+// or "" when that is one that behaves like the current release, or there is none.
+func Required(constraints []string) string {
+	var all version.Constraints
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(constraints))) {
+		if parsed, err := version.NewConstraint(text); err == nil {
+			all = append(all, parsed...)
+		}
+	}
+	newest := func(major, minor, patches int) string {
+		for patch := patches; patch >= 0; patch-- {
+			if release := fmt.Sprintf("%d.%d.%d", major, minor, patch); all.Check(version.Must(version.NewVersion(release))) {
+				return release
+			}
+		}
+		return ""
+	}
+	const firstCurrent, lastMinor, mostPatches = 10, 20, 9
+	for minor := firstCurrent; minor <= lastMinor; minor++ {
+		if newest(1, minor, mostPatches) != "" {
+			return ""
+		}
+	}
+	for _, last := range lastPatches {
+		if release := newest(last[0], last[1], last[2]); release != "" {
+			return release
+		}
+	}
+	return ""
+}

@@ -1,0 +1,50 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/value"
+)
+
+var unset = value.Null(cty.DynamicPseudoType)
+
+// exact compares an argument of the built-in provider.
+func (w *walk) exact(at place, want, have *value.Value) {
+	if want == nil {
+		if !w.stored && have != nil && !have.IsNull() {
+			w.change(at, nil, have)
+		}
+		return
+	}
+	if have == nil {
+		have = unset
+	}
+	switch {
+	case Failed(want):
+	case want.HasAfterApply():
+		w.change(at, want, have)
+	case w.stored && want.HasOffline():
+		w.exactParts(at, want, have)
+	case !value.Same(want, have):
+		w.change(at, want, have)
+	case w.Typed && want.IsWhollyKnown() && !want.HasInexactType() && !have.HasInexactType() && !value.SameType(want.Type(), have.Type()):
+		w.change(at, want, have)
+	}
+}
+
+// exactParts compares what is known of a value with state.
+func (w *walk) exactParts(at place, want, have *value.Value) {
+	switch {
+	case !want.IsKnown() || want.Rest() != nil || want.Kind() == value.SetKind:
+		w.offline(at, want, have)
+	case want.IsSequence() != have.IsSequence() || want.IsMapping() != have.IsMapping() || want.Len() != have.Len(),
+		want.IsMapping() && !slices.Equal(want.Keys(), have.Keys()):
+		w.change(at, want, have)
+	default:
+		for i := range want.Len() {
+			w.exact(at, want.At(i), have.At(i))
+		}
+	}
+}

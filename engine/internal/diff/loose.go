@@ -1,0 +1,282 @@
+package diff
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/value"
+)
+
+// loose compares as a provider is likely to, after it has converted the value to its schema's type.
+// inList says that the value is an element of a list, where an object is a block and not a map.
+func (w *walk) loose(at place, want, have *value.Value, inList bool) {
+	switch {
+	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
+		w.notSet(at, have)
+	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():
+		w.change(at, want, have)
+	case have != nil && value.Same(want, have), !want.IsKnown() && Failed(want):
+	case w.stored && (have == nil || w.Facts.Opaque(at.full)):
+		w.notStored(at, want, have)
+	case w.stored && (!want.IsKnown() || want.Rest() != nil):
+		w.offline(at, want, have)
+	case have == nil || have.IsNull():
+		if !isEmpty(want) && !w.isDefault(at, want) && (!w.stored || !isZero(want)) {
+			w.change(at, want, have)
+		}
+	case !want.IsKnown() || !have.IsKnown():
+		w.change(at, want, have)
+	default:
+		w.known(at, want, have, inList)
+	}
+}
+
+func (w *walk) known(at place, want, have *value.Value, inList bool) {
+	switch {
+	case want.IsSequence() && have.IsSequence():
+		w.sequence(at, want, have)
+	case want.IsMapping() && have.IsMapping():
+		for _, name := range names(want, have) {
+			w.entry(at, name, want.Get(name), have.Get(name), inList)
+		}
+	// One block may be written, or stored, as an object or as a list of one.
+	case want.IsSequence() && want.Len() == 1 && have.IsMapping():
+		w.loose(at, want.At(0), have, true)
+	case want.IsMapping() && have.IsSequence() && have.Len() == 1:
+		w.loose(at, want, have.At(0), true)
+	case isScalar(want) && isScalar(have) && w.sameScalar(at, want, have), isEmpty(want) && isEmpty(have):
+	default:
+		w.change(at, want, have)
+	}
+}
+
+// entry compares one attribute of a block, or one key of a map.
+func (w *walk) entry(parent place, name string, want, have *value.Value, inBlock bool) {
+	at := parent.child(name, inBlock)
+	switch {
+	case inBlock:
+		w.loose(at, want, have, false)
+	case want == nil && !isEmpty(have) && (!w.stored || w.Facts.Cleared(parent.full)):
+		w.change(at, nil, have)
+	case have == nil && want.IsKnown() && !want.IsNull() && !w.Facts.Opaque(at.full):
+		w.change(at, want, nil)
+	default:
+		w.loose(at, want, have, false)
+	}
+}
+
+// notSet compares an argument that the configuration leaves out. In state, a value there is
+// most often a default or a computed one, and then no change.
+func (w *walk) notSet(at place, have *value.Value) {
+	switch {
+	case have == nil || isEmpty(have) || w.isDefault(at, have):
+	case w.Facts.Cleared(at.full) && (!w.stored || !isZero(have)), w.stored && w.holdsReleased(have):
+		w.change(at, nil, have)
+	case !w.stored:
+		w.change(at, nil, have)
+		// The provider may keep the old value of an argument that it can also compute.
+		_, hasDefault := w.Facts.Default(at.full)
+		if last := &w.Changed[len(w.Changed)-1]; last.Path == at.shown && last.Want == nil && last.Effect == facts.Always && !hasDefault {
+			last.Effect = facts.Sometimes
+		}
+	}
+}
+
+func (w *walk) notStored(at place, want, have *value.Value) {
+	if want.HasAfterApply() {
+		w.change(at, want, have)
+	} else if !isEmpty(want) {
+		w.doubt(NotStored, at, want)
+	}
+}
+
+func (w *walk) holdsReleased(v *value.Value) bool {
+	if w.Released == nil {
+		return false
+	}
+	for i := range v.Len() {
+		if w.holdsReleased(v.At(i)) {
+			return true
+		}
+	}
+	return v.Kind() == value.StringKind && w.Released(v.Str())
+}
+
+func (w *walk) isDefault(at place, v *value.Value) bool {
+	text, ok := w.Facts.Default(at.full)
+	return ok && isScalar(v) && strings.Trim(string(text), `"`) == v.Text()
+}
+
+// sequence compares two lists, or two sets: with no schema, either may be the other.
+func (w *walk) sequence(at place, want, have *value.Value) {
+	ordered := w.Facts.Ordered(at.full) || !w.stored && !want.IsBlocks() && !w.Facts.Listed()
+	wanted, had := elements(want), elements(have)
+	if len(wanted) != len(had) && !ordered {
+		wanted, had = distinct(wanted), distinct(had)
+	}
+	if len(wanted) != len(had) {
+		if w.stored && want.HasOffline() && !want.LengthKnown() {
+			w.doubt(NotKnown, at, want)
+		} else {
+			w.change(at, want, have)
+		}
+		return
+	}
+	inOrder := w.pairs(at, wanted, had)
+	if len(inOrder.Changed) > 0 && !ordered && len(wanted) > 1 {
+		wanted, had = w.unmatched(at, wanted, had)
+		inOrder = w.pairs(at, wanted, had)
+		if len(inOrder.Changed) == 0 && want.Kind() != value.SetKind {
+			w.doubt(Reordered, at, want)
+		}
+	}
+	w.absorb(inOrder)
+}
+
+func (w *walk) pairs(at place, wanted, had []*value.Value) Result {
+	trial := walk{Comparer: w.Comparer, stored: w.stored}
+	for i := range wanted {
+		if wanted[i].IsNull() && !had[i].IsNull() {
+			trial.change(at, wanted[i], had[i])
+		}
+		trial.loose(at, wanted[i], had[i], true)
+	}
+	return trial.Result
+}
+
+func (w *walk) absorb(other Result) {
+	for _, d := range other.Changed {
+		if !slices.ContainsFunc(w.Changed, func(seen Difference) bool { return seen.Path == d.Path && seen.Effect == d.Effect }) {
+			w.Changed = append(w.Changed, d)
+		}
+	}
+	for _, d := range other.Doubts {
+		w.doubt(d.Kind, place{shown: d.Path}, d.Want)
+	}
+}
+
+// mostUnpaired bounds the search for each element's partner, which takes time in the square of their number.
+const mostUnpaired = 500
+
+// unmatched pairs off the elements that do not differ, and returns the others.
+func (w *walk) unmatched(at place, wanted, had []*value.Value) (restWanted, restHad []*value.Value) {
+	spare := map[uint64]int{}
+	for _, elem := range had {
+		spare[elem.Hash()]++
+	}
+	take := func(counts map[uint64]int, from []*value.Value) (rest []*value.Value) {
+		for _, elem := range from {
+			if counts[elem.Hash()]--; counts[elem.Hash()] < 0 {
+				rest = append(rest, elem)
+			}
+		}
+		return rest
+	}
+	asked := map[uint64]int{}
+	for _, elem := range wanted {
+		asked[elem.Hash()]++
+	}
+	wanted, had = take(spare, wanted), take(asked, had)
+	if len(wanted) > mostUnpaired {
+		return wanted, had
+	}
+	// An element with unknown parts fits many partners, so it chooses last.
+	slices.SortStableFunc(wanted, func(a, b *value.Value) int { return rank(a) - rank(b) })
+	for _, elem := range wanted {
+		var fit Result
+		partner := slices.IndexFunc(had, func(other *value.Value) bool {
+			fit = w.pairs(at, []*value.Value{elem}, []*value.Value{other})
+			return len(fit.Changed) == 0
+		})
+		if partner < 0 {
+			restWanted = append(restWanted, elem)
+			continue
+		}
+		w.absorb(fit)
+		had = slices.Delete(had, partner, partner+1)
+	}
+	return restWanted, had
+}
+
+func rank(v *value.Value) int {
+	if v.IsWhollyKnown() {
+		return 0
+	}
+	return 1
+}
+
+func elements(v *value.Value) []*value.Value {
+	elems := make([]*value.Value, v.Len())
+	for i := range elems {
+		elems[i] = v.At(i)
+	}
+	return elems
+}
+
+func distinct(elems []*value.Value) []*value.Value {
+	seen := map[uint64]bool{}
+	return slices.DeleteFunc(elems, func(elem *value.Value) bool {
+		repeated := seen[elem.Hash()]
+		seen[elem.Hash()] = true
+		return repeated
+	})
+}
+
+func (w *walk) sameScalar(at place, want, have *value.Value) bool {
+	a, b := want.Text(), have.Text()
+	if want.Kind() == value.NumberKind || have.Kind() == value.NumberKind {
+		x, errX := strconv.ParseFloat(a, 64)
+		y, errY := strconv.ParseFloat(b, 64)
+		const exactInFloat = 1 << 53
+		return a == b || errX == nil && errY == nil && x == y && max(x, -x) < exactInFloat
+	}
+	// Source files are read with LF line ends, so a heredoc saved on Windows must still match its state.
+	return a == strings.ReplaceAll(b, "\r\n", "\n") || w.Facts.Normalize(at.full, a) == w.Facts.Normalize(at.full, b) ||
+		w.Facts.Replaces(at.full) != facts.Always && sameJSON(a, b)
+}
+
+// deepestJSON keeps the decoder, which recurses, within the stack of every host.
+const deepestJSON = 64
+
+// sameJSON reports whether two strings are the same JSON document, such as a policy with other spacing.
+func sameJSON(a, b string) bool {
+	decode := func(text string) (document any, ok bool) {
+		text = strings.TrimSpace(text)
+		depth := 0
+		for _, c := range []byte(text) {
+			switch c {
+			case '[', '{':
+				depth++
+			case ']', '}':
+				depth = max(0, depth-1)
+			}
+			if depth > deepestJSON {
+				return nil, false
+			}
+		}
+		err := json.Unmarshal([]byte(text), &document)
+		return document, err == nil
+	}
+	if trimmed := strings.TrimSpace(a); !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[") {
+		return false
+	}
+	x, okX := decode(a)
+	y, okY := decode(b)
+	return okX && okY && reflect.DeepEqual(x, y)
+}
+
+func isScalar(v *value.Value) bool {
+	return v.Kind() == value.StringKind || v.Kind() == value.NumberKind || v.Kind() == value.BoolKind
+}
+
+// isEmpty reports whether a value is null, or an empty string or collection. Providers store any of them for another.
+func isEmpty(v *value.Value) bool {
+	return v.IsNull() || v.Kind() == value.StringKind && v.Str() == "" || (v.IsSequence() || v.IsMapping()) && v.Len() == 0
+}
+
+// isZero reports whether a value is false or 0, which many providers do not tell from null.
+func isZero(v *value.Value) bool { return isScalar(v) && (v.Text() == "false" || v.Text() == "0") }

@@ -1,0 +1,136 @@
+// Package graph is a directed graph of "waits for" arcs, with the searches that ordering needs.
+//
+// Nothing here recurses, because a chain may be longer than a WebAssembly host's stack is deep.
+package graph
+
+import "slices"
+
+// Arc says that the node that holds it waits for the node On.
+type Arc[L any] struct {
+	On    int
+	Label L
+}
+
+// Graph has the nodes 0 to Len()-1. The zero value is empty.
+type Graph[L any] struct {
+	// Waits holds the arcs of each node.
+	Waits [][]Arc[L]
+}
+
+// Len returns the number of nodes.
+func (g *Graph[L]) Len() int { return len(g.Waits) }
+
+// Add returns a new node.
+func (g *Graph[L]) Add() int {
+	g.Waits = append(g.Waits, nil)
+	return len(g.Waits) - 1
+}
+
+// Wait makes after wait for before.
+func (g *Graph[L]) Wait(after, before int, label L) {
+	g.Waits[after] = append(g.Waits[after], Arc[L]{On: before, Label: label})
+}
+
+// Drop removes the arcs for which drop is true.
+func (g *Graph[L]) Drop(drop func(after int, arc Arc[L]) bool) {
+	for after, arcs := range g.Waits {
+		g.Waits[after] = slices.DeleteFunc(arcs, func(arc Arc[L]) bool { return drop(after, arc) })
+	}
+}
+
+// Upstream marks the seeds and every node that they wait for.
+func (g *Graph[L]) Upstream(seeds []int) []bool {
+	marked := make([]bool, g.Len())
+	for stack := slices.Clone(seeds); len(stack) > 0; {
+		node := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if marked[node] {
+			continue
+		}
+		marked[node] = true
+		for _, arc := range g.Waits[node] {
+			stack = append(stack, arc.On)
+		}
+	}
+	return marked
+}
+
+// Sorting is an order of a graph's nodes, and the places where there is none.
+type Sorting struct {
+	// Order puts each node after those that it waits for, except across an arc that closes a loop.
+	Order []int
+	// Rank is each node's place in Order.
+	Rank []int
+	// Knots are the largest sets of nodes that all wait for each other. Each is sorted.
+	Knots [][]int
+	// Knot is each node's index in Knots, or -1.
+	Knot []int
+}
+
+// Tangled reports whether two nodes are in the same knot.
+func (s *Sorting) Tangled(a, b int) bool { return s.Knot[a] >= 0 && s.Knot[a] == s.Knot[b] }
+
+// Sort orders the nodes, by Tarjan's search for strongly connected components.
+func (g *Graph[L]) Sort() *Sorting {
+	n := g.Len()
+	s := &Sorting{Order: make([]int, 0, n), Rank: make([]int, n), Knot: slices.Repeat([]int{-1}, n)}
+	type visit struct{ found, low, nextArc int }
+	visits := make([]visit, n)
+	settled := make([]bool, n)
+	var path, finished []int
+	clock := 0
+	enter := func(node int) {
+		clock++
+		visits[node] = visit{found: clock, low: clock}
+		path = append(path, node)
+	}
+	for root := range n {
+		if visits[root].found == 0 {
+			enter(root)
+		}
+		for len(path) > 0 {
+			node := path[len(path)-1]
+			v := &visits[node]
+			if v.nextArc < len(g.Waits[node]) {
+				on := g.Waits[node][v.nextArc].On
+				if visits[on].found == 0 {
+					enter(on)
+					continue
+				}
+				if v.nextArc++; !settled[on] {
+					v.low = min(v.low, visits[on].low)
+				}
+				continue
+			}
+			path = path[:len(path)-1]
+			finished = append(finished, node)
+			if v.low < v.found {
+				continue
+			}
+			start := len(finished) - 1
+			for start > 0 && visits[finished[start-1]].found > v.found {
+				start--
+			}
+			for _, member := range finished[start:] {
+				settled[member] = true
+			}
+			s.settle(finished[start:], slices.ContainsFunc(g.Waits[node], func(arc Arc[L]) bool { return arc.On == node }))
+			finished = finished[:start]
+		}
+	}
+	return s
+}
+
+func (s *Sorting) settle(component []int, waitsForItself bool) {
+	knotted := len(component) > 1 || waitsForItself
+	for _, node := range component {
+		s.Rank[node] = len(s.Order)
+		s.Order = append(s.Order, node)
+		if knotted {
+			s.Knot[node] = len(s.Knots)
+		}
+	}
+	if knotted {
+		s.Knots = append(s.Knots, slices.Sorted(slices.Values(component)))
+	}
+}

@@ -1,0 +1,102 @@
+package order
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+)
+
+// class is a kind of node that rules treat alike.
+type class uint8
+
+const (
+	// referenced are the nodes that a reference waits for: writers, and no-ops that have conditions.
+	referenced class = iota
+	// writers are the create, update and read steps.
+	writers
+	// destroys are plainDestroys and flaggedDestroys together. A flagged one has create_before_destroy.
+	destroys
+	plainDestroys
+	flaggedDestroys
+	refreshes
+)
+
+var classNames = [...]string{
+	referenced: "changes", writers: "creates and updates", destroys: "destroys",
+	plainDestroys: "destroys", flaggedDestroys: "create-first destroys", refreshes: "refreshes",
+}
+
+// groupKey names the nodes of one class in one resource. The other fields narrow that when they are set.
+type groupKey struct {
+	resource *refgraph.Node
+	class    class
+	module   addr.ModuleInstance
+	key      addr.Key
+	deps     *refgraph.Deps
+}
+
+// group is a set of nodes, with the joins that let others wait for all of them, or all of them for others.
+type group struct {
+	groupKey
+	members []int
+	// first and last are those joins. Each is 0 until it is needed; no join has that number.
+	first, last int
+	// split says that the members are also enrolled by their keys.
+	split bool
+}
+
+func (b *builder) enroll(key groupKey, id int) *group {
+	g := b.groups[key]
+	if g == nil {
+		g = &group{groupKey: key}
+		b.groups[key] = g
+	}
+	g.members = append(g.members, id)
+	return g
+}
+
+// enrollTwice adds a step to its resource's group, and to that of its module instance if rule 15 can apply.
+func (b *builder) enrollTwice(key groupKey, id int) {
+	b.enroll(key, id)
+	if c := b.nodes[id].change; b.repeated[c.Node.Addr.Module] {
+		key.module = c.Addr.Module
+		b.enroll(key, id)
+	}
+}
+
+func (g *group) describe() string {
+	name := g.resource.Name
+	if g.module != "" {
+		name = g.module.Qualify(g.resource.Addr.Block.String())
+	}
+	return classNames[g.class] + " of " + name + g.key.String()
+}
+
+// end returns a node that finishes once all of the group has.
+func (b *builder) end(g *group) int {
+	if len(g.members) == 1 {
+		return g.members[0]
+	}
+	if g.last == 0 {
+		g.last = b.add(node{name: "all " + g.describe()})
+		why := &label{rule: ruleAllInstances, group: g}
+		for _, member := range g.members {
+			b.Wait(g.last, member, why)
+		}
+	}
+	return g.last
+}
+
+// start returns a node that all of the group waits for.
+func (b *builder) start(g *group) int {
+	if len(g.members) == 1 {
+		return g.members[0]
+	}
+	if g.first == 0 {
+		g.first = b.add(node{name: "before the " + g.describe()})
+		why := &label{rule: ruleAllInstances, group: g}
+		for _, member := range g.members {
+			b.Wait(member, g.first, why)
+		}
+	}
+	return g.first
+}

@@ -1,0 +1,173 @@
+// Package order works out what must finish before what, as the real tools do.
+// The rules that it cites are numbered in docs/ordering.md.
+//
+// It builds a graph like the tool's own, in which order passes through values and modules,
+// with joins where the tool has an edge for every pair. Then it reduces that to the steps.
+package order
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/graph"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Placer gives a source range the form that it has in a result. It returns nil for the zero range.
+type Placer func(hcl.Range) *wire.Range
+
+// Apply is the order of one apply.
+type Apply struct {
+	// Graph has no loops. Where Cycles lists one, an edge of it is left out.
+	wire.Graph
+	Cycles []wire.Cycle
+	// LeftOut are the changes that -target plans and then leaves out of the apply.
+	LeftOut []*change.Change
+	// Unordered are the destroys that lose an edge to another provider's step, which would close a loop (rule 31).
+	Unordered []*change.Change
+}
+
+// StepID returns the id of a change's step.
+func StepID(op wire.Op, c *change.Change) string { return string(op) + " " + c.Name() }
+
+// Ops returns the operations that carry out an action.
+func Ops(action wire.Action) []wire.Op { return ops[action] }
+
+var ops = map[wire.Action][]wire.Op{
+	wire.Create:             {wire.OpCreate},
+	wire.Update:             {wire.OpUpdate},
+	wire.Replace:            {wire.OpDestroy, wire.OpCreate},
+	wire.ReplaceCreateFirst: {wire.OpCreate, wire.OpDestroy},
+	wire.Delete:             {wire.OpDestroy},
+	wire.Read:               {wire.OpRead},
+	wire.Forget:             {wire.OpForget},
+}
+
+// OfApply orders a plan's steps as a release would. That need not be the release that the plan was made for.
+func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
+	apply := &Apply{}
+	b := newApply(plan, d)
+	if b.crossesProviders() {
+		b.skipped, apply.Unordered = loopsAcrossProviders(plan, d)
+	}
+	b.orderDestroys(true)
+	if d.PrunesUnused {
+		b.pruneUnused()
+	}
+	apply.LeftOut = b.keepTargets()
+	sorting := b.sortPastGuesses()
+	e := newExplainer(b, place)
+	for knot := range min(len(sorting.Knots), mostCycles) {
+		apply.Cycles = append(apply.Cycles, e.applyCycle(b.ShortestLoop(sorting, knot, b.isStep)))
+	}
+	apply.Graph = b.reduce(sorting, e)
+	return apply
+}
+
+// mostCycles bounds the loops that are reported.
+const mostCycles = 20
+
+// builder holds a graph whose first nodes are those of the reference graph, with the same numbers.
+type builder struct {
+	graph.Graph[*label]
+	nodes   []node
+	plan    *change.Plan
+	dialect dialect.Dialect
+
+	groups map[groupKey]*group
+	// resources finds the node of each resource that has steps.
+	resources map[addr.Resource]*refgraph.Node
+	// repeated holds the modules that have steps in more than one instance.
+	repeated  map[addr.Module]bool
+	labels    map[*refgraph.Edge]*label
+	structure map[structureKey]*label
+	destroyEdges
+}
+
+// node is a step, or something that order passes through.
+type node struct {
+	// change is set for a step, and for a no-op that has conditions. op is set for a step that is applied.
+	change *change.Change
+	op     wire.Op
+	// name describes any other node.
+	name string
+	// acts says that the node counts as an instance when unused nodes are pruned.
+	acts bool
+}
+
+func newBuilder(plan *change.Plan, d dialect.Dialect) *builder {
+	b := &builder{
+		plan: plan, dialect: d, groups: map[groupKey]*group{}, labels: map[*refgraph.Edge]*label{}, structure: map[structureKey]*label{},
+		resources: map[addr.Resource]*refgraph.Node{}, repeated: map[addr.Module]bool{},
+	}
+	for _, static := range plan.Graph.Nodes {
+		b.add(node{name: static.Name})
+	}
+	return b
+}
+
+func (b *builder) add(n node) int {
+	b.nodes = append(b.nodes, n)
+	return b.Add()
+}
+
+func (b *builder) isStep(id int) bool { return b.nodes[id].op != "" }
+
+// static returns the reference graph's node, or nil for a node that was added after those.
+func (b *builder) static(id int) *refgraph.Node {
+	if id < len(b.plan.Graph.Nodes) {
+		return b.plan.Graph.Nodes[id]
+	}
+	return nil
+}
+
+func (b *builder) isOpaque(id int) bool {
+	return b.static(id) != nil && b.static(id).Kind == refgraph.Opaque
+}
+
+// keepTargets keeps the targets and what they wait for, and returns the changes that this leaves out (rule 27).
+func (b *builder) keepTargets() []*change.Change {
+	if len(b.plan.Targets) == 0 {
+		return nil
+	}
+	var seeds []int
+	for id, n := range b.nodes {
+		if static := b.static(id); n.change != nil && b.plan.TargetsInstance(n.change.Addr) ||
+			static != nil && static.Kind == refgraph.Resource && b.plan.TargetsResource(static.Addr) ||
+			b.isOpaque(id) && b.plan.TargetsResource(addr.Resource{Module: static.Module.Path, Block: addr.Block{Type: "*"}}) {
+			seeds = append(seeds, id)
+		}
+	}
+	var leftOut []*change.Change
+	kept, applied := b.Upstream(seeds), map[*change.Change]bool{}
+	for id, n := range b.nodes {
+		if kept[id] && n.change != nil {
+			applied[n.change] = true
+		}
+	}
+	for id := range b.nodes {
+		if kept[id] {
+			continue
+		}
+		if c := b.nodes[id].change; b.isStep(id) && !applied[c] {
+			leftOut, applied[c] = append(leftOut, c), true
+		}
+		b.Waits[id], b.nodes[id].op, b.nodes[id].name = nil, "", ""
+	}
+	return leftOut
+}
+
+// sortPastGuesses sorts the graph. A loop through a module that is not at hand may not be real, so it is cut there.
+func (b *builder) sortPastGuesses() *graph.Sorting {
+	sorting := b.Sort()
+	if len(sorting.Knots) == 0 {
+		return sorting
+	}
+	b.Drop(func(after int, arc graph.Arc[*label]) bool {
+		return b.isOpaque(after) && sorting.Tangled(after, arc.On)
+	})
+	return b.Sort()
+}

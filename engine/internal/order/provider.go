@@ -1,0 +1,81 @@
+package order
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+)
+
+// crossesProviders reports whether rule 31 can drop an edge.
+func (b *builder) crossesProviders() bool {
+	providers, destroys := map[*refgraph.Node]bool{}, false
+	for id, n := range b.nodes {
+		if b.isStep(id) {
+			providers[n.change.Node.Provider], destroys = true, destroys || n.change.Destroys()
+		}
+	}
+	return len(providers) > 1 && destroys && !b.plan.Destroy
+}
+
+// loopsAcrossProviders finds the edges of rules 17 and 18 between two providers that would close a loop (rule 31).
+// It returns the steps that each group of destroys is then not ordered before, and one change of each such group.
+// Steps have the same numbers in every graph of a plan.
+func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]map[int]bool, []*change.Change) {
+	probe := newApply(plan, d)
+	probe.orderDestroys(false)
+	sorting := probe.Sort()
+	if len(sorting.Knots) == 0 {
+		return nil, nil
+	}
+	b := newApply(plan, d)
+	b.withheld = map[groupKey]bool{}
+	for _, g := range probe.listers {
+		if g.class == plainDestroys && slices.ContainsFunc(g.members, func(id int) bool { return sorting.Knot[id] >= 0 }) {
+			b.withheld[g.groupKey] = true
+		}
+	}
+	b.orderDestroys(false)
+	// The edges within a provider go in first, so that the outcome is the one in which the apply can run.
+	b.eachWithheld(func(g *group, l lane, listed *group) {
+		if listed.resource.Provider == g.resource.Provider {
+			b.connect(g, l, b.linkTo(l, listed))
+		}
+	})
+	skipped := map[groupKey]map[int]bool{}
+	var unordered []*change.Change
+	var last *group
+	var earlier []bool
+	b.eachWithheld(func(g *group, l lane, listed *group) {
+		if listed.resource.Provider == g.resource.Provider || plan.Budget.SpendOutside(1) != nil {
+			return
+		}
+		if g != last {
+			last, earlier = g, b.Upstream(g.members)
+			_ = plan.Budget.SpendOutside(int64(b.Len())) // An exhausted budget is reported by the caller.
+		}
+		b.connectSome(g, l, listed, func(id int) bool {
+			if earlier[id] {
+				if skipped[g.groupKey] == nil {
+					skipped[g.groupKey], unordered = map[int]bool{}, append(unordered, b.nodes[g.members[0]].change)
+				}
+				skipped[g.groupKey][id] = true
+			}
+			return !earlier[id]
+		})
+	})
+	return skipped, unordered
+}
+
+func (b *builder) eachWithheld(visit func(g *group, l lane, listed *group)) {
+	for _, g := range b.listers {
+		for _, l := range lanes {
+			if l.lister == g.class && b.withheld[g.groupKey] {
+				for _, listed := range b.listedGroups(g, l) {
+					visit(g, l, listed)
+				}
+			}
+		}
+	}
+}

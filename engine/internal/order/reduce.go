@@ -1,0 +1,118 @@
+package order
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/plangraph/plangraph/engine/internal/graph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// path is an edge of the reduced graph: from a step or a kept join, through the nodes that were folded into it.
+type path struct {
+	from int
+	// labels run from the waiting end towards from.
+	labels []*label
+}
+
+// A node is folded into the edges through it only while they stay few and their reasons short.
+// Past these bounds it stays as a join, which keeps both the graph and the work linear.
+const (
+	widestFold  = 12
+	longestPath = 12
+)
+
+// reduce returns the steps, and the fewest joins that keep the graph small. An arc that closes a loop is left out.
+func (b *builder) reduce(sorting *graph.Sorting, e *explainer) wire.Graph {
+	b.Drop(func(after int, arc graph.Arc[*label]) bool { return sorting.Rank[arc.On] >= sorting.Rank[after] })
+	var ends []int
+	for id, n := range b.nodes {
+		if b.isStep(id) || b.isOpaque(id) && n.name != "" {
+			ends = append(ends, id)
+		}
+	}
+	needed, waiters := b.Upstream(ends), make([]int, b.Len())
+	for id, arcs := range b.Waits {
+		for _, arc := range arcs {
+			if needed[id] {
+				waiters[arc.On]++
+			}
+		}
+	}
+
+	paths, kept := make([][]path, b.Len()), make([]bool, b.Len())
+	seenAt := make([]int, b.Len()) // A source's place in the paths being gathered, plus one.
+	for _, id := range sorting.Order {
+		if !needed[id] {
+			continue
+		}
+		var in []path
+		longest := 0
+		offer := func(from int, first *label, rest []*label) {
+			at := seenAt[from] - 1
+			if at >= 0 && len(in[at].labels) <= len(rest)+1 {
+				return
+			}
+			p := path{from, append(append(make([]*label, 0, len(rest)+1), first), rest...)}
+			if longest = max(longest, len(p.labels)); at >= 0 {
+				in[at] = p
+			} else {
+				in, seenAt[from] = append(in, p), len(in)+1
+			}
+		}
+		for _, arc := range b.Waits[id] {
+			if kept[arc.On] {
+				offer(arc.On, arc.Label, nil)
+				continue
+			}
+			for _, p := range paths[arc.On] {
+				offer(p.from, arc.Label, p.labels)
+			}
+		}
+		for _, p := range in {
+			seenAt[p.from] = 0
+		}
+		ins, outs := len(in), waiters[id]
+		folds := ins == 0 || ins*outs <= ins+outs && max(ins, outs) <= widestFold && longest < longestPath
+		paths[id], kept[id] = in, b.isStep(id) || b.isOpaque(id) || !folds
+	}
+	return b.emit(kept, paths, e)
+}
+
+func (b *builder) emit(kept []bool, paths [][]path, e *explainer) wire.Graph {
+	out := Empty()
+	ids, uses, edges := make([]string, b.Len()), map[string]int{}, 0
+	for id, n := range b.nodes {
+		switch {
+		case !kept[id]:
+			continue
+		case b.isStep(id):
+			ids[id] = StepID(n.op, n.change)
+			address := ids[id][len(n.op)+1:]
+			if n.change.Deposed != "" {
+				address = n.change.Addr.String()
+			}
+			out.Steps = append(out.Steps, wire.Step{ID: ids[id], Op: n.op, Address: address, Deposed: n.change.Deposed})
+		default:
+			join := wire.Join{ID: "join " + n.name, Label: n.name}
+			if uses[n.name]++; uses[n.name] > 1 {
+				join.ID += " #" + strconv.Itoa(uses[n.name])
+			}
+			if b.isOpaque(id) {
+				join.Opaque = n.name
+			}
+			ids[id], out.Joins = join.ID, append(out.Joins, join)
+		}
+		edges += len(paths[id])
+	}
+	out.Edges = slices.Grow(out.Edges, edges)
+	for id := range b.nodes {
+		for _, p := range paths[id] {
+			if kept[id] {
+				out.Edges = append(out.Edges, e.edge(ids[p.from], ids[id], p.labels))
+			}
+		}
+	}
+	Schedule(&out)
+	return out
+}

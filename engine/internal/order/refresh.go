@@ -1,0 +1,38 @@
+package order
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// OfRefresh orders the reads of the objects that exist. Refresh follows the configuration only (rule 7).
+func OfRefresh(plan *change.Plan, place Placer) wire.Graph {
+	b := newBuilder(plan, plan.Dialect)
+	for _, c := range plan.Changes {
+		if c.Prior == nil || c.Importing || plan.SkipRefresh {
+			continue
+		}
+		id, resource := b.add(node{change: c, op: wire.OpRefresh}), c.Node
+		switch {
+		case c.Deposed == "" && resource.ID >= 0:
+			b.enroll(groupKey{resource: resource, class: refreshes}, id)
+			b.Wait(id, resource.ID, b.instanceOf(resource))
+		case resource.Provider != nil:
+			b.Wait(id, resource.Provider.ID, b.structural(resource, resource.Provider, refgraph.UsesProvider))
+		}
+	}
+	if len(b.nodes) == len(plan.Graph.Nodes) {
+		return Empty()
+	}
+	for _, static := range plan.Graph.Nodes {
+		for _, arc := range plan.Graph.Waits[static.ID] {
+			why := b.labelOf(arc.Label)
+			b.Wait(static.ID, arc.On, why)
+			if g := b.groups[groupKey{resource: arc.Label.Before, class: refreshes}]; g != nil {
+				b.Wait(static.ID, b.end(g), why)
+			}
+		}
+	}
+	return b.reduce(b.Sort(), newExplainer(b, place))
+}
