@@ -16,6 +16,7 @@ type conditional struct {
 	// unified is the common type of the latest branch types, which every instance tends to share.
 	types   [2]cty.Type
 	unified cty.Type
+	size    int64
 }
 
 func (n *conditional) eval(f *frame) *value.Value {
@@ -40,20 +41,20 @@ func (n *conditional) eval(f *frame) *value.Value {
 	case ty == cty.NilType:
 		return f.fail(badBranches, n.rng, lazyError(func() string { return describeBranches(yes, no) }))
 	case test == nil:
-		return failure.Typed(ty)
+		return failure.Typed(n.affordable(ty, 0))
 	case test.IsKnown() && test.True():
 		return n.result(f, yes, ty).SensitiveLike(test, no)
 	case test.IsKnown():
 		return n.result(f, no, ty).SensitiveLike(test, yes)
 	case yes.IsNull() && no.IsNull():
-		return value.Null(ty).SensitiveLike(test, yes, no)
+		return value.Null(n.affordable(ty, 0)).SensitiveLike(test, yes, no)
 	case test.IsOffline() && sound && value.Same(yes, no):
 		return n.result(f, yes, ty).SensitiveLike(test, no)
 	}
 	if !sound {
 		f.suspect(test)
 	}
-	return either(test, yes, no, ty)
+	return either(test, yes, no, n.affordable(ty, 0))
 }
 
 // resultType returns the common type of the branches, or cty.NilType.
@@ -64,9 +65,9 @@ func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
 	a, b := yes.Type(), no.Type()
 	switch {
 	case a == cty.DynamicPseudoType && yes.IsNull() && !yes.IsSensitive():
-		return b
+		a = b
 	case b == cty.DynamicPseudoType && no.IsNull() && !no.IsSensitive():
-		return a
+		b = a
 	case a == cty.DynamicPseudoType || b == cty.DynamicPseudoType:
 		return cty.DynamicPseudoType
 	}
@@ -75,11 +76,25 @@ func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
 			return cty.DynamicPseudoType
 		}
 		n.types, n.unified = [2]cty.Type{a, b}, value.Unify([]cty.Type{a, b})
+		n.size = value.TypeSize(n.unified, largestBareType+yes.Count()+no.Count())
+		f.spend(n.size / 4)
 	}
 	if n.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) {
 		return cty.DynamicPseudoType
 	}
 	return n.unified
+}
+
+// largestBareType bounds the type of a null, an unknown or an empty collection. No limit on values
+// sees such a type, which a chain of conditionals could double at each step.
+const largestBareType = 2048
+
+// affordable returns the type for a result with that many parts: ty, or "any" if that is far larger.
+func (n *conditional) affordable(ty cty.Type, parts int64) cty.Type {
+	if n.size > largestBareType+parts {
+		return cty.DynamicPseudoType
+	}
+	return ty
 }
 
 // typeSteps prices the work on a value's type. That of a list, set or map does not grow with its length.
@@ -91,7 +106,7 @@ func typeSteps(v *value.Value) int64 {
 }
 
 func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value {
-	converted, err := value.Widen(v, ty)
+	converted, err := value.Widen(v, n.affordable(ty, v.Count()))
 	switch {
 	case err == nil:
 		return converted
@@ -104,7 +119,7 @@ func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value
 
 // either returns the result for an unknown condition, with what holds for both branches.
 func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
-	result := value.Choose("?", ty, test, yes, no)
+	result := value.Select("?", ty, test, value.Tuple([]*value.Value{yes, no})).SensitiveLike(yes, no)
 	if !yes.MayBeNull() && !no.MayBeNull() && (ty != cty.DynamicPseudoType || test.IsOffline()) {
 		result = result.NotNull()
 	}

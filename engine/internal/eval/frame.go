@@ -71,6 +71,9 @@ type problem struct {
 	err error
 }
 
+// mostProblems bounds the errors that one loop keeps, and that one evaluation reports.
+const mostProblems = 20
+
 // lazyError is an error that is costly to word.
 type lazyError func() string
 
@@ -182,14 +185,13 @@ func (f *frame) selector(n *operand, ty cty.Type, kind *fault) *value.Value {
 
 // diagnostics words the errors. A place that failed for many elements is reported once.
 func (f *frame) diagnostics() hcl.Diagnostics {
-	const most = 20
 	diags := f.static
 	if f.exceeded != nil {
 		return append(diags, f.exceeded.Limit.Diagnostic(f.place))
 	}
 	var places []*hcl.Range
 	for _, p := range f.problems {
-		if len(places) < most && !slices.Contains(places, p.rng) {
+		if len(places) < mostProblems && !slices.Contains(places, p.rng) {
 			places = append(places, p.rng)
 			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", sentence(p.err.Error())))
 		}

@@ -35,8 +35,10 @@ func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
 		defer func() { f.hidden-- }()
 		coll = coll.Nonsensitive()
 	}
+	enough := len(f.problems) + mostProblems
 	for i := 0; i < coll.Len() && f.spend(1); i++ {
 		body(coll, i)
+		f.problems = f.problems[:min(len(f.problems), enough)]
 	}
 }
 

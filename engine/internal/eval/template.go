@@ -101,8 +101,9 @@ type parsedTemplate struct {
 	err    error
 }
 
-// deepestTemplate bounds templates that render templates, which OpenTofu allows.
-const deepestTemplate = 32
+// deepestTemplate bounds templates that render templates, which OpenTofu allows. It is a plain error and not
+// a limit, because a recursive template also recurs in the branch that ends it, where errors are dropped.
+const deepestTemplate = 15
 
 var errTemplateDepth = fmt.Errorf("templates render each other more than %d deep", deepestTemplate)
 

@@ -123,7 +123,7 @@ func unknownElement(coll, key *Value) *Value {
 	}
 	switch {
 	case coll.IsKnown():
-		return Choose("index", ty, key, coll)
+		return Select("index", ty, key, coll)
 	case !key.HasAfterApply() && coll.body.rest != nil:
 		return coll.Sample().Salted(key)
 	case !key.IsWhollyKnown():
@@ -148,6 +148,9 @@ func unknownElement(coll, key *Value) *Value {
 // GetAttr is v.name. Inside a resource, an attribute that an object does not hold is not known offline.
 func GetAttr(v *Value, name string) (*Value, error) {
 	if attr := v.Get(name); attr != nil {
+		return attr, nil
+	}
+	if attr := v.selectedAttr(name); attr != nil {
 		return attr, nil
 	}
 	key := &Value{kind: StringKind, str: name}

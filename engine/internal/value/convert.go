@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -179,6 +178,13 @@ func (c converter) collection(v *Value, ty cty.Type) (*Value, error) {
 	if !elem.HasDynamicTypes() {
 		return rebuild(v, kindOf(ty), elem.WithoutOptionalAttributesDeep(), elems), nil
 	}
+	if sole, same := soleType(elems); same && elem != cty.DynamicPseudoType && !v.HasOpen() {
+		return rebuild(v, kindOf(ty), sole, elems), nil
+	}
+	// cty gives each element of a set its own type for a nested "any", and does not reconcile them.
+	if ty.IsSetType() && elem != cty.DynamicPseudoType && !c.schemaless && !v.HasInexactType() {
+		return nil, errNoCommon
+	}
 	elem, elems, err = c.unifyElements(v, elems, kindOf(ty))
 	if err != nil {
 		return nil, err
@@ -248,41 +254,6 @@ func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type,
 	return cty.NilType, nil, err
 }
 
-// HasInexactType reports whether the real tool may give the value a more exact type than Type does.
-func (v *Value) HasInexactType() bool {
-	return v.flags&(hasOpen|hasOrigin) != 0 || v.HasOffline() && v.Type().HasDynamicTypes()
-}
-
-func typesOf(elems []*Value) []cty.Type {
-	types := make([]cty.Type, len(elems))
-	for i, elem := range elems {
-		types[i] = elem.Type()
-	}
-	return types
-}
-
-// soleType returns the type of all the elements that have one.
-func soleType(elems []*Value) (cty.Type, bool) {
-	sole := cty.DynamicPseudoType
-	for _, elem := range elems {
-		if ty := elem.Type(); sole == cty.DynamicPseudoType {
-			sole = ty
-		} else if ty != cty.DynamicPseudoType && !SameType(sole, ty) {
-			return cty.DynamicPseudoType, false
-		}
-	}
-	return sole, true
-}
-
-// ListOf returns a list of elements that are not empty, and whether they all have its element type.
-func ListOf(elems []*Value) (*Value, bool) {
-	if slices.ContainsFunc(elems, (*Value).HasOpen) {
-		return List(cty.DynamicPseudoType, elems), false
-	}
-	elem, same := soleType(elems)
-	return List(elem, elems), same
-}
-
 // rebuild returns the collection of elems with the keys of v, or v if that is what it is.
 func rebuild(v *Value, kind Kind, elem cty.Type, elems []*Value) *Value {
 	switch {
@@ -347,45 +318,4 @@ func (c converter) object(v *Value, ty cty.Type) (*Value, error) {
 		return v, nil
 	}
 	return SortedObject(v.body.keys, elems), nil
-}
-
-func kindMismatch(from, to Kind) error {
-	return fmt.Errorf("%s is required, not %s", to.describe(), from.describe())
-}
-
-func typeMismatch(from, to cty.Type) error {
-	if !kindConverts(kindOf(from), kindOf(to)) {
-		return kindMismatch(kindOf(from), kindOf(to))
-	}
-	return fmt.Errorf("a value of type %s is required", to.FriendlyNameForConstraint())
-}
-
-// pathError is an error in a part of a value.
-type pathError struct {
-	path string
-	err  error
-}
-
-func (e *pathError) Error() string {
-	return "at " + strings.TrimPrefix(e.path, ".") + ", " + e.err.Error()
-}
-
-func (e *pathError) Unwrap() error { return e.err }
-
-func within(step string, err error) error {
-	if inner := (*pathError)(nil); errors.As(err, &inner) {
-		return &pathError{step + inner.path, inner.err}
-	}
-	return &pathError{step, err}
-}
-
-func (c converter) atElement(v *Value, i int, err error) error {
-	switch {
-	case !v.IsMapping():
-		return within(fmt.Sprintf("[%d]", i), err)
-	case c.secret:
-		return within("[...]", err)
-	default:
-		return within(fmt.Sprintf("[%.80q]", v.body.keys[i]), err)
-	}
 }

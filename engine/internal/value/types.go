@@ -203,22 +203,6 @@ func resolveType(from, to cty.Type) cty.Type {
 	}
 }
 
-// Describe names the kind of a value for a message, such as "a list".
-func Describe(v *Value) string {
-	switch v.kind {
-	case NullKind:
-		return "null"
-	case UnknownKind:
-		return kindOf(v.body.ty).describe()
-	default:
-		return v.kind.describe()
-	}
-}
-
-func (k Kind) describe() string {
-	return [...]string{"null", "an unknown value", "a bool", "a number", "a string", "a tuple", "a list", "a set", "an object", "a map"}[k]
-}
-
 // SharedType is SameType in little time: it gives up on large types that were built separately.
 func SharedType(a, b cty.Type) bool {
 	work := 64
@@ -243,4 +227,61 @@ func sharedType(a, b cty.Type, work *int) bool {
 		}
 	}
 	return len(a.AttributeTypes()) == len(b.AttributeTypes())
+}
+
+// HasInexactType reports whether the real tool may give the value a more exact type than Type does.
+func (v *Value) HasInexactType() bool {
+	switch b := v.body; {
+	case v.flags&(hasOpen|hasOrigin) != 0:
+		return true
+	case !v.HasOffline():
+		return false
+	case v.kind == UnknownKind:
+		return b.ty.HasDynamicTypes()
+	case !b.checked:
+		b.untyped, b.checked = slices.ContainsFunc(b.elems, (*Value).HasInexactType), true
+	}
+	return v.body.untyped
+}
+
+// TypeSize counts the parts of a type, but stops soon after most.
+func TypeSize(ty cty.Type, most int64) int64 {
+	size := int64(1)
+	for _, part := range partTypes(ty) {
+		if size > most {
+			break
+		}
+		size += TypeSize(part, most-size)
+	}
+	return size
+}
+
+func typesOf(elems []*Value) []cty.Type {
+	types := make([]cty.Type, len(elems))
+	for i, elem := range elems {
+		types[i] = elem.Type()
+	}
+	return types
+}
+
+// soleType returns the type of all the elements that have one.
+func soleType(elems []*Value) (cty.Type, bool) {
+	sole := cty.DynamicPseudoType
+	for _, elem := range elems {
+		if ty := elem.Type(); sole == cty.DynamicPseudoType {
+			sole = ty
+		} else if ty != cty.DynamicPseudoType && !SameType(sole, ty) {
+			return cty.DynamicPseudoType, false
+		}
+	}
+	return sole, true
+}
+
+// ListOf returns a list of one or more elements, and whether they all have its element type.
+func ListOf(elems []*Value) (*Value, bool) {
+	if slices.ContainsFunc(elems, (*Value).HasOpen) {
+		return List(cty.DynamicPseudoType, elems), false
+	}
+	elem, same := soleType(elems)
+	return List(elem, elems), same
 }

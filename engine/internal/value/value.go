@@ -77,9 +77,11 @@ type body struct {
 	depth       int
 	origins     *rope[Origin]
 	extra       *extra
+	// untyped, once checked, says that an unknown in a collection is not known offline and lacks a type.
+	untyped, checked bool
 }
 
-// extra holds what few values need. It is never changed once a body has it.
+// extra holds what few values need. Copies of a body share it, so change it with editExtras.
 type extra struct {
 	// least and most bound an unknown number, or the length of an unknown collection.
 	least, most int64
@@ -87,8 +89,10 @@ type extra struct {
 	// salt is added to a term. It tells apart the elements that one sample stands for.
 	salt uint64
 	// span is the weight of a concatenation's term. See Concat.
-	span uint64
-	// conversions and filled are the latest results of Convert and ApplyDefaults for a large collection.
+	span      uint64
+	selection *selection
+	// These remember the latest results of Convert, ApplyDefaults and project for a collection.
+	projections map[string]projection
 	conversions [2]*conversion
 	filled      *filling
 }

@@ -1,0 +1,62 @@
+package value
+
+import "github.com/zclconf/go-cty/cty"
+
+// selection is what an unknown was picked from.
+type selection struct {
+	op                string
+	selector, options *Value
+}
+
+// Select is Choose for one element of a known collection. Among resources it remembers the options, so that
+// x[key].id depends on their ids alone, and does not change when another argument of theirs does.
+func Select(op string, ty cty.Type, selector, options *Value) *Value {
+	v := Choose(op, ty, selector, options)
+	if options.HasOpen() && options.Rest() == nil {
+		v.body.extra = &extra{selection: &selection{op, selector, options}}
+		v.flags &^= sensitive
+		return v.SensitiveLike(selector, options)
+	}
+	return v
+}
+
+// selectedAttr reads an attribute of a value that Select made. It returns nil for any other value.
+func (v *Value) selectedAttr(name string) *Value {
+	if v.kind != UnknownKind || v.body.extras().selection == nil {
+		return nil
+	}
+	from, salt := v.body.extra.selection, v.body.extra.salt
+	attr := Select(from.op, cty.DynamicPseudoType, from.selector, from.options.project(name))
+	if salt != 0 {
+		attr = attr.salted(salt)
+	}
+	return attr.SensitiveLike(v)
+}
+
+// project returns a collection with that attribute of each element, or null where there is none.
+func (v *Value) project(name string) *Value {
+	known := v.body.extras().projections
+	if known == nil {
+		known = map[string]projection{}
+		v.body.editExtras(func(e *extra) { e.projections = known })
+	}
+	if old := known[name]; Identical(old.source, v) {
+		return old.result
+	}
+	elems := make([]*Value, v.Len())
+	for i := range elems {
+		var err error
+		if elems[i], err = GetAttr(v.At(i), name); err != nil {
+			elems[i] = Null(cty.DynamicPseudoType)
+		}
+	}
+	result := Tuple(elems)
+	if v.IsMapping() {
+		result = SortedObject(v.body.keys, elems)
+	}
+	known[name] = projection{v, result}
+	return result
+}
+
+// projection is a remembered result of project.
+type projection struct{ source, result *Value }
