@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"encoding/csv"
 	"errors"
 	"io"
 	"net/url"
@@ -173,8 +174,14 @@ func jsonDecode(c *call) (*value.Value, error) {
 }
 
 func csvDecode(c *call) (*value.Value, error) {
-	cells := strings.Count(c.str(0), ",") + strings.Count(c.str(0), "\n")
-	if err := c.Budget.Spend(product(cells, stepsPerCtyElement)); err != nil {
+	text := c.str(0)
+	rows := strings.Count(text, "\n")
+	if err := c.Budget.Spend(product(rows+strings.Count(text, ","), stepsPerCtyElement)); err != nil {
+		return nil, err
+	}
+	// Every row repeats the names in the header. The library reports a bad header.
+	header, _ := csv.NewReader(strings.NewReader(text)).Read()
+	if err := c.spendBytes(product(rows, len(strings.Join(header, "")))); err != nil {
 		return nil, err
 	}
 	return c.callLibrary(stdlib.CSVDecodeFunc, c.args...)

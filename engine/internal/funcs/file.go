@@ -75,7 +75,18 @@ func file(c *call) (*value.Value, error) {
 	return value.String(string(text)), nil
 }
 
-// ofFile returns the body that writes the bytes of a file by f.
+func fileBase64(c *call) (*value.Value, error) {
+	data, found, err := c.read()
+	if err != nil || !found {
+		return c.unavailable(), err
+	}
+	if err := c.spendBytes(int64(len(data))); err != nil {
+		return nil, err
+	}
+	return value.String(toBase64(data)), nil
+}
+
+// ofFile returns the body that hashes a file by f.
 func ofFile(f func([]byte) string) body {
 	return func(c *call) (*value.Value, error) {
 		data, found, err := c.read()

@@ -113,7 +113,12 @@ func (c *call) checkCty(v cty.Value, depth int64) error {
 	if err := c.Budget.Nesting.Check(depth + 1); err != nil {
 		return err
 	}
-	for _, elem := range v.Elements() {
+	for key, elem := range v.Elements() {
+		if key.Type() == cty.String {
+			if err := c.spendBytes(int64(len(key.AsString()))); err != nil {
+				return err
+			}
+		}
 		if err := c.checkCty(elem, depth+1); err != nil {
 			return err
 		}

@@ -68,7 +68,7 @@ func keys(c *call) (*value.Value, error) {
 		}
 		m = value.Object(names)
 	default:
-		return c.sameLength(c.waitForArgs(cty.List(cty.String)), m), nil
+		return sameLength(c.waitForArgs(cty.List(cty.String)), m), nil
 	}
 	if err := c.Budget.Spend(int64(m.Len())); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func keys(c *call) (*value.Value, error) {
 }
 
 // sameLength bounds the length of an offline result by that of the collection that it was made from.
-func (c *call) sameLength(result, from *value.Value) *value.Value {
+func sameLength(result, from *value.Value) *value.Value {
 	if least, most := from.Bounds(); result.IsOffline() && least >= 0 {
 		return result.WithBounds(least, most)
 	}
@@ -97,7 +97,7 @@ func values(c *call) (*value.Value, error) {
 	case m.IsKnown():
 		return nil, c.wrongKind(0, aMapping)
 	case m.Type().IsMapType():
-		return c.sameLength(withSoleSample(c.waitForArgs(cty.List(elementType(m))), c.args), m), nil
+		return sameLength(withSoleSample(c.waitForArgs(cty.List(elementType(m))), c.args), m), nil
 	default:
 		return withSoleSample(c.waitForArgs(cty.DynamicPseudoType), c.args), nil
 	}
@@ -114,15 +114,16 @@ func merge(c *call) (*value.Value, error) {
 	entries := map[string]*value.Value{}
 	var rest *value.Value
 	for _, arg := range c.args {
-		if err := c.Budget.Spend(int64(arg.Len())); err != nil {
-			return nil, err
-		}
 		if arg.Rest() != nil {
 			rest = mergedRest(rest, arg.Rest().MarkedLike(arg))
 			delete(entries, "id") // Every resource has one.
 		}
 		for i := range arg.Len() {
-			entries[arg.Keys()[i]] = arg.At(i)
+			key := arg.Keys()[i]
+			if err := c.Budget.Spend(1 + int64(len(key))/bytesPerStep); err != nil {
+				return nil, err
+			}
+			entries[key] = arg.At(i)
 		}
 	}
 	switch {
@@ -194,6 +195,9 @@ func zipMap(c *call) (*value.Value, error) {
 	case names.Len() != list.Len():
 		return nil, errors.New("there must be as many keys as values")
 	}
+	if err := c.spendOn(names); err != nil {
+		return nil, err
+	}
 	entries := make(map[string]*value.Value, names.Len())
 	for i, name := range elements(names) {
 		if name.IsNull() {
@@ -213,8 +217,9 @@ func zipMap(c *call) (*value.Value, error) {
 
 func transpose(c *call) (*value.Value, error) {
 	m := c.args[0]
-	owners := map[string][]string{}
-	for i, list := range elements(m) {
+	owners := map[string][]*value.Value{}
+	for i, owner := range stringValues(m.Keys()) {
+		list := m.At(i)
 		if list.IsNull() {
 			return nil, argErrorf(0, "a list must not be null")
 		}
@@ -222,12 +227,12 @@ func transpose(c *call) (*value.Value, error) {
 			if elem.IsNull() {
 				return nil, argErrorf(0, "a list must not hold a null")
 			}
-			owners[elem.Str()] = append(owners[elem.Str()], m.Keys()[i])
+			owners[elem.Str()] = append(owners[elem.Str()], owner)
 		}
 	}
 	entries := make(map[string]*value.Value, len(owners))
 	for name, list := range owners {
-		entries[name] = stringList(list)
+		entries[name] = value.List(cty.String, list)
 	}
 	return value.Map(strs.ty, entries), nil
 }

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 	"math/big"
 
@@ -58,6 +59,11 @@ func extreme(sign int) body {
 		}
 		return best, nil
 	}
+}
+
+func signum(c *call) (*value.Value, error) {
+	n, err := c.whole(0)
+	return value.Int(int64(cmp.Compare(n, 0))), err
 }
 
 func parseInt(c *call) (*value.Value, error) {

@@ -18,7 +18,7 @@ import (
 // terraformProvider holds the functions of the provider that is built into both tools.
 var terraformProvider = named(map[string]*Function{
 	"provider::terraform::decode_tfvars": define(opaque, decodeVariables, anything, str).unremember(),
-	"provider::terraform::encode_expr":   define(opaque, encodeExpression, str, orNull),
+	"provider::terraform::encode_expr":   define(opaque, encodeExpression, str, anything),
 	"provider::terraform::encode_tfvars": define(opaque, encodeVariables, str, anything),
 })
 
@@ -41,9 +41,6 @@ func callProvider(c *call) (*value.Value, error) {
 }
 
 func encodeExpression(c *call) (*value.Value, error) {
-	if c.args[0].IsNull() && c.isOpenTofu() {
-		return nil, argErrorf(0, "it must not be null")
-	}
 	converted, err := c.toCty(c.args[0])
 	if err != nil {
 		return nil, err

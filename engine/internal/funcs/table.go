@@ -10,7 +10,6 @@ import (
 	"path"
 	"strings"
 
-	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -54,7 +53,7 @@ var builtIn = named(map[string]*Function{
 	"parseint": define(opaque, parseInt, num, anything, num),
 	"pow":      define(opaque, library(stdlib.PowFunc), num, num, num),
 	"range":    define(opaque, numberRange, nums, num).more(num),
-	"signum":   define(opaque, library(stdlib.SignumFunc), num, num),
+	"signum":   define(opaque, signum, num, num),
 	"sum":      define(opaque, sum, num, anything),
 
 	"chomp":       define(opaque, library(stdlib.ChompFunc), str, str),
@@ -73,7 +72,7 @@ var builtIn = named(map[string]*Function{
 	"strrev":      define(opaque, library(stdlib.ReverseFunc), str, str),
 	"substr":      define(opaque, library(stdlib.SubstrFunc), str, str, num, num),
 	"title":       define(opaque, library(stdlib.TitleFunc), str, str),
-	"trim":        define(opaque, editText(strings.Trim), str, str, str),
+	"trim":        define(opaque, trim, str, str, str),
 	"trimprefix":  define(opaque, editText(strings.TrimPrefix), str, str, str),
 	"trimspace":   define(opaque, mapText(strings.TrimSpace), str, str),
 	"trimsuffix":  define(opaque, editText(strings.TrimSuffix), str, str, str),
@@ -131,7 +130,7 @@ var builtIn = named(map[string]*Function{
 	"urldecode":        define(opaque, urlDecode, str, str).onlyIn(wire.OpenTofu),
 	"urlencode":        define(opaque, mapText(url.QueryEscape), str, str),
 	"yamldecode":       define(opaque, yamlDecode, anything, str),
-	"yamlencode":       define(opaque, library(yaml.YAMLEncodeFunc), str, orNull),
+	"yamlencode":       define(opaque, yamlEncode, str, orNull),
 
 	"base64sha256": define(opaque, ofText(sha256Base64), str, str),
 	"base64sha512": define(opaque, ofText(sha512Base64), str, str),
@@ -160,7 +159,7 @@ var builtIn = named(map[string]*Function{
 	"basename":         define(opaque, mapText(path.Base), str, str),
 	"dirname":          define(opaque, mapText(path.Dir), str, str),
 	"file":             define(opaque, file, str, str),
-	"filebase64":       define(opaque, ofFile(toBase64), str, str),
+	"filebase64":       define(opaque, fileBase64, str, str),
 	"filebase64sha256": define(opaque, ofFile(sha256Base64), str, str),
 	"filebase64sha512": define(opaque, ofFile(sha512Base64), str, str),
 	"fileexists":       define(opaque, fileExists, boolean, str),

@@ -92,6 +92,14 @@ func refinedIfUnknown(v *value.Value) *value.Value {
 	return refined(v)
 }
 
+func trim(c *call) (*value.Value, error) {
+	// Each character that is cut is looked for among all that may be.
+	if err := c.Budget.Spend(product(len(c.str(0)), len(c.str(1))) / (bytesPerStep * bytesPerStep)); err != nil {
+		return nil, err
+	}
+	return value.String(strings.Trim(c.str(0), c.str(1))), nil
+}
+
 func split(c *call) (*value.Value, error) {
 	if err := c.Budget.Spend(int64(strings.Count(c.str(1), c.str(0)))); err != nil {
 		return nil, err
