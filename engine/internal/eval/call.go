@@ -26,13 +26,14 @@ func (c *compiler) call(expr *hclsyntax.FunctionCallExpr) node {
 	if c.constant {
 		return &mistake{notConstant, &expr.NameRange, errCall}
 	}
-	switch name := strings.TrimPrefix(expr.Name, "core::"); {
-	case name == "try" || name == "can":
+	switch name := strings.TrimPrefix(expr.Name, "core::"); name {
+	case "try", "can":
 		return c.attempts(name, expr)
-	case name == "convert":
+	case "convert":
 		return c.conversion(expr)
 	default:
-		n := &call{syntax: expr, needsReference: name == "templatestring" && len(expr.Args) > 0 && !isReference(expr.Args[0])}
+		n := &call{syntax: expr, renders: name == "templatefile" || name == "templatestring"}
+		n.needsReference = name == "templatestring" && len(expr.Args) > 0 && !isReference(expr.Args[0])
 		for _, arg := range expr.Args {
 			n.args = append(n.args, c.operand(arg))
 		}
@@ -60,8 +61,8 @@ type call struct {
 	syntax   *hclsyntax.FunctionCallExpr
 	args     []*operand
 	function *funcs.Function
-	// needsReference marks a call that only OpenTofu allows.
-	needsReference bool
+	// renders marks a call that renders a template, and needsReference one that only OpenTofu allows.
+	renders, needsReference bool
 }
 
 func (n *call) eval(f *frame) *value.Value {
@@ -69,6 +70,9 @@ func (n *call) eval(f *frame) *value.Value {
 		if n.function = funcs.Lookup(n.syntax.Name, f.env.Engine); n.function == nil {
 			return f.unknownFunction(n.syntax)
 		}
+	}
+	if n.renders && f.idle {
+		return failure
 	}
 	if n.needsReference && f.env.Engine != wire.OpenTofu {
 		return f.fail(badArgument, &n.args[0].rng, errTemplateSource)

@@ -29,8 +29,10 @@ func (n *conditional) eval(f *frame) *value.Value {
 			results[i] = f.eval(branch)
 			continue
 		}
-		doubt, ok := f.doubt, false
-		results[i], ok = f.attempt(branch)
+		doubt, idle := f.doubt, f.idle
+		f.idle = idle || f.vars != nil && (test == nil || test.IsKnown())
+		result, ok := f.attempt(branch)
+		results[i], f.idle = result, idle
 		if sound = sound && ok; test == nil || !test.IsOffline() {
 			f.doubt = doubt
 		}

@@ -45,8 +45,6 @@ type Evaluator struct {
 	// frames holds the evaluations in progress, up to depth, and then spare ones.
 	frames []*frame
 	depth  int
-	// rendering counts the template files in progress.
-	rendering int
 }
 
 // New returns an Evaluator.

@@ -34,6 +34,9 @@ type frame struct {
 	symbolic []*value.Value
 	// hidden counts the sensitive collections being iterated, whose elements carry no mark meanwhile.
 	hidden int
+	// idle says that this is a branch not taken in a template file. It renders no other template,
+	// or a recursive one would recur in the very branch that ends it.
+	idle bool
 
 	// problems are the errors so far, which an enclosing try or conditional may still drop.
 	problems []problem

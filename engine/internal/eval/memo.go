@@ -15,6 +15,7 @@ type memo struct {
 type remembered struct {
 	inputs        []*value.Value
 	symbolic      int
+	idle          bool
 	result, doubt *value.Value
 }
 
@@ -42,7 +43,7 @@ func (n *memo) eval(f *frame) *value.Value {
 	// Checking costs a step for each input, which must stay small beside what it saves.
 	worthwhile := len(n.inputs) == 0 || f.budget.Spent()-spent >= costly+4*int64(len(n.inputs))
 	if worthwhile && len(f.problems) == problems && len(f.static) == 0 && f.exceeded == nil {
-		last := &remembered{make([]*value.Value, len(n.inputs)), len(f.symbolic), result, f.doubt}
+		last := &remembered{make([]*value.Value, len(n.inputs)), len(f.symbolic), f.idle, result, f.doubt}
 		for i := range n.inputs {
 			last.inputs[i] = n.peek(f, i)
 		}
@@ -55,7 +56,7 @@ func (n *memo) eval(f *frame) *value.Value {
 }
 
 func (n *memo) unchanged(f *frame, last *remembered) bool {
-	if last.symbolic != len(f.symbolic) {
+	if last.symbolic != len(f.symbolic) || last.idle != f.idle {
 		return false
 	}
 	for i, before := range last.inputs {

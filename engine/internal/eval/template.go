@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
@@ -101,17 +100,9 @@ type parsedTemplate struct {
 	err    error
 }
 
-// deepestTemplate bounds templates that render templates, which OpenTofu allows. It is a plain error and not
-// a limit, because a recursive template also recurs in the branch that ends it, where errors are dropped.
-const deepestTemplate = 15
-
-var errTemplateDepth = fmt.Errorf("templates render each other more than %d deep", deepestTemplate)
-
-// render evaluates the template of templatefile or templatestring. Its steps count towards the calling expression.
+// render evaluates the template of templatefile or templatestring. Its steps count towards the calling expression,
+// and package funcs bounds how deeply templates render each other.
 func (e *Evaluator) render(name string, source []byte, vars *value.Value) (*value.Value, error) {
-	if e.rendering >= deepestTemplate {
-		return nil, errTemplateDepth
-	}
 	if err := e.env.Budget.Spend(int64(len(source) / bytesPerStep)); err != nil {
 		return nil, err
 	}
@@ -125,8 +116,7 @@ func (e *Evaluator) render(name string, source []byte, vars *value.Value) (*valu
 		}
 	}
 	f := e.enter()
-	e.rendering++
-	defer func() { e.rendering--; e.leave() }()
+	defer e.leave()
 	f.vars = vars
 	v := f.eval(template.root)
 	switch {
@@ -134,8 +124,6 @@ func (e *Evaluator) render(name string, source []byte, vars *value.Value) (*valu
 		return nil, f.exceeded
 	case len(f.problems) == 0:
 		return v, nil
-	case errors.Is(f.problems[0].err, errTemplateDepth):
-		return nil, errTemplateDepth
 	default:
 		return nil, fmt.Errorf("at line %d of the template, %w", f.problems[0].rng.Start.Line, f.problems[0].err)
 	}

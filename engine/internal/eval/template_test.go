@@ -20,7 +20,7 @@ func TestTemplateString(t *testing.T) {
 		{wire.Terraform, `${`, `the template has a syntax error at line 1`},
 		{wire.Terraform, `${1e99999999}`, `exponent limit`},
 		{wire.OpenTofu, `${name == "aaa" ? "end" : templatestring(text, { text = text, name = "${name}a" })}`, `end`},
-		{wire.OpenTofu, `${templatestring(text, { text = text })}`, ` deep`},
+		{wire.OpenTofu, `${templatestring(text, { text = text })}`, `nesting limit`},
 	} {
 		e := New(Options{Engine: test.engine, Budget: limit.NewBudget(wire.Limits{})})
 		v, diags := e.Expr(parse(t, `templatestring(var.text, { name = "a", text = var.text })`), names{"text": value.String(test.template)})

@@ -68,11 +68,11 @@ func (v *Value) Text() string {
 	return v.big.Text('f', -1)
 }
 
-// shortText finds the text of a number with few digits, such as 0.1, many times faster than math/big.
+// shortText finds the text of a fraction with few digits, such as 0.1, many times faster than math/big.
 func shortText(n *big.Float) (string, bool) {
 	const float64Bits = 53
 	f, _ := n.Float64()
-	if n.Prec() < float64Bits || f == 0 || math.IsInf(f, 0) {
+	if n.IsInt() || n.Prec() < float64Bits || f == 0 || math.IsInf(f, 0) {
 		return "", false
 	}
 	text := strconv.FormatFloat(f, 'f', -1, 64)
@@ -82,10 +82,8 @@ func shortText(n *big.Float) (string, bool) {
 
 // numberIdentity is equal for numbers that are equal, such as 0.1 at two precisions.
 func numberIdentity(n *big.Float) string {
-	if !n.IsInt() {
-		if text, ok := shortText(n); ok {
-			return text
-		}
+	if text, ok := shortText(n); ok {
+		return text
 	}
 	return n.Text('p', 0)
 }

@@ -64,7 +64,7 @@ func TestFromJSONRefuses(t *testing.T) {
 
 func TestNumberText(t *testing.T) {
 	third := cty.NumberIntVal(1).Divide(cty.MustParseNumberVal("3"))
-	for _, n := range []cty.Value{third, cty.NumberFloatVal(0.1), cty.NumberFloatVal(1e30), cty.PositiveInfinity} {
+	for _, n := range []cty.Value{third, cty.NumberFloatVal(0.1), cty.NumberFloatVal(1 << 64), cty.PositiveInfinity} {
 		if got, want := FromCty(n).Text(), n.AsBigFloat().Text('f', -1); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
