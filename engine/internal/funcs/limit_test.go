@@ -61,7 +61,7 @@ func hostileCalls(t testing.TB) []hostile {
 		{"indent", `indent(999999999, "a\nb")`, ""},
 		{"setproduct", `setproduct(range(1000), range(1000), range(1000))`, ""},
 		{"setproduct of a million", `setproduct(toset(range(1000)), range(1000))`, ""},
-		{"range in loops", `[for a in range(1000) : [for b in range(1000) : range(a + b - b)]]`, ""},
+		{"range in loops", `[for a in range(1000) : [for b in range(1000) : range(1000 - b % 2)]]`, ""},
 		{"join", `join(local.text, split("", local.text))`, long},
 		{"replace", `replace(local.text, "a", local.text)`, long},
 		{"replace by pattern", `replace(local.text, "/a/", local.text)`, long},

@@ -20,8 +20,11 @@ type pattern struct {
 	size int64
 }
 
-// instructionBytesPerStep is how many pairs of an instruction and a byte of text one step pays for.
-const instructionBytesPerStep = 16
+// cost is the steps to read some bytes of text. Few instructions are live at once in most patterns.
+func (p *pattern) cost(read int64) int64 {
+	const overhead, instructionsPerStep = 12, 16
+	return product(overhead+p.size, read) / instructionsPerStep
+}
 
 // compile reads the regular expression in argument i, and pays for one search of text.
 func (c *call) compile(i int, source, text string) (*pattern, error) {
@@ -34,7 +37,7 @@ func (c *call) compile(i int, source, text string) (*pattern, error) {
 		}
 		c.patterns.put("", key, p)
 	}
-	return p, c.Budget.Spend(product(p.size, int64(len(text))) / instructionBytesPerStep)
+	return p, c.Budget.Spend(p.cost(int64(len(text))))
 }
 
 func (c *call) newPattern(source string) (*pattern, error) {
@@ -119,7 +122,7 @@ func (c *call) spendOnRescans(p *pattern, text string) error {
 		reader := strings.NewReader(text[start:])
 		match := search.FindReaderIndex(reader)
 		read := int64(len(text) - start - reader.Len())
-		if err := c.Budget.Spend(int64(1+p.NumSubexp()) + product(p.size, read)/instructionBytesPerStep); err != nil || match == nil {
+		if err := c.Budget.Spend(int64(1+p.NumSubexp()) + p.cost(read)); err != nil || match == nil {
 			return err
 		}
 		_, last := utf8.DecodeLastRuneInString(text[:start+match[1]])

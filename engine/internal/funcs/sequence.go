@@ -287,7 +287,7 @@ func chunkList(c *call) (*value.Value, error) {
 }
 
 func numberRange(c *call) (*value.Value, error) {
-	const mostValues = 1024
+	const mostValues, stepsPerValue = 1024, 4
 	if len(c.args) > 3 {
 		return nil, argErrorf(3, "it takes at most 3 arguments")
 	}
@@ -318,5 +318,5 @@ func numberRange(c *call) (*value.Value, error) {
 			return nil, err
 		}
 	}
-	return value.List(cty.Number, elems), c.Budget.Spend(int64(len(elems)))
+	return value.List(cty.Number, elems), c.Budget.Spend(product(len(elems), stepsPerValue))
 }
