@@ -18,7 +18,11 @@ import (
 )
 
 // mostSources bounds how many origins or sources of one value are looked at.
-const mostSources = 8
+// mostDescribed is the same where only some of them are wanted.
+const (
+	mostSources   = 8
+	mostDescribed = 32
+)
 
 // argumentCauses explains each of a change's differences, those that replace first. s may be nil.
 func (p *planner) argumentCauses(s *scope, c *Change) []Cause {
@@ -92,7 +96,7 @@ func Locate(body config.Body, path string, fallback hcl.Range) (config.Body, hcl
 // changedOrigins returns the instances that a value reads and whose changes alter what it reads.
 func (p *planner) changedOrigins(v *value.Value) []addr.Instance {
 	var from []addr.Instance
-	for _, origin := range v.Origins(mostSources) {
+	for _, origin := range v.Origins(mostDescribed) {
 		c := p.current[*origin.Instance]
 		if c == nil || c.Action == wire.NoOp || slices.Contains(from, c.Addr) {
 			continue
@@ -107,12 +111,14 @@ func (p *planner) changedOrigins(v *value.Value) []addr.Instance {
 	return from
 }
 
-// describeSources names where the unknown parts of a value come from.
+// describeSources names where the unknown parts of a value come from: those known after apply, if it has any.
 func describeSources(v *value.Value) string {
 	var names []string
-	for _, source := range v.Sources(mostSources) {
+	for _, source := range v.Sources(mostDescribed) {
 		name := source.Name
 		switch {
+		case v.HasAfterApply() && !source.AfterApply:
+			continue
 		case source.Instance != nil && source.Attribute != "":
 			name = source.Instance.String() + "." + source.Attribute
 		case source.Instance != nil:

@@ -13,6 +13,8 @@ type Source struct {
 	// Instance is set, in place of Name, when the unknown is a resource's or data source's attribute.
 	Instance  *addr.Instance
 	Attribute string
+	// AfterApply is set by the function of that name.
+	AfterApply bool
 }
 
 // Failed is the Kind of the source that stands in for an expression with an error.
@@ -20,6 +22,7 @@ const Failed = "failed"
 
 // AfterApply returns a value that the real tool does not know before the apply either.
 func AfterApply(source Source) *Value {
+	source.AfterApply = true
 	return unknown(hasAfterApply, cty.DynamicPseudoType, hashText("after apply", source.identity()), leaf(source))
 }
 
