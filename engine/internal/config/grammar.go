@@ -183,3 +183,8 @@ func (g *grammar) block(name string) *grammar {
 	}
 	return g.blocks[name]
 }
+
+// forProvider reports whether a provider defines the rest of the block, which may then have nested blocks.
+func (g *grammar) forProvider() bool {
+	return g.open && g.others == asTemplate && g != moduleBlock && g != localsBlock
+}

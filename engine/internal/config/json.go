@@ -16,10 +16,12 @@ import (
 // jsonReader turns the tree of syntax.ParseJSON into the body that the native syntax would give.
 //
 // With no provider schema, a provider's nested block cannot be told from an argument that holds objects.
-// It is read as an argument, unless it has a dynamic block inside.
+// It is read as an argument, unless it has a dynamic block inside, or one of its type beside it.
 type jsonReader struct {
 	budget *limit.Budget
 	diags  hcl.Diagnostics
+	// builtIn says that the block being read is of the built-in provider, which has no nested blocks.
+	builtIn bool
 }
 
 // commentKey is the name of a property that is a comment, in an object that stands for a body.
@@ -69,15 +71,17 @@ func (r *jsonReader) properties(expr Expr, what string) []property {
 
 func (r *jsonReader) body(expr Expr, g *grammar) *hclsyntax.Body {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: expr.Range()}
-	for _, p := range r.properties(expr, "the content of a block or file") {
+	list := r.properties(expr, "the content of a block or file")
+	dynamic := dynamicTypes(list)
+	for _, p := range list {
 		arg, listed := g.arguments[p.name]
 		inner := g.block(p.name)
 		switch {
 		case p.name == commentKey:
 			continue
-		case inner == dynamicBlock && (!isDynamic(p.value) || g == localsBlock || g == moduleBlock):
+		case inner == dynamicBlock && (len(dynamic) == 0 || !g.forProvider()):
 			inner = nil
-		case inner == nil && !listed && (g == fileGrammar || g.block("dynamic") != nil && g != moduleBlock && holdsDynamic(p.value)):
+		case inner == nil && !listed && (g == fileGrammar || g.forProvider() && (dynamic[p.name] || holdsDynamic(p.value))):
 			inner = providerBody
 		}
 		if inner != nil {
@@ -87,9 +91,25 @@ func (r *jsonReader) body(expr Expr, g *grammar) *hclsyntax.Body {
 		if !listed {
 			arg.form = g.others
 		}
+		if !listed && g.forProvider() && !r.builtIn {
+			dropComments(p.value)
+		}
 		r.argument(body, p, arg.form, g)
 	}
 	return body
+}
+
+// dropComments takes the comments out of what may be nested blocks. A map with such a key is far less likely.
+func dropComments(expr Expr) {
+	for _, elem := range elements(expr) {
+		if object, ok := elem.(*hclsyntax.ObjectConsExpr); ok {
+			object.Items = slices.DeleteFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool {
+				dropComments(item.ValueExpr)
+				key, _ := stringLiteral(item.KeyExpr)
+				return key == commentKey
+			})
+		}
+	}
 }
 
 func (r *jsonReader) argument(body *hclsyntax.Body, p property, f form, g *grammar) {
@@ -100,7 +120,7 @@ func (r *jsonReader) argument(body *hclsyntax.Body, p property, f form, g *gramm
 		return
 	}
 	// A provider's block may be repeated by repeating its name.
-	if _, objects := properties(p.value); objects && g.open && g != moduleBlock && g != localsBlock {
+	if _, objects := properties(p.value); objects && g.forProvider() {
 		both := hcl.RangeBetween(earlier.Expr.Range(), attr.Expr.Range())
 		earlier.Expr = &hclsyntax.TupleConsExpr{Exprs: append(elements(earlier.Expr), elements(attr.Expr)...), SrcRange: both, OpenRange: both}
 		return
@@ -123,6 +143,10 @@ func (r *jsonReader) blocks(list hclsyntax.Blocks, header hclsyntax.Block, expr 
 		}
 		return list
 	}
+	if g == managedBlock || g == readBlock {
+		r.builtIn = strings.HasPrefix(header.Labels[0], "terraform_")
+		defer func() { r.builtIn = false }()
+	}
 	for _, elem := range elements(expr) {
 		block := header
 		block.Body = r.body(elem, g)
@@ -132,20 +156,26 @@ func (r *jsonReader) blocks(list hclsyntax.Blocks, header hclsyntax.Block, expr 
 	return list
 }
 
-// isDynamic reports whether the value of a "dynamic" property has the shape of dynamic blocks.
-func isDynamic(expr Expr) bool {
-	types, _ := properties(expr)
-	return slices.ContainsFunc(types, func(p property) bool {
-		inner, _ := properties(p.value)
-		return slices.ContainsFunc(inner, func(p property) bool { return p.name == "for_each" })
-	})
+// dynamicTypes returns the types of the dynamic blocks among a body's properties.
+func dynamicTypes(list []property) map[string]bool {
+	found := map[string]bool{}
+	for _, p := range list {
+		if p.name != "dynamic" {
+			continue
+		}
+		types, _ := properties(p.value)
+		for _, t := range types {
+			if inner, _ := properties(t.value); slices.ContainsFunc(inner, func(p property) bool { return p.name == "for_each" }) {
+				found[t.name] = true
+			}
+		}
+	}
+	return found
 }
 
 func holdsDynamic(expr Expr) bool {
 	list, _ := properties(expr)
-	return slices.ContainsFunc(list, func(p property) bool {
-		return p.name == "dynamic" && isDynamic(p.value) || holdsDynamic(p.value)
-	})
+	return len(dynamicTypes(list)) > 0 || slices.ContainsFunc(list, func(p property) bool { return holdsDynamic(p.value) })
 }
 
 // expr gives the strings in a JSON value their meaning.

@@ -118,6 +118,18 @@ resource "a_b" "c" {
 	}
 }
 
+func TestNestedBlocksInJSON(t *testing.T) {
+	tree := mustLoad(t, `-- main.tf.json --
+{"resource": {
+ "a_b": {"c": {"rule": {"port": 1}, "dynamic": {"rule": {"for_each": [], "content": {}}}, "disk": {"//": "a ${comment"}}},
+ "terraform_data": {"d": {"input": {"//": 1}}}},
+ "locals": {"dynamic": {"a": {"for_each": 1}}}}`, Options{})
+	got := show(tree.Resources[0].Body) + " " + show(tree.Resources[1].Body) + " " + tree.Locals[0].Name
+	if want := `disk=cty.EmptyObjectVal rule:{port=(1)} rule:rule{} input=cty.ObjectVal(map[string]cty.Value{"//":(1)}) dynamic`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestOverrides(t *testing.T) {
 	const text = `
 resource "a_b" "c" {

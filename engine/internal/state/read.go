@@ -82,7 +82,8 @@ type reader struct {
 }
 
 func (r *reader) state(f *file) (*State, error) {
-	outputs, err := f.Outputs, error(nil)
+	var err error
+	outputs := f.Outputs
 	switch major, _, _ := strings.Cut(f.FormatVersion, "."); {
 	case f.isStored():
 		err = r.stored(f.Resources)
