@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -57,7 +56,7 @@ func foldInstances[T any](items []T, describe func(T) (address, likeness string)
 
 // labelInstances writes the keys of several instances together, as in web[0..3, 7].
 func labelInstances(instances []addr.Instance) string {
-	const mostKeys = 6
+	const mostKeys, longestList = 6, 72
 	first := instances[0]
 	if slices.ContainsFunc(instances, func(i addr.Instance) bool { return i.Module != first.Module || i.Key.Kind == addr.NoKey }) {
 		return fmt.Sprintf("%s and %d more instances", first, len(instances)-1)
@@ -75,9 +74,13 @@ func labelInstances(instances []addr.Instance) string {
 		}
 		keys = append(keys, key)
 	}
-	list := strings.Join(keys[:min(len(keys), mostKeys)], ", ")
-	if len(keys) > mostKeys {
-		list += ", …"
+	list := keys[0]
+	for i, key := range keys[1:] {
+		if i+1 == mostKeys || len(list)+len(key) > longestList {
+			list += ", …"
+			break
+		}
+		list += ", " + key
 	}
 	return fmt.Sprintf("%s[%s] (%d instances)", first.Module.Qualify(first.Block.String()), list, len(instances))
 }

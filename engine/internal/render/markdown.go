@@ -15,8 +15,9 @@ type Sketch func(wire.Finding) *wire.View
 func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
 	var p page
 	p.add(commentBytes, "## plangraph\n\n**"+verdict(result)+"** "+strings.Replace(headline(result), " below", "", 1)+"\n\n")
-	p.addList(commentBytes/5, "", len(result.Diagnostics), func(i int) string { return markdownDiagnostic(result.Diagnostics[i]) }, "\n")
-	p.addList(commentBytes/3, "", len(result.Cycles), func(i int) string { return markdownCycle(result.Cycles[i]) }, "\n")
+	diagnostics := diagnosticsBesideCycles(result)
+	p.addList(commentBytes/5, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
+	p.addList(commentBytes/3, "", len(result.Cycles), func(i int) string { return markdownCycle(result.Cycles[i]) }, "")
 	p.findings(result.Findings, scope, sketch)
 	if scope == Everything {
 		p.plan(result)
@@ -44,7 +45,7 @@ func markdownDiagnostic(d wire.Diagnostic) string {
 
 func markdownCycle(cycle wire.Cycle) string {
 	var text strings.Builder
-	text.WriteString("**Cycle**\n\n")
+	text.WriteString("**Error:** " + inline(cycleTitle(cycle)) + "\n\n")
 	for _, hop := range cycle.Hops[:min(len(cycle.Hops), mostPathSteps)] {
 		text.WriteString("1. " + code(hop.After) + " waits for " + code(hop.Before) + ".")
 		for _, reason := range reasonsOf(hop) {
@@ -119,7 +120,7 @@ func (p *page) plan(result *wire.Result) {
 		return text
 	}, "\n")
 	split := waves(result.Steps)
-	if len(split) == 0 {
+	if len(split) == 0 || result.Outcome == wire.OutcomeCycle {
 		return
 	}
 	p.addList(commentBytes*11/12, details(inline(orderTitle(result, result.Graph, "Apply"))), len(split), func(i int) string {

@@ -36,7 +36,7 @@ func (p *page) addList(limit int, open string, n int, item func(int) string, end
 	}
 	for i := range n {
 		if !p.add(limit, item(i)) {
-			fmt.Fprintf(&p.out, "\n… and %d more.\n", n-i)
+			fmt.Fprintf(&p.out, "\n… and %d more.\n\n", n-i)
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -110,5 +111,51 @@ func TestRenderings(t *testing.T) {
 		if diff := cmp.Diff(string(must(os.ReadFile(file))), string(got)); diff != "" {
 			t.Errorf("%s (-want +got)\n%s", name, diff)
 		}
+	}
+}
+
+func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
+	result := sample()
+	result.Outcome, result.Findings = wire.OutcomeCycle, nil
+	result.Diagnostics = []wire.Diagnostic{{ID: "cycle", Severity: wire.Error, Summary: "Cycle"}}
+	result.Cycles = []wire.Cycle{{Addresses: []string{"a.x"}, Hops: []wire.Edge{
+		{Before: "a.x", After: "local.y", Reason: wire.Reason{Text: "local.y refers to a.x.", Range: line(1)}},
+		{Before: "local.y", After: "a.x", Reason: wire.Reason{Text: "a.x refers to local.y.", Range: line(2)}},
+	}}}
+	const want = `error: Cycle through a.x
+       a.x
+  then local.y
+       local.y refers to a.x. (main.tf:1)
+  then a.x
+       a.x refers to local.y. (main.tf:2)
+
+Partial plan:`
+	text, markdown := string(Text(result, TextOptions{})), string(Markdown(result, Everything, nil))
+	if !strings.HasPrefix(text, want) || strings.Contains(text+markdown, "wave") || strings.Count(markdown, "Cycle") != 1 {
+		t.Errorf("got\n%s\n%s", text, markdown)
+	}
+}
+
+func TestManyPlainCreatesAreNamedOnce(t *testing.T) {
+	result := sample()
+	for i := range 20 {
+		address := fmt.Sprint("thing.n", i)
+		result.Changes = append(result.Changes, wire.Change{Address: address, Action: wire.Create})
+		result.Steps = append(result.Steps, step(wire.OpCreate, address, 2))
+	}
+	text := string(Text(result, TextOptions{}))
+	if strings.Count(text, "thing.n19") != 1 || !strings.Contains(text, "create 24 new objects") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestTheStepsOfAReplacementAreExplainedApart(t *testing.T) {
+	text := string(Explanation(&wire.Explanation{
+		Text:     "a.x will be replaced.",
+		WaitsFor: []wire.Link{{Before: "destroy b.x", After: "create a.x"}},
+		HoldsUp:  []wire.Link{{Before: "destroy a.x", After: "destroy b.x"}},
+	}, false))
+	if want := "a.x will be replaced.\n\nThe destroy holds up\n  destroy b.x\n\nThe create waits for\n  destroy b.x\n"; text != want {
+		t.Errorf("got\n%s", text)
 	}
 }

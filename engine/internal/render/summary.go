@@ -101,6 +101,7 @@ func headline(result *wire.Result) string {
 type entry struct {
 	kind    kind
 	label   string
+	objects int
 	remarks []wire.Note
 }
 
@@ -122,7 +123,7 @@ func entriesOf(changes []wire.Change) []entry {
 	var entries []entry
 	for _, f := range foldInstances(changes, likeness) {
 		first := f.items[0]
-		e := entry{kind: kindOf(first), label: f.label + deposed(first.Deposed), remarks: remarks(first)}
+		e := entry{kind: kindOf(first), label: f.label + deposed(first.Deposed), objects: len(f.items), remarks: remarks(first)}
 		if last := remarks(f.items[len(f.items)-1]); !slices.EqualFunc(e.remarks, last, func(a, b wire.Note) bool { return a.Text == b.Text }) {
 			e.remarks = append(e.remarks, wire.Note{Text: "That is for " + first.Address + "; the others are alike."})
 		}
@@ -160,7 +161,22 @@ func remarks(change wire.Change) []wire.Note {
 	return notes
 }
 
-// saysMoreThanOrder is false for a list of plain creates, which the waves repeat.
-func saysMoreThanOrder(entries []entry, graph wire.Graph) bool {
-	return len(graph.Steps) == 0 || slices.ContainsFunc(entries, func(e entry) bool { return e.kind != toCreate || len(e.remarks) > 0 })
+// withoutRepeats leaves to the waves the creates that need no remark, when they are all there is or too many to read twice.
+func withoutRepeats(entries []entry) []entry {
+	const mostRepeated = 10
+	isPlain := func(e entry) bool { return e.kind == toCreate && len(e.remarks) == 0 }
+	first, others := slices.IndexFunc(entries, isPlain), slices.DeleteFunc(slices.Clone(entries), isPlain)
+	switch {
+	case len(others) == 0:
+		return nil
+	case len(entries)-len(others) <= mostRepeated:
+		return entries
+	}
+	objects := 0
+	for _, e := range entries {
+		if isPlain(e) {
+			objects += e.objects
+		}
+	}
+	return slices.Insert(others, first, entry{kind: toCreate, label: count(objects, "new object") + ", named in the waves below"})
 }

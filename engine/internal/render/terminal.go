@@ -77,11 +77,15 @@ func (t *terminal) heading(text string) {
 	t.line(0, bold.of(text))
 }
 
+func wrap(indent int, text string) []string {
+	return lines(wordwrap.WrapString(text, uint(proseWidth-indent)))
+}
+
 func (t *terminal) prose(indent int, text string) {
 	if text == "" {
 		return
 	}
-	for _, line := range lines(wordwrap.WrapString(text, uint(proseWidth-indent))) {
+	for _, line := range wrap(indent, text) {
 		if line == "" {
 			t.gap()
 		} else {
@@ -100,19 +104,25 @@ func (t *terminal) notes(indent int, notes []wire.Note, most int) {
 	}
 }
 
+// reasons leaves out the hop from an instance to its own block, when there are others: it goes without saying.
 func (t *terminal) reasons(indent int, reasons []wire.Reason) {
 	for _, reason := range reasons {
-		t.line(indent, plain.of(reason.Text), aside(origin(reason)))
+		if reason.Rule != "instance" || len(reasons) == 1 {
+			t.line(indent, plain.of(reason.Text), aside(origin(reason)))
+		}
 	}
 }
 
 // stepName colors a step id by its operation.
 func stepName(id string) span {
 	op, _ := splitStep(id)
-	return opStyles[wire.Op(op)].of(id)
+	return opStyles[op].of(id)
 }
 
-func splitStep(id string) (op, address string) {
-	op, address, _ = strings.Cut(id, " ")
-	return op, address
+// splitStep takes an id that starts with no operation for that of an opaque module, or of a value.
+func splitStep(id string) (wire.Op, string) {
+	if op, address, _ := strings.Cut(id, " "); opStyles[wire.Op(op)] != plain {
+		return wire.Op(op), address
+	}
+	return wire.OpModule, id
 }

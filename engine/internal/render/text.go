@@ -26,7 +26,7 @@ const (
 // Text renders a result for a terminal.
 func Text(result *wire.Result, options TextOptions) []byte {
 	t := &terminal{color: options.Color}
-	for _, diagnostic := range result.Diagnostics {
+	for _, diagnostic := range diagnosticsBesideCycles(result) {
 		t.diagnostic(diagnostic)
 	}
 	for _, cycle := range result.Cycles {
@@ -67,10 +67,10 @@ func (t *terminal) diagnostic(d wire.Diagnostic) {
 
 func (t *terminal) cycle(cycle wire.Cycle) {
 	t.gap()
-	t.line(0, severityStyles[wire.Error].of("cycle: "), bold.of(some(cycle.Addresses, mostAddresses)))
+	t.line(0, severityStyles[wire.Error].of("error: "), bold.of(cycleTitle(cycle)))
 	for i, hop := range cycle.Hops {
 		if i == 0 {
-			t.line(2, stepName(hop.Before))
+			t.line(7, stepName(hop.Before))
 		}
 		t.hop(hop.After, reasonsOf(hop))
 	}
@@ -104,14 +104,18 @@ func (t *terminal) finding(f wire.Finding) {
 
 func (t *terminal) plan(result *wire.Result, refresh bool) {
 	t.heading(headline(result))
-	if entries := summarize(result.Changes); refresh || saysMoreThanOrder(entries, result.Graph) {
-		t.entries(entries, mostNotes)
-	}
 	graph, name := result.Graph, "Apply"
 	if refresh {
 		graph, name = result.Refresh, "Refresh"
 	}
-	if len(graph.Steps) > 0 {
+	// With a cycle there is no order, and waves would suggest one.
+	ordered := result.Outcome != wire.OutcomeCycle && len(graph.Steps) > 0
+	entries := summarize(result.Changes)
+	if ordered && !refresh {
+		entries = withoutRepeats(entries)
+	}
+	t.entries(entries, mostNotes)
+	if ordered {
 		t.waves(graph, orderTitle(result, graph, name))
 		t.criticalPath(graph.CriticalPath)
 		t.differences(graph)
@@ -123,6 +127,9 @@ func orderTitle(result *wire.Result, graph wire.Graph, name string) string {
 	title := name + " order of " + toolName(result)
 	if result.Order == wire.SafeOrder {
 		title = "Safe " + strings.ToLower(name) + " order"
+	}
+	if result.Outcome != wire.OutcomeOK {
+		title += ", as far as it was planned"
 	}
 	return title + ": " + count(len(graph.Steps), "step") + " in " + count(graph.Steps[len(graph.Steps)-1].Wave+1, "wave")
 }
@@ -193,7 +200,11 @@ func (t *terminal) assumptions(assumptions []wire.Assumption) {
 		t.heading("Assumptions")
 	}
 	for _, a := range assumptions {
-		t.line(2, faint.of("? "), plain.of(a.Text), aside(place(a.Range)))
+		bullet := "? "
+		for _, line := range wrap(4, a.Text+aside(place(a.Range)).text) {
+			t.line(2, faint.of(bullet), plain.of(line))
+			bullet = "  "
+		}
 		if len(a.Addresses) > 1 || len(a.Addresses) == 1 && !strings.Contains(a.Text, a.Addresses[0]) {
 			t.line(4, faint.of("Affects "+some(a.Addresses, mostAddresses)+"."))
 		}

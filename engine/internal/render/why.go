@@ -24,9 +24,31 @@ func Explanation(answer *wire.Explanation, color bool) []byte {
 		t.heading("Why")
 		t.entries(entriesWithEveryCause(entries), mostRemarks)
 	}
-	t.links("Waits for", answer.WaitsFor, func(link wire.Link) string { return link.Before })
-	t.links("Holds up", answer.HoldsUp, func(link wire.Link) string { return link.After })
+	t.neighbours(answer)
 	return t.out.Bytes()
+}
+
+// neighbours lists the nearest steps on each side. The two steps of a replacement are listed apart,
+// since one may hold up the very step that the other waits for.
+func (t *terminal) neighbours(answer *wire.Explanation) {
+	waitsFor, holdsUp := map[wire.Op][]wire.Link{}, map[wire.Op][]wire.Link{}
+	ops := map[wire.Op]bool{}
+	for _, link := range answer.WaitsFor {
+		op, _ := splitStep(link.After)
+		waitsFor[op], ops[op] = append(waitsFor[op], link), true
+	}
+	for _, link := range answer.HoldsUp {
+		op, _ := splitStep(link.Before)
+		holdsUp[op], ops[op] = append(holdsUp[op], link), true
+	}
+	for _, op := range opsByLoss {
+		waits, holds := "Waits for", "Holds up"
+		if len(ops) > 1 {
+			waits, holds = "The "+string(op)+" waits for", "The "+string(op)+" holds up"
+		}
+		t.links(waits, waitsFor[op], func(link wire.Link) string { return link.Before })
+		t.links(holds, holdsUp[op], func(link wire.Link) string { return link.After })
+	}
 }
 
 // entriesWithEveryCause says what a summary leaves unsaid: why a new object is created.
@@ -51,14 +73,14 @@ func (t *terminal) links(title string, links []wire.Link, far func(wire.Link) st
 		return
 	}
 	t.heading(title)
-	folds := foldInstances(links, func(link wire.Link) (address, op string) {
-		op, address = splitStep(far(link))
-		return address, op
+	folds := foldInstances(links, func(link wire.Link) (string, string) {
+		op, address := splitStep(far(link))
+		return address, string(op)
 	})
 	for _, f := range folds[:min(len(folds), mostLinks)] {
 		name := far(f.items[0])
 		if op, _ := splitStep(name); len(f.items) > 1 {
-			name = op + " " + f.label
+			name = string(op) + " " + f.label
 		}
 		t.line(2, stepName(name))
 		t.reasons(7, f.items[0].Reasons)

@@ -44,8 +44,11 @@ func Run(ctx context.Context, process Process) int {
 		return a.status
 	}
 	a.note("%v", err)
-	if _, usage := errors.AsType[usageError](err); usage || !a.started {
+	if !a.started {
 		a.note("run '%s --help' for usage", command.CommandPath())
+		return exitUsage
+	}
+	if _, usage := errors.AsType[usageError](err); usage {
 		return exitUsage
 	}
 	return exitFailed

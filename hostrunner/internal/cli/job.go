@@ -42,6 +42,7 @@ func (a *app) withPlan(ctx context.Context, o *options, then func(context.Contex
 		a.status = exitFailed
 	}
 	j.hintAtState()
+	j.reportRefusals()
 	return then(ctx, j)
 }
 

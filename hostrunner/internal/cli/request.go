@@ -205,7 +205,7 @@ func (a *app) readInput(what, name string) ([]byte, error) {
 func readAtMost(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	source, size := stdin, int64(0)
 	if name != standardInput {
-		file, err := os.Open(name) //nolint:gosec // The user named it.
+		file, err := os.Open(name)
 		if err != nil {
 			return nil, err
 		}
@@ -232,5 +232,17 @@ func (j *job) hintAtState() {
 	}
 	if cmp.Or(o.state, o.plan, o.before, o.since) == "" && j.sources.Current.Has(state) {
 		j.note("this plans from nothing; to start from the state that is here, add --state %s", filepath.Join(o.dir, state))
+	}
+}
+
+// reportRefusals says what the configuration was not allowed to read. A result mentions that only where it decides something.
+func (j *job) reportRefusals() {
+	const most = 5
+	var reasons []string
+	for _, answer := range j.request.Answers {
+		if answer.Refused != "" && len(reasons) < most && !slices.Contains(reasons, answer.Refused) {
+			reasons = append(reasons, answer.Refused)
+			j.note("%s", answer.Refused)
+		}
 	}
 }
