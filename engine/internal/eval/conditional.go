@@ -122,7 +122,7 @@ func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value
 // either returns the result for an unknown condition, with what holds for both branches.
 func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
 	result := value.Select("?", ty, test, value.Tuple([]*value.Value{yes, no})).SensitiveLike(yes, no)
-	if !yes.MayBeNull() && !no.MayBeNull() && (ty != cty.DynamicPseudoType || test.IsOffline()) {
+	if !yes.MayBeNull() && !no.MayBeNull() {
 		result = result.NotNull()
 	}
 	if (ty == cty.Number || ty.IsCollectionType()) && !yes.IsNull() && !no.IsNull() && value.SameType(yes.Type(), no.Type()) {

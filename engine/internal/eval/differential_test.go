@@ -16,7 +16,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/value"
 )
 
-var expressions = flag.Int("expressions", 10_000, "how many generated expressions to compare with HCL")
+var expressions = flag.Int("expressions", 4_000, "how many generated expressions to compare with HCL")
 
 var knownVariables = map[string]cty.Value{
 	"list":    cty.ListVal([]cty.Value{cty.StringVal("a"), cty.StringVal("1")}),

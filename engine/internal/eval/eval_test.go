@@ -125,8 +125,36 @@ func TestKnownDespiteUnknowns(t *testing.T) {
 	}
 }
 
+// The answers are those of the consoles of Terraform 1.15.5 and OpenTofu 1.11.5. "" is known after apply.
+func TestAgainstConsoles(t *testing.T) {
+	scope := names{"id": value.AfterApply(value.Source{}).Typed(cty.String)}
+	for text, want := range map[string]string{
+		`try([var.id], [])`:                        "",
+		`try({ a = 1, b = var.id }.a, 2)`:          "1",
+		`can([var.id])`:                            "",
+		`try("x${var.id}", "") != null`:            "",
+		`[][0] && false`:                           "false",
+		`null && true`:                             "false",
+		`var.id == "" ? 1 : 1`:                     "1",
+		`length(toset([var.id, var.id]))`:          "",
+		`length(toset([var.id, var.id])) > 0`:      "true",
+		`length(tolist(toset([var.id, "a"]))) > 0`: "",
+		`length(var.id == "" ? ["a"] : ["b"])`:     "1",
+		`"a-${var.id}" == "b"`:                     "false",
+		`"ab${var.id}" == "ac"`:                    "",
+		`issensitive(true ? 1 : sensitive(2))`:     "true",
+		`issensitive({ a = 1 }[sensitive("a")])`:   "false",
+		`1 / 0`:                                    "+Inf",
+		`5 % 0`:                                    "5",
+	} {
+		if got := evaluate(t, text, scope); got.Text() != want || got.IsAfterApply() != (want == "") {
+			t.Errorf("%s = %#v, want %q", text, got.Cty(), want)
+		}
+	}
+}
+
 func TestKindOfUnknown(t *testing.T) {
-	const afterApply, notOffline = true, false
+	const afterApply, notKnownOffline = true, false
 	for text, want := range map[string]bool{
 		`"${aws_x.new.id}-${var.a}"`:                    afterApply,
 		`aws_x.new.id == aws_x.new.id`:                  afterApply,
@@ -141,23 +169,23 @@ func TestKindOfUnknown(t *testing.T) {
 		`try([aws_x.new.id], [])`:                       afterApply,
 		`try("x${aws_x.new.id}", "") != null`:           afterApply,
 		`can(aws_x.new.id)`:                             afterApply,
-		`var.a ? aws_x.new.id : ""`:                     notOffline,
-		`var.a ? [][0] : null.x`:                        notOffline,
-		`var.a && aws_x.new.on`:                         notOffline,
-		`aws_x.new.on || var.a`:                         notOffline,
-		`var.a && [][0]`:                                notOffline,
-		`[aws_x.new.id][var.a]`:                         notOffline,
-		`[for x in var.a : aws_x.new.id]`:               notOffline,
-		`[for x in var.a : [][0]]`:                      notOffline,
-		`[for x in [1] : aws_x.new.id if var.a]`:        notOffline,
-		`{ for x in [1] : aws_x.new.id => x if var.a }`: notOffline,
-		`{ for k, v in aws_x.new : k => v }`:            notOffline,
-		`{ (var.a) = aws_x.new.id }`:                    notOffline,
-		`aws_x.old.rule[0].computed`:                    notOffline,
-		`aws_x.old == aws_x.other`:                      notOffline,
-		`try(var.a.x, aws_x.new.id)`:                    notOffline,
-		`can(var.a.x)`:                                  notOffline,
-		`var.list.x[0]`:                                 notOffline,
+		`var.a ? aws_x.new.id : ""`:                     notKnownOffline,
+		`var.a ? [][0] : null.x`:                        notKnownOffline,
+		`var.a && aws_x.new.on`:                         notKnownOffline,
+		`aws_x.new.on || var.a`:                         notKnownOffline,
+		`var.a && [][0]`:                                notKnownOffline,
+		`[aws_x.new.id][var.a]`:                         notKnownOffline,
+		`[for x in var.a : aws_x.new.id]`:               notKnownOffline,
+		`[for x in var.a : [][0]]`:                      notKnownOffline,
+		`[for x in [1] : aws_x.new.id if var.a]`:        notKnownOffline,
+		`{ for x in [1] : aws_x.new.id => x if var.a }`: notKnownOffline,
+		`{ for k, v in aws_x.new : k => v }`:            notKnownOffline,
+		`{ (var.a) = aws_x.new.id }`:                    notKnownOffline,
+		`aws_x.old.rule[0].computed`:                    notKnownOffline,
+		`aws_x.old == aws_x.other`:                      notKnownOffline,
+		`try(var.a.x, aws_x.new.id)`:                    notKnownOffline,
+		`can(var.a.x)`:                                  notKnownOffline,
+		`var.list.x[0]`:                                 notKnownOffline,
 	} {
 		if got := evaluate(t, text, world(t)); got.IsKnown() || got.IsAfterApply() != want {
 			t.Errorf("%s: known %t, after apply %t", text, got.IsKnown(), got.IsAfterApply())
@@ -168,7 +196,7 @@ func TestKindOfUnknown(t *testing.T) {
 func TestSameTerms(t *testing.T) {
 	for _, forms := range [][]string{
 		{`var.a`, `"${var.a}"`, `(var.a)`, `"${var.a}${""}"`, `try(var.a, 1)`, `true ? var.a : 1`, `var.b ? var.a : var.a`, `[var.a][0]`},
-		{`aws_x.old.id`, `aws_x.old["id"]`, `try(aws_x.old.id, "")`, `aws_x.old.*.id[0]`, `try([][0], aws_x.old.id)`},
+		{`aws_x.old.id`, `tostring(aws_x.old.id)`, `aws_x.old["id"]`, `try(aws_x.old.id, "")`, `aws_x.old.*.id[0]`, `try([][0], aws_x.old.id)`},
 		{`"${var.a}-b-1"`, `"${"${var.a}-b"}-${1}"`, `"${var.a}${"-"}b-1"`},
 		{`var.a.x`, `var.a["x"]`},
 		{`[aws_x.old, aws_x.other][var.a].id`, `[aws_x.old.id, aws_x.other.id][var.a]`},

@@ -113,12 +113,17 @@ func (f *frame) within(err error) bool {
 
 func (f *frame) spend(steps int64) bool { return f.exceeded == nil && f.within(f.budget.Spend(steps)) }
 
-// eval evaluates a node, at the price of a step.
+// eval evaluates a node, at the price of a step. A long string costs more, since its user may hash or compare it.
 func (f *frame) eval(n node) *value.Value {
 	if !f.spend(1) {
 		return failure
 	}
-	return n.eval(f)
+	const bytesPerRead = 1024
+	v := n.eval(f)
+	if length := len(v.Str()); length >= bytesPerRead {
+		f.spend(int64(length / bytesPerRead))
+	}
+	return v
 }
 
 // attempt evaluates a node whose errors do not count, and reports whether it had none.

@@ -50,6 +50,7 @@ func TestHostileExpressions(t *testing.T) {
 		"shared for":       {`[for a in var.numbers : [for b in var.numbers : var.numbers]]`, "limit-value-size"},
 		"doubling tuples":  {doubling("1", "[x, x]", 40), "limit-value-size"},
 		"doubling strings": {doubling(`"ab"`, `"${x}${x}"`, 40), "limit-expression-steps"},
+		"long strings":     {`[for s in [` + doubling(`"ab"`, `"${x}${x}"`, 22) + `] : [for a in var.numbers : [for b in var.numbers : var.a == s || a == b]]]`, "limit-expression-steps"},
 		"deep value":       {doubling("1", "[x]", 100), "limit-nesting"},
 		"huge types":       {`true ? ` + doubling("1", "[x, x]", 24) + ` : ` + doubling(`""`, "[x, x]", 24), "limit-expression-steps"},
 		"huge comparison":  {doubling("1", "[x, x]", 24) + ` == ` + doubling("1", "[x, x]", 24), "limit-expression-steps"},

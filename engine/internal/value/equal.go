@@ -37,8 +37,10 @@ func verdictOf(b bool) verdict {
 	return no
 }
 
-// equal compares two values. Inside a resource it is loose: a tuple there may really be a list, and an object a map.
+// equal compares two values. Inside a resource it is loose, because the schema converts what is
+// configured: a tuple there may really be a list, an object a map, and "80" a number.
 func equal(a, b *Value, loose bool) verdict {
+	loose = loose || a.lacksSchema() || b.lacksSchema()
 	switch {
 	case !a.IsKnown() && !b.IsKnown():
 		return equalUnknowns(a, b)
@@ -50,16 +52,17 @@ func equal(a, b *Value, loose bool) verdict {
 		return verdictOf(a.kind == b.kind)
 	case a.kind == StringKind && b.kind == StringKind:
 		return verdictOf(a.str == b.str)
+	case loose && a.kind != b.kind && a.kind.isPrimitive() && b.kind.isPrimitive():
+		return verdictOf(a.Text() == b.Text())
 	case a.kind.isPrimitive() || b.kind.isPrimitive():
 		return verdictOf(a.kind == b.kind && Same(a, b))
 	}
-	loose = loose || a.lacksSchema() || b.lacksSchema()
 	switch {
 	case a.IsMapping() != b.IsMapping() || a.kind != b.kind && !loose:
 		return no
 	case a.Rest() != nil || b.Rest() != nil || !a.LengthKnown() || !b.LengthKnown():
 		return equalOpaque(a, b)
-	case a.Len() != b.Len() || a.IsWhollyKnown() && b.IsWhollyKnown() && !Same(a, b):
+	case a.Len() != b.Len() || !loose && a.IsWhollyKnown() && b.IsWhollyKnown() && !Same(a, b):
 		return no
 	case !loose && !a.HasInexactType() && !b.HasInexactType() && !SameType(a.Type(), b.Type()):
 		return no

@@ -2,7 +2,8 @@
 // two kinds of unknown, symbolic terms, open objects and provenance.
 //
 // A Value is immutable and shared freely. Reading an element costs constant time,
-// and hands down the container's sensitivity and origin.
+// and hands down the container's sensitivity and origin. A collection computes its type, hash and
+// conversions on demand, so it must not be shared between goroutines.
 package value
 
 import (

@@ -118,6 +118,13 @@ func TestEqualInsideResource(t *testing.T) {
 	}
 }
 
+func TestEqualConvertsConfiguredPrimitives(t *testing.T) {
+	port := existing("a", fromJSON(t, `{"port": "80"}`)).Get("port")
+	if !Equal(port, Int(80)).True() || Equal(port, Int(81)).True() || Equal(String("80"), Int(80)).True() {
+		t.Error("only a string from a resource may be a number")
+	}
+}
+
 func BenchmarkFromJSON(b *testing.B) {
 	data := []byte("[" + strings.Repeat(`{"id": "i-0123456789", "port": 443, "tags": {"Name": "web"}, "zones": ["a", "b"]},`, 10_000) + "null]")
 	b.SetBytes(int64(len(data)))
