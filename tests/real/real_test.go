@@ -38,8 +38,8 @@ func load(t *testing.T) (scenario.Files, map[string]corpus.Root) {
 	return vendor, roots
 }
 
-// plan plans a configuration that is known to work, so any error in the result is false.
-func plan(t *testing.T, request wire.Request) *wire.Result {
+// plan plans a request, which must have errors with exactly the given ids.
+func plan(t *testing.T, request wire.Request, wantErrors ...string) *wire.Result {
 	t.Helper()
 	result, err := engine.Plan(request)
 	if err != nil {
@@ -48,11 +48,15 @@ func plan(t *testing.T, request wire.Request) *wire.Result {
 	if err := scenario.CheckInvariants(result); err != nil {
 		t.Error(err)
 	}
-	if result.Outcome != wire.OutcomeOK {
-		t.Errorf("the outcome is %s", result.Outcome)
-	}
+	var gotErrors []string
 	for _, d := range result.Diagnostics {
+		if d.Severity == wire.Error && !slices.Contains(gotErrors, d.ID) {
+			gotErrors = append(gotErrors, d.ID)
+		}
 		t.Logf("%s %s at %v: %s: %s", d.Severity, d.ID, d.Range, d.Summary, d.Detail)
+	}
+	if !slices.Equal(gotErrors, wantErrors) || (result.Outcome == wire.OutcomeOK) != (len(wantErrors) == 0) {
+		t.Errorf("the outcome is %s with the errors %q, want %q", result.Outcome, gotErrors, wantErrors)
 	}
 	for _, f := range result.Findings {
 		t.Logf("finding: %s %s: %s %q", f.Severity, f.Rule, f.Summary, f.Addresses)
@@ -86,6 +90,16 @@ func expectNoChangeAgainstItself(t *testing.T, request wire.Request) {
 	}
 }
 
+// brokenExamples cannot be planned as they are written. Each has the id of its error.
+var brokenExamples = map[string][]string{
+	// Its README says to apply the resource that the counts depend on first, with -target.
+	"terraform-aws-vpc/examples/ipam": {"unknown-expansion"},
+	// module.vpc_issue_46 has database subnets and no route table, so coalescelist gets only empty lists.
+	"terraform-aws-vpc/examples/issues": {"function-failed"},
+	// It reads each.value in a nested block of a resource that has no for_each.
+	"terraform-null-label/examples/autoscalinggroup": {"misplaced-reference"},
+}
+
 func TestExamples(t *testing.T) {
 	vendor, _ := load(t)
 	dirs := map[string]bool{}
@@ -95,10 +109,13 @@ func TestExamples(t *testing.T) {
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
-		t.Run(strings.TrimPrefix(dir, "vendor/"), func(t *testing.T) {
-			result := plan(t, wire.Request{Files: vendor, Root: dir, Options: wire.Options{Modules: corpus.Sources(dir)}})
+		name := strings.TrimPrefix(dir, "vendor/")
+		t.Run(name, func(t *testing.T) {
+			result := plan(t, wire.Request{Files: vendor, Root: dir, Options: wire.Options{Modules: corpus.Sources(dir)}}, brokenExamples[name]...)
 			t.Logf("%s: %d steps, %d assumptions, %d findings", result.Outcome, len(result.Steps), len(result.Assumptions), len(result.Findings))
-			expectNoAlarm(t, result)
+			if brokenExamples[name] == nil {
+				expectNoAlarm(t, result)
+			}
 		})
 	}
 	t.Logf("%d example directories", len(dirs))
@@ -153,6 +170,7 @@ func TestNewCIDRReplacesOneSubnet(t *testing.T) {
 	want := map[string]wire.Action{
 		"module.vpc.aws_subnet.private[1]":                  wire.Replace,
 		"module.vpc.aws_route_table_association.private[1]": wire.Replace,
+		`module.endpoints.aws_vpc_endpoint.this["ecr_api"]`: wire.Update,
 	}
 	if diff := cmp.Diff(want, changed(plan(t, request))); diff != "" {
 		t.Errorf("changes (-want +got):\n%s", diff)

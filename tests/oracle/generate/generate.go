@@ -5,6 +5,7 @@ package generate
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/tests/scenario"
 )
@@ -67,24 +68,30 @@ func flags(d *dice, oldRoot, newRoot *module) []string {
 	return args
 }
 
-// Shrink switches off random choices for as long as the change stays interesting,
-// and returns one in which no single choice can be switched off.
+// Shrink switches off random choices for as long as the change stays interesting.
+// Whole blocks go first, since each takes many choices with it.
 func (c *Change) Shrink(interesting func(*Change) bool) *Change {
-	for size := 8; size > 0; {
-		shrunk := false
-		for start := 0; start < len(c.dice.taken); {
-			off := maps.Clone(c.dice.off)
-			for _, name := range c.dice.taken[start:min(start+size, len(c.dice.taken))] {
-				off[name] = true
-			}
-			if smaller := build(c.dice.seed, off); interesting(smaller) {
-				c, shrunk = smaller, true
-			} else {
-				start += size
-			}
+	isBlock := func(name string) bool { return !strings.Contains(strings.TrimSuffix(name, " added edited"), " ") }
+	for _, size := range []int{2, 1} {
+		c = c.switchOff(size, isBlock, interesting)
+	}
+	for _, size := range []int{6, 2, 1} {
+		c = c.switchOff(size, func(string) bool { return true }, interesting)
+	}
+	return c
+}
+
+// switchOff tries the chosen names once each, some at a time, last first.
+func (c *Change) switchOff(size int, chosen func(name string) bool, interesting func(*Change) bool) *Change {
+	names := slices.DeleteFunc(slices.Clone(c.dice.taken), func(name string) bool { return !chosen(name) })
+	slices.Reverse(names)
+	for some := range slices.Chunk(names, size) {
+		off := maps.Clone(c.dice.off)
+		for _, name := range some {
+			off[name] = true
 		}
-		if size > 1 || !shrunk {
-			size /= 2
+		if smaller := build(c.dice.seed, off); interesting(smaller) {
+			c = smaller
 		}
 	}
 	return c
