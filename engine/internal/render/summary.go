@@ -105,10 +105,13 @@ type entry struct {
 	remarks []wire.Note
 }
 
-// summarize lists the changes that do something, by kind.
+// summarize lists the changes that do something, by kind. It leaves out the causes that go without saying.
 func summarize(changes []wire.Change) []entry {
 	byKind := map[kind][]wire.Change{}
 	for _, change := range changes {
+		if len(change.Causes) == 1 && (change.Causes[0].Kind == "new" || change.Causes[0].Kind == "destroy-mode") {
+			change.Causes = nil
+		}
 		byKind[kindOf(change)] = append(byKind[kindOf(change)], change)
 	}
 	var entries []entry
@@ -141,7 +144,7 @@ func likeness(change wire.Change) (address, key string) {
 	return change.Address, text.String()
 }
 
-// remarks say why a change happens. That a created object is new goes without saying.
+// remarks say why a change happens.
 func remarks(change wire.Change) []wire.Note {
 	var notes []wire.Note
 	if change.PreviousAddress != "" {
@@ -151,9 +154,7 @@ func remarks(change wire.Change) []wire.Note {
 		notes = append(notes, wire.Note{Text: "It is imported first."})
 	}
 	for _, cause := range change.Causes {
-		if cause.Kind != "new" {
-			notes = append(append(notes, wire.Note{Text: cause.Text, Range: cause.Range}), cause.Edits...)
-		}
+		notes = append(append(notes, wire.Note{Text: cause.Text, Range: cause.Range}), cause.Edits...)
 	}
 	if change.NotApplied {
 		notes = append(notes, wire.Note{Text: "It is planned, but -target leaves it out of the apply."})

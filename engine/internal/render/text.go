@@ -103,7 +103,9 @@ func (t *terminal) finding(f wire.Finding) {
 }
 
 func (t *terminal) plan(result *wire.Result, refresh bool) {
-	t.heading(headline(result))
+	if result.Outcome == wire.OutcomeOK || len(result.Changes) > 0 {
+		t.heading(headline(result))
+	}
 	graph, name := result.Graph, "Apply"
 	if refresh {
 		graph, name = result.Refresh, "Refresh"

@@ -22,7 +22,7 @@ func Explanation(answer *wire.Explanation, color bool) []byte {
 	}
 	if entries := entriesOf(answer.Changes); len(entries) > 1 || len(entries) == 1 && entries[0].kind != toKeep {
 		t.heading("Why")
-		t.entries(entriesWithEveryCause(entries), mostRemarks)
+		t.entries(entries, mostRemarks)
 	}
 	t.neighbours(answer)
 	return t.out.Bytes()
@@ -49,16 +49,6 @@ func (t *terminal) neighbours(answer *wire.Explanation) {
 		t.links(waits, waitsFor[op], func(link wire.Link) string { return link.Before })
 		t.links(holds, holdsUp[op], func(link wire.Link) string { return link.After })
 	}
-}
-
-// entriesWithEveryCause says what a summary leaves unsaid: why a new object is created.
-func entriesWithEveryCause(entries []entry) []entry {
-	for i, e := range entries {
-		if e.kind == toCreate && len(e.remarks) == 0 {
-			entries[i].remarks = []wire.Note{{Text: "It is in the configuration, and does not exist yet."}}
-		}
-	}
-	return entries
 }
 
 func (t *terminal) safeOnly(link wire.Link) {

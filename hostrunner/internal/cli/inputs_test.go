@@ -56,6 +56,7 @@ func TestState(t *testing.T) {
 	unasked := run(t, "plan --format json")
 	same(t, unasked.steps(), creates("default"))
 	contains(t, unasked.stderr, "--state terraform.tfstate")
+	contains(t, run(t, "plan --state -").exits(exitOK).stderr, "the state is empty")
 	same(t, run(t, "plan --state terraform.tfstate").exits(exitOK).stderr, "")
 }
 

@@ -224,11 +224,14 @@ func readAtMost(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 }
 
-// hintAtState points out a local state that the plan does not use. Reading one unasked could mislead: it may be stale.
+// hintAtState points out an empty state, or a local one that the plan does not use. Reading that unasked could mislead: it may be stale.
 func (j *job) hintAtState() {
 	o, state := j.options, "terraform.tfstate"
 	if workspace := j.request.Options.Workspace; workspace != "" && workspace != "default" {
 		state = path.Join("terraform.tfstate.d", workspace, state)
+	}
+	if o.state != "" && len(bytes.TrimSpace(j.request.State)) == 0 {
+		j.note("the state is empty, so nothing is taken to exist; check that the command that wrote it succeeded")
 	}
 	if cmp.Or(o.state, o.plan, o.before, o.since) == "" && j.sources.Current.Has(state) {
 		j.note("this plans from nothing; to start from the state that is here, add --state %s", filepath.Join(o.dir, state))
