@@ -91,9 +91,9 @@ test("options change the plan", async ({ app, page }) => {
   await app.open({ after: { "main.tf": chain }, before: { "main.tf": chain } });
   await expect(page.locator(".placeholder")).toContainText("No changes");
   await app.choose("Options");
-  await page.getByLabel("Replace").fill("terraform_data.apart");
+  await page.getByRole("textbox", { name: "Replace" }).fill("terraform_data.apart");
   await expectSteps(page, ["destroy terraform_data.apart", "create terraform_data.apart"]);
-  await page.getByLabel("Replace").fill("");
+  await page.getByRole("textbox", { name: "Replace" }).fill("");
   await page.getByLabel("Destroy everything").check();
   await page.getByLabel("Targets").fill("terraform_data.first");
   await expectSteps(page, ["destroy terraform_data.second", "destroy terraform_data.first"]);

@@ -86,7 +86,7 @@ test("a big plan opens collapsed with its counts, and groups open and close", as
 
 test("the graph works by keyboard alone", async ({ app, page }) => {
   await expect(app.node(first)).toBeVisible();
-  await page.getByLabel("Find a step").focus();
+  await page.getByRole("button", { name: "Full screen" }).focus();
   for (const key of ["Tab", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(app.node(second)).toHaveClass(/selected/);
   await page.keyboard.press("Escape");

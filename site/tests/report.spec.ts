@@ -34,6 +34,7 @@ test("the report works from disk, with no request and no state value", async ({ 
   await page.goto(url);
 
   await expectEdges(page, ["destroy terraform_data.store -> update terraform_data.service"]);
+  await app.button("Expand terraform_data.keyed").click();
   await expect(app.node(`create terraform_data.keyed["${key}"]`)).toBeVisible();
   await expectAccessible(page);
   await app.node("update terraform_data.service").click();

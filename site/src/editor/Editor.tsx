@@ -3,7 +3,7 @@ import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
-import { lintGutter, lintKeymap, type Diagnostic as Marker, setDiagnostics } from "@codemirror/lint";
+import { lintKeymap, type Diagnostic as Marker, setDiagnostics } from "@codemirror/lint";
 import { unifiedMergeView } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
@@ -82,15 +82,7 @@ function newState(latest: { current: EditorProps }): EditorState {
   return EditorState.create({
     doc: text,
     extensions: [
-      [
-        lintGutter(),
-        lineNumbers(),
-        highlightActiveLine(),
-        history(),
-        indentOnInput(),
-        bracketMatching(),
-        closeBrackets(),
-      ],
+      [lineNumbers(), highlightActiveLine(), history(), indentOnInput(), bracketMatching(), closeBrackets()],
       [appearance, language(name), revealed, diff.of([]), hint ? placeholder(hint) : []],
       names ? [autocompletion({ icons: false }), namesSupport(names)] : [],
       keymap.of([

@@ -19,7 +19,7 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "40px", paddingRight: "8px" },
   ".cm-activeLine": { background: "transparent" },
   "&.cm-focused .cm-activeLine": { background: tint("--accent", 6) },
   "&.cm-focused .cm-matchingBracket, .cm-searchMatch": { background: tint("--accent", 20) },
@@ -35,7 +35,6 @@ const theme = EditorView.theme({
   "&.cm-merge-b .cm-changedLine": { background: tint("--create", 10) },
   "&.cm-merge-b .cm-changedText": { background: tint("--create", 14) },
   "&.cm-merge-b .cm-deletedText, .cm-deletedChunk .cm-deletedText": { background: "none" },
-  ".cm-deletedLine": { textDecoration: "line-through", textDecorationColor: tint("--destroy", 45) },
 });
 
 export const appearance = [theme, syntaxHighlighting(highlight)];

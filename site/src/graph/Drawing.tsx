@@ -24,8 +24,8 @@ export interface Decoration {
 export interface Handlers {
   node?(node: ViewNode, pair: boolean): void;
   link?(link: Link): void;
-  expand?(group: string): void;
-  collapse?(group: string): void;
+  /** Gives what closes an open group or opens a closed one, if anything does. */
+  toggle?(group: string, open: boolean): (() => void) | undefined;
   background?(): void;
 }
 
@@ -71,7 +71,6 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {} 
     if (step) event.preventDefault();
   }
 
-  const { expand } = on;
   return (
     <>
       {/* biome-ignore lint/a11y/useSemanticElements: no HTML element can stand for an SVG. */}
@@ -88,12 +87,7 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {} 
             const box = geometry.groups[index];
             return (
               box && (
-                <GroupMark
-                  key={group.address}
-                  group={group}
-                  box={box}
-                  onCollapse={() => on.collapse?.(group.address)}
-                />
+                <GroupMark key={group.address} group={group} box={box} onCollapse={on.toggle?.(group.address, true)} />
               )
             );
           })}
@@ -114,7 +108,6 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {} 
           })}
           {view.nodes.map((node, index) => {
             const box = geometry.nodes[index];
-            const { collapsed } = node;
             return (
               box && (
                 <NodeMark
@@ -125,7 +118,7 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {} 
                   classes={decoration?.nodeClasses(node) ?? ""}
                   flag={decoration?.flag(node)}
                   onSelect={(pair) => on.node?.(node, pair)}
-                  onExpand={collapsed && expand ? () => expand(collapsed) : undefined}
+                  onExpand={node.collapsed ? on.toggle?.(node.collapsed, false) : undefined}
                 />
               )
             );

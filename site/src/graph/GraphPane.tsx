@@ -1,5 +1,6 @@
 /** The graph with its controls. */
-import { Crosshair, Play, Search, X } from "lucide-preact";
+import { Crosshair, Expand, Play, Search, X } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { Choice, IconButton } from "../ui/controls.tsx";
@@ -71,8 +72,11 @@ function Legend({ explorer }: Pick<Props, "explorer">) {
 
 export function GraphPane({ explorer, plan }: Props) {
   const orders = explorer.orders.value;
+  const pane = useRef<HTMLElement>(null);
+  const toggleFullScreen = () =>
+    document.fullscreenElement ? document.exitFullscreen() : pane.current?.closest(".results")?.requestFullscreen();
   return (
-    <section class="graph" aria-label="Graph">
+    <section ref={pane} class="graph" aria-label="Graph">
       <div class="toolbar">
         <Choice
           label="Phase"
@@ -96,6 +100,7 @@ export function GraphPane({ explorer, plan }: Props) {
           <Play size={14} aria-hidden /> Play
         </button>
         <SearchBox explorer={explorer} plan={plan} />
+        {document.fullscreenEnabled && <IconButton icon={Expand} label="Full screen" onClick={toggleFullScreen} />}
       </div>
       <FocusBar explorer={explorer} />
       {orders === "both" ? (

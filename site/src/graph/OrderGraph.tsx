@@ -1,7 +1,7 @@
 /** The graph of one order of a plan: asks for the view, has it laid out, and draws it. */
 import type { Order, View, ViewOptions } from "plangraph";
 import { useContext, useRef, useState } from "preact/hooks";
-import { subjectOf } from "../plan/addresses.ts";
+import { linkNamer, subjectOf } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { plural } from "../ui/plural.ts";
@@ -77,9 +77,11 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
           decoration={decorate(explorer, drawn)}
           on={{
             node: (node, pair) => explorer.select(subjectOf(node), { order, pair, range: node.range }),
-            link: (link) => explorer.selectLink(link, order),
-            expand: (group) => explorer.expand(group),
-            collapse: (group) => explorer.collapse(group),
+            link: (link) => explorer.selectLink(linkNamer(drawn.view)(link), order),
+            toggle: (group, open) => {
+              if (!plan.canToggle(group, options)) return undefined;
+              return () => (open ? explorer.collapse(group) : explorer.expand(group));
+            },
             background: () => explorer.clear(),
           }}
         />

@@ -1,6 +1,6 @@
 /** Decides which marks of a drawing stand out: hazards, the selection, search matches and playback. */
 import type { Link, Order, Result, View, ViewNode } from "plangraph";
-import { nodeFinder, subjectOf } from "../plan/addresses.ts";
+import { linkNamer, nodeFinder, subjectOf } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { classes } from "../ui/classes.ts";
 import type { Decoration } from "./Drawing.tsx";
@@ -61,6 +61,7 @@ export function searchSteps(result: Result, refresh: boolean, text: string): str
 
 export function decorate(explorer: Explorer, { view, order, result, safe }: Drawn): Decoration {
   const find = nodeFinder(view);
+  const named = linkNamer(view);
   const refresh = explorer.refresh.value;
   const selection = explorer.selection.value;
   const frame = explorer.frame.value?.order === order ? explorer.frame.value : undefined;
@@ -112,7 +113,7 @@ export function decorate(explorer: Explorer, { view, order, result, safe }: Draw
         hazard: isHazard(link),
         dropped: isDropped(link),
         added: link.finding !== undefined,
-        selected: key(link) === selectedLink,
+        selected: key(named(link)) === selectedLink,
         near: selected.has(link.before) || selected.has(link.after),
         faded: searching,
       }),

@@ -2,7 +2,7 @@
 import type { Link, ViewGroup, ViewNode } from "plangraph";
 import { nodeCaption, nodeLook } from "./actions.ts";
 import type { Box, Geometry } from "./geometry.ts";
-import { groupLabelWidth, nodeHeight, shorten, textLeft } from "./shape.ts";
+import { groupLabelWidth, labelLines, lineHeight, shorten, textLeft } from "./shape.ts";
 
 /** Makes an SVG element act as a button. The drawing moves focus among these with the arrow keys. */
 function button(label: string, press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -1) {
@@ -27,7 +27,7 @@ interface NodeProps {
 
 export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }: NodeProps) {
   const { symbol, tone } = nodeLook(node);
-  const { x, y, width } = box;
+  const { x, y, width, height } = box;
   const name = node.collapsed ? `${node.collapsed}: ${nodeCaption(node)}` : node.id;
   const flagWidth = (flag?.length ?? 0) * 6 + 14;
   return (
@@ -38,9 +38,9 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
         onDblClick={onExpand}
       >
         <title>{name}</title>
-        <rect class="halo" x={-4} y={-4} width={width + 8} height={nodeHeight + 8} rx={12} />
-        {node.collapsed && <rect class="body" x={4} y={4} width={width} height={nodeHeight} rx={8} />}
-        <rect class="body" width={width} height={nodeHeight} rx={8} />
+        <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={12} />
+        {node.collapsed && <rect class="body" x={4} y={4} width={width} height={height} rx={8} />}
+        <rect class="body" width={width} height={height} rx={8} />
         <rect class="chip" x={9} y={11} width={22} height={22} rx={6} />
         <text class="symbol" x={20} y={27}>
           {symbol}
@@ -48,9 +48,11 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
         <text class="caption" x={textLeft} y={17}>
           {nodeCaption(node)}
         </text>
-        <text class="label" x={textLeft} y={33}>
-          {shorten(node.label)}
-        </text>
+        {labelLines(node.label).map((line, index) => (
+          <text key={index} class="label" x={textLeft} y={33 + index * lineHeight}>
+            {line}
+          </text>
+        ))}
         {flag && (
           <g class="flag" transform={`translate(${width - flagWidth - 6} -9)`}>
             <rect width={flagWidth} height={16} rx={8} />
@@ -74,21 +76,23 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
 interface GroupProps {
   group: ViewGroup;
   box: Box;
-  onCollapse(): void;
+  onCollapse: (() => void) | undefined;
 }
 
 export function GroupMark({ group, box, onCollapse }: GroupProps) {
   return (
     <g class={`group ${group.kind}`} transform={`translate(${box.x} ${box.y})`}>
       <rect class="area" width={box.width} height={box.height} rx={12} />
-      <g class="toggle" transform="translate(4 2)" {...button(`Collapse ${group.address}`, onCollapse)}>
-        <title>Collapse</title>
-        <rect width={groupLabelWidth(group) + 4} height={22} rx={6} />
-        <path d="M7 9l4 4 4-4" />
-        <text x={21} y={15}>
-          {shorten(group.label)}
-        </text>
-      </g>
+      {onCollapse && (
+        <g class="toggle" transform="translate(4 2)" {...button(`Collapse ${group.address}`, onCollapse)}>
+          <title>Collapse</title>
+          <rect width={groupLabelWidth(group) + 4} height={22} rx={6} />
+          <path d="M7 9l4 4 4-4" />
+        </g>
+      )}
+      <text class="name" x={onCollapse ? 25 : 12} y={17}>
+        {shorten(group.label)}
+      </text>
     </g>
   );
 }

@@ -1,13 +1,15 @@
 /** Measures a view for the layout. Labels are monospaced, so their size needs no browser. */
 import type { View, ViewGroup, ViewNode } from "plangraph";
+import { enclosing } from "../plan/addresses.ts";
 import { nodeCaption } from "./actions.ts";
 import type { Shape } from "./geometry.ts";
 
-export const nodeHeight = 44;
+export const lineHeight = 15;
 export const textLeft = 40;
 const labelAdvance = 7.25;
 const captionAdvance = 6.35;
-const maxLabel = 46;
+const maxLabel = 44;
+const maxUnbroken = 28;
 
 export interface Size {
   width: number;
@@ -21,13 +23,26 @@ export function shorten(label: string): string {
   return `${characters.slice(0, maxLabel / 2 - 1).join("")}…${characters.slice(-maxLabel / 2).join("")}`;
 }
 
+/** Breaks a long label in two before a name or a key, where that makes its box much narrower. */
+export function labelLines(label: string): string[] {
+  const longerHalf = (at: number) => Math.max(at, label.length - at);
+  const [at = 0] = enclosing(label)
+    .map(({ length }) => length)
+    .sort((a, b) => longerHalf(a) - longerHalf(b));
+  const worthIt = label.length > maxUnbroken && label.length - longerHalf(at) >= 9;
+  return (worthIt ? [label.slice(0, at), label.slice(at)] : [label]).map(shorten);
+}
+
 /** Counts character cells. East Asian scripts and emoji take two. */
 function cells(text: string): number {
   return [...text].reduce((sum, character) => sum + (character >= "\u2e80" ? 2 : 1), 0);
 }
 
 function nodeWidth(node: ViewNode): number {
-  const text = Math.max(cells(shorten(node.label)) * labelAdvance, cells(nodeCaption(node)) * captionAdvance);
+  const text = Math.max(
+    ...labelLines(node.label).map((line) => cells(line) * labelAdvance),
+    cells(nodeCaption(node)) * captionAdvance,
+  );
   return Math.ceil(Math.max(text, 72) + textLeft + (node.collapsed ? 36 : 12));
 }
 
@@ -60,7 +75,7 @@ export function measure(view: View, room: Size): Shape {
     direction: direction(view, room),
     nodes: view.nodes.map((node) => ({
       width: nodeWidth(node),
-      height: nodeHeight,
+      height: 29 + lineHeight * labelLines(node.label).length,
       group: groups.get(node.parent) ?? -1,
     })),
     groups: view.groups.map((group) => ({

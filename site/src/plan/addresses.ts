@@ -1,5 +1,5 @@
 /** Relates the engine's addresses and step ids to the nodes of a view. It decides no order. */
-import type { Op, View, ViewNode } from "plangraph";
+import type { Link, Op, View, ViewNode } from "plangraph";
 
 /** Splits a step id. Anything else is an address, with no op. */
 export function parseSubject(subject: string): { op?: Op; address: string } {
@@ -18,7 +18,15 @@ export function enclosing(address: string): string[] {
 
 /** What the engine's questions call a node. */
 export function subjectOf(node: ViewNode): string {
-  return node.collapsed ?? node.id;
+  if (node.op !== "module") return node.collapsed ?? node.id;
+  return node.parent && !node.label.startsWith("[") ? `${node.parent}.${node.label}` : (node.parent ?? "") + node.label;
+}
+
+/** Gives a function that names a link's ends as subjects, in place of the view's own ids. */
+export function linkNamer(view: View): (link: Link) => Link {
+  const subjects = new Map(view.nodes.map((node) => [node.id, subjectOf(node)]));
+  const name = (id: string) => subjects.get(id) ?? id;
+  return (link) => ({ ...link, before: name(link.before), after: name(link.after) });
 }
 
 /** Gives a function that finds the nodes that show a step, an address or a group. */
@@ -30,7 +38,7 @@ export function nodeFinder(view: View): (subject: string) => ViewNode[] {
     index.get(key)?.push(node) ?? index.set(key, [node]);
   for (const node of view.nodes) {
     if (node.collapsed) add(collapsed, node.collapsed, node);
-    for (const address of enclosing(node.collapsed ?? parseSubject(node.id).address)) add(within, address, node);
+    for (const address of enclosing(parseSubject(subjectOf(node)).address)) add(within, address, node);
   }
   return (subject) => {
     const exact = byId.get(subject);

@@ -56,6 +56,7 @@ export class Engine {
     return {
       result,
       live: true,
+      canToggle: () => true,
       inOrder: async (order) => {
         if (order === "real") return result;
         safe ??= this.#exclusively((planner) => this.#keep(planner, request, order));

@@ -6,7 +6,7 @@ import { enclosing, parseSubject } from "./addresses.ts";
 import type { Plan } from "./plan.ts";
 
 /** A larger plan opens with its groups collapsed. */
-export const openNodes = 40;
+const openNodes = 20;
 
 export type Selection =
   | { kind: "one"; order: Order; subject: string }

@@ -8,5 +8,7 @@ export interface Plan {
   readonly live: boolean;
   inOrder(order: Order): Promise<Result>;
   view(order: Order, options: ViewOptions): Promise<View>;
+  /** Says whether there is a view with the group open, and one with it closed. */
+  canToggle(group: string, options: ViewOptions): boolean;
   why(order: Order, question: Question): Promise<Explanation>;
 }

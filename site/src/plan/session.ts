@@ -58,7 +58,9 @@ export class Session {
 
   edit(workspace: Workspace): void {
     this.workspace.value = workspace;
-    if (this.#running && performance.now() - this.#running.since > stopAfterMs) this.#running.stop.abort();
+    const notStarted = this.engine.progress.peek() !== undefined;
+    if (this.#running && (notStarted || performance.now() - this.#running.since > stopAfterMs))
+      this.#running.stop.abort();
     void this.replan();
   }
 

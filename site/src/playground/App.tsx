@@ -26,6 +26,11 @@ function Story({ playground }: Props) {
       <button type="button" class="text" onClick={() => playground.open(next.workspace)}>
         Next example
       </button>
+      <IconButton
+        icon={X}
+        label="Hide the explanation"
+        onClick={() => playground.workbench.session.edit({ ...playground.workspace, example: undefined })}
+      />
     </aside>
   );
 }

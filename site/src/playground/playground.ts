@@ -23,8 +23,12 @@ export interface Notice {
   undo?(): void;
 }
 
+function exampleOf(workspace: Workspace): Example | undefined {
+  return examples.find(({ id }) => id === workspace.example);
+}
+
 function isUntouched(workspace: Workspace): boolean {
-  const untouched = examples.find(({ id }) => id === workspace.example)?.workspace ?? newWorkspace({});
+  const untouched = exampleOf(workspace)?.workspace ?? newWorkspace({});
   return JSON.stringify(workspace) === JSON.stringify(untouched);
 }
 
@@ -102,9 +106,9 @@ export class Playground {
 
   /** A configuration pasted over an example has nothing to do with the example's Before, unless they share a block. */
   pasteOverExample(text: string): boolean {
-    const { example, after } = this.workspace;
-    const blocks = fileText(after, this.workbench.path.peek())?.match(/^(resource|module) .*/gm) ?? [];
-    if (example === undefined || blocks.some((header) => text.includes(header))) return false;
+    const path = this.workbench.path.peek();
+    const blocks = fileText(exampleOf(this.workspace)?.workspace.after, path)?.match(/^(resource|module) .*/gm);
+    if (!blocks || path.includes("/") || blocks.some((header) => text.includes(header))) return false;
     this.open(newWorkspace({ after: { "main.tf": text } }), "Started a new workspace with the pasted configuration.");
     return true;
   }

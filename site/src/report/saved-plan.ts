@@ -1,12 +1,11 @@
 /** A plan that answers from what a report holds: the result, and the engine's views of it. */
 import type { Explanation, Link, Question, Result, View } from "plangraph";
-import { enclosing, nodeFinder, parseSubject } from "../plan/addresses.ts";
-import { openNodes } from "../plan/explorer.ts";
+import { enclosing, linkNamer, nodeFinder, parseSubject } from "../plan/addresses.ts";
 import type { Plan } from "../plan/plan.ts";
 
 export interface Report {
   result: Result;
-  /** A huge plan has only the collapsed view. */
+  /** A huge plan may lack any of them, or have collapsed groups in all. */
   views: { apply?: View; refresh?: View; collapsed?: View };
 }
 
@@ -27,47 +26,52 @@ function chain(view: View, from: Set<string>, to: Set<string>): Link[] {
 }
 
 function explain(result: Result, view: View | undefined, { a, b }: Question): Explanation {
+  // A way into and out of a collapsed group need not be an order between steps, so such a view answers nothing.
+  if (!view || view.nodes.some(({ collapsed }) => collapsed)) {
+    throw new Error("This plan is too large for a report to explain each step. Select an edge, or ask plangraph why.");
+  }
   const { format_version, outcome } = result;
-  const { address } = parseSubject(a);
   const answer = { format_version, outcome, chains: [], changes: [], waits_for: [], holds_up: [] };
-  if (!view) throw new Error("This plan is too large for a report to hold its steps' reasons. Ask plangraph why.");
-
-  const find = nodeFinder(view);
-  const [first, second] = [a, b].map((subject) => new Set(find(subject ?? "").map(({ id }) => id))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const [find, named] = [nodeFinder(view), linkNamer(view)];
+  const nodesOf = (subject: string) => new Set(find(subject).map(({ id }) => id));
+  const first = nodesOf(a);
   if (b === undefined) {
+    const { address } = parseSubject(a);
     return {
       ...answer,
       text: a,
       changes: result.changes.filter(
         (change) => change.action !== "no-op" && enclosing(change.address).includes(address),
       ),
-      waits_for: view.links.filter(({ before, after }) => first.has(after) && !first.has(before)),
-      holds_up: view.links.filter(({ before, after }) => first.has(before) && !first.has(after)),
+      waits_for: view.links.filter(({ before, after }) => first.has(after) && !first.has(before)).map(named),
+      holds_up: view.links.filter(({ before, after }) => first.has(before) && !first.has(after)).map(named),
     };
   }
-  if ([...first].some((id) => second.has(id)))
-    return { ...answer, text: `${a} and ${b} share steps. Pick two that do not.` };
+  const second = nodesOf(b);
+  if ([...first].some((id) => second.has(id))) throw new Error(`${a} and ${b} share steps. Pick two that do not.`);
   const [forward, backward] = [chain(view, first, second), chain(view, second, first)];
   const sentences = [forward.length > 0 && `${b} waits for ${a}.`, backward.length > 0 && `${a} waits for ${b}.`];
-  const text = sentences.filter(Boolean).join(" ") || `Nothing orders ${a} and ${b}.`;
-  return { ...answer, text, chains: [forward, backward].filter((links) => links.length > 0) };
+  return {
+    ...answer,
+    text: sentences.filter(Boolean).join(" ") || `Nothing orders ${a} and ${b}.`,
+    chains: [forward, backward].filter((links) => links.length > 0).map((links) => links.map(named)),
+  };
 }
 
 export function savedPlan({ result, views }: Report): Plan {
+  const isOpen = (view: View | undefined, group: string) => view?.groups.some(({ address }) => address === group);
   return {
     result,
     live: false,
     inOrder: async () => result,
-    async view(_, { refresh, collapse = [], expand = [] }) {
-      const small = views.apply !== undefined && views.apply.nodes.length <= openNodes;
-      const open = expand.length > 0 || (small && collapse.length === 0);
-      const view = refresh ? views.refresh : open ? views.apply : (views.collapsed ?? views.apply);
+    async view(_, { refresh, expand = [] }) {
+      const apply = expand.length > 0 ? views.apply : (views.collapsed ?? views.apply);
+      const view = refresh ? views.refresh : apply;
       if (!view) throw new Error("the plan is too large for a report to hold this view.");
       return view;
     },
+    canToggle: (group, { refresh }) =>
+      !refresh && isOpen(views.apply, group) === true && isOpen(views.collapsed, group) === false,
     why: async (_, question) => explain(result, question.refresh ? views.refresh : views.apply, question),
   };
 }

@@ -16,7 +16,7 @@ interface FixProps {
 function FixRow({ fix, best, remedies }: FixProps) {
   const [open, setOpen] = useState(false);
   const [first] = fix.stages;
-  const apply = remedies?.current ? (stage: number) => remedies.applyStage(fix, stage) : undefined;
+  const apply = remedies?.canApply(fix) ? (stage: number) => remedies.applyStage(fix, stage) : undefined;
   const stages = fix.stages.length;
   return (
     <li class="fix">

@@ -5,6 +5,7 @@ import type { Explorer } from "../plan/explorer.ts";
 import { type AppliedFix, inputErrors, type Session } from "../plan/session.ts";
 import { moduleFolders } from "../workspace/paths.ts";
 import { settle } from "../workspace/settle.ts";
+import { fileText } from "../workspace/workspace.ts";
 import { FixDialog } from "./FixDialog.tsx";
 import { Place, SeverityIcon } from "./parts.tsx";
 import { Results } from "./Results.tsx";
@@ -102,8 +103,13 @@ export function LiveResults({ session, explorer }: Props) {
 
   const { workspace } = shown;
   const applied = session.applied.value;
+  const current = workspace === session.workspace.value;
   const remedies: Remedies = {
-    current: workspace === session.workspace.value,
+    canApply: ({ stages }) =>
+      current &&
+      stages
+        .flatMap(({ edits }) => edits)
+        .every(({ filename, end }) => end === 0 || fileText(workspace.after, filename) !== undefined),
     applyStage: (fix, stage) => session.applyStage(fix, stage, workspace),
     settle: (input, value) => session.edit(settle(session.workspace.peek(), input, value)),
     moduleFolders: moduleFolders(Object.keys(workspace.after)).filter((folder) => folder !== workspace.root),

@@ -89,7 +89,7 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
         {(change) => (
           <>
             <ChangeRow explorer={explorer} change={change} />
-            <span class="muted">{change.causes?.find(({ kind }) => kind !== "new")?.text}</span>
+            <span class="cause">{change.causes?.find(({ kind }) => kind !== "new")?.text}</span>
           </>
         )}
       </Some>
