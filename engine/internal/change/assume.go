@@ -219,7 +219,7 @@ func (p *planner) assumeAboutInputs() {
 	for _, c := range p.Changes {
 		switch {
 		case c.Prior == nil || c.Deposed != "" || c.Addr.Mode != addr.Managed:
-		case c.Action == wire.Delete && p.Prior.FromState && !p.Prior.FlagsKnown && !p.Destroy:
+		case c.Action == wire.Delete && !c.CreateFirst && p.Prior.FromState && !p.Prior.FlagsKnown && !p.Destroy:
 			general("stored-flags", c.Addr.String(),
 				"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
 				"Pass the state file itself with --state, or the saved plan with --plan.")

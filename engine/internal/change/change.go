@@ -141,6 +141,12 @@ func (c *Change) Creates() bool { return c.Action == wire.Create || c.Replaces()
 // Destroys reports whether the change destroys an object.
 func (c *Change) Destroys() bool { return c.Action == wire.Delete || c.Replaces() }
 
+// HasApplyNode reports whether the apply graph has a node for the change. A no-op has one only to check its conditions.
+func (c *Change) HasApplyNode() bool {
+	r := c.Node.Resource
+	return c.Action != wire.NoOp || c.Deposed == "" && r != nil && len(r.Preconditions)+len(r.Postconditions) > 0
+}
+
 // MayReplace reports whether an update changes an argument that might not change in place.
 func (c *Change) MayReplace() bool {
 	for _, d := range c.Differences {

@@ -19,7 +19,7 @@ func (p *planner) planLeftovers(node *refgraph.Node) {
 		switch {
 		case object.Deposed == "" && p.current[object.Addr] != nil, object.Addr.Key.Kind == addr.AnyKey && configured:
 			continue
-		case object.Deposed == "" && !p.plans(node, object.Addr) && !p.closesOver(node):
+		case object.Deposed == "" && !p.plans(node, object.Addr) && !p.closesOver(node) && !p.lostModule(node, object):
 			continue
 		case object.Deposed != "" && p.kept != nil && !p.TargetsInstance(object.Addr):
 			continue
@@ -44,6 +44,12 @@ func (p *planner) closesOver(node *refgraph.Node) bool {
 	return node.Kind == refgraph.Orphan && node.Module.Close != nil && p.selected(node.Module.Close)
 }
 
+// lostModule reports whether a configured resource's object is in a module instance that is gone.
+// Once the resource is in the plan, targets do not narrow those.
+func (p *planner) lostModule(node *refgraph.Node, object *Object) bool {
+	return node.Kind == refgraph.Resource && p.frames[object.Addr.Module] == nil
+}
+
 // removal returns the change that destroys an object.
 func (p *planner) removal(node *refgraph.Node, object *Object) *Change {
 	c := &Change{
@@ -58,7 +64,7 @@ func (p *planner) removal(node *refgraph.Node, object *Object) *Change {
 	c.Causes = []Cause{{Kind: "deposed", Text: "It is left over from a replacement that did not finish."}}
 	if current := p.existing[object.Addr]; current != nil {
 		c.Deps = current.Deps
-		if planned := p.current[object.Addr]; planned != nil && planned.Deps != nil {
+		if planned := p.current[object.Addr]; planned != nil {
 			c.Deps = planned.Deps
 		}
 	} else if node.Provider != nil {

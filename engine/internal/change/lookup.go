@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diff"
@@ -18,12 +19,13 @@ func (p *planner) planLookup(r *resource, s *scope, c *Change) {
 	}
 	deferred := c.WaitsOn != nil || c.Args.HasAfterApply()
 	if p.Real != nil && c.Addr.Mode == addr.Data {
-		deferred = p.decided[objectKey{Instance: c.Addr}] != nil && r.Resource.Check == nil
+		deferred = p.decided[objectKey{Instance: c.Addr}] != nil && (r.Resource.Check == nil || p.Prior.results[c.Addr] == nil)
 	}
 	if deferred {
 		c.Value = r.value(c, c.Args, nil, afterApply(c))
 	} else {
-		c.Value = p.result(r, c)
+		// The result goes into state with no dependencies, and that list orders a second read.
+		c.Value, c.Deps = p.result(r, c), nil
 	}
 	switch {
 	case c.Addr.Mode == addr.Ephemeral:
@@ -57,9 +59,16 @@ func (p *planner) result(r *resource, c *Change) *value.Value {
 	return p.withData(c, r.value(c, c.Args, last, rest))
 }
 
-// isStale reports whether a value comes from a data source that is asked something other than last time.
+// isStale reports whether a value that is not known offline cannot be the one in state: it comes from
+// a data source that is asked something other than last time, or has a part that the apply will make.
 func (p *planner) isStale(v *value.Value) bool {
-	return slices.ContainsFunc(v.Sources(mostSources), func(s value.Source) bool { return s.Instance != nil && p.stale[*s.Instance] })
+	return slices.ContainsFunc(v.Origins(mostDescribed), func(origin value.Origin) bool {
+		top, _, _ := strings.Cut(origin.Attribute, ".")
+		if c := p.current[*origin.Instance]; c != nil && c.Value != nil && c.Value.Get(top) != nil && c.Value.Get(top).IsAfterApply() {
+			return true
+		}
+		return p.stale[*origin.Instance]
+	})
 }
 
 // readAfter returns the resources whose changes defer a lookup.
@@ -67,19 +76,22 @@ func (p *planner) readAfter(node *refgraph.Node) *refgraph.Deps {
 	if len(node.Resource.Preconditions)+len(node.Resource.Postconditions) > 0 {
 		return node.Deps
 	}
+	// OpenTofu does not follow a depends_on of one instance here.
+	follows := func(edge *refgraph.Edge) bool {
+		return edge.Rule == refgraph.DependsOn && (edge.Key.Kind == addr.NoKey || p.Dialect.Engine != wire.OpenTofu)
+	}
 	var direct []addr.Resource
 	var parts []*refgraph.Deps
 	for _, arc := range p.Graph.Waits[node.ID] {
 		if edge := arc.Label; edge.Before.Kind == refgraph.Resource {
 			direct = append(direct, edge.Before.Addr)
-		} else if edge.Rule == refgraph.DependsOn {
+		} else if follows(edge) {
 			parts = append(parts, edge.Before.WithDeps())
 		}
 	}
 	for m := node.Module; m.Expand != nil; m = m.Parent {
 		for _, arc := range p.Graph.Waits[m.Expand.ID] {
-			// OpenTofu does not follow a depends_on of one instance here.
-			if edge := arc.Label; edge.Rule == refgraph.DependsOn && (edge.Key.Kind == addr.NoKey || p.Dialect.Engine != wire.OpenTofu) {
+			if edge := arc.Label; follows(edge) {
 				parts = append(parts, edge.Before.WithDeps())
 			}
 		}
@@ -90,7 +102,8 @@ func (p *planner) readAfter(node *refgraph.Node) *refgraph.Deps {
 // pendingChange returns a change that a lookup must wait for. One in another instance of its own module does not count.
 func (p *planner) pendingChange(r *resource, f *frame) *Change {
 	pending := func(changes []*Change) *Change {
-		if i := slices.IndexFunc(changes, func(c *Change) bool { return c.Action != wire.NoOp && c.Addr.Mode == addr.Managed }); i >= 0 {
+		counts := func(c *Change) bool { return c.Action != wire.NoOp && c.Addr.Mode == addr.Managed && c.Deposed == "" }
+		if i := slices.IndexFunc(changes, counts); i >= 0 {
 			return changes[i]
 		}
 		return nil
@@ -139,4 +152,17 @@ func (p *planner) deferral(c *Change) Cause {
 		cause.Text = "The plan reads it during the apply."
 	}
 	return cause
+}
+
+// WasRead reports whether a lookup succeeded with the same arguments before this plan.
+func (p *Plan) WasRead(c *Change) bool {
+	if last := p.Prior.results[c.Addr]; last != nil {
+		comparer := diff.Comparer{Facts: p.Facts.Type(c.Addr.Type)}
+		return len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) == 0
+	}
+	if p.Prior.previous == nil || p.Prior.FromState {
+		return false
+	}
+	previous := p.Prior.previous.current[c.Addr]
+	return previous != nil && value.Same(previous.Args, c.Args)
 }

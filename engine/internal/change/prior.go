@@ -1,6 +1,7 @@
 package change
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -86,6 +87,18 @@ func (prior *Prior) TakeFlags(s *state.State) {
 		object.CreateFirst = flagged[object.Addr]
 	}
 	prior.FlagsKnown = true
+}
+
+// lookups returns, sorted, the data sources that have a result in state.
+func (prior *Prior) lookups() []addr.Instance {
+	addresses := slices.Collect(maps.Keys(prior.results))
+	if prior.previous != nil && !prior.FromState {
+		for _, c := range prior.previous.Lookups {
+			addresses = append(addresses, c.Addr)
+		}
+	}
+	slices.SortFunc(addresses, addr.Instance.Compare)
+	return addresses
 }
 
 // identity returns the term of the object that an apply leaves at an address.
@@ -182,6 +195,7 @@ func (p *planner) settleRest() {
 	p.objects = slices.DeleteFunc(slices.Clone(p.objects), func(o *Object) bool {
 		return gone[objectKey{o.Addr, o.Deposed}] || o.Deposed == "" && p.settled[o.Addr] != nil
 	})
+	p.settleFlags()
 	for _, object := range p.settled {
 		p.objects = append(p.objects, object)
 	}

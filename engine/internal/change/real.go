@@ -219,6 +219,9 @@ func (p *planner) adoptReal() {
 		changes = append(changes, c)
 	}
 	p.replaceChanges(changes)
+	if !p.Prior.FlagsKnown {
+		p.inferFlags()
+	}
 	p.excuseErrors(unconfigured)
 }
 

@@ -76,12 +76,8 @@ func (m Mode) TargetsInstance(instance addr.Instance) bool {
 
 // checkOptions reports the options that match nothing, and a move that the targets leave half done.
 func (p *planner) checkOptions() {
-	for _, object := range p.objects {
-		if len(p.Targets) > 0 && object.Addr != object.Previous && (!p.TargetsInstance(object.Addr) || !p.TargetsInstance(object.Previous)) {
-			p.report(diag.Errorf("target-excludes-moved", hcl.Range{}, "The targets leave out a moved object",
-				"%s moves to %s, and a plan must cover both addresses. Add a -target for each, or apply the move first.",
-				object.Previous, object.Addr))
-		}
+	if len(p.Targets) > 0 {
+		p.checkTargetedMoves()
 	}
 	for _, target := range p.Targets {
 		one := Mode{Targets: []addr.Target{target}}
@@ -98,6 +94,26 @@ func (p *planner) checkOptions() {
 	for _, key := range slices.Sorted(maps.Keys(p.Data)) {
 		if !p.usedData[key] && len(p.Targets) == 0 {
 			p.warnUnmatched("The data file's entry", key)
+		}
+	}
+}
+
+// checkTargetedMoves reports each move, of an object or of a data source's result, with an end that no target selects.
+func (p *planner) checkTargetedMoves() {
+	check := func(from, to addr.Instance) {
+		if from != to && (!p.TargetsInstance(from) || !p.TargetsInstance(to)) {
+			p.report(diag.Errorf("target-excludes-moved", hcl.Range{}, "The targets leave out a moved object",
+				"%s moves to %s, and a plan must cover both addresses. Add a -target for each, or apply the move first.", from, to))
+		}
+	}
+	for _, object := range p.objects {
+		check(object.Previous, object.Addr)
+	}
+	lookups := p.Prior.lookups()
+	moved, _ := p.moves.Apply(lookups) // A result that cannot move is simply read again.
+	for _, from := range lookups {
+		if to, ok := moved[from]; ok {
+			check(from, to)
 		}
 	}
 }

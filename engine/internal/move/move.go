@@ -24,7 +24,8 @@ type Set struct {
 	Statements []*Statement
 	// from indexes the statements by what they move: an address with only its last key, if the statement is keyed.
 	from map[end][]*Statement
-	// named holds what a statement moves from or to, with no keys. No move is implied for it.
+	// named holds what a statement moves from or to, with no keys, and the module that is directly around
+	// such a resource. No move is implied for either.
 	named     map[addr.Resource]bool
 	resources map[addr.Resource]config.Repetition
 	calls     map[addr.Module]config.Repetition
@@ -64,6 +65,9 @@ func (s *Set) collect(tree *config.Tree) {
 		from := end{Resource: st.Static(moved.From), key: lastKey(moved.From), keyed: st.keyed}
 		s.Statements, s.from[from] = append(s.Statements, st), append(s.from[from], st)
 		s.named[from.Resource], s.named[st.Static(moved.To)] = true, true
+		if !moved.From.IsModule() {
+			s.named[addr.Resource{Module: from.Module}], s.named[addr.Resource{Module: st.Static(moved.To).Module}] = true, true
+		}
 	}
 	for _, child := range tree.Children {
 		s.collect(child)
@@ -175,13 +179,10 @@ func (s *Set) Apply(instances []addr.Instance) (map[addr.Instance]addr.Instance,
 }
 
 func (s *Set) follow(from addr.Instance) journey {
-	j := journey{to: from, space: nowhere}
+	j := journey{to: s.implied(from), space: nowhere}
 	var used []*Statement
 	for len(s.Statements) > 0 && j.moves < longestChain && s.step(&j, used) {
 		j.moves, used = j.moves+1, append(used, j.last)
-	}
-	if j.moves == 0 {
-		j.to = s.implied(from)
 	}
 	return j
 }

@@ -50,7 +50,7 @@ func (b *builder) findRepeatedModules() {
 }
 
 func (b *builder) addSteps(c *change.Change) {
-	if r := c.Node.Resource; c.Action == wire.NoOp && c.Deposed == "" && r != nil && len(r.Preconditions)+len(r.Postconditions) > 0 {
+	if c.Action == wire.NoOp && c.HasApplyNode() {
 		b.enrollTwice(groupKey{resource: c.Node, class: referenced}, b.add(node{change: c, name: "the conditions of " + c.Name(), acts: true}))
 	}
 	for _, op := range Ops(c.Action) {

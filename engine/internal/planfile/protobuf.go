@@ -194,7 +194,9 @@ func (p *protoReader) resource(message []byte) {
 		default:
 		}
 	}
-	if p.change(c, p.one(message, resourceChange).bytes); p.err == nil {
+	p.change(c, p.one(message, resourceChange).bytes)
+	// A destroy plan also drops the results of data sources from state. That is no step.
+	if p.err == nil && (c.Addr.Mode != addr.Data || c.Action != wire.Delete) {
 		p.fail(p.add(c))
 	}
 }

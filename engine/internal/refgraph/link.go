@@ -235,7 +235,7 @@ func (b *builder) ref(s site, ref *eval.Ref) {
 	}
 	edge := s.Edge
 	edge.Before, edge.Range = target, ref.Range
-	if target.Kind == Resource {
+	if target.Kind == Resource || s.Rule == DependsOn {
 		edge.Key = ref.Key
 	}
 	if target == s.After && target.Kind == Resource {

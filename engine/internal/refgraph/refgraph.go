@@ -127,7 +127,7 @@ type Edge struct {
 	Rule          Rule
 	// Argument is the argument or block that holds the reference.
 	Argument string
-	// Key is the literal instance key of a reference to a resource.
+	// Key is the literal instance key of a reference to a resource, or of a module in depends_on.
 	Key   addr.Key
 	Range hcl.Range
 	// PlanOnly marks an edge that the apply graph lacks.

@@ -125,7 +125,10 @@ func (s sided) expression(link string, where channel, from, to *block) string {
 		return whole
 	}
 	if to.kind == call && len(to.child.all(output)) == 0 {
-		// During an apply, the tools see no instances of a module that has no outputs.
+		// OpenTofu sees no instances of a module that has no outputs, so the tools would store different values.
+		if to.shape.argument != "" && where != inDependsOn {
+			return "length([" + whole + "])"
+		}
 		return whole
 	}
 	var instances []string
