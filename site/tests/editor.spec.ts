@@ -87,6 +87,21 @@ resource "terraform_data" "zoned" { count = length(data.aws_availability_zones.a
   ]);
 });
 
+test("a missing module is drawn, and settled by choosing its folder", async ({ app, page }) => {
+  await app.open({
+    after: {
+      "main.tf": 'module "m" {\n  source = "acme/thing/aws"\n}\n',
+      "vendor/thing/main.tf": 'resource "terraform_data" "a" {}',
+    },
+  });
+  await page.locator(".node", { hasText: "missing module" }).click();
+  await expect(app.button("Focus")).toBeVisible();
+  await app.choose("Summary");
+  await page.getByLabel("Value of acme/thing/aws").selectOption("vendor/thing");
+  await app.button("Set").click();
+  await expectSteps(page, ["create module.m.terraform_data.a"]);
+});
+
 test("options change the plan", async ({ app, page }) => {
   await app.open({ after: { "main.tf": chain }, before: { "main.tf": chain } });
   await expect(page.locator(".placeholder")).toContainText("No changes");

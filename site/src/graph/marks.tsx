@@ -4,14 +4,14 @@ import { nodeCaption, nodeLook } from "./actions.ts";
 import type { Box, Geometry } from "./geometry.ts";
 import { groupLabelWidth, labelLines, lineHeight, shorten, textLeft } from "./shape.ts";
 
-/** Makes an SVG element act as a button. The drawing moves focus among these with the arrow keys. */
-function button(label: string, press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -1) {
+/** Makes an SVG element act as a button, named by its <title>. The drawing moves focus among these with the arrow keys. */
+function button(press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -1) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     press(event);
   };
-  return { role: "button" as const, "aria-label": label, tabindex, onClick: press, onKeyDown };
+  return { role: "button" as const, tabindex, onClick: press, onKeyDown };
 }
 
 interface NodeProps {
@@ -33,11 +33,8 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
   return (
     <g class={`node ${tone} ${classes}`} data-node={node.collapsed ?? node.id} transform={`translate(${x} ${y})`}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: button() gives it its role. */}
-      <g
-        {...button(flag ? `${name}, ${flag}` : name, (event) => onSelect(event.shiftKey), first ? 0 : -1)}
-        onDblClick={onExpand}
-      >
-        <title>{name}</title>
+      <g {...button((event) => onSelect(event.shiftKey), first ? 0 : -1)} onDblClick={onExpand}>
+        <title>{flag ? `${name}, ${flag}` : name}</title>
         <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={12} />
         {node.collapsed && <rect class="body" x={4} y={4} width={width} height={height} rx={8} />}
         <rect class="body" width={width} height={height} rx={8} />
@@ -63,8 +60,8 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
         )}
       </g>
       {onExpand && (
-        <g class="toggle" transform={`translate(${width - 30} 10)`} {...button(`Expand ${node.collapsed}`, onExpand)}>
-          <title>Expand</title>
+        <g class="toggle" transform={`translate(${width - 30} 10)`} {...button(onExpand)}>
+          <title>Expand {node.collapsed}</title>
           <rect width={24} height={24} rx={6} />
           <path d="M10 7l5 5-5 5" />
         </g>
@@ -84,8 +81,8 @@ export function GroupMark({ group, box, onCollapse }: GroupProps) {
     <g class={`group ${group.kind}`} transform={`translate(${box.x} ${box.y})`}>
       <rect class="area" width={box.width} height={box.height} rx={12} />
       {onCollapse && (
-        <g class="toggle" transform="translate(4 2)" {...button(`Collapse ${group.address}`, onCollapse)}>
-          <title>Collapse</title>
+        <g class="toggle" transform="translate(4 2)" {...button(onCollapse)}>
+          <title>Collapse {group.address}</title>
           <rect width={groupLabelWidth(group) + 4} height={22} rx={6} />
           <path d="M7 9l4 4 4-4" />
         </g>
@@ -106,13 +103,8 @@ interface LinkProps {
 
 export function LinkMark({ link, path, classes, onSelect }: LinkProps) {
   return (
-    <g
-      class={`link ${classes}`}
-      data-before={link.before}
-      data-after={link.after}
-      {...button(`${link.after} waits for ${link.before}`, onSelect)}
-    >
-      <title>{link.reasons.map(({ text }) => text).join("\n")}</title>
+    <g class={`link ${classes}`} data-before={link.before} data-after={link.after} {...button(onSelect)}>
+      <title>{[`${link.after} waits for ${link.before}`, ...link.reasons.map(({ text }) => text)].join("\n")}</title>
       <path class="reach" d={path.line} />
       <path class="line" d={path.line} />
       <path class="head" d={path.head} />

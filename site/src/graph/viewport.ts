@@ -3,7 +3,9 @@ import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Box } from "./geometry.ts";
 
-const padding = 24;
+const padding = 20;
+/** Kept free at the bottom, for the legend and the zoom buttons. */
+const footer = 22;
 const maxFitScale = 1.15;
 /** Below this scale, labels are too small to read. */
 const readableScale = 0.6;
@@ -44,7 +46,7 @@ export class Viewport {
   }
 
   fit(): void {
-    const { clientWidth, clientHeight } = this.#svg;
+    const [clientWidth, clientHeight] = [this.#svg.clientWidth, this.#svg.clientHeight - footer];
     const { width, height } = this.#content;
     if (clientWidth <= 2 * padding || clientHeight <= 2 * padding || width === 0) return;
     const scale = Math.min(maxFitScale, (clientWidth - 2 * padding) / width, (clientHeight - 2 * padding) / height);
@@ -70,7 +72,7 @@ export class Viewport {
 
   #centre({ x, y, width, height }: Box, scale: number): void {
     const transform = zoomIdentity
-      .translate(this.#svg.clientWidth / 2, this.#svg.clientHeight / 2)
+      .translate(this.#svg.clientWidth / 2, (this.#svg.clientHeight - footer) / 2)
       .scale(scale)
       .translate(-x - width / 2, -y - height / 2);
     this.#zoom.transform(select(this.#svg), transform);

@@ -13,7 +13,6 @@ function inputLabel({ kind, name, attribute }: Input): string {
 
 function Settle({ input, remedies }: { input: Input; remedies: Remedies }) {
   const [problem, setProblem] = useState<string>();
-  if (input.kind === "module" && remedies.moduleFolders.length === 0) return null;
 
   function submit(event: Event & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
@@ -30,6 +29,7 @@ function Settle({ input, remedies }: { input: Input; remedies: Remedies }) {
       <code>{inputLabel(input)} =</code>
       {input.kind === "module" && (
         <select {...field}>
+          <option value="">Choose its folder</option>
           {remedies.moduleFolders.map((folder) => (
             <option key={folder}>{folder}</option>
           ))}
@@ -56,17 +56,18 @@ interface Props {
 }
 
 export function AssumptionCard({ explorer, assumption, remedies }: Props) {
+  const hasFolders = (remedies?.moduleFolders.length ?? 0) > 0;
+  const fields = remedies
+    ? assumption.inputs.filter((input) => canSettle(input) && (input.kind !== "module" || hasFolders))
+    : [];
   return (
     <article class="card assumption info">
       <SeverityIcon severity="info" />
       <p>
         {assumption.text} <Place explorer={explorer} range={assumption.range} />
       </p>
-      <p class="detail">{assumption.remedy}</p>
-      {remedies &&
-        assumption.inputs
-          .filter(canSettle)
-          .map((input) => <Settle key={inputLabel(input)} input={input} remedies={remedies} />)}
+      {fields.length < Math.max(1, assumption.inputs.length) && <p class="detail">{assumption.remedy}</p>}
+      {remedies && fields.map((input) => <Settle key={inputLabel(input)} input={input} remedies={remedies} />)}
     </article>
   );
 }

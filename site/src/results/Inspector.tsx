@@ -3,6 +3,7 @@ import type { Change, Link } from "plangraph";
 import type { Explorer, Selection } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { Some } from "../ui/controls.tsx";
+import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { Chain, Place, Reasons, Subject } from "./parts.tsx";
 import { ChangeRow } from "./Summary.tsx";
@@ -61,6 +62,30 @@ function Actions({ explorer, plan, selection: { subject } }: Props<"one">) {
   );
 }
 
+/** Lists the steps on one side, the most direct first. A long way there shows its first reason until it is opened. */
+function Neighbours({ explorer, selection, links, end }: Props<"one"> & { links: Link[]; end: "before" | "after" }) {
+  if (links.length === 0) return null;
+  return (
+    <>
+      <h3 class="heading">{end === "before" ? "Waits for" : "Holds up"}</h3>
+      <Some items={links.toSorted((a, b) => a.reasons.length - b.reasons.length)} first={8}>
+        {({ reasons, [end]: step }) => (
+          <>
+            <Subject explorer={explorer} subject={step} order={selection.order} />
+            <Reasons explorer={explorer} reasons={reasons.slice(0, 1)} />
+            {reasons.length > 1 && (
+              <details class="hops">
+                <summary>{plural(reasons.length - 1, "more reason")}</summary>
+                <Reasons explorer={explorer} reasons={reasons.slice(1)} />
+              </details>
+            )}
+          </>
+        )}
+      </Some>
+    </>
+  );
+}
+
 function One(props: Props<"one">) {
   const { explorer, plan, selection } = props;
   const refresh = explorer.refresh.value;
@@ -68,34 +93,18 @@ function One(props: Props<"one">) {
     () => plan.why(selection.order, { a: selection.subject, refresh }),
     [plan, selection, refresh],
   );
-  const neighbours = (title: string, links: Link[], end: "before" | "after") => (
-    <section>
-      <h3 class="heading">{title}</h3>
-      {links.length === 0 && <p class="muted">Nothing.</p>}
-      <Some items={links} first={8}>
-        {(link) => (
-          <>
-            <Subject explorer={explorer} subject={link[end]} order={selection.order} />
-            <Reasons explorer={explorer} reasons={link.reasons} />
-          </>
-        )}
-      </Some>
-    </section>
-  );
   return (
     <>
       <h3 class="answer">{value?.text ?? error ?? selection.subject}</h3>
       {value && (
         <>
           <Actions {...props} />
-          <div class="columns">
-            {neighbours("Waits for", value.waits_for, "before")}
-            {neighbours("Holds up", value.holds_up, "after")}
-          </div>
           {value.changes.length > 0 && <h3 class="heading">Why it changes</h3>}
-          <Some items={value.changes} first={8}>
+          <Some items={value.changes} first={3}>
             {(change) => <Causes explorer={explorer} change={change} />}
           </Some>
+          <Neighbours {...props} links={value.waits_for} end="before" />
+          <Neighbours {...props} links={value.holds_up} end="after" />
         </>
       )}
     </>
