@@ -15,16 +15,16 @@ import (
 	"github.com/plangraph/plangraph/hostrunner/internal/filecache"
 )
 
-const (
-	mainPackage = "github.com/plangraph/plangraph/wasm"
-	// maxPages is 1 GiB. Go sets no maximum, and a JavaScript host cannot add one.
-	maxPages = 16384
-)
+const mainPackage = "github.com/plangraph/plangraph/wasm"
 
 // EnvModule names the variable that points Module at a file, in place of a build.
 const EnvModule = "PLANGRAPH_WASM"
 
-var buildFlags = []string{"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
+var buildFlags = []string{
+	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
+	// Inlining is off outside the standard library, to keep the module within its size budget.
+	"-gcflags=github.com/...=-l",
+}
 
 // Module returns the file that EnvModule names, or else the result of Build.
 func Module(ctx context.Context) ([]byte, error) {
@@ -41,7 +41,7 @@ func Build(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := cacheEntry(fmt.Sprintf("%x-%d", sha256.Sum256(ids), maxPages))
+	dir, err := cacheEntry(fmt.Sprintf("%x", sha256.Sum256(ids)))
 	if err != nil {
 		if dir, err = os.MkdirTemp("", "plangraph"); err != nil {
 			return nil, err
@@ -55,7 +55,7 @@ func Build(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return withMaxPages(module, maxPages)
+	return finish(module)
 }
 
 func cacheEntry(key string) (string, error) {

@@ -1,0 +1,98 @@
+package wasmbuild
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+// maxPages is 1 GiB.
+const maxPages = 16384
+
+// From the WebAssembly binary format.
+const (
+	headerSize    = 8
+	memorySection = 5
+	dataSection   = 11
+	noMaximum     = 0
+	hasMaximum    = 1
+	activeSegment = 0
+	opI32Const    = 0x41
+	opEnd         = 0x0b
+)
+
+var errUnexpected = errors.New("the Go toolchain wrote a module of an unexpected form")
+
+// finish makes the two changes to a linked module that the linker has no flag for.
+func finish(module []byte) ([]byte, error) {
+	in := &reader{rest: module}
+	out := slices.Clone(in.take(headerSize))
+	for len(in.rest) > 0 && !in.failed {
+		id := in.number()
+		section := &reader{rest: in.take(in.number())}
+		body := section.rest
+		switch id {
+		case memorySection:
+			body = withMaximum(section)
+		case dataSection:
+			body = asOneSegment(section)
+		}
+		in.failed = in.failed || section.failed
+		out = append(binary.AppendUvarint(append(out, byte(id)), uint64(len(body))), body...)
+	}
+	if in.failed {
+		return nil, errUnexpected
+	}
+	return out, nil
+}
+
+// withMaximum bounds the memory. Go sets no maximum, and a JavaScript host cannot add one.
+func withMaximum(section *reader) []byte {
+	section.expect(1, noMaximum)
+	return binary.AppendUvarint(binary.AppendUvarint([]byte{1, hasMaximum}, section.number()), maxPages)
+}
+
+// asOneSegment joins the data. Go cuts it into as many as 100,000 segments to leave out runs of
+// zeros, and their headers compress far worse than the zeros do.
+func asOneSegment(section *reader) []byte {
+	var image []byte
+	for count := section.number(); count > 0 && !section.failed; count-- {
+		section.expect(activeSegment, opI32Const)
+		offset := int(section.number()) // It is signed, but never negative, and then reads the same.
+		section.expect(opEnd)
+		data := section.take(section.number())
+		image = append(image, make([]byte, max(0, offset+len(data)-len(image)))...)
+		copy(image[offset:], data)
+	}
+	return append(binary.AppendUvarint([]byte{1, activeSegment, opI32Const, 0, opEnd}, uint64(len(image))), image...)
+}
+
+// reader gives zeros once it has failed.
+type reader struct {
+	rest   []byte
+	failed bool
+}
+
+func (r *reader) take(size uint64) []byte {
+	if r.failed = r.failed || size > uint64(len(r.rest)); r.failed {
+		return nil
+	}
+	taken := r.rest[:size]
+	r.rest = r.rest[size:]
+	return taken
+}
+
+func (r *reader) number() uint64 {
+	value, size := binary.Uvarint(r.rest)
+	if r.failed = r.failed || size <= 0; r.failed {
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return value
+}
+
+func (r *reader) expect(want ...byte) {
+	if !slices.Equal(r.take(uint64(len(want))), want) {
+		r.failed = true
+	}
+}
