@@ -37,7 +37,7 @@ func body(call wire.Call, result *wire.Result) ([]byte, error) {
 	case call.Format == wire.SARIF:
 		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath)), nil
 	default:
-		return encodeJSON(result), nil
+		return encodeResult(result), nil
 	}
 }
 

@@ -23,6 +23,8 @@ type guard struct {
 	// copied estimates the bytes that the parser will copy to join the pieces of templates.
 	copied int64
 	hidden []hiddenRun
+	// cuts are line starts between top-level blocks, at least pieceSize apart.
+	cuts []int
 }
 
 func newGuard(name string, text []byte, start hcl.Pos, budget *limit.Budget) *guard {
@@ -108,7 +110,9 @@ func (g *guard) code(closer byte, depth int) (tallest int) {
 			break
 		}
 		if g.operand(&s, depth+s.nesting()+1) {
-			afterOperand = true
+			if afterOperand = true; depth == 0 {
+				g.noteCut()
+			}
 			continue
 		}
 		g.punctuation(&s, afterOperand)

@@ -20,11 +20,7 @@ func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body,
 	if problem := g.check((*guard).file); problem != nil {
 		return &hclsyntax.Body{}, hcl.Diagnostics{problem}
 	}
-	file, diags := hclsyntax.ParseConfig(g.visible(), name, hcl.InitialPos)
-	body, ok := file.Body.(*hclsyntax.Body)
-	if !ok || body == nil {
-		body = &hclsyntax.Body{}
-	}
+	body, diags := parsePieces(name, g.visible(), g.cuts)
 	if diags.HasErrors() {
 		salvage(body, errorLines(diags))
 	}
