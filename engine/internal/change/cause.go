@@ -38,6 +38,8 @@ func (p *planner) argumentCauses(s *scope, c *Change) []Cause {
 		switch {
 		case d.Want == nil || d.Want.IsNull():
 			cause.Text = d.Path + " is no longer set"
+		case d.Want.HasAfterApply() && c.Args == nil:
+			cause.Text = d.Path + " is known only after apply"
 		case d.Want.HasAfterApply():
 			cause.Text = d.Path + " uses " + describeSources(d.Want) + ", known only after apply"
 		default:
@@ -49,7 +51,7 @@ func (p *planner) argumentCauses(s *scope, c *Change) []Cause {
 			facts.Sometimes: ", which forces replacement for some values.",
 			facts.Always:    ", which forces replacement.",
 		}[d.Effect]
-		if d.Want != nil {
+		if d.Want != nil && c.Args != nil {
 			cause.From = p.changedOrigins(d.Want)
 		}
 		if s != nil && len(cause.From) == 0 && p.Prior.previous != nil {
@@ -98,7 +100,7 @@ func (p *planner) changedOrigins(v *value.Value) []addr.Instance {
 	var from []addr.Instance
 	for _, origin := range v.Origins(mostDescribed) {
 		c := p.current[*origin.Instance]
-		if c == nil || c.Action == wire.NoOp || slices.Contains(from, c.Addr) {
+		if c == nil || c.Value == nil || c.Action == wire.NoOp || slices.Contains(from, c.Addr) {
 			continue
 		}
 		top, _, _ := strings.Cut(origin.Attribute, ".")

@@ -242,9 +242,10 @@ func (p *planner) expandUnknown(e *expansion, block Unexpanded, of siblings) {
 	}
 	for _, key := range keys {
 		m := member{key: key}
-		if key.Kind == addr.IntKey {
+		switch e.argument {
+		case byCount:
 			m.index = value.Int(int64(key.Int))
-		} else if key.Kind == addr.StringKey {
+		case byForEach:
 			m.eachKey = value.String(key.Str)
 			m.eachValue = derived("each.value", cty.DynamicPseudoType, m.eachKey)
 		}

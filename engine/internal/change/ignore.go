@@ -14,7 +14,7 @@ func (p *planner) ignoreChanges(r *resource, c *Change) diff.Object {
 	have := diff.Object{Stored: c.Prior.Stored, Previous: c.Prior.Args}
 	if r.Resource.IgnoreAll {
 		if c.Args = have.Previous; c.Args == nil {
-			c.Args = noArguments
+			c.Args = value.Object(nil)
 		}
 		return have
 	}

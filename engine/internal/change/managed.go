@@ -151,10 +151,7 @@ func (p *planner) compare(r *resource, c *Change) diff.Result {
 	if r.Resource.IgnoreAll {
 		return diff.Result{}
 	}
-	comparer := diff.Comparer{Facts: r.facts, Exact: r.isBuiltin(), Typed: p.Prior.Typed || !p.Prior.FromState}
-	if len(p.stale) > 0 {
-		comparer.Stale = p.isStale
-	}
+	comparer := diff.Comparer{Facts: r.facts, Exact: r.isBuiltin(), Typed: p.Prior.Typed || !p.Prior.FromState, Stale: p.isStale}
 	if comparer.Exact {
 		return comparer.Arguments(builtinArguments(c.Args), have)
 	}

@@ -81,7 +81,7 @@ func (s *scope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		return s.frame.callValue(ref), nil
 	default:
 		node := s.frame.module.Target(ref)
-		if node == nil || s.frame.values[node.Slot] == nil {
+		if node == nil || s.frame.values[node.Slot] == nil || node.CheckKey(ref) != nil {
 			return value.Failure(), nil
 		}
 		if problem := checkBuiltinAttribute(ref, node); problem != nil {

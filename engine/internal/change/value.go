@@ -11,10 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-var (
-	null        = value.Null(cty.DynamicPseudoType)
-	noArguments = value.Object(nil)
-)
+var null = value.Null(cty.DynamicPseudoType)
 
 func afterApply(c *Change) *value.Value {
 	return value.AfterApply(value.Source{Kind: "state", Instance: &c.Addr})
@@ -66,7 +63,7 @@ func (p *planner) plannedAttributes(r *resource, c *Change) map[string]*value.Va
 // value returns an instance's value: what state holds, then its arguments, then an unknown for anything else.
 func (r *resource) value(c *Change, args, stored, rest *value.Value) *value.Value {
 	if args == nil {
-		args = noArguments
+		args = value.Object(nil)
 	}
 	if r.isBuiltin() {
 		return existingBuiltin(args, stored, rest).OwnedBy(&c.Addr)
@@ -78,7 +75,7 @@ func (r *resource) value(c *Change, args, stored, rest *value.Value) *value.Valu
 // added inside it, so the caller leaves out the stored attributes that change.
 func overlay(args, stored, rest *value.Value) *value.Value {
 	if stored == nil || !stored.IsMapping() {
-		stored = noArguments
+		stored = value.Object(nil)
 	}
 	keys := args.Keys()
 	if stored.Len() > 0 {

@@ -15,6 +15,7 @@ import (
 // inList says that the value is an element of a list, where an object is a block and not a map.
 func (w *walk) loose(at place, want, have *value.Value, inList bool) {
 	switch {
+	case have != nil && !have.IsKnown() && Failed(have):
 	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
 		w.notSet(at, have)
 	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():

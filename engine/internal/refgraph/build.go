@@ -147,7 +147,9 @@ func (b *builder) sort() {
 	sorting := b.Sort()
 	if len(sorting.Knots) > 0 {
 		// A guessed edge must not make a cycle: the real references may well have none.
-		b.Drop(func(after int, arc graph.Arc[*Edge]) bool { return arc.Label.guessed() && sorting.Tangled(after, arc.On) })
+		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
+			return arc.Label.guessed() && sorting.Tangled(after, arc.On)
+		})
 		sorting = b.Sort()
 	}
 	for knot := range sorting.Knots {
@@ -157,7 +159,9 @@ func (b *builder) sort() {
 	}
 	if len(sorting.Knots) > 0 {
 		// References are cut before structure, so that a module is still expanded before its content.
-		b.Drop(func(after int, arc graph.Arc[*Edge]) bool { return arc.Label.written() && sorting.Tangled(after, arc.On) })
+		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
+			return arc.Label.written() && sorting.Tangled(after, arc.On)
+		})
 		sorting = b.Sort()
 	}
 	b.Order = make([]*Node, len(sorting.Order))

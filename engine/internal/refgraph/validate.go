@@ -19,10 +19,7 @@ const suggestAmong = 2_000
 // validate checks a reference whose node is target.
 func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 	if target != nil {
-		if target.Kind == Resource {
-			return checkKey(ref, target.Resource)
-		}
-		return nil
+		return target.CheckKey(ref)
 	}
 	where := "the root module"
 	if m.Parent != nil {
@@ -80,8 +77,12 @@ func (m *Module) suggestResource(given addr.Block) string {
 	return diag.Suggest(given.String(), names)
 }
 
-// checkKey reports an attribute read from a repeated resource without a key, and a key on a single one.
-func checkKey(ref *eval.Ref, r *config.Resource) *hcl.Diagnostic {
+// CheckKey reports an attribute read from a repeated resource without a key, and a key on a single one.
+func (n *Node) CheckKey(ref *eval.Ref) *hcl.Diagnostic {
+	r := n.Resource
+	if r == nil {
+		return nil
+	}
 	repeated := r.Count != nil || r.ForEach != nil
 	if !repeated && ref.Key.Kind == addr.IntKey {
 		return diag.Errorf("unexpected-key", ref.Range, "Unexpected instance key",
@@ -103,7 +104,7 @@ func (b *builder) assignImports(m *Module) {
 	if m.Parent != nil {
 		return
 	}
-	for _, imp := range m.Tree.Imports {
+	for _, imp := range m.Imports {
 		if target := b.resources[imp.Resource]; target != nil {
 			target.Imports = append(target.Imports, imp)
 		} else if !b.Hides(imp.Resource.Module) {

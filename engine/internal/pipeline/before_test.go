@@ -1,0 +1,93 @@
+package pipeline_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// stack passes values that are not known offline through functions, modules, counts and nested blocks.
+const stack = `
+variable "unset" {}
+data "aws_availability_zones" "all" {}
+locals { label = "v1" }
+resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
+resource "aws_subnet" "zone" {
+	count             = length(data.aws_availability_zones.all.names)
+	vpc_id            = aws_vpc.main.id
+	availability_zone = data.aws_availability_zones.all.names[count.index]
+}
+module "app" {
+	source  = "./app"
+	for_each = toset(["a", "b"])
+	name    = "${md5(aws_vpc.main.id)}-${var.unset}-${local.label}"
+	subnets = aws_subnet.zone[*].id
+}
+resource "acme_index" "all" { entries = { for k, m in module.app : k => m.endpoint } }
+-- app/main.tf --
+variable "name" { type = string }
+variable "subnets" { type = list(string) }
+resource "aws_eks_cluster" "this" {
+	name = var.name
+	vpc_config { subnet_ids = var.subnets }
+}
+output "endpoint" { value = try(aws_eks_cluster.this.vpc_config[0].cluster_security_group_id, "") }
+`
+
+func TestBefore(t *testing.T) {
+	edit := func(from, to string) string { return strings.Replace(stack, from, to, 1) }
+	run(t, []example{
+		{name: "a configuration against itself", before: stack, config: stack, assumed: list("count")},
+		{
+			name: "a refactoring that keeps the value", before: stack, assumed: list("count"),
+			config: edit("= aws_vpc.main.id", `= try("${aws_vpc.main.id}", null)`),
+		},
+		{
+			name: "an edit beside a value that is not known offline", before: stack, config: edit(`"v1"`, `"v2"`),
+			changes: list("may-replace acme_index.all (entries)",
+				`replace module.app["a"].aws_eks_cluster.this (name)`, `replace module.app["b"].aws_eks_cluster.this (name)`),
+			assumed: list("count", "changed", "may-replace"),
+			says:    list("The value of local.label changes."),
+		},
+		{
+			name: "an update keeps the id", before: stack, config: edit(`cidr_block = "10.0.0.0/16"`, "\ncidr_block = \"10.0.0.0/16\"\ntags = { a = 1 }\n"),
+			changes: list("update aws_vpc.main (tags)"), assumed: list("count"),
+		},
+		{
+			name:   "a move keeps the id",
+			before: "resource \"aws_vpc\" \"a\" {}\nresource \"aws_subnet\" \"s\" { vpc_id = aws_vpc.a.id }",
+			config: "resource \"aws_vpc\" \"b\" {}\nresource \"aws_subnet\" \"s\" { vpc_id = aws_vpc.b.id }\nmoved {\n from = aws_vpc.a\n to = aws_vpc.b\n}",
+		},
+		{
+			name:    "timestamp changes every time",
+			before:  `resource "null_resource" "a" { triggers = { at = timestamp() } }`,
+			config:  `resource "null_resource" "a" { triggers = { at = timestamp() } }`,
+			changes: list("replace null_resource.a (triggers)"),
+		},
+		{
+			name:    "a variable for the new side only",
+			before:  `resource "terraform_data" "a" { input = "old" }`,
+			config:  "variable \"v\" {}\nresource \"terraform_data\" \"a\" { input = var.v }",
+			options: wire.Options{VarFlags: []wire.VarFlag{{Var: "v=old"}}},
+		},
+		{
+			name:    "a removed argument that the provider may compute",
+			before:  `resource "aws_subnet" "a" { availability_zone = "x" }`,
+			config:  `resource "aws_subnet" "a" {}`,
+			changes: list("may-replace aws_subnet.a (availability_zone)"), assumed: list("may-replace"),
+		},
+		{
+			name:     "a mistake in the previous configuration",
+			before:   `resource "acme_box" "a" { size = var.gone }`,
+			config:   `resource "acme_box" "a" { size = 1 }`,
+			problems: list("undeclared-reference"), says: list("In the previous configuration"),
+		},
+		{
+			name:     "a syntax error deletes nothing",
+			before:   "resource \"acme_box\" \"a\" {}\nresource \"acme_box\" \"b\" {}",
+			config:   "resource \"acme_box\" \"a\" {}\nresource",
+			problems: list("syntax"),
+		},
+	})
+}
