@@ -10,7 +10,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/diff"
-	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/value"
 )
@@ -77,8 +76,7 @@ func (p *planner) expandCall(node *refgraph.Node, parent *frame) {
 	c := &call{expansion: p.expand(node, parent, node.Module.Call.Repetition, siblings{module: parent.addr, call: name})}
 	for _, m := range c.members {
 		child := &frame{addr: parent.addr.Child(name, m.key), module: node.Module, parent: parent, member: m}
-		if err := p.Budget.SpendOutside(int64(node.Module.Slots)); err != nil {
-			p.report(limit.Or(err, node.Range, nil))
+		if !p.spend(node.Range, len(child.addr)+node.Module.Slots) {
 			return
 		}
 		p.addFrame(child)

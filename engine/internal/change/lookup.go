@@ -124,7 +124,7 @@ func (p *planner) pendingChange(r *resource, f *frame) *Change {
 	if first == nil || first.Node.Module != r.Module || first.Addr.Module == f.addr {
 		return first
 	}
-	for _, member := range r.readAfter.All() {
+	for _, member := range r.readAfter.AllWithin(p.Budget) {
 		node := p.Graph.Resource(member)
 		changes := p.byNode[node.ID]
 		if member.Module == r.Addr.Module {

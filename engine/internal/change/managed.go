@@ -33,7 +33,7 @@ func (p *planner) resourcePlanner(node *refgraph.Node) func(*refgraph.Node, *fra
 		values := make([]*value.Value, 0, len(e.members))
 		s := p.scope(f)
 		for _, m := range e.members {
-			if !p.spend(node.Range) {
+			if !p.spend(node.Range, len(f.addr)+len(node.Name)+len(m.key.Str)) {
 				break
 			}
 			s.member, s.self = m, nil
@@ -173,10 +173,10 @@ func (p *planner) releasedIDs(c *Change) map[string]bool {
 	}
 	ids = map[string]bool{}
 	named := map[addr.Resource]bool{}
-	for _, resource := range c.Node.Deps.All() {
+	for _, resource := range c.Node.Deps.AllWithin(p.Budget) {
 		named[resource] = true
 	}
-	for _, resource := range c.Prior.Deps.All() {
+	for _, resource := range c.Prior.Deps.AllWithin(p.Budget) {
 		for _, object := range p.stored[resource] {
 			change := p.current[object.Addr]
 			if object.Stored == nil || object.Addr != object.Previous || named[resource] && (change == nil || change.Action != wire.Delete) {

@@ -175,7 +175,7 @@ func (p *planner) visit(node *refgraph.Node) {
 	frames := p.instances[node.Module]
 	each := func(evaluate func(*refgraph.Node, *frame)) {
 		for _, f := range frames {
-			if p.spend(node.Range) {
+			if p.spend(node.Range, 0) {
 				evaluate(node, f)
 			}
 		}
@@ -210,9 +210,10 @@ func (p *planner) visit(node *refgraph.Node) {
 // stepsPerVisit is about what handling one node or instance costs, beside its expressions.
 const stepsPerVisit = 10
 
-// spend counts one visit, and reports whether the plan may go on.
-func (p *planner) spend(rng hcl.Range) bool {
-	if err := p.Budget.SpendOutside(stepsPerVisit); err != nil && !p.halted {
+// spend counts one visit and the bytes of the address that it makes, and reports whether the plan may go on.
+// A result repeats each address several times, so a long key must not be free.
+func (p *planner) spend(rng hcl.Range, addressBytes int) bool {
+	if err := p.Budget.SpendOutside(stepsPerVisit + int64(addressBytes)); err != nil && !p.halted {
 		p.report(limit.Or(err, rng, nil))
 	}
 	return !p.halted

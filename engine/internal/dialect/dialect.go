@@ -31,6 +31,8 @@ type Dialect struct {
 	EmptyResourceGap bool
 	// MovesModules moves a module instance by itself when count is added to its call, or taken away.
 	MovesModules bool
+	// HasMoved says that the release has moved blocks, and HasRemoved that it has removed and import blocks.
+	HasMoved, HasRemoved bool
 }
 
 // Of returns the behaviour of a release. The defaults are Terraform, and the tool's current release.
@@ -41,6 +43,7 @@ func Of(engine wire.Engine, release string) Dialect {
 		return Dialect{
 			Engine: engine, Version: release,
 			PrunesUnused: true, KeyedWritersSkipExpand: true, MovesModules: !older(release, "1.11.0"),
+			HasMoved: true, HasRemoved: !older(release, "1.10.0"),
 		}
 	}
 	release = cmp.Or(release, currentTerraform)
@@ -50,6 +53,8 @@ func Of(engine wire.Engine, release string) Dialect {
 		KeyedWritersSkipExpand: older(release, "1.7.0"),
 		PrunesUnused:           older(release, "1.8.5"),
 		ForgetsLikeDestroy:     !older(release, "1.10.0"),
+		HasMoved:               !older(release, "1.1.0"),
+		HasRemoved:             !older(release, "1.7.0"),
 	}
 }
 

@@ -19,6 +19,8 @@ type Unique struct {
 	Scope []string `json:"scope"`
 	// Prefix is the argument, if any, to set in place of Name for a generated name.
 	Prefix string `json:"prefix"`
+	// PrefixLength is the most characters that Prefix takes, where that is far fewer than Name takes. Zero is no such limit.
+	PrefixLength uint `json:"prefix_length"`
 	// Global says that names collide even across the provider's Scope, as bucket names do.
 	Global bool `json:"global"`
 	// Overwrites says that a second create succeeds and takes the object over. The collision then shows

@@ -142,7 +142,7 @@ func (b *builder) withoutFlag(g *group) groupKey {
 // listedGroups returns the steps that a group's list names in a lane, resource by resource (rule 15).
 func (b *builder) listedGroups(g *group, l lane) []*group {
 	var listed []*group
-	for _, resource := range g.deps.All() {
+	for _, resource := range g.deps.AllWithin(b.plan.Budget) {
 		key := groupKey{resource: b.resources[resource], class: l.listed}
 		if resource.Module == g.resource.Addr.Module {
 			key.module = g.module
@@ -250,7 +250,7 @@ func (b *builder) splitAt(deps *refgraph.Deps, module addr.Module) splitDeps {
 		return split
 	}
 	var outside []addr.Resource
-	for _, resource := range deps.All() {
+	for _, resource := range deps.AllWithin(b.plan.Budget) {
 		if resource.Module == module {
 			split.inside = append(split.inside, resource)
 		} else if b.resources[resource] != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -25,7 +24,7 @@ const (
 func diagnostics(a *analysis.Analysis) []wire.Diagnostic {
 	in := a.Inputs
 	out := []wire.Diagnostic{}
-	secrets := secretRanges(a.Plan.Config)
+	secrets := a.Plan.Config.Secrets()
 	current := slices.Concat(in.Diagnostics, a.Diagnostics)
 	for _, d := range tidy(current) {
 		out = append(out, wireDiagnostic(d, in.Files, in.Place, secrets))
@@ -89,31 +88,6 @@ func wireDiagnostic(d *hcl.Diagnostic, files *source.Tree, place func(hcl.Range)
 		out.Snippet = lineAt(text, at.Start.Byte)
 	}
 	return out
-}
-
-// secretRanges returns where the configuration writes out the values of sensitive variables.
-func secretRanges(tree *config.Tree) []hcl.Range {
-	if tree.Module == nil {
-		return nil
-	}
-	var ranges []hcl.Range
-	for _, v := range tree.Variables {
-		if !v.Sensitive && !v.Ephemeral {
-			continue
-		}
-		if v.Default != nil {
-			ranges = append(ranges, v.Default.Range())
-		}
-		for i := 0; tree.Call != nil && i < len(tree.Call.Arguments); i++ {
-			if argument := tree.Call.Arguments[i]; argument.Name == v.Name {
-				ranges = append(ranges, argument.Range)
-			}
-		}
-	}
-	for _, child := range tree.Children {
-		ranges = append(ranges, secretRanges(child)...)
-	}
-	return ranges
 }
 
 // lineAt returns the line that holds a byte, or "" when it is too long to be of use.

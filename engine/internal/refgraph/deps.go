@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/limit"
 )
 
 // Deps is an immutable set of resources: its Members, and those of its Parts. The empty set is nil.
@@ -80,6 +81,17 @@ func (d *Deps) All() []addr.Resource {
 		}
 		return struct{}{}
 	})
+	return all
+}
+
+// AllWithin is All for a caller that lists many sets. It counts the work, and lists nothing once the budget is spent.
+func (d *Deps) AllWithin(budget *limit.Budget) []addr.Resource {
+	const stepsPerMember = 8
+	if budget.SpendOutside(0) != nil {
+		return nil
+	}
+	all := d.All()
+	_ = budget.SpendOutside(stepsPerMember * int64(len(all))) // Whoever owns the budget reports that it is spent.
 	return all
 }
 

@@ -4,6 +4,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -63,6 +64,21 @@ func New(files map[string]wire.Content, root string, side wire.Side, answers []w
 // Sealed returns a view that records no needs, for files that no host can add to.
 func (t *Tree) Sealed() *Tree {
 	return &Tree{shared: t.shared, sealed: true, overlay: t.overlay}
+}
+
+// Apart returns a view that reads as t does, and keeps its needs to itself.
+func (t *Tree) Apart() *Tree {
+	own := *t.shared
+	own.needs = map[wire.Need]bool{}
+	return &Tree{shared: &own, sealed: t.sealed, overlay: t.overlay}
+}
+
+// IsRequests reports whether a file is, or would be if it were added, the request's own, so that an edit can be made to it.
+// A file that only a saved plan holds is not.
+func (t *Tree) IsRequests(name string) bool {
+	full := t.RequestPath(name)
+	text, replaced := t.overlay[full]
+	return !t.sealed && t.unreachable(name) == "" && (!replaced || bytes.Equal(Decode(text), Decode(t.files[full])))
 }
 
 // With returns a view in which texts replace or add files. It shares its needs with t.
