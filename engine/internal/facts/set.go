@@ -57,6 +57,8 @@ type Provider struct {
 	// Scope lists the settings that choose an account, project or region. Objects that differ in one,
 	// or in a resource argument of the same name, are different objects whatever their names.
 	Scope []string `json:"scope"`
+	// NoAPI says that the provider's objects live only in state or on the local disk, so nothing can refuse a step.
+	NoAPI bool `json:"no_api"`
 }
 
 // Provider returns the facts about the provider whose types start with name and "_". It is zero when there are none.
@@ -68,6 +70,7 @@ func (s *Set) Provider(name string) Provider {
 		override(&p.Version, over.Version)
 		overrideList(&p.Endpoint, over.Endpoint)
 		overrideList(&p.Scope, over.Scope)
+		p.NoAPI = p.NoAPI || over.NoAPI
 	}
 	return p
 }

@@ -59,7 +59,9 @@ const (
 // so an edit elsewhere leaves it as it is. Its Fixes are empty.
 type Finding struct {
 	wire.Finding
-	// Matches are the instances of the mistake. There is at least one, and they all have the same blocks.
+	// Matches are the instances of the mistake. There is at least one, and the certain ones come first.
+	// They all have the same Subject and Target blocks, or the same Node for a rule that sets one. All unordered refreshes are one finding.
+	// Where many objects each hold many, every object is in a match, but not every pair.
 	Matches []*Match
 }
 
@@ -85,4 +87,12 @@ type Match struct {
 	Cycle *wire.Cycle
 	// Loop goes once round a loop of references.
 	Loop []*refgraph.Edge
+	// Holders are the objects that stay, and hold the Subject of a name collision.
+	Holders []*change.Change
+
+	// others and names are further objects and blocks that the finding names.
+	others []*change.Change
+	names  []string
+	// harmless says that nothing is expected to fail in this apply.
+	harmless bool
 }

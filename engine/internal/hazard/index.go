@@ -1,0 +1,128 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/value"
+)
+
+// entry is an object, under the value of one of its attributes.
+type entry struct {
+	object    *change.Change
+	attribute string
+}
+
+// index finds the objects of one kind by an attribute.
+type index struct {
+	spell spelling
+	// scope lists the arguments that tell namesakes apart.
+	scope []string
+	// byValue holds the objects by the attribute, and byPlace by their scope too.
+	byValue map[uint64][]*change.Change
+	byPlace map[[2]uint64][]*change.Change
+}
+
+// indexKey says which attribute is indexed, and whose argument gives the spelling.
+type indexKey struct {
+	of, spelledAs facts.Ref
+}
+
+// mostNamesakes bounds the objects with one name that are each examined.
+const mostNamesakes = 32
+
+// lookUp returns the objects whose attribute has a value that the argument of another object holds.
+// It leaves out those that the two objects' other arguments rule out.
+func (sd *side) lookUp(of facts.Ref, v *value.Value, askerSide *side, asker *change.Change, path string) []*change.Change {
+	if len(sd.ofKind(of.Type)) == 0 {
+		return nil
+	}
+	ix := sd.index(of, asker, path)
+	key, ok := ix.spell.key(v)
+	if !ok {
+		return nil
+	}
+	found := ix.byValue[key]
+	if len(found) > mostNamesakes {
+		if placed := ix.byPlace[[2]uint64{key, askerSide.placeKey(asker, ix.scope)}]; len(placed) > 0 {
+			found = placed
+		}
+	}
+	var kept []*change.Change
+	for _, c := range found[:min(len(found), mostNamesakes)] {
+		elsewhere := func(scope string) bool {
+			return scope != path && conflict(sd.spellingAt(c, scope), askerSide.read(asker, scope), sd.read(c, scope))
+		}
+		if c != asker && (slices.Contains(identifiers, of.Path) || !slices.ContainsFunc(ix.scope, elsewhere)) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+func (sd *side) index(of facts.Ref, asker *change.Change, path string) *index {
+	key := indexKey{of, facts.Ref{Type: asker.Addr.Type, Path: path}}
+	if ix := sd.indexes[key]; ix != nil {
+		return ix
+	}
+	objects := sd.ofKind(of.Type)
+	asked, own := sd.spellingAt(asker, path), sd.spellingAt(objects[0], of.Path)
+	unique, _ := sd.factsOf(objects[0]).Unique()
+	ix := &index{
+		spell: func(s string) string { return own(asked(s)) }, scope: unique.Scope,
+		byValue: map[uint64][]*change.Change{}, byPlace: map[[2]uint64][]*change.Change{},
+	}
+	for _, c := range objects {
+		for _, v := range sd.read(c, of.Path) {
+			if k, ok := ix.spell.key(v); ok && (len(ix.byValue[k]) == 0 || ix.byValue[k][len(ix.byValue[k])-1] != c) {
+				place := [2]uint64{k, sd.placeKey(c, ix.scope)}
+				ix.byValue[k], ix.byPlace[place] = append(ix.byValue[k], c), append(ix.byPlace[place], c)
+			}
+		}
+	}
+	sd.indexes[key] = ix
+	return ix
+}
+
+// placeKey is equal for objects that have the same values at some paths.
+func (sd *side) placeKey(c *change.Change, scope []string) uint64 {
+	var values []*value.Value
+	for _, path := range scope {
+		if r := sd.read(c, path); len(r) > 0 {
+			values = append(values, r[len(r)-1])
+		}
+	}
+	return value.Tuple(values).Hash()
+}
+
+// identifiedBy returns the objects of any type that have a value as their id or name.
+func (sd *side) identifiedBy(v *value.Value) []entry {
+	if sd.byID == nil {
+		sd.byID = map[uint64][]entry{}
+		for _, c := range sd.managed(sd.exists) {
+			sd.enter(c, sd.nameOf(c))
+			if _, attributes := sd.bodies(c); attributes != nil && sd.isPast {
+				for _, attribute := range identifiers {
+					sd.enter(c, attribute)
+				}
+			}
+		}
+	}
+	key, ok := spelling(verbatim).key(v)
+	if !ok {
+		return nil
+	}
+	return sd.byID[key][:min(len(sd.byID[key]), mostNamesakes)]
+}
+
+func (sd *side) enter(c *change.Change, attribute string) {
+	if attribute == "" {
+		return
+	}
+	for _, v := range sd.read(c, attribute) {
+		if key, ok := spelling(verbatim).key(v); ok {
+			sd.byID[key] = append(sd.byID[key], entry{c, attribute})
+		}
+	}
+}

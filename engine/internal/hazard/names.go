@@ -1,0 +1,120 @@
+package hazard
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/facts"
+)
+
+// This file holds the general signal: what the names of arguments and types suggest where the facts are silent.
+
+// identifiers are the attributes by which providers identify an object.
+var identifiers = []string{"id", "arn", "self_link", "self_link_unique", "uid", "uuid", "guid", "urn"}
+
+// descriptive are the arguments that describe an object, and link it to nothing.
+var descriptive = []string{
+	"tags", "tags_all", "tag", "labels", "effective_labels", "terraform_labels", "annotations", "description", "comment", "comments",
+	"display_name", "title", "message", "notes", "region", "location", "triggers", "keepers",
+}
+
+// mentioning are the endings of arguments whose text may mention an object without using it.
+var mentioning = []string{"policy", "environment", "variables", "user_data", "user_data_base64", "content", "value"}
+
+// places are the arguments that say where an object lives.
+var places = []string{
+	"account", "cluster", "database", "domain", "environment", "folder", "group", "host", "location", "namespace", "org",
+	"organization", "owner", "parent", "path", "project", "realm", "region", "repository", "schema", "team", "tenant", "type",
+	"workspace", "zone",
+}
+
+func topOf(path string) string {
+	top, _, _ := strings.Cut(path, ".")
+	return top
+}
+
+func lastOf(s, separators string) string { return s[strings.LastIndexAny(s, separators)+1:] }
+
+// noun returns a type's name without its provider and version: "config_map" for "kubernetes_config_map_v1".
+func noun(typeName string) string {
+	_, rest, _ := strings.Cut(unversioned(typeName), "_")
+	return rest
+}
+
+func unversioned(typeName string) string {
+	if last := lastOf(typeName, "_"); len(last) > 1 && last[0] == 'v' && unicode.IsDigit(rune(last[1])) {
+		return strings.TrimSuffix(typeName, "_"+last)
+	}
+	return typeName
+}
+
+// stem returns what an argument is about: "store" for "store_ids", "stores" and "store.name".
+func stem(path string) string {
+	path = strings.TrimSuffix(path, "s")
+	for _, ending := range []string{"id", "name", "arn", "key", "slug"} {
+		if rest, found := strings.CutSuffix(path, ending); found && strings.LastIndexAny(rest, "._") == len(rest)-1 {
+			path = strings.TrimSuffix(strings.TrimRight(rest, "._"), "s")
+			break
+		}
+	}
+	return lastOf(path, ".")
+}
+
+// endsWithWords reports whether the last words of s, which "_" parts, are those of ending.
+func endsWithWords(s, ending string) bool {
+	return ending != "" && (s == ending || strings.HasSuffix(s, "_"+ending))
+}
+
+// pointsAt reports whether an argument is called after a type, as "store_id" and "backup_store" are after "acme_store".
+func pointsAt(path, typeName string) bool {
+	about, kind := stem(path), strings.TrimSuffix(noun(typeName), "s")
+	return endsWithWords(kind, about) || endsWithWords(about, kind)
+}
+
+// placesObject reports whether an argument seems to name an object's parent or place.
+func placesObject(name string) bool {
+	if about := stem(name); about != name && about != strings.TrimSuffix(name, "s") {
+		return about != "" && !strings.HasSuffix(name, "s") && !endsWithWords(about, "image") && name != "display_name"
+	}
+	return slices.Contains(places, name)
+}
+
+func mentions(path string) bool {
+	return slices.ContainsFunc(mentioning, func(ending string) bool { return endsWithWords(lastOf(path, "."), ending) })
+}
+
+// distinctive reports whether an identifier is too unusual to be equal to another value by chance.
+func distinctive(id string) bool {
+	const shortest = 8
+	return len(id) >= shortest && strings.ContainsAny(id, "0123456789")
+}
+
+// nameOf returns the argument that holds an object's name, or "" when it sets none.
+func (sd *side) nameOf(c *change.Change) string {
+	kind := lastOf(noun(c.Addr.Type), "_")
+	candidates := []string{"name", "metadata.name", kind + "_name", kind}
+	if unique, known := sd.factsOf(c).Unique(); known {
+		candidates = []string{unique.Name}
+	}
+	for _, path := range candidates {
+		if r := sd.read(c, path); len(r) > 0 && !r[0].IsSequence() && !r[0].IsMapping() {
+			return path
+		}
+	}
+	return ""
+}
+
+// identifies reports whether an attribute stands for its object, as an id or a name does, and is not a plain value.
+func (s *search) identifies(c *change.Change, attribute string) bool {
+	return slices.Contains(identifiers, attribute) || s.names(c, attribute) ||
+		stem(attribute) != attribute && endsWithWords(noun(c.Addr.Type), stem(attribute))
+}
+
+// names reports whether an attribute is its object's name.
+func (s *search) names(c *change.Change, attribute string) bool {
+	unique, known := s.factsOf(c).Unique()
+	return attribute == "name" || attribute == "metadata.name" || known && attribute == unique.Name && !strings.HasSuffix(attribute, "_id") &&
+		!slices.ContainsFunc(s.factsOf(c).Links(), func(l facts.Link) bool { return l.Path == attribute })
+}

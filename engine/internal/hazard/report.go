@@ -1,0 +1,197 @@
+package hazard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// account is a rule's telling of one match. It names objects and arguments, and never their values.
+type account struct {
+	summary, detail string
+	// steps are those involved, and failsAt those expected to fail. One that the apply lacks is left out of the finding.
+	steps, failsAt []string
+	// edges, when set, stand in for the paths among steps.
+	edges   []wire.Edge
+	related []wire.Note
+}
+
+// mostTold bounds the matches of a finding whose steps are listed, and mostTraced those whose edges are.
+const (
+	mostTold   = 16
+	mostTraced = 4
+)
+
+// report gathers a rule's matches into findings.
+func (s *search) report(rule *Rule, matches []*Match) []*Finding {
+	var findings []*Finding
+	byBlocks, blocks := map[string]*Finding{}, rule.blocks
+	if blocks == nil {
+		blocks = func(m *Match) string { return m.Subject.Node.Name + ":" + m.Target.Node.Name }
+	}
+	for _, m := range matches {
+		if m.Range.Filename == "" && m.Subject != nil && m.Subject.Node.Resource != nil {
+			_, m.Range = change.Locate(m.Subject.Node.Resource.Body, m.Path, m.Subject.Node.Range)
+		}
+		key := blocks(m)
+		if byBlocks[key] == nil {
+			f := &Finding{Finding: wire.Finding{ID: rule.ID, Rule: rule.ID}}
+			if key != "" {
+				f.ID += ":" + key
+			}
+			byBlocks[key], findings = f, append(findings, f)
+		}
+		byBlocks[key].Matches = append(byBlocks[key].Matches, m)
+	}
+	for _, f := range findings {
+		slices.SortStableFunc(f.Matches, func(a, b *Match) int { return b.gravity() - a.gravity() })
+		f.Severity = []wire.Severity{wire.Info, wire.Warning, wire.Error}[f.Matches[0].gravity()]
+		f.Addresses, f.Fixes = addresses(f.Matches), []wire.Fix{}
+		s.word(rule, f)
+	}
+	return findings
+}
+
+func (m *Match) gravity() int {
+	switch {
+	case m.Certain:
+		return 2
+	case m.harmless:
+		return 0
+	default:
+		return 1
+	}
+}
+
+// addresses names every end of the matches: the subjects, then the targets, then the others.
+func addresses(matches []*Match) []string {
+	names, seen := []string{}, map[string]bool{}
+	add := func(name string) {
+		if !seen[name] {
+			seen[name], names = true, append(names, name)
+		}
+	}
+	for _, ends := range []func(*Match) []*change.Change{
+		func(m *Match) []*change.Change { return []*change.Change{m.Subject} },
+		func(m *Match) []*change.Change { return []*change.Change{m.Target} },
+		func(m *Match) []*change.Change { return append([]*change.Change{m.Via}, m.others...) },
+	} {
+		for _, m := range matches {
+			for _, name := range m.names {
+				add(name)
+			}
+			for _, c := range ends(m) {
+				if c != nil {
+					add(c.Addr.String())
+				}
+			}
+		}
+	}
+	return names
+}
+
+// word fills in a finding's text and places from its first match, and its steps from the first few.
+func (s *search) word(rule *Rule, f *Finding) {
+	f.Steps, f.FailsAt, f.Edges = []string{}, []string{}, []wire.Edge{}
+	for i, m := range f.Matches[:min(len(f.Matches), mostTold)] {
+		told := rule.tell(s, m)
+		if i == 0 {
+			f.Summary, f.Detail = told.summary, told.detail
+			s.place(f, told.related)
+		}
+		f.Steps, f.FailsAt = s.withSteps(f.Steps, told.steps), s.withSteps(f.FailsAt, told.failsAt)
+		if told.edges == nil && i < mostTraced {
+			told.edges = s.edgesAmong(told.steps)
+		}
+		for _, edge := range told.edges {
+			if !slices.ContainsFunc(f.Edges, func(e wire.Edge) bool { return e.Before == edge.Before && e.After == edge.After }) {
+				f.Edges = append(f.Edges, edge)
+			}
+		}
+	}
+	if len(f.Matches) > 1 && len(f.Addresses) > len(addresses(f.Matches[:1])) {
+		f.Detail += fmt.Sprintf(" The same mistake involves %d addresses in all.", len(f.Addresses))
+	}
+}
+
+func (s *search) place(f *Finding, related []wire.Note) {
+	f.Range = s.Inputs.Place(f.Matches[0].Range)
+	if subject := f.Matches[0].Subject; f.Range == nil && subject != nil {
+		f.Range = s.note(subject, f.Matches[0].Path, "").Range
+	}
+	for _, note := range related {
+		if f.Range == nil {
+			f.Range = note.Range
+		}
+		if note.Range != nil && *note.Range != *f.Range {
+			f.Related = append(f.Related, note)
+		}
+	}
+}
+
+func (s *search) withSteps(steps, more []string) []string {
+	for _, id := range more {
+		if s.order().Has(id) && !slices.Contains(steps, id) {
+			steps = append(steps, id)
+		}
+	}
+	return steps
+}
+
+// edgesAmong returns the orderings between neighbours in a list of steps, whichever way they run.
+func (s *search) edgesAmong(steps []string) []wire.Edge {
+	var edges []wire.Edge
+	steps = s.withSteps(nil, steps)
+	for i := 1; i < len(steps); i++ {
+		if edge, found := s.order().Edge(steps[i-1], steps[i]); found {
+			edges = append(edges, edge)
+		} else if edge, found := s.order().Edge(steps[i], steps[i-1]); found {
+			edges = append(edges, edge)
+		}
+	}
+	return edges
+}
+
+// note points at an argument of an object's block, in the previous configuration if the block is gone.
+func (s *search) note(c *change.Change, path, text string) wire.Note {
+	if c.Node.Resource == nil {
+		return s.noteBefore(c, path, text)
+	}
+	_, rng := change.Locate(c.Node.Resource.Body, path, c.Node.Range)
+	return wire.Note{Text: text, Range: s.Inputs.Place(rng)}
+}
+
+// noteBefore points at an argument in the previous configuration. It has no range when there is none.
+func (s *search) noteBefore(c *change.Change, path, text string) wire.Note {
+	if c.Prior == nil || c.Prior.Node == nil || c.Prior.Node.Resource == nil {
+		return wire.Note{}
+	}
+	_, rng := change.Locate(c.Prior.Node.Resource.Body, path, c.Prior.Node.Range)
+	return wire.Note{Text: text, Range: s.Inputs.PlaceBefore(rng)}
+}
+
+func (s *search) noteNode(node *refgraph.Node, text string) wire.Note {
+	return wire.Note{Text: text, Range: s.Inputs.Place(node.Range)}
+}
+
+// noteCause points at the reason why an object changes.
+func (s *search) noteCause(c *change.Change) wire.Note {
+	if len(c.Causes) == 0 || c.Causes[0].Range.Filename == "" {
+		return s.note(c, "", c.Name()+" changes.")
+	}
+	return wire.Note{Text: c.Name() + ": " + c.Causes[0].Text, Range: s.Inputs.Place(c.Causes[0].Range)}
+}
+
+func subjectBlock(m *Match) string { return m.Subject.Node.Name }
+func nodeBlock(m *Match) string    { return m.Node.Name }
+
+// either returns yes when a condition holds, and otherwise no.
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
