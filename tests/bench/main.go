@@ -66,12 +66,12 @@ func run() (err error) {
 	if b.inputs, err = regexp.Compile(*pattern); err != nil {
 		return err
 	}
-	if *write != "" {
-		return b.writeInputs(*write, *size)
-	}
-
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if *write != "" {
+		return b.writeInputs(ctx, *write, *size)
+	}
+
 	if b.dir, err = os.MkdirTemp("", "plangraph-bench-"); err != nil {
 		return err
 	}
@@ -98,8 +98,16 @@ func (b *bench) chosen(from ...input) []input {
 	return slices.DeleteFunc(slices.Clone(from), func(in input) bool { return !b.inputs.MatchString(in.name) })
 }
 
-func (b *bench) writeInputs(dir string, size int) error {
-	for _, in := range b.chosen(append(inputs, planJSON)...) {
+func (b *bench) writeInputs(ctx context.Context, dir string, size int) error {
+	all := append(slices.Clone(inputs), planJSON)
+	if b.clones != "" && b.inputs.MatchString(publicRoot) {
+		request, err := b.publicRequest(ctx)
+		if err != nil {
+			return err
+		}
+		all = append(all, input{publicRoot, func(int) wire.Request { return request }})
+	}
+	for _, in := range b.chosen(all...) {
 		j, err := writeJob(filepath.Join(dir, in.name), in.build(size))
 		if err != nil {
 			return err

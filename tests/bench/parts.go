@@ -99,21 +99,29 @@ func (b *bench) tenThousand(ctx context.Context) error {
 	return nil
 }
 
+// publicRoot names the root over the public VPC and EKS modules.
+const publicRoot = "aws-eks"
+
+func (b *bench) publicRequest(ctx context.Context) (wire.Request, error) {
+	vendor, err := b.clones.Vendor(ctx)
+	if err != nil {
+		return wire.Request{}, err
+	}
+	roots, err := corpus.Roots()
+	return roots[publicRoot].Request(vendor), err
+}
+
 func (b *bench) publicModules(ctx context.Context) error {
 	if b.clones == "" {
 		fmt.Printf("\nThe VPC and EKS root is left out: give -clones or %s.\n", corpus.ClonesVariable)
 		return nil
 	}
-	vendor, err := b.clones.Vendor(ctx)
-	if err != nil {
-		return err
-	}
-	roots, err := corpus.Roots()
+	request, err := b.publicRequest(ctx)
 	if err != nil {
 		return err
 	}
 	heading("The public VPC and EKS modules.", "input", native, v8, wazero)
-	got, err := b.everyHost(ctx, "aws-eks", roots["aws-eks"].Request(vendor))
+	got, err := b.everyHost(ctx, publicRoot, request)
 	if u, ok := got[native]; ok {
 		b.atMost("VPC and EKS root, native: seconds", "", u.CPU.Seconds(), 0.4)
 	}
