@@ -45,9 +45,7 @@ func (in *Inputs) Run(stage Stage) *Analysis {
 		a.Plan.DropUnapplied()
 	}
 	a.Diagnostics = slices.Concat(diags, a.Plan.Diagnostics, a.Plan.Protected())
-	if in.Budget.SpendOutside(0) != nil && !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
-		a.Diagnostics = append(a.Diagnostics, in.Budget.TotalSteps.Diagnostic(hcl.Range{}))
-	}
+	a.Spend(0)
 
 	// The real tools stop at the first of these: a file that does not load, a loop of references, any other error.
 	loaded := !slices.Concat(in.Diagnostics, in.BeforeDiagnostics, diags).HasErrors()
@@ -70,6 +68,18 @@ func (in *Inputs) Run(stage Stage) *Analysis {
 		a.Outcome = wire.OutcomeOK
 	}
 	return a
+}
+
+// Spend counts steps of work on the analysis, and reports whether the budget holds. If not, the analysis has failed.
+func (a *Analysis) Spend(steps int64) bool {
+	budget := a.Inputs.Budget
+	if budget.SpendOutside(steps) == nil {
+		return true
+	}
+	if a.Outcome = wire.OutcomeError; !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
+		a.Diagnostics = append(a.Diagnostics, budget.TotalSteps.Diagnostic(hcl.Range{}))
+	}
+	return false
 }
 
 // Place gives a range in the current configuration the form that it has in a result.

@@ -237,23 +237,7 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 	}
 	variables(tree.Module)
 	input.Config = tree
-	input.Dialect = dialect.Of(engine, in.release(engine, tree))
-	return input, append(diags, variableDiags...)
-}
-
-// release returns the release to model: the one asked for, or else the newest that required_version allows.
-func (in *Inputs) release(engine wire.Engine, root *config.Tree) string {
-	if in.version != "" || engine != wire.Terraform {
-		return in.version
-	}
-	var constraints []string
-	for queue := []*config.Tree{root}; len(queue) > 0; queue = queue[1:] {
-		if tree := queue[0]; tree.Module != nil {
-			queue = append(queue, tree.Children...)
-			for _, constraint := range tree.RequiredVersion {
-				constraints = append(constraints, constraint.Text)
-			}
-		}
-	}
-	return dialect.Required(constraints)
+	release, releaseDiags := in.release(engine, tree)
+	input.Dialect = dialect.Of(engine, release)
+	return input, slices.Concat(diags, variableDiags, releaseDiags)
 }

@@ -65,6 +65,13 @@ func older(release, than string) bool {
 	return err == nil && v.Core().LessThan(version.Must(version.NewVersion(than)))
 }
 
+// Refuses reports whether a required_version constraint rules a release out. Text that cannot be read rules nothing out.
+func Refuses(constraint, release string) bool {
+	allowed, constraintErr := version.NewConstraint(constraint)
+	v, err := version.NewVersion(release)
+	return constraintErr == nil && err == nil && !allowed.Check(v.Core())
+}
+
 // lastPatches are the last release of each Terraform series that differs from the current one, newest first.
 var lastPatches = [][3]int{
 	{1, 9, 8}, {1, 8, 5}, {1, 7, 5}, {1, 6, 6}, {1, 5, 7}, {1, 4, 7}, {1, 3, 10}, {1, 2, 9}, {1, 1, 9}, {1, 0, 11},

@@ -2,11 +2,15 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/safe"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -18,25 +22,38 @@ func Run(req *wire.Request, cache *Cache) *wire.Result {
 	defer cache.files.Sweep()
 	in := analysis.Read(req, &cache.files)
 	a := in.Run(in.Stage)
+	findings := hazard.Find(a)
 	result := &wire.Result{
 		FormatVersion: wire.FormatVersion,
-		Outcome:       a.Outcome,
 		Engine:        a.Plan.Dialect.Engine,
 		EngineVersion: a.Plan.Dialect.Version,
-		Order:         wire.RealOrder,
+		Order:         cmp.Or(req.Options.Order, wire.RealOrder),
 		Changes:       changes(a),
 		Graph:         a.Apply.Graph,
 		Refresh:       order.OfRefresh(a.Plan, in.Place),
 		Cycles:        list(a.Cycles),
 		Findings:      []wire.Finding{},
 		Assumptions:   assumptions(a),
-		Diagnostics:   diagnostics(a),
 		Needs:         in.Files.Needs(),
 	}
 	if in.Before != nil {
 		result.Needs = slices.Concat(result.Needs, in.Before.Needs())
 	}
 	result.Needs = list(result.Needs)
+	if result.Order == wire.SafeOrder {
+		result.Graph, result.Refresh = safe.OfApply(a, findings), safe.OfRefresh(a.Plan, result.Refresh, findings)
+	}
+	// Past the budget a search may have stopped short, and "no findings" would mislead.
+	if steps := stepsToWrite(result); a.Spend(steps) {
+		fix.Offer(a, findings)
+		for _, f := range findings {
+			result.Findings = append(result.Findings, f.Finding)
+		}
+	} else if in.Budget.TotalSteps.Check(steps) != nil {
+		result.Changes, result.Graph, result.Refresh = []wire.Change{}, order.Empty(), order.Empty()
+		result.Cycles, result.Assumptions, a.Cycles = []wire.Cycle{}, []wire.Assumption{}, nil
+	}
+	result.Outcome, result.Diagnostics = a.Outcome, diagnostics(a)
 	return result
 }
 
