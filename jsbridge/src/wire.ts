@@ -56,11 +56,16 @@ export interface ViewOptions {
   focus?: string;
   /** Direction narrows Focus to "waits-for" or "holds-up". */
   direction?: string;
-  /** Collapse and Expand name groups: module instances, and resources with several instances. */
+  /**
+   * Collapse and Expand name groups: module instances, and resources with several instances.
+   * A module call with several instances is a group too. In Collapse, "modules" names every module.
+   */
   collapse?: string[];
   expand?: string[];
   /** MaxNodes collapses further groups, largest first and never one in Expand, until the view has no more nodes than this. */
   max_nodes?: number;
+  /** AllLinks keeps the links that others imply, each with its own reasons. */
+  all_links?: boolean;
 }
 
 /** View is a graph ready to draw: real steps only, with redundant links hidden. */
@@ -216,6 +221,8 @@ export interface Join {
   id: string;
   /** Label says what the join stands for, such as "local.subnets". */
   label: string;
+  /** Opaque is set on the join that stands for a module whose source is not at hand. It is the module's address. */
+  opaque?: string;
 }
 
 /** Edge says that Before finishes before After starts. Each is a step or join id. */
