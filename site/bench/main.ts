@@ -1,111 +1,109 @@
-/** Measures the built site in Chromium, and prints each figure beside its target. */
-import { cpus } from "node:os";
-import { type Browser, chromium, type Page } from "@playwright/test";
+/** Measures the built site in Chromium, and prints each figure beside its target. An argument picks measures by name. */
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
 import { outDir } from "../build/paths.ts";
 import { serve } from "../build/server.ts";
-import { pack } from "../src/workspace/share.ts";
-import { newWorkspace } from "../src/workspace/workspace.ts";
+import type { Workspace } from "../src/workspace/workspace.ts";
+import { App } from "../tests/app.ts";
 import { launchOptions } from "../tests/chromium.ts";
+import { fiveThousandInstances, largePlan, publicRoot, twentyResources } from "./inputs.ts";
+import { downloadEnd, installProbe, longestTask, painted, sinceInput } from "./probe.ts";
 
-const runs = 5;
 const edits = 15;
+const folder = mkdtempSync(join(tmpdir(), "plangraph-bench-"));
+const { url, server } = await serve(outDir, 0);
+const browser = await chromium.launch(launchOptions);
 
-interface Probe {
-  /** When each node was first painted, and when the last input came, on the page's clock. */
-  painted: Record<string, number>;
-  lastInput: number;
-  longestTask: number;
-}
-declare const probe: Probe;
-
-const installProbe = `
-  const probe = (window.probe = { painted: {}, lastInput: 0, longestTask: 0 });
-  addEventListener("beforeinput", () => (probe.lastInput = performance.now()), true);
-  new PerformanceObserver((list) => {
-    for (const task of list.getEntries()) probe.longestTask = Math.max(probe.longestTask, task.duration);
-  }).observe({ type: "longtask", buffered: true });
-  new MutationObserver(() => {
-    const fresh = [...document.querySelectorAll("[data-node]")].filter((node) => !(node.dataset.node in probe.painted));
-    if (fresh.length > 0) requestAnimationFrame(() => setTimeout(() => {
-      for (const node of fresh) probe.painted[node.dataset.node] ??= performance.now();
-    }));
-  }).observe(document, { childList: true, subtree: true });`;
-
-async function painted(page: Page, id: string): Promise<number> {
-  const time = await page.waitForFunction((id) => probe.painted[id], id, { polling: 200, timeout: 120_000 });
-  return (await time.jsonValue()) ?? Number.NaN;
-}
-
-/** Measures in a new profile, so that nothing is cached. */
-async function inNewPage(browser: Browser, url: string, measure: (page: Page) => Promise<number[]>): Promise<number[]> {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript(installProbe);
-  await page.goto(url);
-  return measure(page).finally(() => page.close());
-}
-
-async function firstGraph(page: Page): Promise<number[]> {
-  const drawn = await painted(page, "destroy fastly_configstore.flags");
-  const downloaded = await page.evaluate(() => {
-    const entries = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
-    return entries.find(({ name }) => name.endsWith(".wasm"))?.responseEnd ?? Number.NaN;
-  });
-  return [drawn - downloaded];
-}
-
-/** Each edit lengthens a name, so each needs a new plan and a new layout. */
-async function redraws(page: Page): Promise<number[]> {
-  await painted(page, "create terraform_data.x");
-  await page.locator(".cm-content").press("Control+End");
-  for (const _ of '" {}') await page.keyboard.press("ArrowLeft");
-  const times = [];
-  for (let name = "xx"; times.length < edits; name += "x") {
-    await page.keyboard.insertText("x");
-    times.push((await painted(page, `create terraform_data.${name}`)) - (await page.evaluate(() => probe.lastInput)));
+/** Measures several times, each in a new profile, so that nothing is cached. */
+async function sample(runs: number, measure: (app: App) => Promise<number | number[]>): Promise<number[]> {
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    await installProbe(page);
+    times.push(...[await measure(new App(page, url)).finally(() => page.close())].flat());
   }
   return times;
 }
 
-async function longestTask(page: Page): Promise<number[]> {
-  await painted(page, "terraform_data.b");
-  await page.getByRole("radio", { name: "Timeline" }).check();
-  await page.locator(".timeline").waitFor();
-  return [await page.evaluate(() => probe.longestTask)];
+function report(what: string, times: number[], targetMs?: number): void {
+  const sorted = times.toSorted((a, b) => a - b).map(Math.round);
+  const median = sorted[sorted.length >> 1] ?? Number.NaN;
+  const verdict = targetMs ? `; target ${targetMs} ms ${median <= targetMs ? "met" : "MISSED"}` : "";
+  console.log(`${what}: median ${median} ms, worst ${sorted.at(-1)} ms of ${sorted.length}${verdict}`);
 }
 
-const tree = Array.from({ length: 19 }, (_, n) => {
-  const input = n === 0 ? '"root"' : `terraform_data.r${(n - 1) >> 1}.id`;
-  return `resource "terraform_data" "r${n}" {\n  input = ${input}\n}\n`;
-});
-const twenty = `${tree.join("\n")}\nresource "terraform_data" "x" {}`;
-const fiveThousand = `resource "terraform_data" "a" {\n  count = 2500\n}
-resource "terraform_data" "b" {\n  count = 2500\n  input = terraform_data.a[count.index].id\n}\n`;
-const link = (text: string) => pack(newWorkspace({ after: { "main.tf": text } })).fragment;
+async function open(app: App, workspace: Workspace): Promise<void> {
+  await app.store({ version: 1, workspace });
+  await app.page.goto(url);
+}
 
-const measures = [
-  { name: "First graph, after the download ends", targetMs: 1500, fragment: "", measure: firstGraph, runs },
-  { name: "A 20-resource edit, redrawn", targetMs: 150, fragment: link(twenty), measure: redraws, runs: 1 },
-  {
-    name: "Longest main-thread task, 5,000 instances",
-    targetMs: 200,
-    fragment: link(fiveThousand),
-    measure: longestTask,
-    runs,
+/** Each edit lengthens a name, so each needs a new plan and a new layout. */
+function redraws(workspace: Workspace): Promise<number[]> {
+  return sample(1, async (app) => {
+    const { page } = app;
+    await open(app, workspace);
+    await painted(page, "create terraform_data.x");
+    await app.editor.press("Control+End");
+    for (const _ of '" {}') await page.keyboard.press("ArrowLeft");
+    const times = [];
+    for (let name = "xx"; times.length < edits; name += "x") {
+      await page.keyboard.insertText("x");
+      times.push(await sinceInput(page, `create terraform_data.${name}`));
+    }
+    return times;
+  });
+}
+
+const measures: Record<string, () => Promise<void>> = {
+  async first() {
+    const times = await sample(5, async ({ page }) => {
+      await page.goto(url);
+      return (await painted(page, "destroy fastly_configstore.flags")) - (await downloadEnd(page));
+    });
+    report("First graph, after the download ends", times, 1500);
   },
-];
+  async edit() {
+    report("A 20-resource edit, redrawn", await redraws(twentyResources), 150);
+  },
+  async large() {
+    const times = await sample(3, async (app) => {
+      await open(app, fiveThousandInstances);
+      await painted(app.page, "terraform_data.b");
+      await app.choose("Timeline");
+      await app.page.locator(".timeline").waitFor();
+      return longestTask(app.page);
+    });
+    report("Longest main-thread task, 5,000 instances", times, 200);
+  },
+  async eks() {
+    const workspace = publicRoot(folder);
+    if (workspace) report("An edit of the VPC and EKS root, redrawn", await redraws(workspace), 700);
+    else console.log("The VPC and EKS root is left out: set PLANGRAPH_CLONES.");
+  },
+  async plan() {
+    const path = largePlan(folder);
+    const times = await sample(1, async (app) => {
+      await app.visit();
+      await app.dropFromDisk(path);
+      return sinceInput(app.page, "terraform_data.b");
+    });
+    report(`${(statSync(path).size / 1e6).toFixed(1)} MB of plan JSON, from the drop to the graph`, times);
+  },
+};
 
-const { url, server } = await serve(outDir, 0);
-const browser = await chromium.launch(launchOptions);
-console.log(`Chromium ${browser.version()}, ${cpus().length} x ${cpus()[0]?.model}`);
-for (const { name, targetMs, fragment, measure, runs } of measures) {
-  const times: number[] = [];
-  for (let run = 0; run < runs; run++) times.push(...(await inNewPage(browser, url + fragment, measure)));
-  times.sort((a, b) => a - b);
-  const [median = Number.NaN, worst = Number.NaN] = [times[times.length >> 1], times.at(-1)];
-  const verdict = median <= targetMs ? "met" : "MISSED";
-  console.log(
-    `${name}: median ${Math.round(median)} ms, worst ${Math.round(worst)} ms of ${times.length}; target ${targetMs} ms ${verdict}`,
-  );
+try {
+  const machine = `${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`;
+  console.log(`Chromium ${browser.version()}, ${machine}`);
+  const chosen = process.argv.slice(2);
+  for (const name of chosen.length > 0 ? chosen : Object.keys(measures)) {
+    const measure = measures[name];
+    if (!measure) throw new Error(`There is no measure "${name}". There are: ${Object.keys(measures).join(", ")}.`);
+    await measure();
+  }
+} finally {
+  await browser.close();
+  server.close();
+  rmSync(folder, { recursive: true });
 }
-await browser.close();
-server.close();

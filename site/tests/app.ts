@@ -50,7 +50,7 @@ export class App {
 
   async visit(fragment = ""): Promise<void> {
     await this.page.goto(this.url + fragment);
-    await expect(this.page.locator(".headline")).toBeVisible();
+    await this.page.locator(".headline").waitFor();
   }
 
   open(parts: Parameters<typeof newWorkspace>[0]): Promise<void> {
@@ -86,6 +86,24 @@ export class App {
       return transfer;
     }, encoded);
     await this.page.dispatchEvent("main", "drop", { dataTransfer });
+  }
+
+  /** Drops a file or a folder of this machine, as a file manager does. */
+  async dropFromDisk(path: string): Promise<void> {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 400, data });
+  }
+
+  /** Leaves saved work in a new profile, as an earlier visit would have. */
+  async store(saved: unknown): Promise<void> {
+    await this.page.goto(`${this.url}embed.js`);
+    await this.page.evaluate(`new Promise((resolve) => {
+      const opening = indexedDB.open("plangraph");
+      opening.onupgradeneeded = () => opening.result.createObjectStore("workspaces").put(${JSON.stringify(saved)}, "current");
+      opening.onsuccess = () => resolve(opening.result.close());
+    })`);
   }
 
   async export(format: string): Promise<Buffer> {

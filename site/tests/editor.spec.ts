@@ -72,6 +72,7 @@ resource "terraform_data" "named" { for_each = toset(var.names) }
 resource "terraform_data" "zoned" { count = length(data.aws_availability_zones.all.names) }
 `;
   await app.open({ after: { "main.tf": main } });
+  await app.button("2 assumptions").click();
   for (const [name, value] of [
     ["var.names", '["x"]'],
     ["data.aws_availability_zones.all.names", '["a", "b"]'],
@@ -96,7 +97,8 @@ test("a missing module is drawn, and settled by choosing its folder", async ({ a
   });
   await page.locator(".node", { hasText: "missing module" }).click();
   await expect(app.button("Focus")).toBeVisible();
-  await app.choose("Summary");
+  await expect(page.locator(".headline")).toContainText("1 module is missing");
+  await app.choose("Assumptions");
   await page.getByLabel("Value of acme/thing/aws").selectOption("vendor/thing");
   await app.button("Set").click();
   await expectSteps(page, ["create module.m.terraform_data.a"]);

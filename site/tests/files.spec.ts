@@ -25,11 +25,8 @@ function writeProject(folder: string): string {
 
 test.beforeEach(({ app }) => app.visit());
 
-test("a dropped folder", async ({ page, context }, { outputDir }) => {
-  const browser = await context.newCDPSession(page);
-  const data = { items: [], files: [writeProject(outputDir)], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"] as const)
-    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 400, data });
+test("a dropped folder", async ({ app, page }, { outputDir }) => {
+  await app.dropFromDisk(writeProject(outputDir));
   await expectSteps(page, projectSteps);
   await expect(page.locator(".toast")).toContainText("Opened 3 files");
 });

@@ -82,6 +82,8 @@ test("a big plan opens collapsed with its counts, and groups open and close", as
   await expect(page.locator(".placeholder")).toContainText("slow to draw");
   await app.button("Collapse again").click();
   await expect(app.node("terraform_data.many")).toBeVisible();
+  await app.button("Collapse all groups").click();
+  await expect(app.node("terraform_data.few")).toContainText("2 create");
 });
 
 test("the graph works by keyboard alone", async ({ app, page }) => {

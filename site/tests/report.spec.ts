@@ -1,48 +1,59 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Request } from "plangraph";
-import { load } from "../../jsbridge/src/node.ts";
-import { modulePath, outDir } from "../build/paths.ts";
+import { repositoryDir, siteDir } from "../build/paths.ts";
 import { expectEdges, testdata } from "./app.ts";
 import { expect, expectAccessible, test } from "./fixtures.ts";
 
-/** Fills the template as the command line does, and gives the file's URL. */
-async function writeReport(folder: string, request: Request): Promise<string> {
-  const planner = await load(modulePath);
-  const result = await planner.plan(request, { keep: true });
-  const views = {
-    apply: await planner.view("real"),
-    refresh: await planner.view("real", { refresh: true }),
-    collapsed: await planner.view("real", { max_nodes: 1 }),
-  };
-  const parts = readFileSync(join(outDir, "report.html"), "utf8").split("__PLANGRAPH_DATA__");
-  expect(parts).toHaveLength(2);
-  mkdirSync(folder, { recursive: true });
+// The command line may have to be compiled first.
+test.describe.configure({ timeout: 600_000 });
+
+/** Has the command line write a report into a folder, and gives the file's URL. */
+function writeReport(folder: string, ...inputs: string[]): string {
+  const command = ["run", "./hostrunner/cmd/plangraph", "plan", "--format=html", ...inputs];
+  const env = { ...process.env, PLANGRAPH_DIST: join(repositoryDir, "dist") };
   const path = join(folder, "report.html");
-  writeFileSync(path, parts.join(JSON.stringify({ result, views }).replaceAll("<", "\\u003c")));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path, execFileSync("go", command, { cwd: repositoryDir, env, maxBuffer: 64 << 20 }));
   return pathToFileURL(path).href;
 }
 
 test("the report works from disk, with no request and no state value", async ({ app, page }, { outputDir }) => {
   const key = "</script><img src=x>";
-  const main = `resource "terraform_data" "service" { input = "alone" }\nresource "terraform_data" "keyed" { for_each = toset(["${key}", "b"]) }`;
-  const url = await writeReport(outputDir, { files: { "main.tf": main }, state: testdata("terraform.tfstate") });
+  const main = `resource "terraform_data" "service" { input = "alone" }\nresource "terraform_data" "keyed" { for_each = toset(["${key}", "b"]) }
+resource "terraform_data" "many" { count = 60 }`;
+  mkdirSync(outputDir, { recursive: true });
+  writeFileSync(join(outputDir, "main.tf"), main);
+  writeFileSync(join(outputDir, "state.json"), testdata("terraform.tfstate"));
+  const url = writeReport(outputDir, "--state", join(outputDir, "state.json"), outputDir);
   expect(readFileSync(new URL(url), "utf8")).not.toContain("planted-state-value");
   const requests: string[] = [];
   page.on("request", (request) => /^(blob|data):/.test(request.url()) || requests.push(request.url()));
   await page.goto(url);
 
   await expectEdges(page, ["destroy terraform_data.store -> update terraform_data.service"]);
-  await app.button("Expand terraform_data.keyed").click();
+  await expect(app.node("terraform_data.many")).toContainText("60 create");
   await expect(app.node(`create terraform_data.keyed["${key}"]`)).toBeVisible();
   await expectAccessible(page);
   await app.node("update terraform_data.service").click();
   await app.node("destroy terraform_data.store").click({ modifiers: ["Shift"] });
   await expect(app.panel).toContainText("update terraform_data.service waits for destroy terraform_data.store");
-  await app.button("Collapse terraform_data.keyed").click();
-  await expect(app.node("terraform_data.keyed")).toContainText("2 create");
+  await app.button("Expand terraform_data.many").click();
+  await expect(app.node("create terraform_data.many[59]")).toBeVisible();
   await app.choose("Refresh");
   await expect(app.node("refresh terraform_data.store")).toBeVisible();
   expect(requests).toEqual([url]);
+});
+
+test("the report shows a hazard, its fix and where the apply stops", async ({ app, page }, { outputDir }) => {
+  const story = join(siteDir, "gallery", "unlink-and-delete");
+  await page.goto(writeReport(outputDir, "--before", join(story, "before"), join(story, "after")));
+  await expect(app.node("destroy fastly_configstore.flags")).toContainText("fails here");
+  await expect(page.locator(".fix .primary")).toHaveCount(0);
+  await app.button("Show 2 stages").first().click();
+  await expect(page.getByRole("dialog").locator(".node").first()).toBeVisible();
+  await page.keyboard.press("Escape");
+  await app.button("Play").click();
+  await expect(page.locator(".player output")).toContainText("is expected to fail");
 });

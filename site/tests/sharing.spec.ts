@@ -45,16 +45,7 @@ test("a damaged link says so, and the work stays", async ({ app, page }) => {
 });
 
 test("work saved in format 1 opens", async ({ app, page }) => {
-  await page.goto(`${app.url}docs/`);
-  await page.evaluate(
-    (saved) =>
-      new Promise((resolve) => {
-        const opening = indexedDB.open("plangraph");
-        opening.onupgradeneeded = () => opening.result.createObjectStore("workspaces").put(saved, "current");
-        opening.onsuccess = () => resolve(opening.result.close());
-      }),
-    JSON.parse(testdata("saved-work-v1.json").toString()),
-  );
+  await app.store(JSON.parse(testdata("saved-work-v1.json").toString()));
   await app.visit();
   await expectSteps(page, ['create terraform_data.new["kept"]', "destroy terraform_data.old"]);
 });

@@ -148,7 +148,9 @@ export function Editor(props: EditorProps) {
     // The merge view keeps its first original unless it is taken out before it is put back.
     editor.current?.dispatch({ effects: diff.reconfigure([]) });
     if (original !== undefined)
-      editor.current?.dispatch({ effects: diff.reconfigure(unifiedMergeView({ original, mergeControls: false })) });
+      editor.current?.dispatch({
+        effects: diff.reconfigure(unifiedMergeView({ original, mergeControls: false, gutter: false })),
+      });
   }, [id, original]);
 
   useLayoutEffect(() => {

@@ -31,7 +31,12 @@ const theme = EditorView.theme({
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
   ".cm-diagnostic": { maxWidth: "440px", padding: "8px 10px", font: "13px/1.45 var(--sans)" },
   ".cm-textfield, .cm-button": { background: "var(--surface)", color: "var(--text)", border: "1px solid var(--line)" },
-  ".cm-deletedChunk": { background: tint("--destroy", 9) },
+  ".cm-deletedChunk": { background: tint("--destroy", 9), paddingLeft: "0" },
+  // As in a unified diff, so that colour is not the only sign.
+  ".cm-line, .cm-deletedLine": { position: "relative", paddingLeft: "16px" },
+  ".cm-deletedLine::before, .cm-changedLine::before": { position: "absolute", left: "4px" },
+  ".cm-deletedLine::before": { content: '"−"', color: "var(--destroy)" },
+  ".cm-changedLine::before": { content: '"+"', color: "var(--create)" },
   "&.cm-merge-b .cm-changedLine": { background: tint("--create", 10) },
   "&.cm-merge-b .cm-changedText": { background: tint("--create", 14) },
   "&.cm-merge-b .cm-deletedText, .cm-deletedChunk .cm-deletedText": { background: "none" },

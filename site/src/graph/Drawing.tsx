@@ -1,6 +1,7 @@
 /** Draws a laid-out view. It knows nothing of plans: its owner says how each mark looks and what a click does. */
 import { Maximize, Minus, Plus } from "lucide-preact";
 import type { Link, View, ViewNode } from "plangraph";
+import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/controls.tsx";
 import type { Geometry } from "./geometry.ts";
@@ -34,11 +35,13 @@ interface Props {
   scene: Scene;
   decoration?: Decoration;
   on?: Handlers;
+  /** Buttons to put beside those for zooming. */
+  children?: ComponentChildren;
 }
 
 const arrowSteps: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
-export function Drawing({ label, scene: { view, geometry }, decoration, on = {} }: Props) {
+export function Drawing({ label, scene: { view, geometry }, decoration, on = {}, children }: Props) {
   const { inScrollingPage } = useContext(Surface);
   const svg = useRef<SVGSVGElement>(null);
   const layer = useRef<SVGGElement>(null);
@@ -126,6 +129,7 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {} 
         </g>
       </svg>
       <div class="zoom">
+        {children}
         <IconButton icon={Plus} label="Zoom in" onClick={() => viewport.current?.zoomBy(1.3)} />
         <IconButton icon={Minus} label="Zoom out" onClick={() => viewport.current?.zoomBy(1 / 1.3)} />
         <IconButton icon={Maximize} label="Fit the graph" onClick={() => viewport.current?.fit()} />

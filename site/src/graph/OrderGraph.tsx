@@ -1,9 +1,11 @@
 /** The graph of one order of a plan: asks for the view, has it laid out, and draws it. */
+import { ChevronsDownUp, ChevronsUpDown } from "lucide-preact";
 import type { Order, View, ViewOptions } from "plangraph";
 import { useContext, useRef, useState } from "preact/hooks";
 import { linkNamer, subjectOf } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
+import { IconButton } from "../ui/controls.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { Drawing } from "./Drawing.tsx";
@@ -11,6 +13,7 @@ import { decorate } from "./decorate.ts";
 import { measure } from "./shape.ts";
 import { cycleView } from "./stage-view.ts";
 import { Surface } from "./surface.ts";
+import { roomIn } from "./viewport.ts";
 
 /** Past these, a layout takes seconds and a drawing holds up the page, so the user is asked first. */
 const maxNodes = 400;
@@ -26,6 +29,25 @@ function emptyText({ result }: Plan, refresh: boolean): string {
   return refresh
     ? "Nothing is refreshed: no object exists yet, or refresh is off."
     : "No changes. An apply would do nothing.";
+}
+
+interface GroupButtonsProps {
+  explorer: Explorer;
+  view: View;
+  canToggle(group: string): boolean;
+}
+
+function GroupButtons({ explorer, view, canToggle }: GroupButtonsProps) {
+  return (
+    <>
+      {view.nodes.some(({ collapsed }) => collapsed && canToggle(collapsed)) && (
+        <IconButton icon={ChevronsUpDown} label="Expand all groups" onClick={() => explorer.expandAll(true)} />
+      )}
+      {view.groups.some(({ address }) => canToggle(address)) && (
+        <IconButton icon={ChevronsDownUp} label="Collapse all groups" onClick={() => explorer.expandAll(false)} />
+      )}
+    </>
+  );
 }
 
 interface Props {
@@ -47,10 +69,8 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
       const safe = title ? await plan.inOrder("safe") : undefined;
       const view = await viewOf(plan, order, options);
       const tooLarge = insisted !== options && (view.nodes.length > maxNodes || view.links.length > maxLinks);
-      const size = {
-        width: room.current?.clientWidth || innerWidth,
-        height: room.current?.clientHeight || innerHeight,
-      };
+      // The graph of a phone's hidden half has no size yet.
+      const size = roomIn(room.current?.clientWidth ? room.current : document.documentElement);
       const geometry = tooLarge || view.nodes.length === 0 ? undefined : await layout.run(measure(view, size), signal);
       return { view, geometry, order, safe, result: plan.result };
     },
@@ -80,11 +100,13 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
             link: (link) => explorer.selectLink(linkNamer(drawn.view)(link), order),
             toggle: (group, open) => {
               if (!plan.canToggle(group, options)) return undefined;
-              return () => (open ? explorer.collapse(group) : explorer.expand(group));
+              return () => explorer.setOpen(group, !open);
             },
             background: () => explorer.clear(),
           }}
-        />
+        >
+          <GroupButtons explorer={explorer} view={drawn.view} canToggle={(group) => plan.canToggle(group, options)} />
+        </Drawing>
       )}
       {drawn?.view.nodes.length === 0 && <p class="placeholder">{emptyText(plan, options.refresh === true)}</p>}
       {drawn && !drawn.geometry && drawn.view.nodes.length > 0 && (
@@ -95,7 +117,7 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
             timeline, to see what is around it.
           </p>
           <div class="row">
-            {options.expand?.length ? (
+            {options.expand?.length || !options.max_nodes ? (
               <button type="button" onClick={reset}>
                 Collapse again
               </button>

@@ -31,17 +31,31 @@ export const actionLooks: Record<Action, Look> = {
   "no-op": { symbol: "=", word: "keep", tone: "neutral" },
 };
 
-const mixed: Look = { symbol: "*", word: "block", tone: "neutral" };
+const block: Look = { symbol: "*", word: "block", tone: "neutral" };
 
-export function nodeLook({ op, action }: ViewNode): Look {
-  const look = op ? opLooks[op] : mixed;
-  const replaces = action?.startsWith("replace") && (op === "create" || op === "destroy");
+function opsOf({ counts }: ViewNode): Op[] {
+  return (Object.keys(opLooks) as Op[]).filter((op) => counts[op]);
+}
+
+/** A collapsed group of several operations looks like the most harmful of them. */
+export function nodeLook(node: ViewNode): Look {
+  const op = node.op ?? opsOf(node)[0];
+  const look = op ? opLooks[op] : block;
+  const replaces = node.action?.startsWith("replace") && (op === "create" || op === "destroy");
   return replaces ? { ...look, word: `${look.word} to replace`, tone: "replace" } : look;
 }
 
 /** The small line of a node: its operation, or a collapsed group's counts. */
+export function captionParts(node: ViewNode): Pick<Look, "word" | "tone">[] {
+  if (!node.collapsed) return [nodeLook(node)];
+  return opsOf(node).map((op, index, all) => ({
+    word: `${node.counts[op]?.toLocaleString("en")} ${opLooks[op].word}${index < all.length - 1 ? ", " : ""}`,
+    tone: opLooks[op].tone,
+  }));
+}
+
 export function nodeCaption(node: ViewNode): string {
-  if (!node.collapsed) return nodeLook(node).word;
-  const ops = (Object.keys(opLooks) as Op[]).filter((op) => node.counts[op]);
-  return ops.map((op) => `${node.counts[op]?.toLocaleString("en")} ${opLooks[op].word}`).join(", ");
+  return captionParts(node)
+    .map(({ word }) => word)
+    .join("");
 }

@@ -1,24 +1,26 @@
 /** What goes to and comes from the layout worker: sizes and positions, and none of the user's text. */
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface Shape {
-  direction: "LR" | "TB";
+  /** The space on screen, which decides whether the graph runs across or down. */
+  room: Size;
   nodes: { width: number; height: number; group: number }[];
   /** Parents come first. `group` and `parent` are indexes here, or -1. */
   groups: { labelWidth: number; parent: number }[];
   links: { from: number; to: number }[];
 }
 
-export interface Box {
+export interface Box extends Size {
   x: number;
   y: number;
-  width: number;
-  height: number;
 }
 
 /** Each list is in the order of the shape's. */
-export interface Geometry {
-  width: number;
-  height: number;
+export interface Geometry extends Size {
   nodes: Box[];
   groups: Box[];
   /** SVG path data. */

@@ -3,7 +3,12 @@ import type { Graph, Viz } from "@viz-js/viz";
 import type { Box, Geometry, Shape } from "./geometry.ts";
 
 const pointsPerInch = 72;
+/** A larger graph is laid out only once. */
+const maxNodesToTryDown = 80;
+/** How much larger a graph must come out from top to bottom, to be drawn that way. */
+const downwardGain = 1.12;
 
+type Direction = "LR" | "TB";
 type Point = [number, number];
 type Subgraph = NonNullable<Graph["subgraphs"]>[number];
 
@@ -13,7 +18,7 @@ interface Output {
   edges?: { id: string; pos?: string }[];
 }
 
-function toGraph({ direction, nodes, groups, links }: Shape): Graph {
+function toGraph({ nodes, groups, links }: Shape, direction: Direction): Graph {
   const top = { nodes: [], subgraphs: [] } as Required<Pick<Subgraph, "nodes" | "subgraphs">>;
   const clusters = groups.map(({ labelWidth }, index) => ({
     name: `cluster${index}`,
@@ -23,7 +28,7 @@ function toGraph({ direction, nodes, groups, links }: Shape): Graph {
         html: `<table fixedsize="true" width="${Math.ceil(labelWidth)}" height="14"><tr><td></td></tr></table>`,
       },
       labeljust: "l",
-      margin: 12,
+      margin: 10,
     },
     ...structuredClone(top),
   }));
@@ -35,7 +40,7 @@ function toGraph({ direction, nodes, groups, links }: Shape): Graph {
   }
   return {
     ...top,
-    graphAttributes: { rankdir: direction, nodesep: 0.26, ranksep: direction === "LR" ? 0.6 : 0.5, newrank: true },
+    graphAttributes: { rankdir: direction, nodesep: 0.24, ranksep: direction === "LR" ? 0.5 : 0.42, newrank: true },
     nodeAttributes: { shape: "box", fixedsize: true, label: "" },
     edgeAttributes: { arrowsize: 0.75 },
     edges: links.map(({ from, to }, id) => ({ tail: `node${from}`, head: `node${to}`, attributes: { id } })),
@@ -61,8 +66,8 @@ function toLink(pos: string | undefined, flip: (y: number) => number): Geometry[
   };
 }
 
-export function layOut(viz: Viz, shape: Shape): Geometry {
-  const output: Output = JSON.parse(viz.renderString(toGraph(shape), { format: "json0" }));
+function layOutToward(viz: Viz, shape: Shape, direction: Direction): Geometry {
+  const output: Output = JSON.parse(viz.renderString(toGraph(shape, direction), { format: "json0" }));
   const [, , width = 0, height = 0] = numbers(output.bb);
   const flip = (y: number) => Math.round((height - y) * 10) / 10;
   const objects = new Map(output.objects?.map((object) => [object.name, object]));
@@ -80,4 +85,13 @@ export function layOut(viz: Viz, shape: Shape): Geometry {
     }),
     links: shape.links.map((_, index) => toLink(splines.get(index), flip)),
   };
+}
+
+/** Runs left to right, unless the graph would fit the room clearly better from top to bottom. */
+export function layOut(viz: Viz, shape: Shape): Geometry {
+  const scale = ({ width, height }: Geometry) => Math.min(1, shape.room.width / width, shape.room.height / height);
+  const across = layOutToward(viz, shape, "LR");
+  if (scale(across) * downwardGain >= 1 || shape.nodes.length > maxNodesToTryDown) return across;
+  const down = layOutToward(viz, shape, "TB");
+  return scale(down) > scale(across) * downwardGain ? down : across;
 }

@@ -1,6 +1,6 @@
 /** The SVG of a node, a group and a link. */
 import type { Link, ViewGroup, ViewNode } from "plangraph";
-import { nodeCaption, nodeLook } from "./actions.ts";
+import { captionParts, nodeCaption, nodeLook } from "./actions.ts";
 import type { Box, Geometry } from "./geometry.ts";
 import { groupLabelWidth, labelLines, lineHeight, shorten, textLeft } from "./shape.ts";
 
@@ -38,12 +38,16 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
         <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={12} />
         {node.collapsed && <rect class="body" x={4} y={4} width={width} height={height} rx={8} />}
         <rect class="body" width={width} height={height} rx={8} />
-        <rect class="chip" x={9} y={11} width={22} height={22} rx={6} />
-        <text class="symbol" x={20} y={27}>
+        <rect class="chip" x={9} y={height / 2 - 11} width={22} height={22} rx={6} />
+        <text class="symbol" x={20} y={height / 2 + 5}>
           {symbol}
         </text>
         <text class="caption" x={textLeft} y={17}>
-          {nodeCaption(node)}
+          {captionParts(node).map(({ word, tone }) => (
+            <tspan key={word} class={tone}>
+              {word}
+            </tspan>
+          ))}
         </text>
         {labelLines(node.label).map((line, index) => (
           <text key={index} class="label" x={textLeft} y={33 + index * lineHeight}>
@@ -60,7 +64,7 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
         )}
       </g>
       {onExpand && (
-        <g class="toggle" transform={`translate(${width - 30} 10)`} {...button(onExpand)}>
+        <g class="toggle" transform={`translate(${width - 30} ${height / 2 - 12})`} {...button(onExpand)}>
           <title>Expand {node.collapsed}</title>
           <rect width={24} height={24} rx={6} />
           <path d="M10 7l5 5-5 5" />

@@ -2,19 +2,14 @@
 import type { View, ViewGroup, ViewNode } from "plangraph";
 import { enclosing } from "../plan/addresses.ts";
 import { nodeCaption } from "./actions.ts";
-import type { Shape } from "./geometry.ts";
+import type { Shape, Size } from "./geometry.ts";
 
 export const lineHeight = 15;
-export const textLeft = 40;
+export const textLeft = 38;
 const labelAdvance = 7.25;
 const captionAdvance = 6.35;
 const maxLabel = 44;
-const maxUnbroken = 28;
-
-export interface Size {
-  width: number;
-  height: number;
-}
+const maxUnbroken = 24;
 
 /** Cuts the middle out of a long label: its two ends are what tell it from its neighbours. */
 export function shorten(label: string): string {
@@ -29,7 +24,7 @@ export function labelLines(label: string): string[] {
   const [at = 0] = enclosing(label)
     .map(({ length }) => length)
     .sort((a, b) => longerHalf(a) - longerHalf(b));
-  const worthIt = label.length > maxUnbroken && label.length - longerHalf(at) >= 9;
+  const worthIt = label.length > maxUnbroken && label.length - longerHalf(at) >= 5;
   return (worthIt ? [label.slice(0, at), label.slice(at)] : [label]).map(shorten);
 }
 
@@ -50,29 +45,11 @@ export function groupLabelWidth(group: ViewGroup): number {
   return cells(shorten(group.label)) * captionAdvance + 24;
 }
 
-/** Runs left to right, unless the graph would fit the room clearly better from top to bottom. */
-function direction(view: View, room: Size): Shape["direction"] {
-  const waves = new Map<number, number[]>();
-  for (const node of view.nodes) waves.get(node.wave)?.push(nodeWidth(node)) ?? waves.set(node.wave, [nodeWidth(node)]);
-  const rows = [...waves.values()];
-  const sum = (widths: number[], gap: number) => widths.reduce((total, width) => total + width + gap, 0);
-  const fit = (width: number, height: number) => Math.min(1, room.width / width, room.height / height);
-  const across = fit(
-    sum(
-      rows.map((row) => Math.max(...row)),
-      50,
-    ),
-    Math.max(...rows.map((row) => row.length)) * 64,
-  );
-  const down = fit(Math.max(...rows.map((row) => sum(row, 20))), rows.length * 82);
-  return down > across * 1.12 ? "TB" : "LR";
-}
-
 export function measure(view: View, room: Size): Shape {
   const groups = new Map<string | undefined, number>(view.groups.map(({ address }, index) => [address, index]));
   const nodes = new Map(view.nodes.map(({ id }, index) => [id, index]));
   return {
-    direction: direction(view, room),
+    room,
     nodes: view.nodes.map((node) => ({
       width: nodeWidth(node),
       height: 29 + lineHeight * labelLines(node.label).length,

@@ -1,14 +1,19 @@
 /** Pan and zoom for a drawing, by mouse, touch and buttons. */
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Box } from "./geometry.ts";
+import type { Box, Size } from "./geometry.ts";
 
-const padding = 20;
+const padding = 16;
 /** Kept free at the bottom, for the legend and the zoom buttons. */
 const footer = 22;
 const maxFitScale = 1.15;
 /** Below this scale, labels are too small to read. */
 const readableScale = 0.6;
+
+/** Gives the part of a drawing's element that a fitted graph may fill. */
+export function roomIn({ clientWidth, clientHeight }: Element): Size {
+  return { width: clientWidth - 2 * padding, height: clientHeight - footer - 2 * padding };
+}
 
 export class Viewport {
   readonly #svg: SVGSVGElement;
@@ -46,11 +51,10 @@ export class Viewport {
   }
 
   fit(): void {
-    const [clientWidth, clientHeight] = [this.#svg.clientWidth, this.#svg.clientHeight - footer];
+    const room = roomIn(this.#svg);
     const { width, height } = this.#content;
-    if (clientWidth <= 2 * padding || clientHeight <= 2 * padding || width === 0) return;
-    const scale = Math.min(maxFitScale, (clientWidth - 2 * padding) / width, (clientHeight - 2 * padding) / height);
-    this.#centre(this.#content, scale);
+    if (room.width <= 0 || room.height <= 0 || width === 0) return;
+    this.#centre(this.#content, Math.min(maxFitScale, room.width / width, room.height / height));
     this.#movedByUser = false;
   }
 

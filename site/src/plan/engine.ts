@@ -1,7 +1,6 @@
 /** The page's one engine, in a worker, shared by every plan on the page. */
 import { signal } from "@preact/signals";
 import {
-  type Answer,
   EngineError,
   type Symbol as EngineSymbol,
   type Format,
@@ -12,7 +11,7 @@ import {
   type Request,
   type Result,
 } from "plangraph";
-import { relative } from "../workspace/paths.ts";
+import type { Gatherer } from "../workspace/gather.ts";
 import type { Plan } from "./plan.ts";
 import { startWorker } from "./worker.ts";
 
@@ -41,10 +40,11 @@ export class Engine {
     return this.#planner;
   }
 
-  async plan(request: Request, signal?: AbortSignal): Promise<LivePlan> {
+  /** Plans the part of a request that the gatherer keeps, again for as long as the engine reaches more of it. */
+  async plan(whole: Request, gatherer: Gatherer, signal?: AbortSignal): Promise<LivePlan> {
+    const request = gatherer.narrow(whole);
     const result = await this.#exclusively((planner) => this.#keep(planner, request, "real", signal));
-    const answers = listings(request, result);
-    if (answers.length > 0) return this.plan({ ...request, answers: [...(request.answers ?? []), ...answers] }, signal);
+    if (gatherer.learn(whole, result.needs)) return this.plan(whole, gatherer, signal);
 
     const about = <T>(order: Order, ask: (planner: Planner) => Promise<T>) =>
       this.#exclusively(async (planner) => {
@@ -111,21 +111,4 @@ export class Engine {
     });
     return done;
   }
-}
-
-/** Answers the folder listings that the engine asked for. Any other need stays an assumption. */
-function listings(request: Request, result: Result): Answer[] {
-  const answered = new Set(request.answers?.map(({ side, path, pattern }) => JSON.stringify([side, path, pattern])));
-  return result.needs
-    .filter(
-      ({ kind, side, path, pattern }) => kind === "listing" && !answered.has(JSON.stringify([side, path, pattern])),
-    )
-    .map((need) => {
-      const paths = Object.keys((need.side === "before" ? request.before : request.files) ?? {});
-      return {
-        ...need,
-        entries: paths.map((path) => relative(need.path, path)).filter((path) => !path.startsWith("../")),
-      };
-    })
-    .filter(({ entries }) => entries.length > 0);
 }

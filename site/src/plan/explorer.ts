@@ -5,15 +5,17 @@ import type { Frame } from "../graph/playback.ts";
 import { enclosing, parseSubject } from "./addresses.ts";
 import type { Plan } from "./plan.ts";
 
-/** A larger plan opens with its groups collapsed. */
-const openNodes = 20;
+type Groups = Required<Pick<ViewOptions, "max_nodes" | "collapse" | "expand">>;
+
+/** A plan of more steps opens with its largest groups collapsed. */
+const openingGroups: Groups = { max_nodes: 20, collapse: [], expand: [] };
 
 export type Selection =
   | { kind: "one"; order: Order; subject: string }
   | { kind: "two"; order: Order; subject: string; other: string }
   | { kind: "link"; order: Order; link: Link };
 
-export type Panel = "summary" | "timeline" | "selection";
+export type Panel = "summary" | "timeline" | "selection" | "assumptions";
 
 /** How results reach the source. A report has none. */
 export interface Source {
@@ -29,10 +31,9 @@ export class Explorer {
   /** The one order that the timeline, playback and exports are about. */
   readonly order = computed<Order>(() => (this.orders.value === "safe" ? "safe" : "real"));
   readonly focus = signal<Pick<ViewOptions, "focus" | "direction">>({});
-  readonly groups = signal({ collapse: [] as string[], expand: [] as string[] });
+  readonly groups = signal<Groups>(openingGroups);
   readonly viewOptions = computed<ViewOptions>(() => ({
     refresh: this.refresh.value,
-    max_nodes: openNodes,
     ...this.focus.value,
     ...this.groups.value,
   }));
@@ -54,7 +55,7 @@ export class Explorer {
   reset(): void {
     batch(() => {
       this.show({ refresh: false, orders: "real" });
-      this.groups.value = { collapse: [], expand: [] };
+      this.groups.value = openingGroups;
       this.search.value = "";
       this.playing.value = false;
       this.panel.value = "summary";
@@ -92,16 +93,27 @@ export class Explorer {
     this.#set(undefined);
   }
 
-  expand(group: string): void {
-    const { collapse, expand } = this.groups.peek();
-    const others = this.plan.peek()?.live ? collapse.filter((address) => address !== group) : [];
-    this.groups.value = { collapse: others, expand: [...expand, group] };
+  /** Opens or closes every group. */
+  expandAll(open: boolean): void {
+    this.groups.value = { max_nodes: open ? 0 : 1, collapse: [], expand: [] };
   }
 
-  collapse(group: string): void {
-    const { collapse, expand } = this.groups.peek();
-    const others = this.plan.peek()?.live ? expand.filter((address) => !enclosing(address).includes(group)) : [];
-    this.groups.value = { collapse: [...collapse, group], expand: others };
+  /** A report has only the two views, so there one group opens or closes them all. */
+  setOpen(group: string, open: boolean): void {
+    const { max_nodes, collapse, expand } = this.groups.peek();
+    if (!this.plan.peek()?.live) this.expandAll(open);
+    else if (open)
+      this.groups.value = {
+        max_nodes,
+        collapse: collapse.filter((other) => other !== group),
+        expand: [...expand, group],
+      };
+    else
+      this.groups.value = {
+        max_nodes,
+        collapse: [...collapse, group],
+        expand: expand.filter((other) => !enclosing(other).includes(group)),
+      };
   }
 
   #set(selection: Selection | undefined): void {

@@ -1,6 +1,7 @@
 /** Keeps a plan in step with a workspace that is being edited. */
 import { batch, computed, signal } from "@preact/signals";
 import { applyEdits, type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
+import { Gatherer } from "../workspace/gather.ts";
 import { toRequest } from "../workspace/request.ts";
 import { fileText, type Workspace } from "../workspace/workspace.ts";
 import type { Engine, LivePlan } from "./engine.ts";
@@ -38,6 +39,7 @@ export class Session {
   readonly applied = computed(() =>
     this.#applied.value?.edited === this.workspace.value ? this.#applied.value : undefined,
   );
+  #gatherer = new Gatherer();
   #running: { since: number; stop: AbortController } | undefined;
 
   constructor(engine: Engine, workspace: Workspace) {
@@ -48,6 +50,7 @@ export class Session {
 
   /** Replaces the workspace with an unrelated one, so the last graph no longer counts. */
   open(workspace: Workspace): void {
+    this.#gatherer = new Gatherer();
     batch(() => {
       this.opened.value++;
       this.latest.value = undefined;
@@ -105,7 +108,7 @@ export class Session {
     const stop = new AbortController();
     this.#running = { since: performance.now(), stop };
     try {
-      const plan = await this.engine.plan(toRequest(workspace), stop.signal);
+      const plan = await this.engine.plan(toRequest(workspace), this.#gatherer, stop.signal);
       if (opened !== this.opened.peek()) return;
       const shown = this.shown.peek();
       batch(() => {

@@ -98,7 +98,7 @@ export function App({ playground }: Props) {
       <Story playground={playground} />
       <main class="halves" data-half={half.value}>
         <Inputs playground={playground} />
-        <Splitter label="Resize the editor" orientation="vertical" initial={41} />
+        <Splitter label="Resize the editor" orientation="vertical" share={41} />
         <LiveResults session={session} explorer={explorer} />
         <Toast playground={playground} />
       </main>

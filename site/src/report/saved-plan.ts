@@ -64,8 +64,8 @@ export function savedPlan({ result, views }: Report): Plan {
     result,
     live: false,
     inOrder: async () => result,
-    async view(_, { refresh, expand = [] }) {
-      const apply = expand.length > 0 ? views.apply : (views.collapsed ?? views.apply);
+    async view(_, { refresh, max_nodes }) {
+      const apply = max_nodes ? (views.collapsed ?? views.apply) : views.apply;
       const view = refresh ? views.refresh : apply;
       if (!view) throw new Error("the plan is too large for a report to hold this view.");
       return view;

@@ -1,10 +1,9 @@
-/** The plan in words, worst first: errors, findings, changes from destroys down, then assumptions. */
+/** The plan in words, worst first: errors, findings, then changes from destroys down. */
 import type { Change, Diagnostic, Result } from "plangraph";
 import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { Some } from "../ui/controls.tsx";
-import { AssumptionCard } from "./AssumptionCard.tsx";
 import { FindingCard } from "./FindingCard.tsx";
 import { Chain, Place, SeverityIcon, Subject } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
@@ -42,6 +41,15 @@ export function ChangeRow({ explorer, change }: { explorer: Explorer; change: Ch
         </span>
       ))}
     </>
+  );
+}
+
+function Cause({ change }: { change: Change }) {
+  const text = change.causes?.find(({ kind }) => kind !== "new")?.text;
+  return (
+    <span class="cause" title={text}>
+      {text}
+    </span>
   );
 }
 
@@ -89,13 +97,9 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
         {(change) => (
           <>
             <ChangeRow explorer={explorer} change={change} />
-            <span class="cause">{change.causes?.find(({ kind }) => kind !== "new")?.text}</span>
+            <Cause change={change} />
           </>
         )}
-      </Some>
-      {result.assumptions.length > 0 && <h3 class="heading">Assumptions</h3>}
-      <Some class="cards" items={result.assumptions} first={10}>
-        {(assumption) => <AssumptionCard explorer={explorer} assumption={assumption} remedies={remedies} />}
       </Some>
       {diagnosticCards(diagnostics.filter((diagnostic) => !comesFirst(diagnostic)))}
     </>

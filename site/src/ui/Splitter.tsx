@@ -1,25 +1,24 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface Props {
   label: string;
   /** "vertical" stands between two columns. */
   orientation: "vertical" | "horizontal";
-  /** The share of the first pane, in percent, which the parent's grid reads as --split. */
-  initial: number;
+  /** The first pane's share in percent, until the user sets another. The parent's grid reads it as --split. */
+  share: number;
 }
 
 /** A handle that resizes its parent's two panes, by pointer or arrow keys. */
-export function Splitter({ label, orientation, initial }: Props) {
-  const [share, setShare] = useState(initial);
-
-  function resize(handle: HTMLElement, percent: number) {
-    const bounded = Math.min(85, Math.max(15, Math.round(percent)));
-    handle.parentElement?.style.setProperty("--split", `${bounded}%`);
-    setShare(bounded);
-  }
+export function Splitter({ label, orientation, share: given }: Props) {
+  const handle = useRef<HTMLHRElement>(null);
+  const [chosen, setChosen] = useState<number>();
+  const share = chosen ?? given;
+  const resize = (percent: number) => setChosen(Math.min(85, Math.max(15, Math.round(percent))));
+  useLayoutEffect(() => handle.current?.parentElement?.style.setProperty("--split", `${share}%`), [share]);
 
   return (
     <hr
+      ref={handle}
       class="splitter"
       tabIndex={0}
       aria-label={label}
@@ -33,13 +32,12 @@ export function Splitter({ label, orientation, initial }: Props) {
         const room = currentTarget.parentElement?.getBoundingClientRect();
         if (!room || !currentTarget.hasPointerCapture(pointerId)) return;
         resize(
-          currentTarget,
           100 * (orientation === "vertical" ? (clientX - room.left) / room.width : (clientY - room.top) / room.height),
         );
       }}
-      onKeyDown={({ currentTarget, key }) => {
+      onKeyDown={({ key }) => {
         const step = { ArrowLeft: -4, ArrowUp: -4, ArrowRight: 4, ArrowDown: 4 }[key];
-        if (step) resize(currentTarget, share + step);
+        if (step) resize(share + step);
       }}
     />
   );

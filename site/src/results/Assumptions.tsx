@@ -1,6 +1,8 @@
-import type { Assumption, Input } from "plangraph";
+/** What the engine could not know offline, each with a field for the value that would settle it. */
+import type { Assumption, Input, Result } from "plangraph";
 import { useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
+import { Some } from "../ui/controls.tsx";
 import { messageOf } from "../ui/use-task.ts";
 import { canSettle } from "../workspace/settle.ts";
 import { Place, SeverityIcon } from "./parts.tsx";
@@ -51,11 +53,10 @@ function Settle({ input, remedies }: { input: Input; remedies: Remedies }) {
 
 interface Props {
   explorer: Explorer;
-  assumption: Assumption;
   remedies: Remedies | undefined;
 }
 
-export function AssumptionCard({ explorer, assumption, remedies }: Props) {
+function AssumptionCard({ explorer, assumption, remedies }: Props & { assumption: Assumption }) {
   const hasFolders = (remedies?.moduleFolders.length ?? 0) > 0;
   const fields = remedies
     ? assumption.inputs.filter((input) => canSettle(input) && (input.kind !== "module" || hasFolders))
@@ -69,5 +70,16 @@ export function AssumptionCard({ explorer, assumption, remedies }: Props) {
       {fields.length < Math.max(1, assumption.inputs.length) && <p class="detail">{assumption.remedy}</p>}
       {remedies && fields.map((input) => <Settle key={inputLabel(input)} input={input} remedies={remedies} />)}
     </article>
+  );
+}
+
+export function Assumptions({ explorer, result, remedies }: Props & { result: Result }) {
+  if (result.assumptions.length === 0) return <p class="muted">The plan rests on no assumption.</p>;
+  return (
+    <Some class="cards" items={result.assumptions} first={10}>
+      {(assumption) => (
+        <AssumptionCard key={assumption.text} explorer={explorer} assumption={assumption} remedies={remedies} />
+      )}
+    </Some>
   );
 }

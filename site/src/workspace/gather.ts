@@ -1,0 +1,51 @@
+/** Gives the engine only the files that it reaches, as a host with a disk does. A dropped repository holds many more. */
+import type { Answer, Need, Request } from "plangraph";
+import { folderOf, isConfiguration, isModuleManifest, isVariablesFile, relative } from "./paths.ts";
+
+type Files = NonNullable<Request["files"]>;
+
+function filesOf(request: Request, { side }: Need): string[] {
+  return Object.keys((side === "before" ? request.before : request.files) ?? {});
+}
+
+/** Lists the paths that meet a need. For a listing they are relative to its folder. */
+function meeting(request: Request, need: Need): string[] {
+  const paths = filesOf(request, need);
+  if (need.kind === "file") return paths.filter((path) => path === need.path);
+  if (need.kind === "module") return paths.filter((path) => folderOf(path) === need.path && isConfiguration(path));
+  return paths.map((path) => relative(need.path, path)).filter((path) => !path.startsWith("../"));
+}
+
+/** Remembers what one workspace's plans have needed, so that an edit is planned once. */
+export class Gatherer {
+  readonly #needs = new Map<string, Need>();
+
+  /** Takes note of the needs that the whole request can meet, and says whether any is new. The rest stay assumptions. */
+  learn(whole: Request, needs: Need[]): boolean {
+    const known = this.#needs.size;
+    for (const need of needs) if (meeting(whole, need).length > 0) this.#needs.set(JSON.stringify(need), need);
+    return this.#needs.size > known;
+  }
+
+  /** Keeps what the real tools read without being told to, and what has been needed. */
+  narrow(whole: Request): Request {
+    const needs = [...this.#needs.values()];
+    const kept = (files: Files | undefined, side: "before" | undefined) => {
+      const needed = (kind: Need["kind"]) =>
+        needs.filter((need) => need.kind === kind && (need.side || undefined) === side).map(({ path }) => path);
+      const [paths, folders] = [new Set(needed("file")), new Set(needed("module"))];
+      const isKept = (path: string) =>
+        paths.has(path) ||
+        isModuleManifest(path) ||
+        (folderOf(path) === (whole.root ?? ".")
+          ? isConfiguration(path) || isVariablesFile(path)
+          : isConfiguration(path) && folders.has(folderOf(path)));
+      return files && Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
+    };
+    const answers: Answer[] = needs
+      .filter(({ kind }) => kind === "listing")
+      .map((need) => ({ ...need, entries: meeting(whole, need) }))
+      .filter(({ entries }) => entries.length > 0);
+    return { ...whole, files: kept(whole.files, undefined), before: kept(whole.before, "before"), answers };
+  }
+}
