@@ -59,6 +59,8 @@ type needEntry struct {
 	When      []string          `json:"when"`
 	Where     map[string]string `json:"where"`
 	Caller    map[string]string `json:"caller"`
+	Agree     map[string]string `json:"agree"`
+	Any       bool              `json:"any"`
 	Possible  bool              `json:"possible"`
 	OnDestroy bool              `json:"on_destroy"`
 }

@@ -43,7 +43,7 @@ func (t *Type) merge(e *entry) {
 		}
 		t.needs[name] = Need{
 			Name: name, From: parseRefs(n.From), Through: n.Through, Then: n.Then, OrUnset: n.OrUnset,
-			When: n.When, Where: n.Where, Caller: n.Caller, Possible: n.Possible, OnDestroy: n.OnDestroy,
+			When: n.When, Where: n.Where, Caller: n.Caller, Agree: n.Agree, Any: n.Any, Possible: n.Possible, OnDestroy: n.OnDestroy,
 		}
 	}
 }

@@ -134,6 +134,10 @@ type Need struct {
 	// Caller maps an argument of P to a data source type. P grants access to whoever that argument names, and only
 	// the identity that runs the apply matters: unless the value comes from such a data source, the need is only Possible.
 	Caller map[string]string
+	// Agree maps an argument of P to one of Y. When both are set and hold different objects, P serves someone else.
+	Agree map[string]string
+	// Any says that one such P is enough. Otherwise Y may need each of them.
+	Any bool
 	// Possible says that the create fails only in some set-ups, so a missing order is a risk and not a certainty.
 	Possible bool
 	// OnDestroy says that Y also needs P in order to be deleted.

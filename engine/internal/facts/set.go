@@ -59,6 +59,8 @@ type Provider struct {
 	Scope []string `json:"scope"`
 	// NoAPI says that the provider's objects live only in state or on the local disk, so nothing can refuse a step.
 	NoAPI bool `json:"no_api"`
+	// StrictDeletes says that deleting an object that is already gone is an error.
+	StrictDeletes bool `json:"strict_deletes"`
 }
 
 // Provider returns the facts about the provider whose types start with name and "_". It is zero when there are none.
@@ -70,7 +72,7 @@ func (s *Set) Provider(name string) Provider {
 		override(&p.Version, over.Version)
 		overrideList(&p.Endpoint, over.Endpoint)
 		overrideList(&p.Scope, over.Scope)
-		p.NoAPI = p.NoAPI || over.NoAPI
+		p.NoAPI, p.StrictDeletes = p.NoAPI || over.NoAPI, p.StrictDeletes || over.StrictDeletes
 	}
 	return p
 }

@@ -106,6 +106,11 @@ func (t *Type) Normalize(path, s string) string {
 	return normalizers[t.normalize[path]](s)
 }
 
+// Normalizes reports whether the provider takes several spellings at path as equal.
+func (t *Type) Normalizes(path string) bool {
+	return t != nil && t.normalize[path] != "" && t.normalize[path] != "none"
+}
+
 // Volatile returns, sorted, the computed attributes that an in-place update makes unknown.
 func (t *Type) Volatile() []string {
 	if t == nil {

@@ -12,6 +12,7 @@ import (
 // The ids of the rules. Each comment says which fields of a Match the rule sets.
 const (
 	// DestroyBeforeUnlink: Subject is updated, and its old Path held the Attribute of Target, which is deleted. Link may be set.
+	// Subject has no step when -target leaves it out, or when it does not change and so never lets go.
 	DestroyBeforeUnlink = "destroy-before-unlink"
 	// ReplaceWhileLinked: Subject stays, and its Path holds the Attribute of Target, which is replaced destroy-first.
 	// Link may be set. KeepsName says that creating Target first would collide. Via is the change that sets off the replacement, if another does.
@@ -30,6 +31,7 @@ const (
 	// Edge is the depends_on that makes it wait: its After is the lookup, or the Expand node of a module around it. Edge may be nil.
 	DeferredRead = "deferred-read"
 	// RenameWithoutMove: Subject is created and Target is deleted. They are one object, which Path names.
+	// Path is empty when the type has no name, and all their arguments are equal.
 	RenameWithoutMove = "rename-without-move"
 	// IndexShift: Subject gets, in Path, the name that Target has now. They differ only in an index of the resource or of a module.
 	IndexShift = "index-shift"

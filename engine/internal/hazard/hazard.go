@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -19,6 +20,8 @@ type Rule struct {
 	ID string
 	// Doc says what goes wrong, Signal when the rule fires, NotWhen when it stays quiet, and Remedy what to do. They are Markdown.
 	Doc, Signal, NotWhen, Remedy string
+	// Severity says, in Markdown, what decides the severity of a finding.
+	Severity string
 
 	find func(*search) []*Match
 	tell func(*search, *Match) account
@@ -41,7 +44,11 @@ const (
 
 // Rules returns every rule, in the order of the reference page.
 func Rules() []*Rule {
-	return []*Rule{}
+	return []*Rule{
+		destroyBeforeUnlink, replaceWhileLinked, nameCollision, hiddenDependency, missingPrerequisite, prematureRead,
+		deferredRead, renameWithoutMove, indexShift, providerDependsOnResource, unknownExpansion, cycle,
+		missingStateDependency, unorderedRefresh, emptyResourceGap, lostModuleDependency,
+	}
 }
 
 // Find returns the findings of a stage, the most severe first. It leaves out those that a comment silences.
@@ -49,16 +56,19 @@ func Find(a *analysis.Analysis) []*Finding {
 	if slices.ContainsFunc(a.Diagnostics, limit.Reported) {
 		return nil
 	}
-	s, sound := newSearch(a), soundnessOf(a)
+	s, silenced, sound := newSearch(a), readComments(a), soundnessOf(a)
 	var findings []*Finding
 	for _, rule := range Rules() {
 		if rule.needs > sound {
 			continue
 		}
-		matches := rule.find(s)
+		s.pairs, s.paired = 0, map[*change.Change]bool{}
+		matches := slices.DeleteFunc(rule.find(s), func(m *Match) bool { return silenced.covers(rule.ID, m) })
 		findings = append(findings, s.report(rule, matches)...)
 	}
-	rank := func(f *Finding) int { return slices.Index([]wire.Severity{wire.Error, wire.Warning, wire.Info}, f.Severity) }
+	rank := func(f *Finding) int {
+		return slices.Index([]wire.Severity{wire.Error, wire.Warning, wire.Info}, f.Severity)
+	}
 	slices.SortStableFunc(findings, func(x, y *Finding) int { return cmp.Compare(rank(x), rank(y)) })
 	return findings
 }

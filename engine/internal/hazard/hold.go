@@ -33,15 +33,12 @@ func (h hold) match(subject *change.Change) *Match {
 // blocking returns an existing object's holds on the objects that pass want, one for each,
 // without those that are known not to get in the way of a delete.
 func (w *walker) blocking(c *change.Change, want func(*change.Change) bool) []hold {
-	if w.providerFacts(c).NoAPI {
-		return nil
-	}
 	var holds []hold
 	places, allowed := map[*change.Change]int{}, map[*change.Change]bool{}
 	w.walk(c, func(l leaf) bool {
 		matters := false
 		for _, h := range w.held(c, l) {
-			if !want(h.object) {
+			if !want(h.object) || !w.shareAPI(c, h.object) {
 				continue
 			}
 			if !w.blocks(h) {
@@ -58,10 +55,28 @@ func (w *walker) blocking(c *change.Change, want func(*change.Change) bool) []ho
 	return slices.DeleteFunc(holds, func(h hold) bool { return h.link == nil && allowed[h.object] })
 }
 
+// shareAPI reports whether an API may know of both objects. Two built-in ones count, because they stand in for others.
+func (s *search) shareAPI(a, b *change.Change) bool {
+	return !s.providerFacts(a).NoAPI && !s.providerFacts(b).NoAPI || isStandIn(a) && isStandIn(b)
+}
+
+func isStandIn(c *change.Change) bool { return c.Addr.Type == "terraform_data" }
+
+// ownHolds is blocking for an object that stays. It leaves out what its state only mirrors,
+// as that of a group lists the rules that other resources add to it.
+func (w *walker) ownHolds(c *change.Change, want func(*change.Change) bool) []hold {
+	return slices.DeleteFunc(w.blocking(c, want), func(h hold) bool {
+		if c.Prior.Args != nil {
+			return !isSet(valueAt(c.Prior.Args, topOf(h.path)))
+		}
+		return !configures(c, h.path) && !differs(c, h.path) && !w.dependsOn(c, h.object)
+	})
+}
+
 // blocks reports whether a hold may get in the way of deleting its object.
 func (sd *side) blocks(h hold) bool {
 	if h.link == nil {
-		return !sd.providerFacts(h.object).NoAPI && !sd.isTrue(h.object, "force_delete") && !sd.isTrue(h.object, "force_destroy")
+		return !sd.isTrue(h.object, "force_delete") && !sd.isTrue(h.object, "force_destroy")
 	}
 	return h.link.OnDelete != facts.Allowed && (h.link.LiftedBy == "" || !sd.isTrue(h.object, h.link.LiftedBy))
 }
@@ -213,6 +228,10 @@ func consequence(m *Match) string {
 	default:
 		return "No fact says whether the API allows that. If it does not, the delete fails."
 	}
+}
+
+func failsWhileHeld(m *Match) bool {
+	return onDelete(m) == facts.Refused || onDelete(m) == facts.Cascades
 }
 
 func onDelete(m *Match) facts.OnDelete {

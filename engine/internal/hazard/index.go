@@ -2,6 +2,7 @@ package hazard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/facts"
@@ -27,6 +28,7 @@ type index struct {
 // indexKey says which attribute is indexed, and whose argument gives the spelling.
 type indexKey struct {
 	of, spelledAs facts.Ref
+	scope         string
 }
 
 // mostNamesakes bounds the objects with one name that are each examined.
@@ -38,7 +40,13 @@ func (sd *side) lookUp(of facts.Ref, v *value.Value, askerSide *side, asker *cha
 	if len(sd.ofKind(of.Type)) == 0 {
 		return nil
 	}
-	ix := sd.index(of, asker, path)
+	unique, _ := sd.factsOf(sd.ofKind(of.Type)[0]).Unique()
+	return sd.lookUpWithin(of, unique.Scope, v, askerSide, asker, path)
+}
+
+// lookUpWithin is lookUp with the arguments that tell namesakes apart. The kind must have an object.
+func (sd *side) lookUpWithin(of facts.Ref, scope []string, v *value.Value, askerSide *side, asker *change.Change, path string) []*change.Change {
+	ix := sd.index(of, scope, asker, path)
 	key, ok := ix.spell.key(v)
 	if !ok {
 		return nil
@@ -61,16 +69,15 @@ func (sd *side) lookUp(of facts.Ref, v *value.Value, askerSide *side, asker *cha
 	return kept
 }
 
-func (sd *side) index(of facts.Ref, asker *change.Change, path string) *index {
-	key := indexKey{of, facts.Ref{Type: asker.Addr.Type, Path: path}}
+func (sd *side) index(of facts.Ref, scope []string, asker *change.Change, path string) *index {
+	key := indexKey{of, facts.Ref{Type: asker.Addr.Type, Path: path}, strings.Join(scope, " ")}
 	if ix := sd.indexes[key]; ix != nil {
 		return ix
 	}
 	objects := sd.ofKind(of.Type)
 	asked, own := sd.spellingAt(asker, path), sd.spellingAt(objects[0], of.Path)
-	unique, _ := sd.factsOf(objects[0]).Unique()
 	ix := &index{
-		spell: func(s string) string { return own(asked(s)) }, scope: unique.Scope,
+		spell: func(s string) string { return own(asked(s)) }, scope: scope,
 		byValue: map[uint64][]*change.Change{}, byPlace: map[[2]uint64][]*change.Change{},
 	}
 	for _, c := range objects {

@@ -39,15 +39,17 @@ func lastOf(s, separators string) string { return s[strings.LastIndexAny(s, sepa
 
 // noun returns a type's name without its provider and version: "config_map" for "kubernetes_config_map_v1".
 func noun(typeName string) string {
-	_, rest, _ := strings.Cut(unversioned(typeName), "_")
+	_, rest, _ := strings.Cut(family(typeName), "_")
 	return rest
 }
 
-func unversioned(typeName string) string {
-	if last := lastOf(typeName, "_"); len(last) > 1 && last[0] == 'v' && unicode.IsDigit(rune(last[1])) {
-		return strings.TrimSuffix(typeName, "_"+last)
-	}
-	return typeName
+// family returns a type's name without any word for a version, wherever that stands.
+func family(typeName string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(typeName, "_"), isVersion), "_")
+}
+
+func isVersion(word string) bool {
+	return len(word) > 1 && word[0] == 'v' && unicode.IsDigit(rune(word[1]))
 }
 
 // stem returns what an argument is about: "store" for "store_ids", "stores" and "store.name".

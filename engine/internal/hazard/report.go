@@ -68,27 +68,34 @@ func (m *Match) gravity() int {
 
 // addresses names every end of the matches: the subjects, then the targets, then the others.
 func addresses(matches []*Match) []string {
-	names, seen := []string{}, map[string]bool{}
-	add := func(name string) {
-		if !seen[name] {
-			seen[name], names = true, append(names, name)
+	names, seen, named := []string{}, map[string]bool{}, map[*change.Change]bool{}
+	add := func(more ...string) {
+		for _, name := range more {
+			if !seen[name] {
+				seen[name], names = true, append(names, name)
+			}
 		}
 	}
-	for _, ends := range []func(*Match) []*change.Change{
-		func(m *Match) []*change.Change { return []*change.Change{m.Subject} },
-		func(m *Match) []*change.Change { return []*change.Change{m.Target} },
-		func(m *Match) []*change.Change { return append([]*change.Change{m.Via}, m.others...) },
-	} {
-		for _, m := range matches {
-			for _, name := range m.names {
-				add(name)
-			}
-			for _, c := range ends(m) {
-				if c != nil {
-					add(c.Addr.String())
-				}
+	addObjects := func(objects ...*change.Change) {
+		for _, c := range objects {
+			if c != nil && !named[c] {
+				named[c] = true
+				add(c.Addr.String())
 			}
 		}
+	}
+	for _, m := range matches {
+		if addObjects(m.Subject); m.Subject == nil {
+			add(m.names...)
+		}
+	}
+	for _, m := range matches {
+		addObjects(m.Target)
+	}
+	for _, m := range matches {
+		addObjects(m.Via)
+		addObjects(m.others...)
+		add(m.names...)
 	}
 	return names
 }
@@ -183,6 +190,25 @@ func (s *search) noteCause(c *change.Change) wire.Note {
 		return s.note(c, "", c.Name()+" changes.")
 	}
 	return wire.Note{Text: c.Name() + ": " + c.Causes[0].Text, Range: s.Inputs.Place(c.Causes[0].Range)}
+}
+
+// weighOrder lowers a match that rests on a missing order, where the plan does not show enough to be sure of it.
+func (s *search) weighOrder(m *Match) *Match {
+	m.harmless = m.harmless || s.hidesOrder(m.Subject)
+	m.Certain = m.Certain && !m.harmless && !assumed(m.Subject) && !assumed(m.Target)
+	return m
+}
+
+// orderCaveat says why weighOrder lowered a match, if it did.
+func (s *search) orderCaveat(m *Match) string {
+	switch {
+	case s.hidesOrder(m.Subject):
+		return " Plan JSON leaves out local values, and one of them may give the order. Pass the configuration's folder too, to be sure."
+	case assumed(m.Subject) || assumed(m.Target):
+		return " Whether both have instances is not known offline."
+	default:
+		return ""
+	}
 }
 
 func subjectBlock(m *Match) string { return m.Subject.Node.Name }

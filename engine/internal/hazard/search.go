@@ -2,10 +2,12 @@ package hazard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/diff"
 	"github.com/plangraph/plangraph/engine/internal/facts"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
@@ -21,23 +23,67 @@ type search struct {
 	// byNode holds the changes and lookups of each resource.
 	byNode map[*refgraph.Node][]*change.Change
 
-	types  map[string]*facts.Type
-	paths  *order.Paths
-	listed map[*refgraph.Deps]map[addr.Resource]bool
+	// objects are the managed objects that are not deposed. One that -target leaves out of the plan is a no-op that is not applied.
+	objects []*change.Change
+
+	types     map[string]*facts.Type
+	providers map[string]facts.Provider
+	paths     *order.Paths
+	listed    map[*refgraph.Deps]map[addr.Resource]bool
 	// originsLeft is how many more origins of computed values may be listed in full.
 	originsLeft int
+	// pairs counts the matches of the current rule, and paired holds their targets.
+	pairs  int
+	paired map[*change.Change]bool
+	// usesLocals is the memo of hidesOrder.
+	usesLocals []bool
 }
 
 func newSearch(a *analysis.Analysis) *search {
 	s := &search{
 		Analysis: a, byNode: map[*refgraph.Node][]*change.Change{}, types: map[string]*facts.Type{},
-		listed: map[*refgraph.Deps]map[addr.Resource]bool{}, originsLeft: originsBudget,
+		listed: map[*refgraph.Deps]map[addr.Resource]bool{}, originsLeft: originsBudget, providers: map[string]facts.Provider{},
 	}
 	s.past, s.future = newSide(s, true), newSide(s, false)
 	for _, c := range slices.Concat(a.Plan.Changes, a.Plan.Lookups) {
 		s.byNode[c.Node] = append(s.byNode[c.Node], c)
+		if c.Addr.Mode == addr.Managed && c.Deposed == "" {
+			s.objects = append(s.objects, c)
+		}
+	}
+	if len(a.Plan.Targets) > 0 || a.Plan.Real != nil {
+		s.addUntargeted()
 	}
 	return s
+}
+
+func (s *search) addUntargeted() {
+	planned := map[addr.Instance]bool{}
+	for _, c := range s.objects {
+		if planned[c.Addr] = true; c.Prior != nil {
+			planned[c.Prior.Previous] = true
+		}
+	}
+	for _, object := range s.Plan.Prior.Objects {
+		if node := s.Plan.Graph.Resource(object.Addr.Resource()); node != nil && object.Deposed == "" && !planned[object.Addr] {
+			s.objects = append(s.objects, &change.Change{
+				Addr: object.Addr, Action: wire.NoOp, NotApplied: true, Node: node, Prior: object, Deps: object.Deps,
+			})
+		}
+	}
+}
+
+// mostPairs is how many matches a rule lists before it lists only those that name a further object.
+const mostPairs = 20_000
+
+// admits reports whether a match is worth listing. first says that its subject has no other.
+func (s *search) admits(target *change.Change, first bool) bool {
+	if s.pairs >= mostPairs && !first && s.paired[target] {
+		return false
+	}
+	s.pairs++
+	s.paired[target] = true
+	return true
 }
 
 // factsOf returns the facts about an object's type, or nil.
@@ -51,7 +97,13 @@ func (s *search) factsOf(c *change.Change) *facts.Type {
 }
 
 func (s *search) providerFacts(c *change.Change) facts.Provider {
-	return s.Plan.Facts.Provider(facts.ProviderOf(c.Addr.Type))
+	name := facts.ProviderOf(c.Addr.Type)
+	p, known := s.providers[name]
+	if !known {
+		p = s.Plan.Facts.Provider(name)
+		s.providers[name] = p
+	}
+	return p
 }
 
 // kind returns the name under which facts know an object's type.
@@ -65,8 +117,8 @@ func (s *search) kind(c *change.Change) string {
 // managed returns the changes of managed objects that pass keep, without those that are already deposed.
 func (s *search) managed(keep func(*change.Change) bool) []*change.Change {
 	var kept []*change.Change
-	for _, c := range s.Plan.Changes {
-		if c.Addr.Mode == addr.Managed && c.Deposed == "" && keep(c) {
+	for _, c := range s.objects {
+		if keep(c) {
 			kept = append(kept, c)
 		}
 	}
@@ -83,23 +135,45 @@ func (s *search) order() *order.Paths {
 // planSucceeded reports whether the real tool has made this plan, so that nothing can still fail while planning.
 func (s *search) planSucceeded() bool { return s.Plan.Real != nil && !s.Plan.Real.Errored }
 
-// hidesReferences reports whether the order may lack edges, because plan JSON leaves out local values.
-func (s *search) hidesReferences() bool {
-	return s.Plan.Real != nil && s.Plan.Config == s.Plan.Real.Outline && len(s.Plan.Real.UsesLocals) > 0
+// hidesOrder reports whether an object may wait for more than the order shows, because plan JSON leaves out local values.
+func (s *search) hidesOrder(c *change.Change) bool {
+	made := s.Plan.Real
+	if made == nil || s.Plan.Config != made.Outline || len(made.UsesLocals) == 0 || c.Node.ID < 0 {
+		return false
+	}
+	if s.usesLocals == nil {
+		g := s.Plan.Graph
+		s.usesLocals = make([]bool, len(g.Nodes))
+		for _, node := range g.Order {
+			_, uses := slices.BinarySearch(made.UsesLocals, node.Name)
+			for _, arc := range g.Waits[node.ID] {
+				uses = uses || s.usesLocals[arc.On]
+			}
+			s.usesLocals[node.ID] = uses
+		}
+	}
+	return s.usesLocals[c.Node.ID]
+}
+
+// lists reports whether a set of dependencies has a resource.
+func (s *search) lists(deps *refgraph.Deps, resource addr.Resource) bool {
+	if deps != nil && s.listed[deps] == nil {
+		s.listed[deps] = map[addr.Resource]bool{}
+		for _, member := range deps.AllWithin(s.Plan.Budget) {
+			s.listed[deps][member] = true
+		}
+	}
+	return s.listed[deps][resource]
 }
 
 // dependsOn reports whether an object's dependencies list the resource of another, before or after a move.
 func (s *search) dependsOn(c, target *change.Change) bool {
-	if c.Deps == nil {
-		return false
-	}
-	if s.listed[c.Deps] == nil {
-		s.listed[c.Deps] = map[addr.Resource]bool{}
-		for _, resource := range c.Deps.All() {
-			s.listed[c.Deps][resource] = true
-		}
-	}
-	return s.listed[c.Deps][target.Node.Addr] || target.Prior != nil && s.listed[c.Deps][target.Prior.Previous.Resource()]
+	return s.lists(c.Deps, target.Node.Addr) || target.Prior != nil && s.lists(c.Deps, target.Prior.Previous.Resource())
+}
+
+// ordered reports whether one of two steps waits for the other.
+func (s *search) ordered(a, b string) bool {
+	return s.order().Precedes(a, b) || s.order().Precedes(b, a)
 }
 
 // longestChain bounds how far a cause or a value is followed through other objects.
@@ -163,6 +237,22 @@ func destroys(c *change.Change) bool { return c.Destroys() && !c.NotApplied }
 func deletes(c *change.Change) bool  { return c.Action == wire.Delete && !c.NotApplied }
 func updates(c *change.Change) bool  { return c.Action == wire.Update && !c.NotApplied }
 func writes(c *change.Change) bool   { return creates(c) || updates(c) }
+
+// stays reports whether an object exists, and outlives the apply.
+func stays(c *change.Change) bool { return c.Prior != nil && !destroys(c) }
+
+// differs reports whether a change alters the top-level argument of a path.
+func differs(c *change.Change, path string) bool {
+	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == topOf(path) })
+}
+
+// sets reports whether the apply sends an argument to the API with a value that the object does not have yet.
+func sets(c *change.Change, path string) bool { return creates(c) || updates(c) && differs(c, path) }
+
+// assumed reports whether an instance stands for a count or for_each that is not known, and so may not exist.
+func assumed(c *change.Change) bool {
+	return c.Addr.Key.Kind == addr.AnyKey || strings.Contains(string(c.Addr.Module), "[*]")
+}
 
 // WriteStep returns the id of the step that creates, updates or reads an object.
 // For an object that does not change, that is the update that it would have.

@@ -1,0 +1,100 @@
+package hazard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var cycle = &Rule{
+	ID:       Cycle,
+	Doc:      "No order exists, because steps or values wait for each other.",
+	Signal:   "There is a loop among references, or one that appears once deletes, the dependencies in state and create-first flags are added.",
+	NotWhen:  "Modules refer to each other, but the values inside them form no loop.",
+	Remedy:   "Move one link into a resource of its own. For a loop through deletes, split the change into two applies.",
+	Severity: "Always `error`.",
+	find:     findCycle,
+	tell:     tellCycle,
+	blocks:   cycleBlocks,
+}
+
+func findCycle(s *search) []*Match {
+	var matches []*Match
+	byBlocks := map[string]*Match{}
+	for i := range s.Cycles {
+		m := &Match{Cycle: &s.Cycles[i], Certain: true, names: slices.Clone(s.Cycles[i].Addresses)}
+		if m.Cycle.Graph == "plan" {
+			for _, hop := range s.Plan.Graph.Loops[i] {
+				if m.Loop = append(m.Loop, hop.Label); len(m.Cycle.Addresses) == 0 {
+					m.names = append(m.names, hop.Label.After.Name)
+				}
+			}
+		} else {
+			for _, name := range m.Cycle.Addresses {
+				if address, err := addr.ParseInstance(name); err == nil && s.Plan.Current(address) != nil {
+					m.others = append(m.others, s.Plan.Current(address))
+				}
+			}
+		}
+		key := cycleBlocks(m)
+		if same := byBlocks[key]; same != nil {
+			same.names = append(same.names, m.names...)
+		} else {
+			byBlocks[key], matches = m, append(matches, m)
+		}
+	}
+	return matches
+}
+
+// mostInID bounds the blocks of a loop that its id names, and mostHops those that its text does.
+const (
+	mostInID = 4
+	mostHops = 8
+)
+
+func cycleBlocks(m *Match) string {
+	blocks := slices.Clone(m.names)
+	for i, name := range blocks {
+		if address, err := addr.ParseInstance(name); err == nil {
+			blocks[i] = address.Resource().String()
+		}
+	}
+	slices.Sort(blocks)
+	blocks = slices.Compact(blocks)
+	return strings.Join(blocks[:min(len(blocks), mostInID)], ":")
+}
+
+func tellCycle(_ *search, m *Match) account {
+	hops := m.Cycle.Hops
+	told := account{detail: "The loop is among references, so the real tool stops before it plans anything."}
+	if m.Loop == nil {
+		told.detail = "The configuration has no loop, but the steps of this apply do, so the plan fails."
+		told.edges = hops
+	}
+	for i, hop := range hops {
+		if i < mostHops {
+			told.detail += " " + hop.Reason.Text
+			told.related = append(told.related, wire.Note{Text: hop.Reason.Text, Range: hop.Reason.Range})
+		}
+		if m.Loop == nil {
+			told.steps = append(told.steps, hop.Before)
+		}
+	}
+	if len(hops) > mostHops {
+		told.detail += fmt.Sprintf(" The loop has %d links in all.", len(hops))
+	}
+	switch names := m.names; len(names) {
+	case 0:
+		told.summary = "Some steps wait for each other"
+	case 1:
+		told.summary = names[0] + " waits for itself"
+	case 2:
+		told.summary = names[0] + " and " + names[1] + " wait for each other"
+	default:
+		told.summary = fmt.Sprintf("%s, %s and %d more wait for each other", names[0], names[1], len(names)-2)
+	}
+	return told
+}

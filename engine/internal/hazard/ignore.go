@@ -1,0 +1,175 @@
+package hazard
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+)
+
+// directive starts a comment that silences a rule: "# plangraph:ignore RULE reason".
+const directive = "plangraph:ignore"
+
+// silence is a rule that is switched off for the block with a header.
+type silence struct {
+	rule   string
+	header hcl.Range
+}
+
+// comments is what the ignore comments of a configuration say.
+type comments struct {
+	silenced map[silence]bool
+	warnings hcl.Diagnostics
+}
+
+// CommentWarnings returns a warning for each ignore comment that has no effect, because it is malformed or on no block.
+func CommentWarnings(a *analysis.Analysis) hcl.Diagnostics { return readComments(a).warnings }
+
+func readComments(a *analysis.Analysis) *comments {
+	found := &comments{silenced: map[silence]bool{}}
+	read := map[*config.Module]bool{}
+	for _, tree := range modules(a.Plan.Config) {
+		if tree.Module == nil || tree.Incomplete || read[tree.Module] {
+			continue
+		}
+		read[tree.Module] = true
+		var blocks map[string][]config.Decl
+		warned := len(found.warnings)
+		for _, name := range tree.Files {
+			if text, _ := a.Plan.Files.Text(name); !strings.HasSuffix(name, ".json") && bytes.Contains(text, []byte(directive)) {
+				if blocks == nil {
+					blocks = blocksByFile(tree.Module)
+				}
+				found.readFile(name, text, blocks[name])
+			}
+		}
+		if tree.Downloaded {
+			found.warnings = found.warnings[:warned]
+		}
+	}
+	return found
+}
+
+// blocksByFile returns the blocks that a comment can be on, in source order.
+func blocksByFile(m *config.Module) map[string][]config.Decl {
+	blocks := map[string][]config.Decl{}
+	add := func(d config.Decl) { blocks[d.Header.Filename] = append(blocks[d.Header.Filename], d) }
+	for _, r := range m.Resources {
+		add(r.Decl)
+	}
+	for _, call := range m.Calls {
+		add(call.Decl)
+	}
+	for _, provider := range m.Providers {
+		add(provider.Decl)
+	}
+	for _, inFile := range blocks {
+		slices.SortFunc(inFile, func(a, b config.Decl) int { return a.Header.Start.Byte - b.Header.Start.Byte })
+	}
+	return blocks
+}
+
+func (found *comments) readFile(name string, text []byte, blocks []config.Decl) {
+	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos) // The file has been parsed, and its errors reported.
+	// Going backwards, next is where the token after a run of comments starts. A blank line is a token.
+	next, warned := 0, len(found.warnings)
+	for i, token := range slices.Backward(tokens) {
+		endsComment := i > 0 && token.Type == hclsyntax.TokenNewline && bytes.HasSuffix(tokens[i-1].Bytes, []byte("*/"))
+		if token.Type != hclsyntax.TokenComment {
+			if !endsComment {
+				next = token.Range.Start.Byte
+			}
+			continue
+		}
+		words := strings.Fields(strings.TrimSuffix(strings.TrimLeft(string(token.Bytes), "#/*"), "*/"))
+		if len(words) == 0 || words[0] != directive {
+			continue
+		}
+		// A comment at the end of a line is about that line, and any other is about what follows it.
+		at := next
+		if i > 0 && !bytes.HasSuffix(tokens[i-1].Bytes, []byte("\n")) {
+			at = tokens[i-1].Range.Start.Byte
+		}
+		found.readComment(words[1:], firstLine(token), blockAt(blocks, at))
+	}
+	slices.Reverse(found.warnings[warned:])
+}
+
+// firstLine returns the range of a comment up to the end of its first line.
+func firstLine(token hclsyntax.Token) hcl.Range {
+	line, _, _ := bytes.Cut(token.Bytes, []byte("\n"))
+	line = bytes.TrimSpace(line)
+	rng := token.Range
+	rng.End = hcl.Pos{Line: rng.Start.Line, Column: rng.Start.Column + len(bytes.Runes(line)), Byte: rng.Start.Byte + len(line)}
+	return rng
+}
+
+func blockAt(blocks []config.Decl, offset int) *config.Decl {
+	i, _ := slices.BinarySearchFunc(blocks, offset+1, func(d config.Decl, at int) int { return d.Header.Start.Byte - at })
+	if i == 0 || !blocks[i-1].Whole.ContainsOffset(offset) {
+		return nil
+	}
+	return &blocks[i-1]
+}
+
+func (found *comments) readComment(words []string, rng hcl.Range, block *config.Decl) {
+	warn := func(detail string, args ...any) {
+		found.warnings = append(found.warnings, diag.Warningf("ignore-comment", rng, "This comment silences nothing", detail, args...))
+	}
+	var ids []string
+	for _, rule := range Rules() {
+		ids = append(ids, rule.ID)
+	}
+	if len(words) == 0 {
+		warn("Write the rule and a reason: %s RULE REASON.", directive)
+		return
+	}
+	switch rule := strings.TrimSuffix(words[0], ":"); {
+	case !slices.Contains(ids, rule):
+		warn("There is no rule %.60q.%s", rule, diag.Suggest(rule, ids))
+	case len(words) == 1:
+		warn("Say why after the rule: %s %s REASON.", directive, rule)
+	case block == nil:
+		warn("Put it inside a resource, data, module or provider block, or on the lines directly above one.")
+	default:
+		found.silenced[silence{rule, block.Header}] = true
+	}
+}
+
+// covers reports whether a comment silences a match: on the block of either end, or on a module call around one.
+func (found *comments) covers(rule string, m *Match) bool {
+	if len(found.silenced) == 0 {
+		return false
+	}
+	nodes := []*refgraph.Node{m.Node}
+	ends := []*change.Change{m.Subject, m.Target}
+	if m.Cycle != nil {
+		ends = m.others
+	}
+	for _, c := range ends {
+		if c != nil {
+			nodes = append(nodes, c.Node)
+		}
+	}
+	for _, edge := range m.Loop {
+		nodes = append(nodes, edge.After)
+	}
+	return slices.ContainsFunc(nodes, func(node *refgraph.Node) bool {
+		if node == nil {
+			return false
+		}
+		silenced := found.silenced[silence{rule, node.Range}]
+		for module := node.Module; module != nil && module.Call != nil; module = module.Parent {
+			silenced = silenced || found.silenced[silence{rule, module.Call.Header}]
+		}
+		return silenced
+	})
+}

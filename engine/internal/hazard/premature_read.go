@@ -1,0 +1,126 @@
+package hazard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var prematureRead = &Rule{
+	ID:       PrematureRead,
+	Doc:      "A data source is read during the plan, before the same configuration creates what it looks for.",
+	Signal:   "Its arguments are known, and match the name or tags of a new resource. A direct reference to that resource delays the read; one that passes through a variable or a local value does not.",
+	NotWhen:  "The read is delayed; the object exists already; or the two are in different parents, regions or accounts.",
+	Remedy:   "Pass the resource's attributes and delete the lookup. Otherwise add `depends_on` to the data source.",
+	Severity: "`error` when the facts say how the data source finds its object, and otherwise `warning`.",
+	find:     findPrematureRead,
+	tell:     tellPrematureRead,
+	needs:    allChanges,
+}
+
+func findPrematureRead(s *search) []*Match {
+	if s.planSucceeded() || !slices.ContainsFunc(s.objects, writes) {
+		return nil
+	}
+	var matches []*Match
+	for _, c := range s.Plan.Lookups {
+		lookup, known := s.lookupOf(c)
+		for _, path := range slices.Sorted(maps.Keys(lookup.By)) {
+			found := s.future.foundBy(c, lookup, path)
+			if len(found) == 0 {
+				continue
+			}
+			if sets(found[0], lookup.By[path]) && len(s.past.foundBy(c, lookup, path)) == 0 && !s.Plan.WasRead(c) {
+				matches = append(matches, &Match{
+					Subject: c, Target: found[0], Path: path, Attribute: lookup.By[path], Certain: known && !assumed(c) && !assumed(found[0]),
+				})
+			}
+			break
+		}
+	}
+	return matches
+}
+
+// lookupOf returns how a data source finds its object. Without facts, that is by the name of a resource of its own type.
+func (s *search) lookupOf(c *change.Change) (lookup facts.Lookup, known bool) {
+	if lookup, known = s.factsOf(c).Lookup(); known {
+		return lookup, true
+	}
+	lookup.Of = s.kind(c)
+	if n, named := s.uniqueNaming(c); named {
+		lookup.By, lookup.Within = map[string]string{n.name: n.name}, n.scope
+	}
+	return lookup, false
+}
+
+// foundBy returns the objects that one argument of a data source selects.
+func (sd *side) foundBy(c *change.Change, lookup facts.Lookup, path string) []*change.Change {
+	asked, attribute := valueAt(c.Args, path), lookup.By[path]
+	if !isSet(asked) && path == "tags" {
+		asked = tagFilters(c.Args)
+	}
+	if !isSet(asked) {
+		return nil
+	}
+	var found []*change.Change
+	if !asked.IsMapping() {
+		found = sd.lookUp(facts.Ref{Type: lookup.Of, Path: attribute}, asked, sd.future, c, path)
+	} else {
+		found = sd.lookUp(facts.Ref{Type: lookup.Of, Path: attribute + "." + asked.Keys()[0]}, asked.At(0), sd.future, c, path)
+		found = slices.DeleteFunc(found, func(object *change.Change) bool { return !hasEntries(sd.read(object, attribute), asked) })
+	}
+	return slices.DeleteFunc(found, func(object *change.Change) bool {
+		unique, _ := sd.factsOf(object).Unique()
+		return !unique.Global && apart(sd.future, c, sd, object) || slices.ContainsFunc(lookup.Within, func(scope string) bool {
+			return conflict(sd.spellingAt(object, scope), sd.future.read(c, scope), sd.read(object, scope))
+		})
+	})
+}
+
+// tagFilters returns as a map the filter blocks that each ask for one value of a tag. It is nil when there are others too.
+func tagFilters(args *value.Value) *value.Value {
+	filters, tags := valueAt(args, "filter"), map[string]*value.Value{}
+	if filters == nil || !filters.IsSequence() {
+		return nil
+	}
+	for i := range filters.Len() {
+		name, values := valueAt(filters.At(i), "name"), valueAt(filters.At(i), "values")
+		if name == nil || name.Kind() != value.StringKind || values == nil || !values.IsSequence() || values.Len() != 1 {
+			return nil
+		}
+		key, isTag := strings.CutPrefix(name.Str(), "tag:")
+		if !isTag {
+			return nil
+		}
+		tags[key] = values.At(0)
+	}
+	return value.Object(tags)
+}
+
+func hasEntries(r reading, want *value.Value) bool {
+	return slices.ContainsFunc(r, func(have *value.Value) bool {
+		for i, key := range want.Keys() {
+			if !have.IsMapping() || have.Get(key) == nil || spelling(verbatim).compare(reading{have.Get(key)}, reading{want.At(i)}) != same {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func tellPrematureRead(s *search, m *Match) account {
+	lookup, object := m.Subject.Name(), m.Target.Name()
+	return account{
+		summary: lookup + " looks for " + object + " before it exists",
+		detail: lookup + " is read during the plan, because its arguments are known and it names no resource with a pending change. Its " +
+			m.Path + " selects " + object + ", which gets that " + m.Attribute + " only in the apply. " +
+			either(m.Certain, "The lookup finds nothing, and the plan fails.", "If the lookup fails when it finds nothing, so does the plan."),
+		steps:   []string{WriteStep(m.Target)},
+		related: []wire.Note{s.note(m.Target, m.Attribute, object+" is what it looks for.")},
+	}
+}

@@ -1,0 +1,78 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/diff"
+	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var replaceWhileLinked = &Rule{
+	ID:      ReplaceWhileLinked,
+	Doc:     "A replacement deletes the old object first, while another object still holds it.",
+	Signal:  "X is replaced destroy-first. Y holds its id, ARN or name, perhaps through another resource, and is not replaced itself.",
+	NotWhen: "The edit is made in place; Y is replaced or deleted too; X is create-first, by its own setting or an inherited one; or the facts say that the delete is allowed.",
+	Remedy: "Set `create_before_destroy` together with a name that changes. Where the name must stay, " +
+		"unlink, replace and link again in separate applies.",
+	Severity: "`error` when the facts say that the delete is refused or takes Y with it, and otherwise `warning`.",
+	find:     findReplaceWhileLinked,
+	tell:     tellReplaceWhileLinked,
+	needs:    allChanges,
+}
+
+func findReplaceWhileLinked(s *search) []*Match {
+	destroyedFirst := func(c *change.Change) bool { return c.Action == wire.Replace && !c.NotApplied }
+	if !slices.ContainsFunc(s.objects, destroyedFirst) {
+		return nil
+	}
+	var matches []*Match
+	w := s.past.walker()
+	for _, c := range s.managed(stays) {
+		for i, h := range w.ownHolds(c, destroyedFirst) {
+			if !s.admits(h.object, i == 0) {
+				continue
+			}
+			m := h.match(c)
+			_, name := s.keepsName(h.object)
+			m.KeepsName = name != different
+			// If the holder turns out to be replaced, it is gone in time.
+			m.Certain = failsWhileHeld(m) && !mayBeReplacedFor(c, h.path)
+			s.traceReplacement(m, h.object)
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+func mayBeReplacedFor(c *change.Change, path string) bool {
+	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == topOf(path) && d.Effect == facts.Sometimes })
+}
+
+// traceReplacement adds to a match the changes that lead to a replacement. The one that starts them is its Via.
+func (s *search) traceReplacement(m *Match, replaced *change.Change) {
+	if chain := s.replacedBecauseOf(replaced); len(chain) > 0 {
+		m.Via, m.others = chain[len(chain)-1], append(m.others, chain...)
+	}
+}
+
+func tellReplaceWhileLinked(s *search, m *Match) account {
+	holder, held := m.Subject.Name(), m.Target.Name()
+	told := account{
+		summary: held + " is destroyed for its replacement while " + holder + " still uses it",
+		detail: holder + " holds " + held + " in " + m.Path + ", and " + either(updates(m.Subject), "is updated only afterwards", "does not change") +
+			". The replacement deletes the old object before it creates the new one. " + consequence(m),
+		steps:   []string{DestroyStep(m.Target), WriteStep(m.Target), WriteStep(m.Subject)},
+		failsAt: heldFailure(m),
+		related: []wire.Note{s.noteCause(m.Target)},
+	}
+	if m.Via != nil {
+		told.detail += " The replacement starts with the change to " + m.Via.Name() + "."
+		told.related = append(told.related, s.noteCause(m.Via))
+	}
+	if m.KeepsName {
+		told.detail += " create_before_destroy alone would not help, because the new object has the name of the old one."
+	}
+	return told
+}
