@@ -231,3 +231,6 @@ func retyped(object Object) Object {
 	object.Stored, object.Args = convert(object.Stored), convert(object.Args)
 	return object
 }
+
+// HasModule reports whether the configuration makes a module instance.
+func (p *Plan) HasModule(instance addr.ModuleInstance) bool { return p.frames[instance] != nil }
