@@ -94,6 +94,7 @@ type VarFlag struct {
 // Limits lowers the engine's limits. A field that is zero, or above the engine's own limit, has no effect.
 type Limits struct {
 	SourceBytes     int64 `json:"source_bytes,omitempty"`
+	Tokens          int64 `json:"tokens,omitempty"`
 	DocumentBytes   int64 `json:"document_bytes,omitempty"`
 	Files           int64 `json:"files,omitempty"`
 	Nesting         int64 `json:"nesting,omitempty"`

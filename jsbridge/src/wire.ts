@@ -383,6 +383,7 @@ export interface VarFlag {
 /** Limits lowers the engine's limits. A field that is zero, or above the engine's own limit, has no effect. */
 export interface Limits {
   source_bytes?: number;
+  tokens?: number;
   document_bytes?: number;
   files?: number;
   nesting?: number;

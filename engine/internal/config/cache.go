@@ -23,14 +23,16 @@ type Cache struct {
 // cacheKey holds all that a parse depends on, besides the text.
 type cacheKey struct {
 	name   string
-	limits [5]int64
+	limits [6]int64
 }
 
 type parsedFile struct {
 	text  []byte
 	body  *hclsyntax.Body
 	diags hcl.Diagnostics
-	used  bool
+	// tokens counts towards the limit on each use.
+	tokens int
+	used   bool
 }
 
 // Sweep drops the files that no Load has used since the last sweep.
@@ -46,7 +48,7 @@ func (c *Cache) Sweep() {
 }
 
 func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
-	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionSteps.Max}}
+	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Tokens.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionSteps.Max}}
 	for _, file := range c.files[key] {
 		if bytes.Equal(file.text, text) {
 			file.used = true
@@ -54,7 +56,7 @@ func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
 		}
 	}
 	// The text is copied because the caller may reuse its buffer for the next request.
-	file := &parsedFile{text: bytes.Clone(text), used: true}
+	file := &parsedFile{text: bytes.Clone(text), used: true, tokens: syntax.Tokens(text, strings.HasSuffix(name, ".json"), b)}
 	file.body, file.diags = parseFile(name, file.text, b)
 	if c.files == nil {
 		c.files = map[cacheKey][]*parsedFile{}

@@ -47,10 +47,16 @@ func Of(d *hcl.Diagnostic) *Extra {
 	return &Extra{ID: "syntax"}
 }
 
+// SuggestAmong is the most names that Suggest searches.
+const SuggestAmong = 1000
+
 // Suggest returns ` Did you mean "x"?` for the nearest name that is close to given, or "".
 // The answer does not depend on the order of names.
 func Suggest(given string, names []string) string {
 	const longest = 200
+	if len(names) > SuggestAmong {
+		return ""
+	}
 	best, least := "", min(3, len(given)/2+1)+1
 	for _, name := range names {
 		if name == given || len(name) > longest || max(len(name)-len(given), len(given)-len(name)) > least {

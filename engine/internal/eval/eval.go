@@ -42,6 +42,7 @@ type Evaluator struct {
 	exprs     map[config.Expr]node
 	bodies    map[bodyKey]node
 	templates map[templateKey]*parsedTemplate
+	worded    map[wording]string
 	// frames holds the evaluations in progress, up to depth, and then spare ones.
 	frames []*frame
 	depth  int
@@ -49,7 +50,7 @@ type Evaluator struct {
 
 // New returns an Evaluator.
 func New(options Options) *Evaluator {
-	e := &Evaluator{exprs: map[config.Expr]node{}, bodies: map[bodyKey]node{}, templates: map[templateKey]*parsedTemplate{}}
+	e := &Evaluator{exprs: map[config.Expr]node{}, bodies: map[bodyKey]node{}, templates: map[templateKey]*parsedTemplate{}, worded: map[wording]string{}}
 	e.env = &funcs.Env{
 		Engine: options.Engine, Budget: options.Budget, Files: options.Files, Applied: options.Applied,
 		Template: e.render,
@@ -103,11 +104,17 @@ func (e *Evaluator) run(root node, scope Scope) (*value.Value, hcl.Diagnostics) 
 	defer e.leave()
 	f.scope = scope
 	f.budget.BeginExpression()
+	spent := f.budget.Spent()
 	v := root.eval(f)
+	// What an expression builds and returns stays in memory, so it costs more than what it only visits.
+	const small, stepsPerKept = 128, 5
+	if kept := min(f.budget.Spent()-spent, v.Size()) - small; kept > 0 {
+		f.within(f.budget.SpendOutside(stepsPerKept * kept))
+	}
 	if e.depth > 1 {
 		f.budget.BeginExpression() // The expression that asked for this value does not pay for it.
 	}
-	return v, f.diagnostics()
+	return v, f.diagnostics(e.worded)
 }
 
 func (e *Evaluator) enter() *frame {

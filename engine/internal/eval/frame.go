@@ -191,8 +191,18 @@ func (f *frame) selector(n *operand, ty cty.Type, kind *fault) *value.Value {
 	return f.required(v, ty, kind, &n.rng)
 }
 
+// wording identifies the text of an error.
+type wording struct {
+	*fault
+	rng *hcl.Range
+}
+
+// stepsToWord is the price of an error's text, which may hold a search for the name that was meant.
+const stepsToWord = 5000
+
 // diagnostics words the errors. A place that failed for many elements is reported once.
-func (f *frame) diagnostics() hcl.Diagnostics {
+// A place that fails again, for another instance, gets the text that it got first.
+func (f *frame) diagnostics(worded map[wording]string) hcl.Diagnostics {
 	diags := f.static
 	if f.exceeded != nil {
 		return append(diags, f.exceeded.Limit.Diagnostic(f.place))
@@ -201,7 +211,14 @@ func (f *frame) diagnostics() hcl.Diagnostics {
 	for _, p := range f.problems {
 		if len(places) < mostProblems && !slices.Contains(places, p.rng) {
 			places = append(places, p.rng)
-			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", sentence(p.err.Error())))
+			key := wording{p.fault, p.rng}
+			if worded[key] == "" && f.within(f.budget.SpendOutside(stepsToWord)) {
+				worded[key] = sentence(p.err.Error())
+			}
+			if f.exceeded != nil {
+				return append(diags, f.exceeded.Limit.Diagnostic(*p.rng))
+			}
+			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", worded[key]))
 		}
 	}
 	return diags

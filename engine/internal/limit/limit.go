@@ -58,7 +58,8 @@ func (e *Exceeded) Error() string {
 
 // Budget holds the limits of one request and the steps that it has spent.
 type Budget struct {
-	SourceBytes, DocumentBytes, Files   Limit
+	SourceBytes, Tokens                 Limit
+	DocumentBytes, Files                Limit
 	Nesting, OperatorChain              Limit
 	ModuleDepth, ModuleCalls, Instances Limit
 	ValueSize, Exponent                 Limit
@@ -77,6 +78,7 @@ func NewBudget(host wire.Limits) *Budget {
 	}
 	return &Budget{
 		SourceBytes:     lower("source_bytes", "bytes of configuration", 32<<20, host.SourceBytes),
+		Tokens:          lower("tokens", "tokens of configuration", 4_000_000, host.Tokens),
 		DocumentBytes:   lower("document_bytes", "bytes in a state, plan or data file, unpacked", 256<<20, host.DocumentBytes),
 		Files:           lower("files", "files", 20_000, host.Files),
 		Nesting:         lower("nesting", "levels of nesting", 64, host.Nesting),

@@ -14,7 +14,7 @@ import (
 )
 
 // suggestAmong bounds the names that a misspelt one is compared with, so that many mistakes stay cheap.
-const suggestAmong = 2_000
+const suggestAmong = diag.SuggestAmong
 
 // validate checks a reference whose node is target.
 func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {

@@ -20,6 +20,8 @@ type guard struct {
 
 	at      int
 	problem *hcl.Diagnostic
+	// tokens is about how many the lexer will make. Each takes some hundred bytes to parse, however short it is.
+	tokens int
 	// copied estimates the bytes that the parser will copy to join the pieces of templates.
 	copied int64
 	hidden []hiddenRun
@@ -52,6 +54,11 @@ func (g *guard) within(l limit.Limit, n int) bool {
 		g.problem = l.Diagnostic(g.here())
 	}
 	return g.problem == nil
+}
+
+func (g *guard) token() {
+	g.tokens++
+	g.within(g.budget.Tokens, g.tokens)
 }
 
 func (g *guard) take(prefix string) bool {
@@ -102,7 +109,7 @@ func (g *guard) code(closer byte, depth int) (tallest int) {
 			break
 		}
 		c := g.text[g.at]
-		if c == closer && c != 0 {
+		if g.token(); c == closer && c != 0 {
 			g.at++
 			break
 		}
@@ -186,7 +193,10 @@ func (g *guard) punctuation(s *shape, afterOperand bool) {
 func (g *guard) skipBlank() {
 	for g.more() {
 		switch c := g.text[g.at]; {
-		case c == ' ' || c == '\n' || c == '\t' || c == '\r':
+		case c == ' ' || c == '\t' || c == '\r':
+			g.at++
+		case c == '\n':
+			g.token()
 			g.at++
 		case c != '#' && c != '/':
 			return
@@ -199,6 +209,7 @@ func (g *guard) skipBlank() {
 				g.problem = diag.Errorf("syntax", g.here(), "Unterminated comment", `This comment has no closing "*/".`)
 				return
 			}
+			g.token()
 			g.at += length + len("*/")
 		default:
 			return

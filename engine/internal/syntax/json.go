@@ -32,9 +32,13 @@ func (g *guard) json() {
 		switch c {
 		case '[', '{':
 			depth++
+			g.token()
 			g.within(g.budget.Nesting, depth)
 		case ']', '}':
 			depth = max(0, depth-1)
+		case ',', ':':
+			g.token()
+			g.token()
 		case '"':
 			g.jsonString()
 		}

@@ -28,6 +28,17 @@ func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body,
 	return body, trim(diags)
 }
 
+// Tokens returns about how many tokens a file has, in the native syntax or in JSON. It stops counting past the limit.
+func Tokens(text []byte, isJSON bool, budget *limit.Budget) int {
+	g := newGuard("", text, hcl.InitialPos, budget)
+	if isJSON {
+		g.json()
+	} else {
+		g.file()
+	}
+	return g.tokens
+}
+
 // ParseExpression parses one expression. It returns nil after an error.
 func ParseExpression(name string, text []byte, budget *limit.Budget) (hclsyntax.Expression, hcl.Diagnostics) {
 	return ParseExpressionAt(name, text, hcl.InitialPos, budget)

@@ -31,6 +31,7 @@ func (g *guard) quoted(depth int) int {
 	for g.more() {
 		switch g.text[g.at] {
 		case '"':
+			g.tokens += 2
 			g.at++
 			return t.tallest
 		case '\\':
@@ -113,6 +114,7 @@ func (g *guard) sequence(t *template) {
 
 func (g *guard) piece(t *template) {
 	t.pieces++
+	g.token()
 	g.copied += int64(g.at - t.run + t.pieces*bytesPerPiece)
 	if !g.within(g.budget.ExpressionSteps, int(g.copied/bytesPerStep)) {
 		g.problem.Detail += " The templates here are too long to parse. Move long text to a file, and read it with file()."

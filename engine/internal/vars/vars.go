@@ -175,12 +175,18 @@ func (g *gatherer) conceal(cause *hcl.Diagnostic, rng hcl.Range, name, from stri
 			`and its strings need double quotes, as in ["a", "b"].`, name, from))
 }
 
+const mostSuggestions = 50
+
 func (g *gatherer) undeclared(name, from string, rng hcl.Range, severity hcl.DiagnosticSeverity) {
 	if g.lenient {
 		return
 	}
+	hint := ""
+	if len(g.diags) < mostSuggestions {
+		hint = diag.Suggest(name, slices.Collect(maps.Keys(g.declared)))
+	}
 	d := diag.Errorf("undeclared-variable-value", rng, "Value for an undeclared variable",
-		"%s sets %q, but the root module has no such variable.%s", from, name, diag.Suggest(name, slices.Collect(maps.Keys(g.declared))))
+		"%s sets %q, but the root module has no such variable.%s", from, name, hint)
 	d.Severity = severity
 	g.report(d)
 }
