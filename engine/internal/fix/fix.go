@@ -1,4 +1,7 @@
 // Package fix gives each finding the ways to make the real tool run safely, and verifies them by planning them.
+//
+// A way proposes candidates from the finding's matches, and may guess. Only a candidate whose every stage
+// plans well is offered, so no way needs to know when it would fail.
 package fix
 
 import (
@@ -9,11 +12,124 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
+// way is one idea for a fix.
+type way struct {
+	// propose returns variants of the idea, best first. The first that is verified is offered.
+	propose func(*task) []*candidate
+	// joint says that one rollout should serve all the findings of the rule, since any that is left fails the apply.
+	joint bool
+}
+
+func alone(propose func(*task) []*candidate) *way   { return &way{propose: propose} }
+func jointly(propose func(*task) []*candidate) *way { return &way{propose: propose, joint: true} }
+
+// ways lists, for each rule, the ways to fix it, best first.
+var ways = map[string][]*way{
+	hazard.DestroyBeforeUnlink: {jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst), jointly(setAside)},
+	hazard.ReplaceWhileLinked: {
+		alone(createFirst), alone(createFirstWithPrefix), jointly(unlinkReplaceRelink), alone(createFirstWithSuffix),
+	},
+	hazard.NameCollision:             {alone(dropInheritedFlag), alone(usePrefix), alone(dropOwnFlag), alone(useSuffix)},
+	hazard.HiddenDependency:          {alone(refer), alone(dependOn), jointly(applyTargetsFirst)},
+	hazard.MissingPrerequisite:       {alone(delayOutput), alone(dependOn), jointly(applyTargetsFirst), jointly(deleteHoldersFirst)},
+	hazard.PrematureRead:             {alone(dropLookup), alone(dependOn), jointly(applyTargetsFirst)},
+	hazard.DeferredRead:              {alone(narrowWait), alone(dropWait), jointly(applyAwaitedFirst)},
+	hazard.RenameWithoutMove:         {alone(addMoved), alone(forgetAndImport)},
+	hazard.IndexShift:                {alone(keyByName)},
+	hazard.ProviderDependsOnResource: {jointly(applyTargetsFirst)},
+	hazard.UnknownExpansion:          {alone(fixKeys), jointly(applyTargetsFirst)},
+	hazard.Cycle:                     {alone(cutReference), alone(splitApply), alone(skipRefresh)},
+	hazard.MissingStateDependency:    {jointly(recordDependencies), alone(dependOn), jointly(deleteHoldersFirst)},
+	hazard.UnorderedRefresh:          {alone(skipRefresh)},
+	hazard.EmptyResourceGap:          {alone(dependOn), jointly(applyTargetsFirst)},
+	hazard.LostModuleDependency:      {alone(dependOn), jointly(applyTargetsFirst)},
+}
+
+const (
+	// mostFixes bounds the verified fixes of one finding.
+	mostFixes = 3
+	// mostJoint bounds the findings that share a rollout, which each of them repeats in the result.
+	mostJoint = 32
+)
+
+// task is one finding to fix, or all those of a rule.
+type task struct {
+	*session
+	rule     string
+	findings []*hazard.Finding
+	matches  []*hazard.Match
+	// untried are the ways that are left.
+	untried []*way
+	// all is the task for every finding of the rule, if there are several. tried holds what its ways gave.
+	all   *task
+	tried map[*way]*wire.Fix
+}
+
 // Offer fills in the Fixes of each of a stage's findings, best first. It leaves the analysis and its budget as they are.
-func Offer(_ *analysis.Analysis, findings []*hazard.Finding) {
-	rules := hazard.Rules()
-	for _, f := range findings {
-		rule := rules[slices.IndexFunc(rules, func(r *hazard.Rule) bool { return r.ID == f.Rule })]
-		f.Fixes = []wire.Fix{{Kind: wire.FixAdvice, Title: rule.Remedy, Note: "Not verified.", Stages: []wire.Stage{}}}
+func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	tasks := newTasks(newSession(a, findings), findings)
+	// Every finding gets its first fix before any gets a second.
+	for _, wanted := range []int{1, mostFixes} {
+		for _, t := range tasks {
+			t.search(wanted)
+		}
+	}
+	for _, t := range tasks {
+		t.advise()
 	}
 }
+
+func newTasks(s *session, findings []*hazard.Finding) []*task {
+	byRule := map[string]*task{}
+	tasks := make([]*task, len(findings))
+	for i, f := range findings {
+		if byRule[f.Rule] == nil {
+			byRule[f.Rule] = &task{session: s, rule: f.Rule, tried: map[*way]*wire.Fix{}}
+		}
+		all := byRule[f.Rule]
+		all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
+		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, untried: ways[f.Rule], all: all}
+		f.Fixes = nil
+	}
+	return tasks
+}
+
+// search tries ways until the finding has as many fixes as wanted.
+func (t *task) search(wanted int) {
+	f := t.findings[0]
+	for ; len(t.untried) > 0 && len(f.Fixes) < wanted; t.untried = t.untried[1:] {
+		var fix *wire.Fix
+		w := t.untried[0]
+		if n := len(t.all.findings); w.joint && n > 1 && n <= mostJoint {
+			if _, done := t.all.tried[w]; !done {
+				t.all.tried[w] = t.all.try(w)
+			}
+			fix = t.all.tried[w]
+		}
+		if fix == nil {
+			fix = t.try(w)
+		}
+		if fix != nil {
+			f.Fixes = append(f.Fixes, *fix)
+		}
+	}
+}
+
+// try returns the first variant of a way that is verified, or nil.
+func (t *task) try(w *way) *wire.Fix {
+	if !t.reproduced() || !t.spend(t.size/proposalsPerPlan+int64(len(t.matches))) {
+		return nil
+	}
+	for _, c := range slices.DeleteFunc(w.propose(t), func(c *candidate) bool { return c == nil }) {
+		if fix := t.verify(c); fix != nil {
+			return fix
+		}
+	}
+	return nil
+}
+
+// first returns the match that stands for the finding.
+func (t *task) first() *hazard.Match { return t.matches[0] }

@@ -1,0 +1,68 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/diff"
+	"github.com/plangraph/plangraph/engine/internal/value"
+)
+
+// The bounds on following a value to where it comes from.
+const (
+	mostOrigins   = 16
+	deepestOrigin = 3
+)
+
+// sameArguments reports whether an instance ends up with the arguments that were asked for.
+func (l *liberties) sameArguments(asked, got *change.Change) bool {
+	if asked.Args == nil || got.Args == nil {
+		return asked.Args == got.Args
+	}
+	for _, name := range slices.Concat(asked.Args.Keys(), got.Args.Keys()) {
+		if !slices.Contains(l.alters[got.Node.Addr], name) && !l.alike(asked.Args.Get(name), got.Args.Get(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// alike reports whether two values come to the same. An unknown cannot be compared, so it must be read from the same place.
+func (l *liberties) alike(asked, got *value.Value) bool {
+	switch {
+	case asked == nil || got == nil:
+		return (asked == nil || asked.IsNull()) && (got == nil || got.IsNull())
+	case value.Same(asked, got), !asked.IsKnown() && diff.Failed(asked):
+		return true
+	case asked.IsMapping() && got.IsMapping() && slices.Equal(asked.Keys(), got.Keys()),
+		asked.IsSequence() && got.IsSequence() && asked.Len() == got.Len():
+		for i := range asked.Len() {
+			if !l.alike(asked.At(i), got.At(i)) {
+				return false
+			}
+		}
+		return true
+	case l.altered(asked.Origins(mostOrigins), deepestOrigin) || l.altered(got.Origins(mostOrigins), deepestOrigin):
+		return true
+	case asked.IsWhollyKnown() && got.IsWhollyKnown():
+		return false
+	default:
+		return asked.HasOrigin() && slices.Equal(originNames(asked), originNames(got))
+	}
+}
+
+// altered reports whether one of the origins is a resource that the fix alters.
+func (l *liberties) altered(origins []value.Origin, depth int) bool {
+	return len(l.alters) > 0 && slices.ContainsFunc(origins, func(origin value.Origin) bool {
+		return l.alters[origin.Instance.Resource()] != nil || depth > 0 && l.altered(origin.Through(mostOrigins), depth-1)
+	})
+}
+
+func originNames(v *value.Value) []string {
+	var names []string
+	for _, origin := range v.Origins(mostOrigins) {
+		names = append(names, origin.Instance.Resource().String()+"."+origin.Attribute)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

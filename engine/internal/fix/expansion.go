@@ -1,0 +1,85 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/eval"
+	"github.com/plangraph/plangraph/engine/internal/fix/draft"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+)
+
+// fixKeys turns a set of unknown values into a map that has them as its values, under keys that are known.
+func fixKeys(t *task) []*candidate {
+	node := t.first().Node
+	if node == nil || node.Resource == nil && node.Kind != refgraph.Expand {
+		return nil
+	}
+	set, ok := repetitionOf(node).ForEach.(*hclsyntax.FunctionCallExpr)
+	if !ok || set.Name != "toset" || len(set.Args) != 1 {
+		return nil
+	}
+	d := t.draft()
+	blockOf(d, node)
+	switch list := set.Args[0].(type) {
+	case *hclsyntax.TupleConsExpr:
+		t.labelElements(d, set, list)
+	case *hclsyntax.SplatExpr:
+		rest := t.text(list.Range())[list.MarkerRange.End.Byte-list.Range().Start.Byte:]
+		d.Replace(set.Range(), fmt.Sprintf("{ for index, item in %s : index => item%s }", t.text(list.Source.Range()), rest))
+	case *hclsyntax.ForExpr:
+		if list.KeyExpr != nil || list.CondExpr != nil {
+			return nil
+		}
+		key := list.KeyVar
+		if key == "" || key == "_" {
+			key = freeName("key", func(name string) bool { return name == list.ValVar })
+		}
+		d.Replace(set.Range(), fmt.Sprintf("{ for %s, %s in %s : %[1]s => %[4]s }", key, list.ValVar, t.text(list.CollExpr.Range()), t.text(list.ValExpr.Range())))
+	default:
+		return nil
+	}
+	// In a set the key is the value.
+	var body config.Body
+	if node.Resource != nil {
+		body = node.Resource.Body
+	} else {
+		body.Attributes = node.Module.Call.Arguments
+	}
+	for _, ref := range references(expressions(body)...) {
+		if ref.Kind == eval.Each && ref.Name == "key" {
+			d.Replace(ref.Range, "each.value")
+		}
+	}
+	return one(t.edit(d, "Give the for_each of "+node.Name+" keys that are known when planning", ""))
+}
+
+// labelElements rewrites toset([...]) as a map, and leaves the elements and their comments where they are.
+// A constant is its own key, so that an instance that exists keeps its address.
+func (t *task) labelElements(d *draft.Draft, set *hclsyntax.FunctionCallExpr, list *hclsyntax.TupleConsExpr) {
+	opening, closing := set.Range(), set.Range()
+	opening.End.Byte, closing.Start.Byte = list.SrcRange.Start.Byte+1, list.SrcRange.End.Byte-1
+	d.Replace(opening, "{")
+	taken := map[string]bool{}
+	for _, element := range list.Exprs {
+		key, isLiteral := literal(element)
+		if !isLiteral {
+			key = "item"
+			if refs := references(element); len(refs) > 0 {
+				key = strings.TrimSpace(refs[0].Block.Name + refs[0].Name)
+			}
+			key = freeName(key, func(name string) bool { return taken[name] })
+		}
+		if taken[key] = true; isLiteral || key == "for" {
+			key = addr.Quote(key)
+		}
+		start := element.Range()
+		start.End = start.Start
+		d.Replace(start, key+" = ")
+	}
+	d.Replace(closing, "}")
+}

@@ -1,0 +1,108 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// version is the request's files with some replaced, and where they spell out sensitive values.
+type version struct {
+	texts   map[string][]byte
+	secrets []hcl.Range
+}
+
+// patch is the change to one file between two versions, in whole lines.
+type patch struct {
+	// name is the file's name in the result.
+	name, old      string
+	existed, stays bool
+	edits          []udiff.Edit
+	// margin is how many lines around the edits are free of sensitive values. It is negative when the edits are not.
+	margin int
+}
+
+func (s *session) patches(from, to version) []patch {
+	var patches []patch
+	names := slices.AppendSeq(slices.Collect(maps.Keys(from.texts)), maps.Keys(to.texts))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		old, existed := s.Stage.Files.With(from.texts).Text(name)
+		text, stays := s.Stage.Files.With(to.texts).Text(name)
+		p := patch{name: name, old: string(old), existed: existed, stays: stays, margin: udiff.DefaultContextLines}
+		if !s.Inputs.Options.NamesFromRoot {
+			p.name = s.Stage.Files.RequestPath(name)
+		}
+		p.edits = udiff.Lines(p.old, string(text))
+		line, at, added := 1, 0, 0
+		for _, e := range p.edits {
+			line += strings.Count(p.old[at:e.Start], "\n")
+			gone, come := countLines(p.old[e.Start:e.End]), countLines(e.New)
+			p.margin = min(p.margin, margin(from.secrets, name, line, gone), margin(to.secrets, name, line+added, come))
+			line, at, added = line+gone, e.End, added+come-gone
+		}
+		if len(p.edits) > 0 {
+			patches = append(patches, p)
+		}
+	}
+	return patches
+}
+
+func countLines(text string) int {
+	if text == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+}
+
+// margin returns the number of lines between a run of lines and the nearest secret.
+func margin(secrets []hcl.Range, name string, first, count int) int {
+	least := udiff.DefaultContextLines
+	for _, secret := range secrets {
+		if secret.Filename == name {
+			least = min(least, max(secret.Start.Line-first-count, first-secret.End.Line-1))
+		}
+	}
+	return least
+}
+
+// edits returns the edits between two versions, unless they would show a sensitive value.
+func (s *session) edits(from, to version) ([]wire.Edit, bool) {
+	edits := []wire.Edit{}
+	for _, p := range s.patches(from, to) {
+		if p.margin < 0 {
+			return nil, false
+		}
+		for _, e := range p.edits {
+			edits = append(edits, wire.Edit{Filename: p.name, Start: e.Start, End: e.End, Text: e.New})
+		}
+	}
+	return edits, true
+}
+
+// diff returns the unified diff between two versions, unless it would show a sensitive value. Its context stops short of one.
+func (s *session) diff(from, to version) (string, bool) {
+	var diff strings.Builder
+	label := func(prefix, name string, exists bool) string {
+		if !exists {
+			return "/dev/null"
+		}
+		return prefix + name
+	}
+	for _, p := range s.patches(from, to) {
+		if p.margin < 0 {
+			return "", false
+		}
+		text, err := udiff.ToUnified(label("a/", p.name, p.existed), label("b/", p.name, p.stays), p.old, p.edits, p.margin)
+		if err != nil {
+			return "", false
+		}
+		diff.WriteString(text)
+	}
+	return diff.String(), true
+}

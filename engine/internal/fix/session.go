@@ -1,0 +1,135 @@
+package fix
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/fix/draft"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
+)
+
+// The allowance for verifying is a fixed number of steps, and a multiple of what the request's own plan took.
+const (
+	leastAllowance = 4_000_000
+	plansAllowed   = 3
+)
+
+// What a plan costs beside evaluation, in steps: loading, ordering and the search for hazards.
+const (
+	stepsPerPlan   = 1_000
+	stepsPerNode   = 60
+	stepsPerChange = 100
+	// stepsPerByte is for an edited file, which is parsed and compared.
+	stepsPerByte = 4
+	// proposalsPerPlan is how many times a way can look over a plan for the cost of making one.
+	proposalsPerPlan = 16
+)
+
+// session is what the fixes of one request share.
+type session struct {
+	*analysis.Analysis
+	// budget is apart from the request's, so that running out spoils nothing else.
+	budget    *limit.Budget
+	exhausted bool
+	// size is the cost of one plan beside evaluation.
+	size int64
+
+	// base is the plan that candidates are compared with. It is nil when there is nothing to plan them from.
+	base *baseline
+	// forced are the objects that a real plan replaces, for reasons that a plan of our own may not see.
+	forced []addr.Target
+
+	downloaded map[string]bool
+	byNode     map[*refgraph.Node][]*change.Change
+	commands   commandLine
+}
+
+func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
+	s := &session{
+		Analysis: a, budget: new(*a.Inputs.Budget), downloaded: map[string]bool{}, byNode: map[*refgraph.Node][]*change.Change{},
+		size:     stepsPerPlan + stepsPerNode*int64(len(a.Plan.Graph.Nodes)) + stepsPerChange*int64(len(a.Plan.Changes)+len(a.Plan.Lookups)),
+		commands: newCommandLine(a),
+	}
+	spent := s.budget.Spent()
+	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, spent+leastAllowance+plansAllowed*(spent+s.size))
+	for _, m := range a.Plan.Graph.Modules {
+		if m.Downloaded && m.Module != nil {
+			s.downloaded[path.Clean(m.Dir)] = true
+		}
+	}
+	for _, c := range a.Plan.Changes {
+		if c.Deposed == "" {
+			s.byNode[c.Node] = append(s.byNode[c.Node], c)
+		}
+	}
+	switch real := a.Stage.Real; {
+	case real == nil:
+		s.base = newBaseline(a, findings)
+	case a.Plan.Config != real.Outline:
+		s.replan(findings)
+	}
+	return s
+}
+
+// mostForced bounds the replacements that are taken over from a real plan.
+const mostForced = 64
+
+// replan makes the baseline for a real plan. Candidates are planned without it, so the baseline is too.
+func (s *session) replan(findings []*hazard.Finding) {
+	for _, f := range findings {
+		for _, m := range f.Matches {
+			for _, c := range []*change.Change{m.Subject, m.Target, m.Via} {
+				if c != nil && c.Replaces() && len(s.forced) < mostForced {
+					s.forced = append(s.forced, instanceTarget(c.Addr))
+				}
+			}
+		}
+	}
+	mode := s.Stage.Mode
+	mode.Replace = slices.Concat(mode.Replace, s.forced)
+	if own := s.plan(nil, s.Stage.Prior, mode); own != nil {
+		s.base = newBaseline(own, hazard.Find(own))
+	}
+}
+
+// spend counts steps, and reports whether verifying may go on.
+func (s *session) spend(steps int64) bool {
+	s.exhausted = s.exhausted || s.budget.SpendOutside(steps) != nil
+	return !s.exhausted
+}
+
+// plan plans the request's files with some replaced. It returns nil once the allowance is spent.
+func (s *session) plan(texts map[string][]byte, prior *change.Prior, mode change.Mode) *analysis.Analysis {
+	cost := s.size
+	for _, text := range texts {
+		cost += stepsPerByte * int64(len(text))
+	}
+	if !s.spend(cost) {
+		return nil
+	}
+	in := *s.Inputs
+	in.Budget, in.Files = s.budget, s.Stage.Files.Apart().With(texts)
+	a := in.Run(analysis.Stage{Files: in.Files, Prior: prior, Mode: mode, Variables: s.Stage.Variables})
+	if !s.spend(0) {
+		return nil
+	}
+	return a
+}
+
+// reproduced reports whether the baseline has the findings. If not, their absence after a fix would prove nothing.
+func (t *task) reproduced() bool {
+	return t.base != nil && !slices.ContainsFunc(t.findings, func(f *hazard.Finding) bool { return t.base.findings[f.ID] == "" })
+}
+
+// editable reports whether a file is the user's own.
+func (s *session) editable(name string) bool {
+	return s.Stage.Files.IsRequests(name) && !s.downloaded[path.Dir(name)] && !slices.Contains(strings.Split(name, "/"), ".terraform")
+}
+
+func (s *session) draft() *draft.Draft { return draft.New(s.Stage.Files, s.editable) }

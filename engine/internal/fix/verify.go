@@ -1,0 +1,152 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// baseline is what the request's own apply does, and what is wrong with it.
+type baseline struct {
+	*analysis.Analysis
+	findings map[string]wire.Severity
+	errors   map[string]int
+	needs    map[wire.Need]bool
+	goal     *goal
+}
+
+func newBaseline(a *analysis.Analysis, findings []*hazard.Finding) *baseline {
+	b := &baseline{Analysis: a, findings: map[string]wire.Severity{}, errors: countErrors(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
+	for _, f := range findings {
+		b.findings[f.ID] = f.Severity
+	}
+	for _, need := range a.Stage.Files.Needs() {
+		b.needs[need] = true
+	}
+	return b
+}
+
+// countErrors counts a plan's errors by kind, which an edit that moves them leaves as it is.
+func countErrors(a *analysis.Analysis) map[string]int {
+	counts := map[string]int{"cycle": len(a.Cycles)}
+	for _, d := range a.Diagnostics {
+		if d.Severity == hcl.DiagError {
+			counts[diag.Of(d).ID]++
+		}
+	}
+	return counts
+}
+
+// The largest graph that a stage carries.
+const (
+	mostShownSteps = 40
+	mostShownEdges = 120
+)
+
+// verify plans a candidate stage by stage. It returns nil unless the findings are gone,
+// nothing new is wrong, and the end state is the one asked for.
+func (t *task) verify(c *candidate) *wire.Fix {
+	fix := &wire.Fix{Kind: wire.FixRollout, Title: c.title, Verified: true}
+	if len(c.stages) == 1 && c.stages[0].edits != nil {
+		fix.Kind = wire.FixEdit
+	}
+	prior, done := t.Stage.Prior, newLedger(t.base.goal, c)
+	requested := version{secrets: t.Plan.Config.Secrets()}
+	previous, othersRemain := requested, false
+	for i, st := range c.stages {
+		var texts map[string][]byte
+		if st.edits != nil {
+			if texts = st.edits.Texts(); st.edits.Spoiled() || len(texts) == 0 {
+				return nil
+			}
+		}
+		mode := st.mode
+		mode.Replace = done.pending(mode, mode.Replace)
+		planned := mode
+		planned.Replace = slices.Concat(mode.Replace, done.pending(mode, t.forced))
+		a := t.plan(texts, prior, planned)
+		if a == nil || !done.enter(a) {
+			return nil
+		}
+		sound, others := t.judge(a)
+		if !sound {
+			return nil
+		}
+		current := version{texts: texts, secrets: a.Plan.Config.Secrets()}
+		edits, editsShown := t.edits(requested, current)
+		diff, diffShown := t.diff(previous, current)
+		if !editsShown || !diffShown {
+			return nil
+		}
+		// A -replace that this stage does not carry out would only draw a warning.
+		mode.Replace = slices.DeleteFunc(mode.Replace, func(target addr.Target) bool { return !done.created[target.Instance()] })
+		fix.Stages = append(fix.Stages, wire.Stage{
+			Title: st.title, Edits: edits, Diff: diff, Commands: t.commands.of(mode, st.installs), Graph: shown(a),
+		})
+		previous, othersRemain = current, othersRemain || others
+		if i < len(c.stages)-1 {
+			prior = a.Plan.Applied()
+		} else if !done.reaches(a.Plan, st.edits != nil) {
+			return nil
+		}
+	}
+	fix.Note = c.note
+	if fix.Kind == wire.FixRollout {
+		if othersRemain {
+			fix.Note = sentences(fix.Note, "Other errors in this result affect these stages too: fix them first.")
+		}
+		fix.Note = sentences(fix.Note, t.commands.note)
+	}
+	return fix
+}
+
+// judge reports whether a stage is free of the task's findings and of new problems, and whether it has other errors.
+func (t *task) judge(a *analysis.Analysis) (sound, others bool) {
+	for id, n := range countErrors(a) {
+		if n > t.base.errors[id] {
+			return false, false
+		}
+	}
+	// What rests on a file that is not at hand was not verified.
+	if slices.ContainsFunc(a.Stage.Files.Needs(), func(need wire.Need) bool { return !t.base.needs[need] }) {
+		return false, false
+	}
+	// A plan that stops early hides warnings, which are then not the fix's doing.
+	hidden := t.base.Outcome != wire.OutcomeOK
+	others = a.Outcome != wire.OutcomeOK
+	for _, f := range hazard.Find(a) {
+		was := t.base.findings[f.ID]
+		switch {
+		case slices.ContainsFunc(t.findings, func(own *hazard.Finding) bool { return own.ID == f.ID }),
+			f.Severity == wire.Error && was != wire.Error,
+			f.Severity == wire.Warning && was == "" && (!hidden || f.Rule == t.rule):
+			return false, false
+		case f.Severity == wire.Error:
+			others = true
+		}
+	}
+	// A search that ran out of steps finds nothing.
+	return t.spend(0), others
+}
+
+// pending returns the requested replacements that no earlier stage has made, if the mode can make any.
+func (l *ledger) pending(mode change.Mode, replace []addr.Target) []addr.Target {
+	if mode.RefreshOnly || mode.Destroy {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(replace), func(target addr.Target) bool { return l.created[target.Instance()] })
+}
+
+func shown(a *analysis.Analysis) *wire.Graph {
+	if g := a.Apply.Graph; len(g.Steps) <= mostShownSteps && len(g.Edges) <= mostShownEdges {
+		return &g
+	}
+	return nil
+}
