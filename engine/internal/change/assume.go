@@ -93,7 +93,7 @@ func settledBy(v *value.Value) ([]wire.Input, string) {
 	return inputs, strings.Join(remedies[:min(len(remedies), 3)], " ")
 }
 
-func (p *planner) assumeKeys(block Unexpanded, existing int) {
+func (p *planner) assumeKeys(block Unexpanded, of siblings, existing int) {
 	kind, guess := assumedCount, "One instance, written [*], stands for however many there are."
 	if block.Argument == byForEach {
 		kind = assumedForEach
@@ -102,6 +102,9 @@ func (p *planner) assumeKeys(block Unexpanded, existing int) {
 		guess = "It is taken to keep the instances that it has."
 	} else if block.Argument == byEnabled {
 		guess = "It is taken as enabled."
+	}
+	if previous := p.Prior.previous; previous != nil && previous.unknownKeys[of] != nil && !value.Same(previous.unknownKeys[of], block.Value) {
+		guess += " It is computed in another way than before, so expect instances to come or go."
 	}
 	p.assume(assumptionKey{kind, block.Node, guess}, block.Address, func() Assumption {
 		inputs, remedy := settledBy(block.Value)
@@ -131,6 +134,14 @@ func (p *planner) assumeUnchanged(c *Change, doubts []diff.Doubt) {
 		case diff.NotStored:
 			key = assumptionKey{kind: "not-stored"}
 			a.Text = "State does not hold some arguments as they were written, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as unchanged."
+		case diff.NotDefault:
+			key.kind = "not-default"
+			a.Text = doubt.Path + " of " + c.Node.Name + " is not set, and state holds something other than its default, " +
+				"so it may have been removed. It is taken as unchanged."
+		case diff.Zero:
+			key, a.Remedy = assumptionKey{kind: "zero-is-unset"}, passPlan
+			a.Text = "Some arguments go from not set to false or 0, or back, such as " + doubt.Path + " of " + c.Node.Name +
+				". Most providers do not tell these apart, so they are taken as unchanged."
 		case diff.Reordered:
 			key, a.Remedy = assumptionKey{kind: "reordered"}, passPlan
 			a.Text = "Some lists have the same elements in another order, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as sets, and so as unchanged."
@@ -229,6 +240,10 @@ func (p *planner) assumeAboutInputs() {
 					"as the provider's own, so an argument that was removed may be missed.",
 				"Pass the previous configuration too with --before or --since, or a real plan with --plan.")
 		}
+	}
+	if p.Prior.previous != nil && p.Prior.applies <= 1 && p.Real == nil {
+		p.assumeSameProviders()
+		p.assumeAboutLostModules()
 	}
 	if p.Real != nil && p.Config == p.Real.Outline {
 		general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/diff"
 	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -69,7 +71,11 @@ func plannedBuiltin(c *Change) *value.Value {
 		output = output.Typed(input.Type())
 	}
 	if !c.Creates() {
-		id = existingBuiltin(c.Args, c.Prior.Stored, c.Prior.rest).At(0)
+		existing := existingBuiltin(cmp.Or(c.Prior.Args, c.Args), c.Prior.Stored, c.Prior.rest)
+		id = existing.Get("id")
+		if !slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return !d.MarkOnly }) {
+			output = existing.Get("output")
+		}
 	} else if input.IsNull() {
 		output = input
 	}
@@ -93,6 +99,11 @@ func checkBuiltinArguments(node *refgraph.Node) hcl.Diagnostics {
 	}
 	for _, block := range node.Resource.Body.Blocks {
 		refuse("a "+block.Type+" block", block.Header)
+	}
+	for _, path := range node.Resource.IgnoreChanges {
+		if name, _, _ := stepKey(path[0]); !slices.Contains(builtinAttributeNames, name) {
+			refuse(name, path.SourceRange())
+		}
 	}
 	return diags
 }

@@ -36,6 +36,8 @@ func (p *planner) argumentCauses(s *scope, c *Change) []Cause {
 			written, cause.Range = Locate(c.Node.Resource.Body, d.Path, c.Node.Range)
 		}
 		switch {
+		case d.MarkOnly:
+			cause.Text = d.Path + " keeps its value, and changes only in what is sensitive"
 		case d.Want == nil || d.Want.IsNull():
 			cause.Text = d.Path + " is no longer set"
 		case d.Want.HasAfterApply() && c.Args == nil:

@@ -64,6 +64,8 @@ type Plan struct {
 	objects []*Object
 	current map[addr.Instance]*Change
 	frames  map[addr.ModuleInstance]*frame
+	// unknownKeys holds each count and for_each that is not known.
+	unknownKeys map[siblings]*value.Value
 }
 
 // Change is the planned action for one object.

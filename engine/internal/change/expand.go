@@ -214,8 +214,9 @@ func (p *planner) expandUnknown(e *expansion, block Unexpanded, of siblings) {
 		e.unknown = value.Failure()
 	}
 	keys := p.existingKeys(of, e.argument)
+	p.unknownKeys[of] = unknown
 	if p.Real == nil && !diff.Failed(e.unknown) {
-		p.assumeKeys(block, len(keys))
+		p.assumeKeys(block, of, len(keys))
 	}
 	derived := func(op string, ty cty.Type, operands ...*value.Value) *value.Value {
 		return value.Derive(op, ty, append(operands, e.unknown)...)

@@ -29,6 +29,7 @@ func (p *planner) planLookup(r *resource, s *scope, c *Change) {
 	}
 	switch {
 	case c.Addr.Mode == addr.Ephemeral:
+		p.ephemerals = true
 	case deferred || r.Resource.Check != nil && p.outcome == nil && !p.RefreshOnly:
 		c.Action, c.Causes = wire.Read, []Cause{p.deferral(c)}
 		p.add(c)
@@ -49,8 +50,7 @@ func (p *planner) result(r *resource, c *Change) *value.Value {
 	}
 	last := p.Prior.results[c.Addr]
 	if last != nil && p.Real == nil {
-		comparer := diff.Comparer{Facts: r.facts, Stale: p.isStale}
-		if len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) > 0 {
+		if p.askedOtherwise(r, c, last) {
 			last, p.stale[c.Addr] = nil, true
 		} else {
 			p.assumeSameResult(c)
@@ -59,9 +59,28 @@ func (p *planner) result(r *resource, c *Change) *value.Value {
 	return p.withData(c, r.value(c, c.Args, last, rest))
 }
 
-// isStale reports whether a value that is not known offline cannot be the one in state: it comes from
-// a data source that is asked something other than last time, or has a part that the apply will make.
+// askedOtherwise reports whether a lookup's arguments are not those that gave its result in state.
+// A result may overwrite an argument, so a previous configuration, which is taken as applied, is the better witness.
+func (p *planner) askedOtherwise(r *resource, c *Change, last *value.Value) bool {
+	if p.outcome != nil && p.outcome.of == nil {
+		return false
+	}
+	have := diff.Object{Stored: last}
+	if previous := p.Prior.previous; previous != nil && p.Prior.applies == 0 {
+		if old := previous.current[c.Addr]; old != nil {
+			have = diff.Object{Previous: old.Args}
+		}
+	}
+	comparer := diff.Comparer{Facts: r.facts, Lookup: true, Stale: p.isStale}
+	return len(comparer.Arguments(c.Args, have).Changed) > 0
+}
+
+// isStale reports whether a value that is not known offline cannot be the one in state: it is the plan's time,
+// comes from a data source that is asked something other than last time, or has a part that the apply will make.
 func (p *planner) isStale(v *value.Value) bool {
+	if slices.ContainsFunc(v.Sources(mostDescribed), func(source value.Source) bool { return source.Name == "plantimestamp()" }) {
+		return true
+	}
 	return slices.ContainsFunc(v.Origins(mostDescribed), func(origin value.Origin) bool {
 		top, _, _ := strings.Cut(origin.Attribute, ".")
 		if c := p.current[*origin.Instance]; c != nil && c.Value != nil && c.Value.Get(top) != nil && c.Value.Get(top).IsAfterApply() {
@@ -157,7 +176,7 @@ func (p *planner) deferral(c *Change) Cause {
 // WasRead reports whether a lookup succeeded with the same arguments before this plan.
 func (p *Plan) WasRead(c *Change) bool {
 	if last := p.Prior.results[c.Addr]; last != nil {
-		comparer := diff.Comparer{Facts: p.Facts.Type(c.Addr.Type)}
+		comparer := diff.Comparer{Facts: p.Facts.Type(c.Addr.Type), Lookup: true}
 		return len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) == 0
 	}
 	if p.Prior.previous == nil || p.Prior.FromState {

@@ -41,6 +41,7 @@ func (p *planner) resourcePlanner(node *refgraph.Node) func(*refgraph.Node, *fra
 			if p.plans(node, c.Addr) {
 				p.conditions(s, node.Resource.Preconditions, p.conditionSeverity(), "A precondition fails")
 				plan(r, s, c)
+				p.planned[node.ID] = true
 				s.self = c.Value
 				p.conditions(s, node.Resource.Postconditions, p.conditionSeverity(), "A postcondition fails")
 			} else {
@@ -62,6 +63,7 @@ func (p *planner) untouched(r *resource, c *Change) *value.Value {
 
 func (p *planner) planManaged(r *resource, s *scope, c *Change) {
 	c.Args = s.body(r.Resource.Body)
+	p.checkEphemerals(r, c)
 	c.FlaggedBy = p.flaggedBy[r.ID]
 	c.CreateFirst = c.FlaggedBy != nil
 	c.Prior = p.priorObject(r, c)

@@ -66,6 +66,9 @@ func (p *planner) conform(v *config.Variable, given *value.Value, from string, r
 			"%s does not fit the type of var.%s: %s.", from, v.Name, err)))
 		return value.Failure()
 	}
+	if v.Ephemeral {
+		typed, p.ephemerals = typed.Ephemeral(v.Name), true
+	}
 	if !typed.IsKnown() && !v.Nullable {
 		return typed.NotNull()
 	}

@@ -33,11 +33,15 @@ type planner struct {
 	// byNode holds the changes of each resource.
 	byNode  [][]*Change
 	imports []importedTo
+	// planned marks the resources of which an instance was evaluated.
+	planned []bool
 	// expanded counts resource and module instances, for their limit.
 	expanded int64
 	// halted is set once a limit is exceeded.
-	halted   bool
-	reported map[reportKey]bool
+	halted bool
+	// ephemerals is set once an ephemeral value exists.
+	ephemerals bool
+	reported   map[reportKey]bool
 
 	selection
 	assumptions
@@ -69,6 +73,7 @@ func run(in Input, applied *outcome) *Plan {
 		Plan: &Plan{
 			Input: in, Settings: map[*refgraph.Node]*value.Value{},
 			current: map[addr.Instance]*Change{}, frames: map[addr.ModuleInstance]*frame{},
+			unknownKeys: map[siblings]*value.Value{},
 		},
 		eval:    eval.New(eval.Options{Engine: in.Dialect.Engine, Budget: in.Budget, Files: in.Files, Applied: applied != nil}),
 		outcome: applied, settled: map[addr.Instance]*Object{},
@@ -151,7 +156,7 @@ func (p *planner) buildGraph() {
 	var diags hcl.Diagnostics
 	p.Graph, diags = refgraph.Build(p.Config, append(stored, p.realResources()...))
 	p.report(diags...)
-	p.byNode = make([][]*Change, len(p.Graph.Nodes))
+	p.byNode, p.planned = make([][]*Change, len(p.Graph.Nodes)), make([]bool, len(p.Graph.Nodes))
 }
 
 func (p *planner) walk() {
@@ -165,6 +170,7 @@ func (p *planner) walk() {
 		}
 	}
 	if p.outcome == nil && p.Real == nil {
+		p.validateUnused()
 		p.checkRefactoring()
 		p.checkImports()
 		p.checkOptions()

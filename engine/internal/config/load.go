@@ -158,7 +158,11 @@ func (l *loader) loadChildren(t *Tree) {
 		}
 		l.checkCall(child)
 		for _, i := range child.Imports {
-			l.report(diag.Errorf("invalid-import", i.Header, "Invalid import block", "An import block must be in the root module. Move it there, with the whole address in to."))
+			problem := diag.Errorf("invalid-import", i.Header, "Invalid import block", "An import block must be in the root module. Move it there, with the whole address in to.")
+			if l.Engine == wire.Terraform {
+				problem.Severity, problem.Detail = hcl.DiagWarning, problem.Detail+" Terraform 1.15 ignores this one, and imports nothing."
+			}
+			l.report(problem)
 		}
 		l.loadChildren(child)
 	}

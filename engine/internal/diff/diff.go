@@ -20,6 +20,8 @@ type Difference struct {
 	Want *value.Value
 	// Guessed says that a value on one side is not known offline, so the two might still be equal.
 	Guessed bool
+	// MarkOnly says that the value is the same, and only whether it is sensitive changes.
+	MarkOnly bool
 }
 
 // Top returns the top-level argument that holds the difference.
@@ -39,6 +41,10 @@ const (
 	NotStored
 	// Reordered is a list with the same elements in another order.
 	Reordered
+	// Zero is an argument that goes from not set to false or 0, or back.
+	Zero
+	// NotDefault is an argument that is not set, for which state holds something other than its default.
+	NotDefault
 )
 
 // Doubt is an argument that is taken as unchanged.
@@ -65,6 +71,8 @@ type Comparer struct {
 	Facts *facts.Type
 	// Exact compares as the built-in provider does: any other value is a change. With Typed, so is another type.
 	Exact, Typed bool
+	// Lookup says that the object is a data source's result, which holds much that was not asked for.
+	Lookup bool
 	// Released reports whether a string identifies an object that the resource no longer uses. It may be nil.
 	Released func(text string) bool
 	// Stale reports whether a value that is not known offline is known to differ from the one in state. It may be nil.
@@ -159,7 +167,7 @@ func (w *walk) change(at place, want, have *value.Value) {
 	d.Guessed = want != nil && want.IsOffline() || have != nil && have.IsOffline() && want != nil && !want.HasAfterApply()
 	if i := slices.IndexFunc(w.Changed, func(seen Difference) bool { return seen.Path == d.Path }); i < 0 {
 		w.Changed = append(w.Changed, d)
-	} else if d.Effect == facts.Always || w.Changed[i].Effect == facts.Never && d.Effect != facts.Never {
+	} else if d.Effect == facts.Always || w.Changed[i].MarkOnly || w.Changed[i].Effect == facts.Never && d.Effect != facts.Never {
 		w.Changed[i] = d
 	}
 }
@@ -172,12 +180,20 @@ func (w *walk) doubt(kind DoubtKind, at place, want *value.Value) {
 
 // offline compares a value that is not known offline with one in state.
 func (w *walk) offline(at place, want, have *value.Value) {
-	otherPrefix := have.Kind() == value.StringKind && !strings.HasPrefix(have.Str(), want.Str())
-	if w.Exact && otherPrefix || w.Stale != nil && w.Stale(want) {
+	if w.otherPrefix(at, want.Str(), have) || w.Stale != nil && w.Stale(want) {
 		w.change(at, want, have)
 	} else {
 		w.doubt(NotKnown, at, want)
 	}
+}
+
+// otherPrefix reports whether the known start of a string rules out the one in state, however the provider spells it.
+func (w *walk) otherPrefix(at place, prefix string, have *value.Value) bool {
+	if have.Kind() != value.StringKind || strings.HasPrefix(have.Str(), prefix) {
+		return false
+	}
+	return w.Exact || !w.Facts.Normalizes(at.full) && !strings.ContainsAny(prefix, "{[\n") &&
+		!strings.Contains(strings.ToLower(have.Str()), strings.ToLower(prefix))
 }
 
 // Failed reports whether a value stands in for an expression with an error. It proves no change.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plangraph/plangraph/engine/internal/facts"
 	"github.com/plangraph/plangraph/engine/internal/value"
 )
 
@@ -31,6 +32,28 @@ func (w *walk) exact(at place, want, have *value.Value) {
 		w.change(at, want, have)
 	case w.Typed && want.IsWhollyKnown() && !want.HasInexactType() && !have.HasInexactType() && !value.SameType(want.Type(), have.Type()):
 		w.change(at, want, have)
+	case len(w.Changed) == 0 && otherMarks(want, have):
+		w.Changed = append(w.Changed, Difference{Path: at.shown, Effect: facts.Never, Want: want, MarkOnly: true})
+	}
+}
+
+// otherMarks reports whether a part of two equal values is sensitive in only one of them.
+// It passes over what comes from a real provider, whose schema adds marks of its own.
+func otherMarks(want, have *value.Value) bool {
+	const mostOrigins = 32
+	switch {
+	case !want.HasSensitive() && !have.HasSensitive():
+		return false
+	case want.Len() > 0 && want.Len() == have.Len():
+		for i := range want.Len() {
+			if otherMarks(want.At(i), have.At(i)) {
+				return true
+			}
+		}
+		return false
+	default:
+		return want.HasSensitive() != have.HasSensitive() &&
+			!slices.ContainsFunc(want.Origins(mostOrigins), func(o value.Origin) bool { return o.Instance.Type != "terraform_data" })
 	}
 }
 

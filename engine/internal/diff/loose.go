@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"encoding/json"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,14 +19,12 @@ func (w *walk) loose(at place, want, have *value.Value, inList bool) {
 	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():
 		w.change(at, want, have)
 	case have != nil && value.Same(want, have), !want.IsKnown() && Failed(want):
-	case w.stored && (have == nil || w.Facts.Opaque(at.full)):
+	case w.stored && (have == nil || w.Facts.Opaque(at.full) && !contradictsJSON(want, have)):
 		w.notStored(at, want, have)
 	case w.stored && (!want.IsKnown() || want.Rest() != nil):
 		w.offline(at, want, have)
 	case have == nil || have.IsNull():
-		if !isEmpty(want) && !w.isDefault(at, want) && (!w.stored || !isZero(want)) {
-			w.change(at, want, have)
-		}
+		w.newlySet(at, want, have)
 	case !want.IsKnown() || !have.IsKnown():
 		w.change(at, want, have)
 	default:
@@ -61,7 +57,7 @@ func (w *walk) entry(parent place, name string, want, have *value.Value, inBlock
 	switch {
 	case inBlock:
 		w.loose(at, want, have, false)
-	case want == nil && !isEmpty(have) && (!w.stored || w.Facts.Cleared(parent.full)):
+	case want == nil && !isEmpty(have) && (!w.stored || !w.Lookup && w.Facts.Cleared(parent.full)):
 		w.change(at, nil, have)
 	case have == nil && want.IsKnown() && !want.IsNull() && !w.Facts.Opaque(at.full):
 		w.change(at, want, nil)
@@ -70,17 +66,33 @@ func (w *walk) entry(parent place, name string, want, have *value.Value, inBlock
 	}
 }
 
+// newlySet compares an argument that had no value.
+func (w *walk) newlySet(at place, want, have *value.Value) {
+	switch {
+	case isEmpty(want) || w.isDefault(at, want) || w.stored && isZero(want):
+	case isZero(want) && w.Facts.Cleared(at.full) && at.shown == at.full:
+		w.doubt(Zero, at, want)
+	default:
+		w.change(at, want, have)
+	}
+}
+
 // notSet compares an argument that the configuration leaves out. In state, a value there is
 // most often a default or a computed one, and then no change.
 func (w *walk) notSet(at place, have *value.Value) {
-	switch {
-	case have == nil || isEmpty(have) || w.isDefault(at, have):
-	case w.Facts.Cleared(at.full) && (!w.stored || !isZero(have)), w.stored && w.holdsReleased(have):
+	_, hasDefault := w.Facts.Default(at.full)
+	switch cleared := w.Facts.Cleared(at.full); {
+	case have == nil || isEmpty(have) || w.isDefault(at, have) || w.Lookup && w.stored:
+	case cleared && isZero(have) && !hasDefault && !w.stored && at.shown == at.full:
+		w.doubt(Zero, at, nil)
+	case cleared && (!w.stored || !isZero(have)), w.stored && w.holdsReleased(have):
 		w.change(at, nil, have)
+	case w.stored && hasDefault && isScalar(have):
+		// The default may be another in the release of the provider that wrote the state.
+		w.doubt(NotDefault, at, nil)
 	case !w.stored:
 		w.change(at, nil, have)
 		// The provider may keep the old value of an argument that it can also compute.
-		_, hasDefault := w.Facts.Default(at.full)
 		if last := &w.Changed[len(w.Changed)-1]; last.Path == at.shown && last.Want == nil && last.Effect == facts.Always && !hasDefault {
 			last.Effect = facts.Sometimes
 		}
@@ -109,7 +121,7 @@ func (w *walk) holdsReleased(v *value.Value) bool {
 
 func (w *walk) isDefault(at place, v *value.Value) bool {
 	text, ok := w.Facts.Default(at.full)
-	return ok && isScalar(v) && strings.Trim(string(text), `"`) == v.Text()
+	return ok && isScalar(v) && strings.EqualFold(strings.Trim(string(text), `"`), v.Text())
 }
 
 // sequence compares two lists, or two sets: with no schema, either may be the other.
@@ -237,37 +249,7 @@ func (w *walk) sameScalar(at place, want, have *value.Value) bool {
 	}
 	// Source files are read with LF line ends, so a heredoc saved on Windows must still match its state.
 	return a == strings.ReplaceAll(b, "\r\n", "\n") || w.Facts.Normalize(at.full, a) == w.Facts.Normalize(at.full, b) ||
-		w.Facts.Replaces(at.full) != facts.Always && sameJSON(a, b)
-}
-
-// deepestJSON keeps the decoder, which recurses, within the stack of every host.
-const deepestJSON = 64
-
-// sameJSON reports whether two strings are the same JSON document, such as a policy with other spacing.
-func sameJSON(a, b string) bool {
-	decode := func(text string) (document any, ok bool) {
-		text = strings.TrimSpace(text)
-		depth := 0
-		for _, c := range []byte(text) {
-			switch c {
-			case '[', '{':
-				depth++
-			case ']', '}':
-				depth = max(0, depth-1)
-			}
-			if depth > deepestJSON {
-				return nil, false
-			}
-		}
-		err := json.Unmarshal([]byte(text), &document)
-		return document, err == nil
-	}
-	if trimmed := strings.TrimSpace(a); !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[") {
-		return false
-	}
-	x, okX := decode(a)
-	y, okY := decode(b)
-	return okX && okY && reflect.DeepEqual(x, y)
+		(w.Facts.Replaces(at.full) != facts.Always || w.Facts.Opaque(at.full)) && sameJSON(a, b)
 }
 
 func isScalar(v *value.Value) bool {

@@ -28,8 +28,27 @@ func isSensitive(c *call) (*value.Value, error) {
 	return c.waitForArgs(c.result), nil
 }
 
-// ephemeralAsNull returns its argument: values do not record whether they are ephemeral.
-func ephemeralAsNull(c *call) (*value.Value, error) { return c.args[0], nil }
+func ephemeralAsNull(c *call) (*value.Value, error) {
+	if err := c.Budget.Spend(c.args[0].Count()); err != nil {
+		return nil, err
+	}
+	return lasting(c.args[0]), nil
+}
+
+// lasting returns v with null for each part that is ephemeral.
+func lasting(v *value.Value) *value.Value {
+	switch {
+	case v.IsEphemeral():
+		return value.Null(v.Type()).SensitiveLike(v)
+	case v.Len() == 0 || !v.HasEphemeral():
+		return v
+	}
+	elems := elements(v)
+	for i, elem := range elems {
+		elems[i] = lasting(elem)
+	}
+	return rebuilt(v, elems)
+}
 
 // unmarked returns v with no part of it sensitive.
 func unmarked(v *value.Value) *value.Value {
@@ -43,6 +62,11 @@ func unmarked(v *value.Value) *value.Value {
 	for i, elem := range elems {
 		elems[i] = unmarked(elem)
 	}
+	return rebuilt(v, elems)
+}
+
+// rebuilt returns a collection like v, with other elements.
+func rebuilt(v *value.Value, elems []*value.Value) *value.Value {
 	switch {
 	case v.Kind() == value.MapKind:
 		return value.SortedMap(elementType(v), v.Keys(), elems)

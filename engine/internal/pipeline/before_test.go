@@ -91,3 +91,31 @@ func TestBefore(t *testing.T) {
 		},
 	})
 }
+
+func TestBeforeSaysWhatItCannotShow(t *testing.T) {
+	const vpc = "\n" + `resource "aws_vpc" "a" {}`
+	run(t, []example{
+		{
+			name:   "a provider's settings are edited",
+			before: `provider "aws" { region = "a" }` + vpc, config: `provider "aws" { region = "b" }` + vpc,
+			assumed: list("provider-settings"), says: list("region of provider.aws"),
+		},
+		{name: "they are not", before: `provider "aws" { region = "a" }` + vpc, config: `provider "aws" { region = "a" }` + vpc},
+		{
+			name:   "a module that is not at hand is removed",
+			before: `module "m" { source = "acme/box/aws" }` + vpc, config: vpc,
+			assumed: list("module"), says: list("expect destroys"),
+		},
+		{
+			name:    "a count that is not known offline is edited",
+			before:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 1 : 0 }`,
+			config:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 2 : 0 }`,
+			assumed: list("count"), says: list("expect instances to come or go"),
+		},
+		{
+			name:   "false is written out",
+			before: `resource "aws_db_instance" "a" {}`, config: `resource "aws_db_instance" "a" { storage_encrypted = false }`,
+			assumed: list("zero-is-unset"),
+		},
+	})
+}

@@ -103,7 +103,7 @@ func TestMistakes(t *testing.T) {
 			problems: list("option-unmatched"), says: list(`Did you mean "acme_box.main"?`)},
 		{name: "a missing key", config: "resource \"acme_box\" \"a\" { count = 0 }\nlocals { id = acme_box.a.id }", problems: list("missing-key")},
 		{name: "a block that refers to itself", config: `resource "acme_box" "main" { peer = acme_box.main.id }`, changes: box, problems: list("self-reference")},
-		{name: "a local that refers to itself", config: `locals { a = local.a }`, problems: list("cycle")},
+		{name: "a local that refers to itself", config: `locals { a = local.a }`, problems: list("self-reference")},
 		{name: "an unknown alias", config: `resource "acme_box" "main" { provider = acme.west }`, changes: box, problems: list("provider-missing")},
 		{name: "a list for for_each", config: `resource "acme_box" "a" { for_each = ["x"] }`,
 			changes: list("create acme_box.a[*]"), problems: list("invalid-repetition")},
@@ -118,5 +118,45 @@ func TestMistakes(t *testing.T) {
 		{name: "moves in a loop", config: "moved {\n from = acme_box.a\n to = acme_box.b\n}\nmoved {\n from = acme_box.b\n to = acme_box.a\n}", problems: list("moved-loop")},
 		{name: "an import to no instance", config: with("import {\n to = acme_box.main[1]\n id = \"x\"\n}"), changes: box, problems: list("import-target")},
 		{name: "no files", config: "-- README.md --\nhello", problems: list("no-configuration")},
+	})
+}
+
+func TestMistakesInWhatIsNotPlanned(t *testing.T) {
+	run(t, []example{
+		{name: "a resource with no instances", config: "resource \"acme_box\" \"a\" {\n count = 0\n n = lenght(count.index)\n}", problems: list("unknown-function")},
+		{
+			name:     "a module with no instances",
+			config:   "module \"m\" {\n source = \"./m\"\n count = 0\n}\n-- m/main.tf --\nlocals { a = lenght([]) }",
+			problems: list("unknown-function"),
+		},
+		{name: "an index that only an instance would reach", config: "locals { none = [] }\nresource \"acme_box\" \"a\" {\n count = 0\n n = local.none[0]\n}"},
+		{
+			name:    "a provisioner",
+			config:  "resource \"acme_box\" \"a\" {\n provisioner \"local-exec\" { command = each.key }\n}",
+			changes: list("create acme_box.a"), problems: list("misplaced-reference"),
+		},
+	})
+}
+
+func TestConnectionNeedsNoFile(t *testing.T) {
+	result := example{config: "resource \"acme_box\" \"a\" {\n connection { private_key = file(\"key.pem\") }\n}"}.plan()
+	for _, need := range result.Needs {
+		if need.Path == "key.pem" {
+			t.Errorf("the plan asks for %s", need.Path)
+		}
+	}
+}
+
+func TestEphemeralValues(t *testing.T) {
+	const source = `ephemeral "random_password" "a" {}` + "\n"
+	run(t, []example{
+		{
+			name: "in a write-only argument", config: source + `resource "aws_db_instance" "a" { password_wo = ephemeral.random_password.a.result }`,
+			changes: list("create aws_db_instance.a"),
+		},
+		{
+			name: "in one that is stored", config: source + `resource "aws_db_instance" "a" { password = ephemeral.random_password.a.result }`,
+			changes: list("create aws_db_instance.a"), problems: list("ephemeral-stored"),
+		},
 	})
 }

@@ -169,3 +169,74 @@ func TestStateShowsChanges(t *testing.T) {
 		},
 	})
 }
+
+func TestDataResultsInState(t *testing.T) {
+	const subnet = "\n" + `resource "aws_subnet" "a" { vpc_id = data.aws_vpc.a.id }`
+	state := []stored{
+		{"data.aws_vpc.a", `{"id": "v", "default": true, "tags": {"Name": "a", "Owner": "b"}}`, ""},
+		{"aws_subnet.a", `{"id": "s", "vpc_id": "v"}`, ""},
+	}
+	run(t, []example{
+		{name: "a result holds more than was asked", config: `data "aws_vpc" "a" { default = true }` + subnet, state: state, assumed: list("data-from-state")},
+		{name: "it is found by one of its tags", config: `data "aws_vpc" "a" { tags = { Name = "a" } }` + subnet, state: state, assumed: list("data-from-state")},
+		{
+			name:   "the result overwrites an argument that was not edited",
+			before: `data "aws_vpc" "a" { default = false }` + subnet, config: `data "aws_vpc" "a" { default = false }` + subnet,
+			state: state, assumed: list("data-from-state"),
+		},
+		{
+			name:   "an argument is removed",
+			before: `data "aws_vpc" "a" { default = true }` + subnet, config: `data "aws_vpc" "a" {}` + subnet,
+			state: state, changes: list("replace aws_subnet.a (vpc_id)"), assumed: list("changed"),
+		},
+	})
+}
+
+func TestDocumentsInState(t *testing.T) {
+	policy := []stored{{"aws_iam_policy.a", `{"id": "p", "policy": "{\"Statement\":[{\"Action\":\"a\",\"Resource\":[\"x\",\"y\"]}]}"}`, ""}}
+	task := []stored{{"aws_ecs_task_definition.a",
+		`{"id": "t", "container_definitions": "[{\"cpu\":0,\"image\":\"app:1\",\"environment\":[{\"name\":\"A\"},{\"name\":\"Z\"}]}]"}`, ""}}
+	taskOf := func(image string) string {
+		return `resource "aws_ecs_task_definition" "a" {
+			container_definitions = jsonencode([{ image = "` + image + `", environment = [{ name = "Z" }, { name = "A" }] }])
+		}`
+	}
+	run(t, []example{
+		{
+			name:   "a policy as the API rewrites it",
+			config: `resource "aws_iam_policy" "a" { policy = jsonencode({ Statement = [{ Sid = "", Action = ["a"], Resource = ["y", "x"] }] }) }`,
+			state:  policy,
+		},
+		{
+			name:   "a policy with another action",
+			config: `resource "aws_iam_policy" "a" { policy = jsonencode({ Statement = [{ Action = ["a", "b"], Resource = ["x", "y"] }] }) }`,
+			state:  policy, changes: list("update aws_iam_policy.a (policy)"),
+		},
+		{name: "a document with defaults added", config: taskOf("app:1"), state: task, assumed: list("not-stored")},
+		{name: "a document with another value", config: taskOf("app:2"), state: task, changes: list("replace aws_ecs_task_definition.a (container_definitions)")},
+	})
+}
+
+func TestStateAgainstPartlyKnownValues(t *testing.T) {
+	run(t, []example{
+		{
+			name: "a name starts in another way",
+			config: `variable "env" {}
+				resource "aws_s3_bucket" "a" { bucket = "new-${var.env}" }`,
+			state:   []stored{{"aws_s3_bucket.a", `{"id": "b", "bucket": "old-prod"}`, ""}},
+			changes: list("replace aws_s3_bucket.a (bucket)"), assumed: list("changed"),
+		},
+		{
+			name:    "the time of the plan is never that in state",
+			config:  `resource "null_resource" "a" { triggers = { at = plantimestamp() } }`,
+			state:   []stored{{"null_resource.a", `{"id": "n", "triggers": {"at": "2024-01-01T00:00:00Z"}}`, ""}},
+			changes: list("replace null_resource.a (triggers)"), assumed: list("changed"),
+		},
+		{
+			name:    "an argument that is not set is not at its default",
+			config:  `resource "aws_security_group" "a" {}`,
+			state:   []stored{{"aws_security_group.a", `{"id": "g", "description": "web"}`, ""}},
+			assumed: list("not-default"),
+		},
+	})
+}

@@ -60,6 +60,8 @@ func (o *outliner) expression(in *value.Value) config.Expr {
 	for _, text := range written(in.Get("references")) {
 		if strings.HasPrefix(text, "local.") {
 			o.usesLocals[o.block] = true
+		} else if strings.HasPrefix(text, "provider::") {
+			continue // OpenTofu lists a provider's function among the references.
 		} else if traversal := o.traversal(text); traversal != nil {
 			tuple.Exprs = append(tuple.Exprs, &hclsyntax.ScopeTraversalExpr{Traversal: traversal})
 		}

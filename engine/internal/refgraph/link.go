@@ -242,6 +242,10 @@ func (b *builder) ref(s site, ref *eval.Ref) {
 		b.selfRef(s, &edge)
 		return
 	}
+	if target == s.After && target.Kind == Local {
+		b.diags = append(b.diags, diag.Errorf("self-reference", ref.Range, "A local value refers to itself", "%s cannot use its own value.", target.Name))
+		return
+	}
 	if target.Validation == s.After {
 		return
 	}

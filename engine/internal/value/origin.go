@@ -41,6 +41,20 @@ func (v *Value) Copied() (Origin, bool) {
 // Such a value may come from state, so no message may show it.
 func (v *Value) HasOrigin() bool { return v.flags&hasOrigin != 0 }
 
+// Ephemeral marks the value of an ephemeral variable. Like that of an ephemeral resource, it is told by its origin.
+func (v *Value) Ephemeral(variable string) *Value {
+	return v.OwnedBy(&addr.Instance{Block: addr.Block{Mode: addr.Ephemeral, Type: "var", Name: variable}})
+}
+
+// IsEphemeral reports whether the value itself comes from an ephemeral variable or resource.
+func (v *Value) IsEphemeral() bool { return v.origins != nil && v.HasEphemeral() }
+
+// HasEphemeral is IsEphemeral for any part of the value. It looks at a bounded number of origins.
+func (v *Value) HasEphemeral() bool {
+	const mostOrigins = 64
+	return slices.ContainsFunc(v.Origins(mostOrigins), func(o Origin) bool { return o.Instance.Mode == addr.Ephemeral })
+}
+
 // Sensitive returns the value marked as sensitive.
 func (v *Value) Sensitive() *Value { return v.with(sensitive | hasSensitive) }
 
