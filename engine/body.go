@@ -23,8 +23,16 @@ var scopes = map[wire.Operation]render.Scope{
 	wire.CallPlan: render.Everything, wire.CallCheck: render.Findings, wire.CallFix: render.Fixes,
 }
 
-// body answers a call that is about a result.
-func body(call wire.Call, result *wire.Result) ([]byte, error) {
+// resultBody answers a call that is about a result.
+func resultBody(call wire.Call, result *wire.Result) (body, error) {
+	if call.Format == wire.JSON && call.Op != wire.CallWhy && call.Op != wire.CallView {
+		return encodeResult(result), nil
+	}
+	content, err := rendering(call, result)
+	return whole(content), err
+}
+
+func rendering(call wire.Call, result *wire.Result) ([]byte, error) {
 	switch {
 	case call.Op == wire.CallWhy:
 		return whyBody(call, result)
@@ -34,10 +42,8 @@ func body(call wire.Call, result *wire.Result) ([]byte, error) {
 		return render.Text(result, render.TextOptions{Scope: scopes[call.Op], Color: call.Color, Refresh: call.View.Refresh}), nil
 	case call.Format == wire.Markdown:
 		return render.Markdown(result, scopes[call.Op], explain.NewSketcher(result).Sketch), nil
-	case call.Format == wire.SARIF:
-		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath)), nil
 	default:
-		return encodeResult(result), nil
+		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath)), nil
 	}
 }
 

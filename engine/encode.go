@@ -8,20 +8,35 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
+// body emits the body of a reply, a piece at a time. A large result's JSON is bigger than the result,
+// so a host with little memory must never hold it whole.
+type body func(emit emitter)
+
+type emitter func(piece []byte)
+
+func whole(content []byte) body { return func(emit emitter) { emit(content) } }
+
+// bytes joins the pieces. One buffer that doubles as it fills would take five times the memory of the text.
+func (b body) bytes() []byte {
+	var pieces [][]byte
+	b(func(piece []byte) { pieces = append(pieces, piece) })
+	if len(pieces) == 1 {
+		return pieces[0]
+	}
+	return bytes.Join(pieces, nil)
+}
+
 // encodeResult gives the bytes of encodeJSON, but encodes long lists a run at a time.
-// One buffer that doubles as it fills would take five times the memory of the text.
-func encodeResult(result *wire.Result) []byte {
-	var e pieceEncoder
-	e.object(reflect.ValueOf(result).Elem())
-	e.text("\n")
-	return bytes.Join(e.pieces, nil)
+func encodeResult(result *wire.Result) body {
+	return func(emit emitter) {
+		emit.object(reflect.ValueOf(result).Elem())
+		emit.text("\n")
+	}
 }
 
 const elementsPerPiece = 256
 
-type pieceEncoder struct{ pieces [][]byte }
-
-func (e *pieceEncoder) text(s string) { e.pieces = append(e.pieces, []byte(s)) }
+func (e emitter) text(s string) { e([]byte(s)) }
 
 // encoded returns a value's JSON without the line end.
 func encoded(v reflect.Value) []byte {
@@ -29,7 +44,7 @@ func encoded(v reflect.Value) []byte {
 }
 
 // object writes a Result or a Graph, whose only optional fields are lists.
-func (e *pieceEncoder) object(v reflect.Value) {
+func (e emitter) object(v reflect.Value) {
 	separator := "{"
 	for _, field := range reflect.VisibleFields(v.Type()) {
 		name, optional, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -44,19 +59,19 @@ func (e *pieceEncoder) object(v reflect.Value) {
 		case member.Kind() == reflect.Slice && member.Len() > elementsPerPiece:
 			e.list(member)
 		default:
-			e.pieces = append(e.pieces, encoded(member))
+			e(encoded(member))
 		}
 	}
 	e.text("}")
 }
 
-func (e *pieceEncoder) list(v reflect.Value) {
+func (e emitter) list(v reflect.Value) {
 	for start := 0; start < v.Len(); start += elementsPerPiece {
 		run := encoded(v.Slice(start, min(start+elementsPerPiece, v.Len())))
 		if start > 0 {
 			run[0] = ','
 		}
-		e.pieces = append(e.pieces, run[:len(run)-1])
+		e(run[:len(run)-1])
 	}
 	e.text("]")
 }

@@ -16,7 +16,7 @@ resource "terraform_data" "b" { input = "<${terraform_data.a[*].id[0]}>" }`)}})
 	}
 	for _, dropped := range [][]wire.Edge{nil, result.Edges} {
 		result.Dropped = dropped
-		if !bytes.Equal(encodeResult(result), encodeJSON(result)) {
+		if !bytes.Equal(encodeResult(result).bytes(), encodeJSON(result)) {
 			t.Errorf("with %d dropped edges, the pieces differ from the whole", len(dropped))
 		}
 	}

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"log"
+	"os"
 
 	"github.com/plangraph/plangraph/engine"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -48,7 +49,9 @@ func ExampleSession_Do() {
 
 func ExampleSession_Handle() {
 	var session engine.Session
-	fmt.Print(string(session.Handle([]byte(`{"protocol": 1, "op": "format", "text": "a=1\n"}`))))
+	if err := session.Handle(os.Stdout, []byte(`{"protocol": 1, "op": "format", "text": "a=1\n"}`)); err != nil {
+		fmt.Println(err)
+	}
 	// Output:
 	// {"protocol":1,"status":"ok","media_type":"text/plain; charset=utf-8"}
 	// a = 1

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"io"
 	"reflect"
 	"strings"
 
@@ -22,72 +23,90 @@ type Session struct {
 	results map[wire.Order]*wire.Result
 }
 
-// Handle answers a call in its JSON form. It returns one line of JSON, which is the reply, and then the body.
-func (s *Session) Handle(message []byte) []byte {
-	var reply wire.Reply
+// Handle answers a call in its JSON form. It writes one line of JSON, which is the reply, and then the body.
+// The only error is one from out.
+func (s *Session) Handle(out io.Writer, message []byte) error {
+	reply, content := wire.Reply{Protocol: wire.Protocol}, whole(nil)
 	if call, err := decodeCall(message); err != nil {
-		reply = withError(wire.Reply{Protocol: wire.Protocol}, err)
+		reply = withError(reply, err)
 	} else {
-		reply = s.Do(call)
+		reply, content = s.reply(call)
 	}
-	return append(encodeJSON(reply), reply.Body...)
+	_, err := out.Write(encodeJSON(reply))
+	content(func(piece []byte) {
+		if err == nil && len(piece) > 0 {
+			_, err = out.Write(piece)
+		}
+	})
+	return err
 }
 
 // Do answers a call. It never panics: every failure is a reply with a status and a message.
 func (s *Session) Do(call wire.Call) wire.Reply {
-	reply := wire.Reply{Protocol: wire.Protocol, Status: wire.StatusOK}
-	if err := s.answer(call, &reply); err != nil {
-		if reply = withError(reply, err); reply.Status == wire.StatusInternal {
-			*s = Session{} // A panic may have left the cache half written.
-		}
-	}
+	reply, content := s.reply(call)
+	reply.Body = content.bytes()
 	return reply
 }
 
+func (s *Session) reply(call wire.Call) (wire.Reply, body) {
+	reply := wire.Reply{Protocol: wire.Protocol, Status: wire.StatusOK}
+	content, err := s.answer(call, &reply)
+	if err == nil {
+		return reply, content
+	}
+	if reply = withError(reply, err); reply.Status == wire.StatusInternal {
+		*s = Session{} // A panic may have left the cache half written.
+	}
+	return reply, whole(nil)
+}
+
 func withError(reply wire.Reply, err error) wire.Reply {
-	reply.Status, reply.Message, reply.MediaType, reply.Body = wire.StatusInternal, err.Error(), "", nil
+	reply.Status, reply.Message, reply.MediaType = wire.StatusInternal, err.Error(), ""
 	if errors.Is(err, ErrBadRequest) {
 		reply.Status = wire.StatusBadRequest
 	}
 	return reply
 }
 
-func (s *Session) answer(call wire.Call, reply *wire.Reply) (err error) {
+func (s *Session) answer(call wire.Call, reply *wire.Reply) (_ body, err error) {
 	defer catchBug(&err)
 	if err := checkCall(call); err != nil {
-		return err
+		return nil, err
 	}
 	call.Format = cmp.Or(call.Format, formats[call.Op][0])
 	reply.MediaType = mediaTypes[call.Format]
 	switch call.Op {
 	case wire.CallVersion:
-		reply.Body = encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})
-		return nil
+		return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil
 	case wire.CallFormat:
-		reply.Body, err = formatBody(call)
-		return err
+		text, err := formatBody(call)
+		return whole(text), err
 	case wire.CallSymbols:
 		req, err := s.requestFor(call)
-		if err == nil {
-			reply.Body = encodeJSON(editor.Symbols(req))
-		}
-		return err
-	default:
-		result, err := s.resultFor(call)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		summarize(result, reply)
-		reply.Body, err = body(call, result)
-		if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
-			// The limit is why the plan lacks what was asked about, so its diagnostics are the answer.
-			if call.Op = wire.CallCheck; call.Format != wire.JSON {
-				call.Format, reply.MediaType = wire.Text, mediaTypes[wire.Text]
-			}
-			reply.Body, err = body(call, result)
-		}
-		return err
+		return whole(encodeJSON(editor.Symbols(req))), nil
+	default:
+		return s.answerAboutResult(call, reply)
 	}
+}
+
+func (s *Session) answerAboutResult(call wire.Call, reply *wire.Reply) (body, error) {
+	result, err := s.resultFor(call)
+	if err != nil {
+		return nil, err
+	}
+	summarize(result, reply)
+	content, err := resultBody(call, result)
+	if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
+		// The limit is why the plan lacks what was asked about, so its diagnostics are the answer.
+		if call.Op = wire.CallCheck; call.Format != wire.JSON {
+			call.Format, reply.MediaType = wire.Text, mediaTypes[wire.Text]
+		}
+		return resultBody(call, result)
+	}
+	return content, err
 }
 
 // requestFor returns the call's own request, or else the kept one.

@@ -13,7 +13,11 @@ import (
 func handle(t *testing.T, s *Session, message string) wire.Reply {
 	t.Helper()
 	var reply wire.Reply
-	header, body, _ := bytes.Cut(s.Handle([]byte(message)), []byte("\n"))
+	var out bytes.Buffer
+	if err := s.Handle(&out, []byte(message)); err != nil {
+		t.Fatal(err)
+	}
+	header, body, _ := bytes.Cut(out.Bytes(), []byte("\n"))
 	if err := json.Unmarshal(header, &reply); err != nil {
 		t.Fatal(err)
 	}

@@ -84,7 +84,7 @@ func (r *Runner) compile(ctx context.Context, module []byte) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{exportInput, exportCall, exportOutput} {
+	for _, name := range []string{exportInput, exportCall} {
 		if r.compiled.ExportedFunctions()[name] == nil {
 			return fmt.Errorf("it is some other WebAssembly module: it does not export %s", name)
 		}

@@ -18,17 +18,16 @@ import (
 
 // The module's exports; see wasm/main.go.
 const (
-	exportInput  = "plangraph_input"
-	exportCall   = "plangraph_call"
-	exportOutput = "plangraph_output"
+	exportInput = "plangraph_input"
+	exportCall  = "plangraph_call"
 )
 
 // Session holds one instance of the module, so that a call can use what an earlier one kept.
 // It is not safe for concurrent use.
 type Session struct {
-	runner   *Runner
-	instance api.Module
-	stderr   bytes.Buffer
+	runner         *Runner
+	instance       api.Module
+	stdout, stderr bytes.Buffer
 }
 
 // NewSession returns a session. Close it to free its instance.
@@ -66,55 +65,42 @@ func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) 
 	return codec.DecodeReply(output)
 }
 
-// exchange returns a view of the instance's memory, which is valid until its next call.
+// exchange returns what the module writes in answer to a message.
 func (s *Session) exchange(ctx context.Context, message []byte) ([]byte, error) {
 	if s.instance == nil {
 		if err := s.start(ctx); err != nil {
 			return nil, err
 		}
 	}
-	address, err := s.call(ctx, exportInput, uint64(len(message)))
+	address, err := s.instance.ExportedFunction(exportInput).Call(ctx, uint64(len(message)))
 	if err != nil {
 		return nil, err
 	}
-	if !s.instance.Memory().Write(address, message) {
+	if !s.instance.Memory().Write(api.DecodeU32(address[0]), message) {
 		return nil, errors.New("its input is outside its memory")
 	}
-	size, err := s.call(ctx, exportCall)
-	if err != nil {
-		return nil, err
-	}
-	if address, err = s.call(ctx, exportOutput); err != nil {
-		return nil, err
-	}
-	output, ok := s.instance.Memory().Read(address, size)
-	if !ok {
-		return nil, errors.New("its output is outside its memory")
-	}
-	return output, nil
+	_, err = s.instance.ExportedFunction(exportCall).Call(ctx)
+	output := s.stdout.Bytes()
+	s.stdout = bytes.Buffer{}
+	return output, err
 }
 
 func (s *Session) start(ctx context.Context) error {
+	var clock int64
 	instance, err := s.runner.runtime.InstantiateModule(ctx, s.runner.compiled, wazero.NewModuleConfig().
 		WithName("").
 		WithStartFunctions("_initialize").
 		// The collector works harder well before the cap, so that garbage alone never reaches it.
 		WithEnv("GOMEMLIMIT", fmt.Sprintf("%dMiB", s.runner.memoryMiB*7/10)).
-		WithSysNanotime().
+		// With a real clock, the runtime rations its collections by the time that they take, and so by the host's load.
+		WithNanotime(func() int64 { clock++; return clock }, 1).
 		WithRandSource(rand.Reader).
+		WithStdout(&s.stdout).
 		WithStderr(&s.stderr))
 	if err == nil {
 		s.instance = instance
 	}
 	return err
-}
-
-func (s *Session) call(ctx context.Context, export string, args ...uint64) (uint32, error) {
-	results, err := s.instance.ExportedFunction(export).Call(ctx, args...)
-	if err != nil {
-		return 0, err
-	}
-	return api.DecodeU32(results[0]), nil
 }
 
 // explain names the cause of a failed call. It passes on nothing that the module printed,

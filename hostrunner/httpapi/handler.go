@@ -48,9 +48,9 @@ func LimitsFor(memoryMiB int) wire.Limits {
 	return wire.Limits{
 		SourceBytes:   size << 14,
 		DocumentBytes: size << 16,
-		Instances:     size * 50,
+		Instances:     size * 200,
 		ValueSize:     size << 16,
-		TotalSteps:    size * 50_000,
+		TotalSteps:    size * 100_000,
 	}
 }
 

@@ -8,15 +8,16 @@ import { decodeReply, encodeCall } from "./protocol.js";
 import { Reactor } from "./reactor.js";
 import type { Limits } from "./wire.js";
 
-/** An isolate has 128 MB. The rest is for the bodies on their way in and out. */
-const MAX_MEMORY_MIB = 80;
+/** An isolate has 128 MB, for the module's memory and the bodies on their way in and out. */
+const MAX_MEMORY_MIB = 88;
+const MAX_REPLY_MIB = 24;
 const MAX_BODY_BYTES = 4 << 20;
 const LIMITS: Limits = {
   source_bytes: 1280 << 10,
   document_bytes: 5 << 20,
-  instances: 4000,
+  instances: 20_000,
   value_size: 5 << 20,
-  total_steps: 4_000_000,
+  total_steps: 20_000_000,
 };
 
 /** The Worker's variables and secrets. */
@@ -65,7 +66,8 @@ async function answer(request: Request, env: Env, reactor: Reactor): Promise<Res
   const call = { ...callFor(route.op, route.parameters, url.searchParams), limits: LIMITS };
   const json = route.method === "POST" ? await readJson(request, MAX_BODY_BYTES) : undefined;
   // Synchronous, because workerd does not let one request wait on a promise of another.
-  return fromReply(decodeReply(reactor.sendSync(encodeCall(call, json))));
+  const [line = new Uint8Array(), ...body] = reactor.sendForPieces(encodeCall(call, json), MAX_REPLY_MIB);
+  return fromReply(decodeReply(line), body);
 }
 
 function refuse(error: unknown): Response {

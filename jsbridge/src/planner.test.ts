@@ -59,6 +59,19 @@ test("running out of memory fails one call", async () => {
   assert.deepEqual(await stepsOf(next), steps);
 });
 
+test("garbage does not pile up from one large call to the next", async () => {
+  const planner = await load(module, { maxMemoryMiB: 56 });
+  const large = { files: { "main.tf": 'resource "terraform_data" "a" { count = 4000 }' } };
+  for (let call = 0; call < 6; call++) assert.equal((await planner.plan(large)).steps.length, 4000);
+});
+
+test("a reply over the host's limit fails one call", () => {
+  const reactor = new Reactor(module);
+  const format = (size: number) => reactor.sendForPieces(encodeCall({ op: "format", text: "#".repeat(size) }), 1);
+  assert.throws(() => format(1 << 20), { code: "limit", message: /1 MiB/ });
+  assert.equal(format(10)[1]?.length, 10);
+});
+
 test("a stack overflow fails one call", async () => {
   const deep = { files: { "main.tf": `locals { a = ${"[".repeat(60)}${"]".repeat(60)} }` } };
   const reactor = new Reactor(module);

@@ -7,8 +7,7 @@ interface Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
   plangraph_input(size: number): number;
-  plangraph_call(): number;
-  plangraph_output(): number;
+  plangraph_call(): void;
 }
 
 interface Instance {
@@ -46,13 +45,23 @@ export class Reactor implements Transport {
 
   /** Like send, but not for a page's main thread, where browsers will not instantiate synchronously. */
   sendSync(message: Bytes): Bytes {
+    const pieces = this.sendForPieces(message);
+    const reply = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+    let at = 0;
+    for (const piece of pieces) {
+      reply.set(piece, at);
+      at += piece.length;
+    }
+    return reply;
+  }
+
+  /** Like sendSync, with no second copy of a large reply. The first piece is the reply's line, and the rest its body. */
+  sendForPieces(message: Bytes, maxReplyMiB = Number.POSITIVE_INFINITY): Bytes[] {
     const { exports, wasi } = this.#instance ?? this.#startSync();
     try {
       const input = exports.plangraph_input(message.length);
       new Uint8Array(exports.memory.buffer, input, message.length).set(message);
-      const size = exports.plangraph_call();
-      const output = exports.plangraph_output();
-      return new Uint8Array(exports.memory.buffer, output, size).slice();
+      return wasi.outputOf(exports.plangraph_call, maxReplyMiB);
     } catch (error) {
       this.#instance = undefined;
       throw explain(error, wasi.stderr);

@@ -1,7 +1,9 @@
 import { EngineError } from "./error.js";
+import type { Bytes } from "./protocol.js";
 
 const SUCCESS = 0;
 const BAD_DESCRIPTOR = 8;
+const STDOUT = 1;
 const MIB = 1 << 20;
 const MAX_RANDOM_BYTES = 65536;
 const MAX_STDERR_LENGTH = 4096;
@@ -19,6 +21,7 @@ export class Wasi {
   readonly #maxMemoryMiB: number | undefined;
   readonly #environment: Uint8Array;
   #nanoseconds = 0n;
+  #stdout: ((piece: Bytes) => void) | undefined;
 
   constructor(maxMemoryMiB?: number) {
     this.#maxMemoryMiB = maxMemoryMiB;
@@ -33,6 +36,20 @@ export class Wasi {
     return { wasi_snapshot_preview1: { ...Object.fromEntries(refused), ...this.#calls() } };
   }
 
+  /** Gives what the module writes to standard output during `run`, a piece for each write. */
+  outputOf(run: () => void, maxMiB: number): Bytes[] {
+    const pieces: Bytes[] = [];
+    let room = maxMiB * MIB;
+    this.#stdout = (piece) => {
+      room -= piece.length;
+      if (room < 0) throw new EngineError("limit", `the answer is over the limit of ${maxMiB} MiB; text is shorter`);
+      pieces.push(piece.slice());
+    };
+    run();
+    this.#stdout = undefined;
+    return pieces;
+  }
+
   #calls() {
     return {
       args_sizes_get: (count: number, size: number) => this.#store([count, 0], [size, 0]),
@@ -45,7 +62,8 @@ export class Wasi {
       },
       clock_time_get: (_clock: number, _precision: bigint, result: number) => {
         this.#checkMemory();
-        this.#view().setBigUint64(result, this.#now(), true);
+        // A count, not the time: the runtime needs only that it moves, and in workerd the time does not.
+        this.#view().setBigUint64(result, ++this.#nanoseconds, true);
         return SUCCESS;
       },
       random_get: (buffer: number, length: number) => {
@@ -54,21 +72,14 @@ export class Wasi {
         }
         return SUCCESS;
       },
-      fd_write: (_descriptor: number, vectors: number, count: number, written: number) =>
-        this.#store([written, this.#write(vectors, count)]),
+      fd_write: (descriptor: number, vectors: number, count: number, written: number) =>
+        this.#store([written, this.#write(descriptor, vectors, count)]),
       poll_oneoff: (_subscriptions: number, _events: number, _count: number, ready: number) => this.#store([ready, 0]),
       sched_yield: () => SUCCESS,
       proc_exit: (status: number) => {
         throw new Error(`exit status ${status}`);
       },
     };
-  }
-
-  /** Never zero and never still, which the runtime relies on, although workerd's clock is both. */
-  #now(): bigint {
-    const clock = BigInt(Math.round(performance.now() * 1e6));
-    this.#nanoseconds = clock > this.#nanoseconds ? clock : this.#nanoseconds + 1000n;
-    return this.#nanoseconds;
   }
 
   /**
@@ -81,12 +92,13 @@ export class Wasi {
     }
   }
 
-  #write(vectors: number, count: number): number {
+  #write(descriptor: number, vectors: number, count: number): number {
     const view = this.#view();
     let total = 0;
     for (let vector = vectors; vector < vectors + 8 * count; vector += 8) {
       const chunk = this.#bytes(view.getUint32(vector, true), view.getUint32(vector + 4, true));
-      if (this.stderr.length < MAX_STDERR_LENGTH) this.stderr += new TextDecoder().decode(chunk);
+      if (descriptor === STDOUT) this.#stdout?.(chunk);
+      else if (this.stderr.length < MAX_STDERR_LENGTH) this.stderr += new TextDecoder().decode(chunk);
       total += chunk.length;
     }
     return total;
@@ -101,7 +113,7 @@ export class Wasi {
     return new DataView(this.memory.buffer);
   }
 
-  #bytes(address: number, length: number): Uint8Array<ArrayBuffer> {
+  #bytes(address: number, length: number): Bytes {
     return new Uint8Array(this.memory.buffer, address, length);
   }
 }

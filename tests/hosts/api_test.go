@@ -79,7 +79,7 @@ var refusals = map[string]refusal{
 	"wrong method":   {"GET", "/v1/plan", "", 405, "POST"},
 	"too large":      {"POST", "/v1/plan", strings.Repeat(" ", maxBodyBytes+1), 413, "4194304 bytes"},
 	"too deep":       {"POST", "/v1/plan?format=text", string(encode(hostileInputs["250 brackets"])), 422, "nesting"},
-	"raises a limit": {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 100000 }"}, "options": {"limits": {"instances": 200000}}}`, 422, "instances"},
+	"raises a limit": {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 150000 }"}, "options": {"limits": {"instances": 200000}}}`, 422, "instances"},
 	"lowers a limit": {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 3 }"}, "options": {"limits": {"instances": 2}}}`, 422, "instances"},
 }
 

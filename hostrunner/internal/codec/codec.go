@@ -30,7 +30,7 @@ func EncodeCall(call wire.Call, request json.RawMessage) ([]byte, error) {
 	return slices.Concat(head[:len(head)-1], []byte(`,"request":`), request, []byte("}")), nil
 }
 
-// DecodeReply reads a reply. Its body is a copy.
+// DecodeReply reads a reply. Its body is a part of message.
 func DecodeReply(message []byte) (wire.Reply, error) {
 	var reply wire.Reply
 	line, body, _ := bytes.Cut(message, []byte("\n"))
@@ -38,7 +38,7 @@ func DecodeReply(message []byte) (wire.Reply, error) {
 		return reply, fmt.Errorf("reading the engine's reply: %w", err)
 	}
 	if len(body) > 0 {
-		reply.Body = bytes.Clone(body)
+		reply.Body = body
 	}
 	return reply, nil
 }

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -48,5 +49,9 @@ func (nativeEngine) DoJSON(_ context.Context, call wire.Call, request json.RawMe
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	return codec.DecodeReply(new(engine.Session).Handle(message))
+	var output bytes.Buffer
+	if err := new(engine.Session).Handle(&output, message); err != nil {
+		return wire.Reply{}, err
+	}
+	return codec.DecodeReply(output.Bytes())
 }

@@ -21,7 +21,9 @@ const mainPackage = "github.com/plangraph/plangraph/wasm"
 const EnvModule = "PLANGRAPH_WASM"
 
 var buildFlags = []string{
-	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
+	"-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+	// See wasm/collector.go.
+	"-ldflags=-s -w -X runtime.godebugDefault=gcstoptheworld=2",
 	// Inlining is off outside the standard library, to keep the module within its size budget.
 	"-gcflags=github.com/...=-l",
 }
@@ -34,14 +36,14 @@ func Module(ctx context.Context) ([]byte, error) {
 	return Build(ctx)
 }
 
-// Build returns the module. It is cached by the IDs of its compiled packages, which cover the
-// sources, the toolchain and the flags. Several processes may build at once.
+// Build returns the module. It is cached by the flags and the IDs of its compiled packages, which cover
+// the sources and the toolchain. Several processes may build at once.
 func Build(ctx context.Context) ([]byte, error) {
 	ids, err := runGo(ctx, "list", "-deps", "-export", "-f={{.BuildID}}")
 	if err != nil {
 		return nil, err
 	}
-	dir, err := cacheEntry(fmt.Sprintf("%x", sha256.Sum256(ids)))
+	dir, err := cacheEntry(fmt.Sprintf("%x", sha256.Sum256(fmt.Append(ids, buildFlags))))
 	if err != nil {
 		if dir, err = os.MkdirTemp("", "plangraph"); err != nil {
 			return nil, err

@@ -1,4 +1,5 @@
-import type { RawReply } from "../protocol.js";
+import type { Bytes } from "../protocol.js";
+import type { Reply } from "../wire.js";
 
 const JSON_TYPE = "application/json";
 
@@ -23,10 +24,10 @@ export class Refusal extends Error {
     this.headers = headers;
   }
 
-  /** The members of `partial`, a JSON object, go beside "error". */
-  response(partial?: Uint8Array<ArrayBuffer>): Response {
+  /** The members of the JSON object whose pieces are given go beside "error". */
+  response([first, ...rest]: Bytes[] = []): Response {
     const head = `{"error":${JSON.stringify({ code: this.code, message: this.message })}`;
-    const body = partial ? new Blob([`${head},`, partial.subarray(1)]) : `${head}}\n`;
+    const body = first ? stream([new TextEncoder().encode(`${head},`), first.subarray(1), ...rest]) : `${head}}\n`;
     const headers = { ...this.headers, "Content-Type": JSON_TYPE };
     return new Response(body, { status: STATUSES[this.code], headers });
   }
@@ -36,7 +37,18 @@ export function healthy(): Response {
   return new Response('{"status":"ok"}\n', { headers: { "Content-Type": JSON_TYPE } });
 }
 
-export function fromReply({ status, message = status, media_type = JSON_TYPE, body }: RawReply): Response {
-  if (status === "ok") return new Response(body, { headers: { "Content-Type": media_type } });
-  return new Refusal(status, message).response(media_type === JSON_TYPE && body.length > 0 ? body : undefined);
+export function fromReply({ status, message = status, media_type = JSON_TYPE }: Reply, body: Bytes[]): Response {
+  if (status === "ok") return new Response(stream(body), { headers: { "Content-Type": media_type } });
+  return new Refusal(status, message).response(media_type === JSON_TYPE ? body : []);
+}
+
+/** Lets go of each piece as it is sent. Any other kind of body would be a second copy. */
+function stream(pieces: Bytes[]): ReadableStream<Bytes> {
+  return new ReadableStream({
+    pull(controller) {
+      const piece = pieces.shift();
+      if (piece) controller.enqueue(piece);
+      else controller.close();
+    },
+  });
 }
