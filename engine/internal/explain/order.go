@@ -5,6 +5,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -114,12 +115,22 @@ func newLink(before, after string, edges []*wire.Edge, length int) wire.Link {
 			link.Finding = edge.Finding
 		}
 	}
+	link.Reasons = withoutSelfEvident(link.Reasons)
 	if more := length - len(edges); more > 0 {
 		link.Reasons = append(link.Reasons, wire.Reason{
 			Rule: edges[len(edges)-1].Reason.Rule, Text: fmt.Sprintf("The chain has %d more hops, which are among the result's edges.", more),
 		})
 	}
 	return link
+}
+
+// withoutSelfEvident leaves out the hops between an instance and its own block, unless they are all there is.
+func withoutSelfEvident(reasons []wire.Reason) []wire.Reason {
+	selfEvident := func(reason wire.Reason) bool { return reason.Rule == "instance" || reason.Rule == "all-instances" }
+	if !slices.ContainsFunc(reasons, func(reason wire.Reason) bool { return !selfEvident(reason) }) {
+		return reasons
+	}
+	return slices.DeleteFunc(reasons, selfEvident)
 }
 
 // appendReason drops a repeat: the edges into and out of a join often stand for the same reference.

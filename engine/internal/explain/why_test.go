@@ -69,6 +69,16 @@ func TestChainHidesJoinsAndKeepsTheirReasons(t *testing.T) {
 	})
 }
 
+func TestSelfEvidentHopsShowOnlyAlone(t *testing.T) {
+	result := sample("create a.x > j1 > j2 > create b.x > create c.x")
+	for i, rule := range []string{"all-instances", "reference", "instance", "instance"} {
+		result.Edges[i].Reason.Rule = rule
+	}
+	chain := ask(t, result, "a.x", "c.x").Chains[0]
+	same(t, texts(chain[0]), []string{"j2 needs j1"})
+	same(t, texts(chain[1]), []string{"create c.x needs create b.x"})
+}
+
 func TestChainHasTheFewestSteps(t *testing.T) {
 	result := sample("create a.x > create b.x > create c.x", "create a.x > j1 > j2 > j3 > create c.x")
 	same(t, ends(ask(t, result, "a.x", "c.x").Chains[0]), []string{"create a.x > create c.x"})

@@ -100,15 +100,3 @@ func deposed(key string) string {
 	}
 	return " (deposed " + key + ")"
 }
-
-// waves splits steps, which are sorted by wave.
-func waves(steps []wire.Step) [][]wire.Step {
-	var split [][]wire.Step
-	for start, end := 0, 0; start < len(steps); start = end {
-		for end < len(steps) && steps[end].Wave == steps[start].Wave {
-			end++
-		}
-		split = append(split, steps[start:end])
-	}
-	return split
-}

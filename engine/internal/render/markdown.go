@@ -14,7 +14,7 @@ type Sketch func(wire.Finding) *wire.View
 // Each section may fill the page only so far, which leaves room for those after it.
 func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
 	var p page
-	p.add(commentBytes, "## plangraph\n\n**"+verdict(result)+"** "+strings.Replace(headline(result), " below", "", 1)+"\n\n")
+	p.add(commentBytes, "## plangraph\n\n**"+inline(verdict(result))+"** "+headline(result, "")+"\n\n")
 	diagnostics := diagnosticsBesideCycles(result)
 	p.addList(commentBytes/5, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
 	p.addList(commentBytes/3, "", len(result.Cycles), func(i int) string { return markdownCycle(result.Cycles[i]) }, "")
@@ -119,15 +119,15 @@ func (p *page) plan(result *wire.Result) {
 		}
 		return text
 	}, "\n")
-	split := waves(result.Steps)
+	split := waves(result.Graph)
 	if len(split) == 0 || result.Outcome == wire.OutcomeCycle {
 		return
 	}
 	p.addList(commentBytes*11/12, details(inline(orderTitle(result, result.Graph, "Apply"))), len(split), func(i int) string {
 		var names []string
 		for _, f := range foldSteps(split[i]) {
-			names = append(names, code(string(f.items[0].Op)+" "+f.label))
+			names = append(names, code(opPrefix(f.items[0].Op)+f.label))
 		}
-		return fmt.Sprintf("%d. %s\n", i, some(names, mostPathSteps))
+		return fmt.Sprintf("%d. %s\n", split[i][0].Wave, some(names, mostPathSteps))
 	}, detailsEnd)
 }

@@ -129,9 +129,9 @@ func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
   then a.x
        a.x refers to local.y. (main.tf:2)
 
-Partial plan:`
+`
 	text, markdown := string(Text(result, TextOptions{})), string(Markdown(result, Everything, nil))
-	if !strings.HasPrefix(text, want) || strings.Contains(text+markdown, "wave") || strings.Count(markdown, "Cycle") != 1 {
+	if !strings.Contains(text, want) || !strings.HasPrefix(text, "Partial plan:") || strings.Contains(text+markdown, "wave") || strings.Count(markdown, "Cycle") != 1 {
 		t.Errorf("got\n%s\n%s", text, markdown)
 	}
 }

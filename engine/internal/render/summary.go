@@ -80,8 +80,8 @@ func tally(changes []wire.Change) string {
 	return strings.Join(parts, ", ")
 }
 
-// headline is the plan in one line.
-func headline(result *wire.Result) string {
+// headline is the plan in one line. where says where the assumptions are listed.
+func headline(result *wire.Result, where string) string {
 	counts := tally(result.Changes)
 	switch {
 	case result.Outcome != wire.OutcomeOK && counts == "":
@@ -91,7 +91,7 @@ func headline(result *wire.Result) string {
 	case counts != "":
 		return "Plan: " + counts + "."
 	case len(result.Assumptions) > 0:
-		return "No changes, under the assumptions below."
+		return "No changes, under " + count(len(result.Assumptions), "assumption") + where + "."
 	default:
 		return "No changes."
 	}

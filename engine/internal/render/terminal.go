@@ -104,12 +104,9 @@ func (t *terminal) notes(indent int, notes []wire.Note, most int) {
 	}
 }
 
-// reasons leaves out the hop from an instance to its own block, when there are others: it goes without saying.
 func (t *terminal) reasons(indent int, reasons []wire.Reason) {
 	for _, reason := range reasons {
-		if reason.Rule != "instance" || len(reasons) == 1 {
-			t.line(indent, plain.of(reason.Text), aside(origin(reason)))
-		}
+		t.line(indent, plain.of(reason.Text), aside(origin(reason)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -23,9 +24,36 @@ const (
 	mostPathSteps = 24
 )
 
-// Text renders a result for a terminal.
+// screenLines is what a small terminal shows. Longer text repeats its totals at the end.
+const screenLines = 24
+
+// Text renders a result for a terminal. What matters most comes last, where a long listing leaves the reader.
 func Text(result *wire.Result, options TextOptions) []byte {
 	t := &terminal{color: options.Color}
+	showsPlan := options.Scope == Everything && (result.Outcome == wire.OutcomeOK || len(result.Changes) > 0)
+	if showsPlan {
+		t.plan(result, options.Refresh)
+	}
+	if options.Scope == Everything {
+		t.assumptions(result.Assumptions)
+	}
+	t.problems(result, options.Scope)
+	t.gap()
+	if showsPlan && bytes.Count(t.out.Bytes(), []byte("\n")) >= screenLines {
+		t.line(0, bold.of(headline(result, "")))
+	}
+	if n := len(result.Assumptions); n > 0 && options.Scope != Everything {
+		t.line(0, plain.of("This rests on "+count(n, "assumption")+", which plangraph plan lists."))
+	}
+	severity := severityStyles[wire.Error]
+	if result.Outcome == wire.OutcomeOK {
+		severity = bold
+	}
+	t.line(0, severity.of(verdict(result)))
+	return t.out.Bytes()
+}
+
+func (t *terminal) problems(result *wire.Result, scope Scope) {
 	for _, diagnostic := range diagnosticsBesideCycles(result) {
 		t.diagnostic(diagnostic)
 	}
@@ -33,25 +61,12 @@ func Text(result *wire.Result, options TextOptions) []byte {
 		t.cycle(cycle)
 	}
 	for _, finding := range result.Findings {
-		if options.Scope == Fixes {
+		if scope == Fixes {
 			t.fixes(finding)
 		} else {
 			t.finding(finding)
 		}
 	}
-	if options.Scope == Everything {
-		t.plan(result, options.Refresh)
-	} else if n := len(result.Assumptions); n > 0 {
-		t.gap()
-		t.line(0, plain.of("This rests on "+count(n, "assumption")+", which plangraph plan lists."))
-	}
-	t.gap()
-	severity := severityStyles[wire.Error]
-	if result.Outcome == wire.OutcomeOK {
-		severity = bold
-	}
-	t.line(0, severity.of(verdict(result)))
-	return t.out.Bytes()
 }
 
 func (t *terminal) diagnostic(d wire.Diagnostic) {
@@ -103,9 +118,7 @@ func (t *terminal) finding(f wire.Finding) {
 }
 
 func (t *terminal) plan(result *wire.Result, refresh bool) {
-	if result.Outcome == wire.OutcomeOK || len(result.Changes) > 0 {
-		t.heading(headline(result))
-	}
+	t.heading(headline(result, " below"))
 	graph, name := result.Graph, "Apply"
 	if refresh {
 		graph, name = result.Refresh, "Refresh"
@@ -119,10 +132,11 @@ func (t *terminal) plan(result *wire.Result, refresh bool) {
 	t.entries(entries, mostNotes)
 	if ordered {
 		t.waves(graph, orderTitle(result, graph, name))
-		t.criticalPath(graph.CriticalPath)
+		if len(graph.CriticalPath) < len(graph.Steps) {
+			t.criticalPath(graph.CriticalPath)
+		}
 		t.differences(graph)
 	}
-	t.assumptions(result.Assumptions)
 }
 
 func orderTitle(result *wire.Result, graph wire.Graph, name string) string {
@@ -149,16 +163,18 @@ func (t *terminal) entries(entries []entry, mostRemarks int) {
 
 func (t *terminal) waves(graph wire.Graph, title string) {
 	t.heading(title)
-	split := waves(graph.Steps)
+	split := waves(graph)
 	width := len(strconv.Itoa(len(split) - 1))
 	for _, steps := range split {
 		number := strconv.Itoa(steps[0].Wave)
 		for _, f := range foldSteps(steps) {
-			step, batch := f.items[0], ""
+			step, remark := f.items[0], ""
 			if step.Batch != "" {
-				batch = "batch " + step.Batch
+				remark = "batch " + step.Batch
+			} else if step.Op == wire.OpModule {
+				remark = "its source is not at hand; it stands after its inputs"
 			}
-			t.line(2, bold.of(fmt.Sprintf("%*s  ", width, number)), opStyles[step.Op].of(string(step.Op)+" "), plain.of(f.label), aside(batch))
+			t.line(2, bold.of(fmt.Sprintf("%*s  ", width, number)), opStyles[step.Op].of(opPrefix(step.Op)), plain.of(f.label), aside(remark))
 			number = ""
 		}
 	}

@@ -109,8 +109,21 @@ func toolName(result *wire.Result) string {
 	return strings.TrimSpace(name + " " + result.EngineVersion)
 }
 
-// verdict says in a sentence whether the plan works, and what was found.
+// verdict says whether the plan works, what was found, and what could not be looked into.
 func verdict(result *wire.Result) string {
+	var unseen []string
+	for _, join := range result.Joins {
+		if join.Opaque != "" {
+			unseen = append(unseen, join.Opaque)
+		}
+	}
+	if len(unseen) == 0 {
+		return finds(result)
+	}
+	return finds(result) + " Not at hand, and so not checked inside: " + some(unseen, mostAddresses) + "."
+}
+
+func finds(result *wire.Result) string {
 	var parts []string
 	for _, severity := range []wire.Severity{wire.Error, wire.Warning, wire.Info} {
 		n := 0
