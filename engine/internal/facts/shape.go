@@ -121,7 +121,7 @@ func (s *shape) property(object string, t reflect.Type, seen map[string]bool) *p
 
 var kindNames = map[reflect.Kind]string{
 	reflect.Struct: "an object", reflect.Map: "an object", reflect.Slice: "a list",
-	reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a number",
+	reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a number", reflect.Uint: "a number",
 }
 
 func describeToken(token json.Token) string {

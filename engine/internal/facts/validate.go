@@ -131,6 +131,7 @@ func (v *validator) need(field string, n *needEntry) {
 	v.paths(join(field, "when"), n.When)
 	pathKeys(v, join(field, "where"), n.Where)
 	pathKeys(v, join(field, "caller"), n.Caller)
+	pathKeys(v, join(field, "agree"), n.Agree)
 	v.optionalPath(join(field, "then"), n.Then)
 }
 
