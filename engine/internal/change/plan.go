@@ -219,7 +219,9 @@ const stepsPerVisit = 10
 // spend counts one visit and the bytes of the address that it makes, and reports whether the plan may go on.
 // A result repeats each address several times, so a long key must not be free.
 func (p *planner) spend(rng hcl.Range, addressBytes int) bool {
-	if err := p.Budget.SpendOutside(stepsPerVisit + int64(addressBytes)); err != nil && !p.halted {
+	const usualAddress, stepsPerLongByte = 256, 8
+	steps := stepsPerVisit + addressBytes + stepsPerLongByte*max(0, addressBytes-usualAddress)
+	if err := p.Budget.SpendOutside(int64(steps)); err != nil && !p.halted {
 		p.report(limit.Or(err, rng, nil))
 	}
 	return !p.halted

@@ -51,8 +51,8 @@ type loader struct {
 	diags    hcl.Diagnostics
 	reported map[reportKey]bool
 	// These count towards limits. Once one is exhausted, nothing more is loaded.
-	calls, fileCount, bytes int64
-	exhausted               bool
+	calls, fileCount, bytes, tokens int64
+	exhausted                       bool
 }
 
 type reportKey struct {
@@ -102,7 +102,8 @@ func (l *loader) module(dir string, names []string) *Module {
 		}
 		file := l.Cache.parse(full, text, l.Budget)
 		l.report(file.diags...)
-		m.Incomplete = m.Incomplete || file.diags.HasErrors()
+		m.tokens += file.tokens
+		m.Incomplete = m.Incomplete || file.diags.HasErrors() || !l.spend(&l.tokens, file.tokens, l.Budget.Tokens, start)
 		if found := d.conform(file.body, fileGrammar).Blocks; isOverride(name) {
 			overrides = append(overrides, found...)
 		} else {
@@ -156,6 +157,10 @@ func (l *loader) loadChildren(t *Tree) {
 			child.Module, child.Broken = nil, true
 			continue
 		}
+		if !l.spendOnCall(child) {
+			child.Module, child.Broken = nil, true
+			continue
+		}
 		l.checkCall(child)
 		for _, i := range child.Imports {
 			problem := diag.Errorf("invalid-import", i.Header, "Invalid import block", "An import block must be in the root module. Move it there, with the whole address in to.")
@@ -166,6 +171,20 @@ func (l *loader) loadChildren(t *Tree) {
 		}
 		l.loadChildren(child)
 	}
+}
+
+// spendOnCall prices each call of a module after the first. The module is parsed once, but each call has its own nodes and edges.
+func (l *loader) spendOnCall(t *Tree) bool {
+	const stepsPerNode, stepsPerToken = 80, 2
+	if t.called++; t.called == 1 {
+		return true
+	}
+	nodes := len(t.Variables) + len(t.Locals) + len(t.Outputs) + len(t.Resources)
+	if l.Budget.SpendOutside(int64(nodes*stepsPerNode+t.tokens*stepsPerToken)) != nil && !l.exhausted {
+		l.exhausted = true
+		l.report(l.Budget.TotalSteps.Diagnostic(t.Call.Header))
+	}
+	return !l.exhausted
 }
 
 func (l *loader) checkDepth(child *Tree) *hcl.Diagnostic {

@@ -59,6 +59,8 @@ type Module struct {
 
 	// aliases are the configuration_aliases that a caller must pass.
 	aliases []ProviderRef
+	// tokens is its size, and called the number of calls that lead to it. Both count towards limits.
+	tokens, called int
 }
 
 // VersionConstraint is one required_version setting.
