@@ -13,7 +13,7 @@ import (
 func (t *task) advise() {
 	f := t.findings[0]
 	title, how := t.advice()
-	why := "Not verified: this cannot be planned from the files given."
+	why := "Not verified: plangraph does not plan such a change."
 	switch {
 	case len(f.Fixes) == 0:
 		why = t.whyUnverified()
@@ -53,6 +53,10 @@ func (t *task) advice() (title, how string) {
 	subject, target := name(m.Subject), name(m.Target)
 	switch t.rule {
 	case hazard.DestroyBeforeUnlink:
+		if m.Subject.Action == wire.NoOp {
+			return "Take " + target + " out of the " + m.Path + " of " + subject + " first",
+				"Nothing in this change makes it let go. Apply that edit while the object is still configured, and delete it in the next apply."
+		}
 		return "Update " + subject + " in one apply, and delete " + target + " in the next",
 			"Keep it in the configuration for the first apply. Neither depends_on, nor create_before_destroy in the same apply, changes the order."
 	case hazard.ReplaceWhileLinked:

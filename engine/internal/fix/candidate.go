@@ -120,16 +120,22 @@ func perBlock(changes []*change.Change) []*change.Change {
 
 // names lists the resources of some changes for a title.
 func names(changes []*change.Change) string {
-	switch blocks := perBlock(changes); {
-	case len(changes) == 1:
+	if len(changes) == 1 {
 		return changes[0].Addr.String()
-	case len(blocks) == 1:
-		return blocks[0].Node.Name
-	case len(blocks) == 2:
-		return blocks[0].Node.Name + " and " + blocks[1].Node.Name
-	default:
-		return fmt.Sprintf("%s and %d other resources", blocks[0].Node.Name, len(blocks)-1)
 	}
+	var blocks []string
+	for _, c := range perBlock(changes) {
+		blocks = append(blocks, c.Node.Name)
+	}
+	return listed(blocks)
+}
+
+// listed words a list of names, and counts those of a long one.
+func listed(names []string) string {
+	if len(names) > 2 {
+		return fmt.Sprintf("%s and %d others", names[0], len(names)-1)
+	}
+	return strings.Join(names, " and ")
 }
 
 // sentences joins those that are not empty.

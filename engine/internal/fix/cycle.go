@@ -162,8 +162,8 @@ func (t *task) isStale(hop wire.Edge) bool {
 		other = hop.After
 	}
 	_, address, _ := strings.Cut(other, " ")
-	listed, err := addr.ParseInstance(address)
-	return err == nil && !slices.Contains(t.Plan.Current(lister).Node.Deps.AllWithin(t.budget), listed.Resource())
+	dependency, err := addr.ParseInstance(address)
+	return err == nil && !slices.Contains(t.Plan.Current(lister).Node.Deps.AllWithin(t.budget), dependency.Resource())
 }
 
 // operand returns the source of an expression in a form that can stand inside another.

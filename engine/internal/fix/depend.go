@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -9,31 +10,66 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 )
 
-// dependOn makes Subject wait for Target, in the module that can name both.
+// mostWaits bounds the entries that one fix adds to depends_on lists.
+const mostWaits = 32
+
+// dependOn makes each Subject wait for its Target, in the module that can name both.
 func dependOn(t *task) []*candidate {
-	subject, target := t.first().Subject.Node, t.first().Target.Node
-	if subject.Resource == nil || target.Resource == nil {
-		return nil
+	// A block that lacks several waits gets the same edit from each finding, so that the edits can be made together.
+	var kin []*hazard.Match
+	for _, f := range t.all.findings {
+		if f.Matches[0].Subject.Node == t.first().Subject.Node && len(kin) < mostWaits {
+			kin = append(kin, f.Matches[0])
+		}
 	}
-	top := common(subject.Module, target.Module)
-	waiter, _ := standIn(top, subject)
-	_, awaited := standIn(top, target)
+	if len(kin) > 1 {
+		return []*candidate{t.waits(append(kin, t.matches...)), t.waits(t.matches)}
+	}
+	return one(t.waits(t.matches))
+}
+
+func (t *task) waits(matches []*hazard.Match) *candidate {
+	var waiters []*refgraph.Node
+	entries, added := map[*refgraph.Node][]string{}, 0
+	for _, m := range matches {
+		subject, target := m.Subject.Node, m.Target.Node
+		if subject.Resource == nil || target.Resource == nil || added > mostWaits {
+			return nil
+		}
+		top := common(subject.Module, target.Module)
+		waiter, _ := standIn(top, subject)
+		if entries[waiter] == nil {
+			waiters = append(waiters, waiter)
+		}
+		if _, entry := standIn(top, target); !slices.Contains(entries[waiter], entry) {
+			entries[waiter], added = append(entries[waiter], entry), added+1
+		}
+	}
 	d := t.draft()
-	blockOf(d, waiter).AddDependsOn(awaited)
-	c := t.edit(d, "Add "+awaited+" to the depends_on of "+waiter.Name, "")
+	for _, waiter := range waiters {
+		blockOf(d, waiter).AddDependsOn(entries[waiter]...)
+	}
+	first := waiters[0]
+	title := "Add " + listed(entries[first]) + " to the depends_on of " + first.Name
+	if len(waiters) > 1 {
+		title = fmt.Sprintf("Add depends_on to %d blocks", len(waiters))
+	}
+	c := t.edit(d, title, "")
 	switch {
-	case waiter != subject:
-		c.note = "Everything in " + waiter.Name + " then waits, and its data sources are read during the apply whenever " + awaited + " changes."
-	case subject.Addr.Mode == addr.Data:
-		c.note = "It is then read during the apply whenever " + awaited + " changes, and its results are not known in that plan."
+	case first.Kind == refgraph.Expand:
+		c.note = "Everything in " + first.Name + " then waits, and its data sources are read during the apply whenever what it waits for changes."
+	case first.Addr.Mode == addr.Data:
+		c.note = "It is then read during the apply whenever what it waits for changes, and its results are not known in that plan."
 	}
 	// A read that waits is unknown while planning, and the same afterwards.
 	for _, lookup := range t.Plan.Lookups {
-		if lookup.Node == subject || waiter != subject && waiter.Module.Path.Contains(lookup.Node.Addr.Module) {
+		if slices.ContainsFunc(waiters, func(waiter *refgraph.Node) bool {
+			return waiter == lookup.Node || waiter.Kind == refgraph.Expand && waiter.Module.Path.Contains(lookup.Node.Addr.Module)
+		}) {
 			c.altering(lookup.Node.Addr)
 		}
 	}
-	return one(c)
+	return c
 }
 
 // mostVariants bounds the variants of one way.

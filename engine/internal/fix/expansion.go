@@ -1,8 +1,8 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -29,8 +29,9 @@ func fixKeys(t *task) []*candidate {
 	case *hclsyntax.TupleConsExpr:
 		t.labelElements(d, set, list)
 	case *hclsyntax.SplatExpr:
-		rest := t.text(list.Range())[list.MarkerRange.End.Byte-list.Range().Start.Byte:]
-		d.Replace(set.Range(), fmt.Sprintf("{ for index, item in %s : index => item%s }", t.text(list.Source.Range()), rest))
+		rest := list.Range()
+		rest.Start = list.MarkerRange.End
+		d.Replace(set.Range(), fmt.Sprintf("{ for index, item in %s : index => item%s }", t.text(list.Source.Range()), t.text(rest)))
 	case *hclsyntax.ForExpr:
 		if list.KeyExpr != nil || list.CondExpr != nil {
 			return nil
@@ -70,7 +71,7 @@ func (t *task) labelElements(d *draft.Draft, set *hclsyntax.FunctionCallExpr, li
 		if !isLiteral {
 			key = "item"
 			if refs := references(element); len(refs) > 0 {
-				key = strings.TrimSpace(refs[0].Block.Name + refs[0].Name)
+				key = cmp.Or(refs[0].Output, refs[0].Block.Name, refs[0].Name, key)
 			}
 			key = freeName(key, func(name string) bool { return taken[name] })
 		}

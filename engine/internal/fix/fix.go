@@ -9,7 +9,6 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // way is one idea for a fix.
@@ -18,6 +17,8 @@ type way struct {
 	propose func(*task) []*candidate
 	// joint says that one rollout should serve all the findings of the rule, since any that is left fails the apply.
 	joint bool
+	// lastResort says that the way is too roundabout to offer beside another.
+	lastResort bool
 }
 
 func alone(propose func(*task) []*candidate) *way   { return &way{propose: propose} }
@@ -25,7 +26,9 @@ func jointly(propose func(*task) []*candidate) *way { return &way{propose: propo
 
 // ways lists, for each rule, the ways to fix it, best first.
 var ways = map[string][]*way{
-	hazard.DestroyBeforeUnlink: {jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst), jointly(setAside)},
+	hazard.DestroyBeforeUnlink: {
+		jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst), {propose: setAside, joint: true, lastResort: true},
+	},
 	hazard.ReplaceWhileLinked: {
 		alone(createFirst), alone(createFirstWithPrefix), jointly(unlinkReplaceRelink), alone(createFirstWithSuffix),
 	},
@@ -60,9 +63,10 @@ type task struct {
 	matches  []*hazard.Match
 	// untried are the ways that are left.
 	untried []*way
+	offers  []*offer
 	// all is the task for every finding of the rule, if there are several. tried holds what its ways gave.
 	all   *task
-	tried map[*way]*wire.Fix
+	tried map[*way]*offer
 }
 
 // Offer fills in the Fixes of each of a stage's findings, best first. It leaves the analysis and its budget as they are.
@@ -78,7 +82,7 @@ func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
 		}
 	}
 	for _, t := range tasks {
-		t.advise()
+		t.conclude()
 	}
 }
 
@@ -87,22 +91,23 @@ func newTasks(s *session, findings []*hazard.Finding) []*task {
 	tasks := make([]*task, len(findings))
 	for i, f := range findings {
 		if byRule[f.Rule] == nil {
-			byRule[f.Rule] = &task{session: s, rule: f.Rule, tried: map[*way]*wire.Fix{}}
+			byRule[f.Rule] = &task{session: s, rule: f.Rule, tried: map[*way]*offer{}}
 		}
 		all := byRule[f.Rule]
 		all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
 		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, untried: ways[f.Rule], all: all}
-		f.Fixes = nil
 	}
 	return tasks
 }
 
 // search tries ways until the finding has as many fixes as wanted.
 func (t *task) search(wanted int) {
-	f := t.findings[0]
-	for ; len(t.untried) > 0 && len(f.Fixes) < wanted; t.untried = t.untried[1:] {
-		var fix *wire.Fix
+	for ; len(t.untried) > 0 && len(t.offers) < wanted; t.untried = t.untried[1:] {
+		var fix *offer
 		w := t.untried[0]
+		if w.lastResort && len(t.offers) > 0 {
+			continue
+		}
 		if n := len(t.all.findings); w.joint && n > 1 && n <= mostJoint {
 			if _, done := t.all.tried[w]; !done {
 				t.all.tried[w] = t.all.try(w)
@@ -113,13 +118,13 @@ func (t *task) search(wanted int) {
 			fix = t.try(w)
 		}
 		if fix != nil {
-			f.Fixes = append(f.Fixes, *fix)
+			t.offers = append(t.offers, fix)
 		}
 	}
 }
 
 // try returns the first variant of a way that is verified, or nil.
-func (t *task) try(w *way) *wire.Fix {
+func (t *task) try(w *way) *offer {
 	if !t.reproduced() || !t.spend(t.size/proposalsPerPlan+int64(len(t.matches))) {
 		return nil
 	}
@@ -129,6 +134,20 @@ func (t *task) try(w *way) *wire.Fix {
 		}
 	}
 	return nil
+}
+
+// conclude gives the finding its fixes: those with no drawback, then those that leave a warning, then advice.
+func (t *task) conclude() {
+	f := t.findings[0]
+	f.Fixes = nil
+	for _, warns := range []bool{false, true} {
+		for _, o := range t.offers {
+			if (o.warning != "") == warns {
+				f.Fixes = append(f.Fixes, o.Fix)
+			}
+		}
+	}
+	t.advise()
 }
 
 // first returns the match that stands for the finding.

@@ -118,7 +118,8 @@ func (l *ledger) allows(c *change.Change, at addr.Instance) bool {
 	case c.Action == wire.Forget:
 		return asked != nil && asked.Action == wire.Forget || c.Node.Addr == l.forgets
 	case c.Action == wire.Update:
-		return asked != nil && stays(asked)
+		// The user's targets may have left out a holder that must let go.
+		return asked != nil && stays(asked) || asked == nil && slices.ContainsFunc(l.holds, func(h hold) bool { return h.holder == at })
 	default:
 		return true
 	}

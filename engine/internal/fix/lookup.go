@@ -93,7 +93,7 @@ func dropWait(t *task) []*candidate {
 	ranges, entries := t.pendingEntries(edge.After)
 	d := t.draft()
 	blockOf(d, edge.After).DropDependsOn(ranges...)
-	return one(t.readingEarly(t.edit(d, "Take "+strings.Join(entries, " and ")+" out of the depends_on of "+edge.After.Name,
+	return one(t.readingEarly(t.edit(d, "Take "+listed(entries)+" out of the depends_on of "+edge.After.Name,
 		"Nothing then keeps that order, so check that nothing needs it.")))
 }
 

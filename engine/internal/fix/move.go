@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 func movedBlock(from, to string) string {
@@ -131,7 +132,11 @@ func forgetAndImport(t *task) []*candidate {
 	if !t.Plan.Dialect.HasRemoved || m.Subject.Addr.Type == m.Target.Addr.Type || old.Kind != refgraph.Orphan || len(t.targets()) < len(t.byNode[old]) {
 		return nil
 	}
-	blocks := []string{fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}", old.Addr)}
+	lifecycle := "\n  lifecycle {\n    destroy = false\n  }\n"
+	if release := t.Plan.Dialect; release.Engine == wire.OpenTofu && release.Version != "" {
+		lifecycle = "" // OpenTofu forgets by default, and its older releases refuse the block.
+	}
+	blocks := []string{fmt.Sprintf("removed {\n  from = %s\n%s}", old.Addr, lifecycle)}
 	for _, m := range t.matches {
 		id, known := t.importID(m)
 		if !known {
@@ -157,7 +162,11 @@ func (t *task) importID(m *hazard.Match) (string, bool) {
 		parts = append(parts, publicString(m.Subject, path))
 	}
 	scoped := strings.Join(append(parts, name), "/")
-	switch stored := stringAt(m.Target.Prior.Stored, "id"); {
+	var stored string
+	if m.Target.Prior != nil {
+		stored = stringAt(m.Target.Prior.Stored, "id")
+	}
+	switch {
 	case name == "":
 		return "", false
 	case stored == name:

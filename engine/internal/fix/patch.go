@@ -38,7 +38,7 @@ func (s *session) patches(from, to version) []patch {
 		if !s.Inputs.Options.NamesFromRoot {
 			p.name = s.Stage.Files.RequestPath(name)
 		}
-		p.edits = udiff.Lines(p.old, string(text))
+		p.edits = tidy(p.old, udiff.Lines(p.old, string(text)))
 		line, at, added := 1, 0, 0
 		for _, e := range p.edits {
 			line += strings.Count(p.old[at:e.Start], "\n")
@@ -52,6 +52,39 @@ func (s *session) patches(from, to version) []patch {
 	}
 	return patches
 }
+
+// tidy makes line edits read as a person would have made them. It joins those that only a blank line parts,
+// and slides added or removed lines down as far as they go, so that they hold whole blocks.
+func tidy(old string, edits []udiff.Edit) []udiff.Edit {
+	var tidied []udiff.Edit
+	for i := 0; i < len(edits); i++ {
+		e := edits[i]
+		lines := []string{e.New}
+		for ; i+1 < len(edits) && (old[e.End:edits[i+1].Start] == "\n" || e.End == edits[i+1].Start); i++ {
+			lines, e.End = append(lines, old[e.End:edits[i+1].Start], edits[i+1].New), edits[i+1].End
+		}
+		e.New = strings.Join(lines, "")
+		limit := len(old)
+		if i+1 < len(edits) {
+			limit = edits[i+1].Start
+		}
+		for range longestSlide {
+			moved := e.New + old[e.Start:e.End]
+			line := moved[:strings.IndexByte(moved, '\n')+1]
+			if e.New != "" && e.End > e.Start || !strings.HasSuffix(moved, "\n") || !strings.HasPrefix(old[e.End:limit], line) {
+				break
+			}
+			if e.Start, e.End = e.Start+len(line), e.End+len(line); e.New != "" {
+				e.New = e.New[len(line):] + line
+			}
+		}
+		tidied = append(tidied, e)
+	}
+	return tidied
+}
+
+// longestSlide bounds the lines that an edit is moved by.
+const longestSlide = 8
 
 func countLines(text string) int {
 	if text == "" {

@@ -119,6 +119,6 @@ func (t *task) dropFlag(own bool) []*candidate {
 			blockOf(d, node).DropCreateFirst(*node.Resource.CreateBeforeDestroy)
 		}
 	}
-	return one(t.edit(d, "Take create_before_destroy out of "+strings.Join(sources, " and "),
+	return one(t.edit(d, "Take create_before_destroy out of "+listed(sources),
 		"The old "+subject.Node.Name+" is then deleted first, so for a moment there is none."))
 }

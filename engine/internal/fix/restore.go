@@ -54,7 +54,6 @@ func (r *restorer) node(old *refgraph.Node) {
 	case now == nil && r.Plan.Graph.Modules[m.Parent.Path] == nil:
 		r.node(m.Parent.Expand)
 	case now == nil:
-		// The call's arguments may be those of sensitive variables, which the stage's plan then shows up.
 		r.installs = true
 		refs := references(m.Call.Count, m.Call.ForEach)
 		for _, argument := range m.Call.Arguments {
@@ -65,7 +64,9 @@ func (r *restorer) node(old *refgraph.Node) {
 		refs, _ := eval.BodyRefs(old.Resource.Body)
 		r.block(m, old.Resource.Whole, "", "", slices.Concat(refs, references(old.Resource.Count, old.Resource.ForEach), traversalRefs(old.Resource.DependsOn)))
 	case old.Kind == refgraph.Variable && now.Variables[old.Variable.Name] == nil:
-		r.block(m, old.Variable.Whole, "", "", nil)
+		if r.block(m, old.Variable.Whole, "", "", nil); old.Variable.Default == nil {
+			r.edits.Spoil() // Whatever gave it a value has gone too.
+		}
 	case old.Kind == refgraph.Local && now.Locals[old.Value.Name] == nil:
 		r.block(m, old.Value.Range, "locals {\n  ", "\n}", references(old.Value.Expr))
 	}

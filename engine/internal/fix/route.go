@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 )
@@ -51,17 +54,40 @@ func carry(d *draft.Draft, p parcel, to *refgraph.Module) string {
 	top, calls := common(p.from, to), p.at.Calls()
 	for _, m := range slices.Backward(descent(top, p.from)) {
 		name := freeName(p.name, func(name string) bool { return m.Outputs[name] != nil })
-		d.Append(fileIn(d, m.Module, "outputs.tf"), fmt.Sprintf("output %q {\n  value = %s\n}", name, p.expr))
+		declare(d, m.Module, "outputs.tf", lastOutput(m.Module), fmt.Sprintf("output %q {\n  value = %s\n}", name, p.expr))
 		p.expr = "module." + m.Call.Name + calls[len(calls)-1].Key.String() + "." + name
 		calls = calls[:len(calls)-1]
 	}
 	for _, m := range descent(top, to) {
 		name := freeName(p.name, func(name string) bool { return m.Variables[name] != nil })
-		d.Append(fileIn(d, m.Module, "variables.tf"), fmt.Sprintf("variable %q {\n  type = %s\n}", name, p.kind))
+		declare(d, m.Module, "variables.tf", lastVariable(m.Module), fmt.Sprintf("variable %q {\n  type = %s\n}", name, p.kind))
 		d.Block(m.Call.Whole).Set(name, p.expr)
 		p.expr = "var." + name
 	}
 	return p.expr
+}
+
+// declare adds a block to a module: below the last of its kind, or else at the end of a file.
+func declare(d *draft.Draft, m *config.Module, customary string, last hcl.Range, block string) {
+	if d.CanEdit(last.Filename) {
+		d.AddAfter(last, block)
+	} else {
+		d.Append(fileIn(d, m, customary), block)
+	}
+}
+
+func lastOutput(m *config.Module) hcl.Range {
+	if m == nil || len(m.Outputs) == 0 {
+		return hcl.Range{}
+	}
+	return m.Outputs[len(m.Outputs)-1].Whole
+}
+
+func lastVariable(m *config.Module) hcl.Range {
+	if m == nil || len(m.Variables) == 0 {
+		return hcl.Range{}
+	}
+	return m.Variables[len(m.Variables)-1].Whole
 }
 
 // noun returns what a type is called without its provider and version: "config_map" for kubernetes_config_map_v1.

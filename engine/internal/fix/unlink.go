@@ -133,7 +133,7 @@ func (t *task) keepInstances(d *draft.Draft, node *refgraph.Node, keys []addr.Ke
 // It needs none of their old arguments.
 func setAside(t *task) []*candidate {
 	deleted, targets := t.targets(), t.targetsFor(t.subjects())
-	if !t.Plan.Dialect.HasMoved || targets == nil || len(t.findings[0].Fixes) > 0 {
+	if !t.Plan.Dialect.HasMoved || targets == nil {
 		return nil
 	}
 	d, root := t.draft(), t.Plan.Graph.Root

@@ -50,16 +50,24 @@ const (
 	mostShownEdges = 120
 )
 
+// offer is a verified fix, with what its stages still have wrong.
+type offer struct {
+	wire.Fix
+	// warning describes a new one. othersRemain says that errors of the request's own plan are still there.
+	warning      string
+	othersRemain bool
+}
+
 // verify plans a candidate stage by stage. It returns nil unless the findings are gone,
-// nothing new is wrong, and the end state is the one asked for.
-func (t *task) verify(c *candidate) *wire.Fix {
-	fix := &wire.Fix{Kind: wire.FixRollout, Title: c.title, Verified: true}
+// nothing new fails, and the end state is the one asked for.
+func (t *task) verify(c *candidate) *offer {
+	fix := &offer{Fix: wire.Fix{Kind: wire.FixRollout, Title: c.title, Verified: true}}
 	if len(c.stages) == 1 && c.stages[0].edits != nil {
 		fix.Kind = wire.FixEdit
 	}
 	prior, done := t.Stage.Prior, newLedger(t.base.goal, c)
 	requested := version{secrets: t.Plan.Config.Secrets()}
-	previous, othersRemain := requested, false
+	previous := requested
 	for i, st := range c.stages {
 		var texts map[string][]byte
 		if st.edits != nil {
@@ -72,11 +80,7 @@ func (t *task) verify(c *candidate) *wire.Fix {
 		planned := mode
 		planned.Replace = slices.Concat(mode.Replace, done.pending(mode, t.forced))
 		a := t.plan(texts, prior, planned)
-		if a == nil || !done.enter(a) {
-			return nil
-		}
-		sound, others := t.judge(a)
-		if !sound {
+		if a == nil || !done.enter(a) || !t.judge(a, fix) {
 			return nil
 		}
 		current := version{texts: texts, secrets: a.Plan.Config.Secrets()}
@@ -90,16 +94,16 @@ func (t *task) verify(c *candidate) *wire.Fix {
 		fix.Stages = append(fix.Stages, wire.Stage{
 			Title: st.title, Edits: edits, Diff: diff, Commands: t.commands.of(mode, st.installs), Graph: shown(a),
 		})
-		previous, othersRemain = current, othersRemain || others
+		previous = current
 		if i < len(c.stages)-1 {
 			prior = a.Plan.Applied()
 		} else if !done.reaches(a.Plan, st.edits != nil) {
 			return nil
 		}
 	}
-	fix.Note = c.note
+	fix.Note = sentences(c.note, fix.warning)
 	if fix.Kind == wire.FixRollout {
-		if othersRemain {
+		if fix.othersRemain {
 			fix.Note = sentences(fix.Note, "Other errors in this result affect these stages too: fix them first.")
 		}
 		fix.Note = sentences(fix.Note, t.commands.note)
@@ -107,33 +111,36 @@ func (t *task) verify(c *candidate) *wire.Fix {
 	return fix
 }
 
-// judge reports whether a stage is free of the task's findings and of new problems, and whether it has other errors.
-func (t *task) judge(a *analysis.Analysis) (sound, others bool) {
+// judge reports whether a stage is free of the task's findings and of new errors, and notes what else is wrong with it.
+func (t *task) judge(a *analysis.Analysis, o *offer) bool {
 	for id, n := range countErrors(a) {
 		if n > t.base.errors[id] {
-			return false, false
+			return false
 		}
 	}
 	// What rests on a file that is not at hand was not verified.
 	if slices.ContainsFunc(a.Stage.Files.Needs(), func(need wire.Need) bool { return !t.base.needs[need] }) {
-		return false, false
+		return false
 	}
-	// A plan that stops early hides warnings, which are then not the fix's doing.
-	hidden := t.base.Outcome != wire.OutcomeOK
-	others = a.Outcome != wire.OutcomeOK
+	o.othersRemain = o.othersRemain || a.Outcome != wire.OutcomeOK
 	for _, f := range hazard.Find(a) {
 		was := t.base.findings[f.ID]
 		switch {
 		case slices.ContainsFunc(t.findings, func(own *hazard.Finding) bool { return own.ID == f.ID }),
-			f.Severity == wire.Error && was != wire.Error,
-			f.Severity == wire.Warning && was == "" && (!hidden || f.Rule == t.rule):
-			return false, false
+			f.Severity == wire.Error && was != wire.Error:
+			return false
 		case f.Severity == wire.Error:
-			others = true
+			o.othersRemain = true
+		case f.Severity != wire.Warning || was != "":
+		// A warning is a fair price for an error of another kind, and for nothing less.
+		case f.Rule == t.rule || t.findings[0].Severity != wire.Error:
+			return false
+		case o.warning == "":
+			o.warning = "It leaves a warning: " + f.Summary + "."
 		}
 	}
 	// A search that ran out of steps finds nothing.
-	return t.spend(0), others
+	return t.spend(0)
 }
 
 // pending returns the requested replacements that no earlier stage has made, if the mode can make any.
