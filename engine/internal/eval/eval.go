@@ -107,7 +107,7 @@ func (e *Evaluator) run(root node, scope Scope) (*value.Value, hcl.Diagnostics) 
 	spent := f.budget.Spent()
 	v := root.eval(f)
 	// What an expression builds and returns stays in memory, so it costs more than what it only visits.
-	const small, stepsPerKept = 128, 5
+	const small, stepsPerKept = 128, 15
 	if kept := min(f.budget.Spent()-spent, v.Size()) - small; kept > 0 {
 		f.within(f.budget.SpendOutside(stepsPerKept * kept))
 	}
