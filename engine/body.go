@@ -3,6 +3,10 @@ package engine
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/editor"
 	"github.com/plangraph/plangraph/engine/internal/explain"
@@ -24,15 +28,15 @@ var scopes = map[wire.Operation]render.Scope{
 }
 
 // resultBody answers a call that is about a result.
-func resultBody(call wire.Call, result *wire.Result) (body, error) {
+func resultBody(call wire.Call, req *wire.Request, result *wire.Result) (body, error) {
 	if call.Format == wire.JSON && call.Op != wire.CallWhy && call.Op != wire.CallView {
 		return encodeResult(result), nil
 	}
-	content, err := rendering(call, result)
+	content, err := rendering(call, req, result)
 	return whole(content), err
 }
 
-func rendering(call wire.Call, result *wire.Result) ([]byte, error) {
+func rendering(call wire.Call, req *wire.Request, result *wire.Result) ([]byte, error) {
 	switch {
 	case call.Op == wire.CallWhy:
 		return whyBody(call, result)
@@ -43,8 +47,23 @@ func rendering(call wire.Call, result *wire.Result) ([]byte, error) {
 	case call.Format == wire.Markdown:
 		return render.Markdown(result, scopes[call.Op], explain.NewSketcher(result).Sketch), nil
 	default:
-		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath)), nil
+		return encodeJSON(render.SARIF(result, Version, call.RepositoryPath, rootFile(req))), nil
 	}
+}
+
+// rootFile names a configuration file of the root module as a result would, or is "" when there is none.
+func rootFile(req *wire.Request) string {
+	for _, name := range append([]string{path.Join(req.Root, "main.tf")}, slices.Sorted(maps.Keys(req.Files))...) {
+		ext := path.Ext(strings.TrimSuffix(name, ".json"))
+		if _, held := req.Files[name]; !held || path.Dir(name) != req.Root || ext != ".tf" && ext != ".tofu" {
+			continue
+		}
+		if req.Options.NamesFromRoot {
+			return path.Base(name)
+		}
+		return name
+	}
+	return ""
 }
 
 func whyBody(call wire.Call, result *wire.Result) ([]byte, error) {

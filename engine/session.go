@@ -93,18 +93,19 @@ func (s *Session) answer(call wire.Call, reply *wire.Reply) (_ body, err error) 
 }
 
 func (s *Session) answerAboutResult(call wire.Call, reply *wire.Reply) (body, error) {
-	result, err := s.resultFor(call)
+	req, err := s.requestFor(call)
 	if err != nil {
 		return nil, err
 	}
+	result := s.resultFor(call, req)
 	summarize(result, reply)
-	content, err := resultBody(call, result)
+	content, err := resultBody(call, req, result)
 	if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
 		// The limit is why the plan lacks what was asked about, so its diagnostics are the answer.
 		if call.Op = wire.CallCheck; call.Format != wire.JSON {
 			call.Format, reply.MediaType = wire.Text, mediaTypes[wire.Text]
 		}
-		return resultBody(call, result)
+		return resultBody(call, req, result)
 	}
 	return content, err
 }
@@ -122,22 +123,19 @@ func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 	return s.request, nil
 }
 
-func (s *Session) resultFor(call wire.Call) (*wire.Result, error) {
-	req, err := s.requestFor(call)
+func (s *Session) resultFor(call wire.Call, req *wire.Request) *wire.Result {
 	switch {
-	case err != nil:
-		return nil, err
 	case call.Request == nil:
-		return s.keptResult(call.Order), nil
+		return s.keptResult(call.Order)
 	case !call.Keep:
-		return pipeline.Run(req, new(pipeline.Cache)), nil
+		return pipeline.Run(req, new(pipeline.Cache))
 	}
 	order := req.Options.Order
 	req.Options.Order = ""
 	if !reflect.DeepEqual(req, s.request) {
 		s.request, s.results = req, map[wire.Order]*wire.Result{}
 	}
-	return s.keptResult(order), nil
+	return s.keptResult(order)
 }
 
 func (s *Session) keptResult(order wire.Order) *wire.Result {

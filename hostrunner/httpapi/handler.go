@@ -47,6 +47,7 @@ func LimitsFor(memoryMiB int) wire.Limits {
 	size := int64(memoryMiB)
 	return wire.Limits{
 		SourceBytes:   size << 14,
+		Tokens:        size << 12,
 		DocumentBytes: size << 16,
 		Instances:     size * 200,
 		ValueSize:     size << 16,

@@ -7,11 +7,15 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-const mediaJSON = "application/json"
+const (
+	mediaJSON    = "application/json"
+	writeTimeout = 2 * time.Minute
+)
 
 // code names the cause of a refusal. Each status of a wire.Reply but ok is one.
 type code string
@@ -65,6 +69,8 @@ func fromReply(reply wire.Reply) response {
 }
 
 func (r response) write(w http.ResponseWriter) {
+	// A client that never reads would otherwise hold its answer in memory for ever. Not every writer has deadlines.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	header := w.Header()
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")

@@ -14,6 +14,7 @@ const MAX_REPLY_MIB = 24;
 const MAX_BODY_BYTES = 4 << 20;
 const LIMITS: Limits = {
   source_bytes: 1280 << 10,
+  tokens: 300_000,
   document_bytes: 5 << 20,
   instances: 20_000,
   value_size: 5 << 20,

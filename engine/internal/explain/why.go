@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -23,7 +24,7 @@ func Why(result *wire.Result, question wire.Question) (*wire.Explanation, error)
 			answer.Changes = withCauses(result.Changes, a.changes)
 		}
 		answer.WaitsFor, answer.HoldsUp = o.nearest(a.steps, true), o.nearest(a.steps, false)
-		answer.Text = o.describe(a, answer)
+		answer.Text = o.describe(a, answer) + o.warning(a)
 		return answer, nil
 	}
 	b, err := o.find(question.B)
@@ -87,6 +88,22 @@ func (o *order) describe(s subject, answer *wire.Explanation) string {
 		}
 	}
 	return fmt.Sprintf("%s It waits directly for %s, and holds up %s.", text, countSteps(len(answer.WaitsFor)), countSteps(len(answer.HoldsUp)))
+}
+
+// warning names the first finding that expects a step of the subject to fail.
+func (o *order) warning(s subject) string {
+	if o.result.Order == wire.SafeOrder {
+		return ""
+	}
+	asked := o.mark(s.steps)
+	for _, finding := range o.result.Findings {
+		for _, id := range finding.FailsAt {
+			if step, found := o.index[id]; found && asked[step] {
+				return fmt.Sprintf(" A finding (%s) says that %s can fail: %s.", finding.Rule, id, strings.TrimSuffix(finding.Summary, "."))
+			}
+		}
+	}
+	return ""
 }
 
 // absence says why a subject has no step.

@@ -91,6 +91,15 @@ func TestNeighbours(t *testing.T) {
 	same(t, ends(answer.HoldsUp), []string{"create module.app[0].host.web[0] > create module.net.route.back"})
 }
 
+func TestAStepThatFailsSaysSo(t *testing.T) {
+	result := sample("destroy a.x > update b.x")
+	result.Findings = []wire.Finding{{Rule: "in-use", Summary: "a.x is in use", FailsAt: []string{"destroy a.x"}}}
+	same(t, strings.HasSuffix(ask(t, result, "a.x", "").Text, "(in-use) says that destroy a.x can fail: a.x is in use."), true)
+	same(t, strings.Contains(ask(t, result, "b.x", "").Text, "fail"), false)
+	result.Order = wire.SafeOrder
+	same(t, strings.Contains(ask(t, result, "a.x", "").Text, "fail"), false)
+}
+
 func TestCausesLeadBackToTheEdit(t *testing.T) {
 	result := sample("update a.x", "update b.x", "update c.x", "update unrelated.x")
 	result.Changes[0].Causes = []wire.Cause{{From: []string{"c.x"}}} // A loop of causes must still end.

@@ -9,10 +9,14 @@ import (
 
 // fixes writes the fixes of a finding. Only the best one's diffs start at the margin,
 // so that patch and git apply see no competing edits.
-func (t *terminal) fixes(f wire.Finding) {
+func (t *terminal) fixes(f wire.Finding, cycle *wire.Cycle) {
 	t.findingHeader(f)
-	if len(f.Fixes) == 0 {
+	if cycle != nil {
+		t.loop(cycle)
+	} else if len(f.Fixes) == 0 {
 		t.prose(2, f.Detail)
+	}
+	if len(f.Fixes) == 0 {
 		t.line(2, plain.of("No fix is known."))
 	}
 	for i, fix := range f.Fixes {

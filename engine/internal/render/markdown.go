@@ -17,8 +17,11 @@ func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
 	p.add(commentBytes, "## plangraph\n\n**"+inline(verdict(result))+"** "+headline(result, "")+"\n\n")
 	diagnostics := diagnosticsBesideCycles(result)
 	p.addList(commentBytes/5, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
-	p.addList(commentBytes/3, "", len(result.Cycles), func(i int) string { return markdownCycle(result.Cycles[i]) }, "")
-	p.findings(result.Findings, scope, sketch)
+	loops := loopsOf(result)
+	p.addList(commentBytes/3, "", len(loops.unreported), func(i int) string {
+		return "**Error:** " + inline(cycleTitle(loops.unreported[i])) + "\n\n" + markdownLoop(&loops.unreported[i])
+	}, "")
+	p.findings(result.Findings, loops, scope, sketch)
 	if scope == Everything {
 		p.plan(result)
 	}
@@ -43,9 +46,8 @@ func markdownDiagnostic(d wire.Diagnostic) string {
 	return text + inline(d.Detail) + "\n\n"
 }
 
-func markdownCycle(cycle wire.Cycle) string {
+func markdownLoop(cycle *wire.Cycle) string {
 	var text strings.Builder
-	text.WriteString("**Error:** " + inline(cycleTitle(cycle)) + "\n\n")
 	for _, hop := range cycle.Hops[:min(len(cycle.Hops), mostPathSteps)] {
 		text.WriteString("1. " + code(hop.After) + " waits for " + code(hop.Before) + ".")
 		for _, reason := range reasonsOf(hop) {
@@ -60,15 +62,12 @@ func markdownCycle(cycle wire.Cycle) string {
 }
 
 // findings gives the first ones in full, and later ones in a line each.
-func (p *page) findings(findings []wire.Finding, scope Scope, sketch Sketch) {
+func (p *page) findings(findings []wire.Finding, loops loops, scope Scope, sketch Sketch) {
 	const mostInFull = 20
 	full := 0
 	for ; full < min(len(findings), mostInFull); full++ {
 		f := findings[full]
-		head := fmt.Sprintf("### %s: %s\n\n%s%s\n\n%s\n\n", severityTitles[f.Severity], inline(f.Summary), code(f.Rule), at(place(f.Range)), inline(f.Detail))
-		if view := sketch(f); view != nil {
-			head += fenced("mermaid", string(Mermaid(view)))
-		}
+		head := markdownFinding(f, loops.ofFinding[f.ID], sketch(f))
 		fixes := f.Fixes
 		if scope != Fixes {
 			fixes = fixes[:min(len(fixes), 1)]
@@ -81,6 +80,23 @@ func (p *page) findings(findings []wire.Finding, scope Scope, sketch Sketch) {
 	p.addList(commentBytes*3/4, "### More findings\n\n", len(rest), func(i int) string {
 		return "- " + severityTitles[rest[i].Severity] + ": " + inline(rest[i].Summary) + " " + code(rest[i].Rule) + at(place(rest[i].Range)) + "\n"
 	}, "\n")
+}
+
+func markdownFinding(f wire.Finding, cycle *wire.Cycle, sketch *wire.View) string {
+	text := fmt.Sprintf("### %s: %s\n\n%s%s\n\n", severityTitles[f.Severity], inline(f.Summary), code(f.Rule), at(place(f.Range)))
+	if cycle != nil {
+		text += cycleDetail(cycle) + "\n\n" + markdownLoop(cycle)
+	} else {
+		text += inline(f.Detail) + "\n\n"
+	}
+	if sketch == nil {
+		return text
+	}
+	text += fenced("mermaid", string(Mermaid(sketch)))
+	if len(sketch.Links) == 0 {
+		text += "_Nothing orders these steps._\n\n"
+	}
+	return text
 }
 
 func markdownFixes(fixes []wire.Fix, withStages bool) string {

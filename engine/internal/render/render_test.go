@@ -51,7 +51,7 @@ func sample() *wire.Result {
 			CriticalPath: []string{destroy, update, "create host.web[0]"},
 		},
 		Findings: []wire.Finding{{
-			ID: "f1", Rule: "destroy-before-unlink", Severity: wire.Error, Summary: "store.old is destroyed while in use",
+			ID: "f1", Rule: "delete-in-use", Severity: wire.Error, Summary: "store.old is destroyed while in use",
 			Detail: "The service lets go of it only afterwards.", Addresses: []string{"store.old"}, Range: gone,
 			Related: []wire.Note{{Text: "The service lets go here.", Range: line(9)}},
 			Steps:   []string{destroy, update}, FailsAt: []string{destroy},
@@ -96,7 +96,7 @@ func renderings(result *wire.Result) map[string][]byte {
 		"plan.dot":    DOT(view),
 		"plan.mmd":    Mermaid(view),
 		"plan.md":     Markdown(result, Everything, sketch),
-		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, "1.2.3", "my infra"), "", "  ")), '\n'),
+		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, "1.2.3", "my infra", "main.tf"), "", "  ")), '\n'),
 	}
 }
 
@@ -133,6 +133,14 @@ func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
 	text, markdown := string(Text(result, TextOptions{})), string(Markdown(result, Everything, nil))
 	if !strings.Contains(text, want) || !strings.HasPrefix(text, "Partial plan:") || strings.Contains(text+markdown, "wave") || strings.Count(markdown, "Cycle") != 1 {
 		t.Errorf("got\n%s\n%s", text, markdown)
+	}
+
+	result.Findings = []wire.Finding{{ID: "c", Rule: "cycle", Severity: wire.Error, Addresses: []string{"a.x"}, Detail: "local.y refers to a.x."}}
+	for name, got := range renderings(result) {
+		if told := strings.Count(string(got), "local.y refers to a.x."); !strings.HasPrefix(name, "why") && told > 1 ||
+			strings.Contains(string(got), "Cycle through") || strings.Contains(string(got), "input/cycle") || name == "check.txt" && told == 0 {
+			t.Errorf("%s does not tell a cycle that has a finding once:\n%s", name, got)
+		}
 	}
 }
 

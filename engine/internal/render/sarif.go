@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -15,15 +16,9 @@ type object = map[string]any
 var sarifLevels = map[wire.Severity]string{wire.Error: "error", wire.Warning: "warning", wire.Info: "note"}
 
 // SARIF returns the findings and diagnostics as a SARIF 2.1.0 log, ready to encode as JSON.
-// folder is put before each file name.
-func SARIF(result *wire.Result, version, folder string) any {
-	log := &sarifLog{folder: folder, ruleIndex: map[string]int{}, rules: []object{}, results: []object{}}
-	for _, change := range result.Changes {
-		if change.Range != nil && change.Range.Side == wire.SideCurrent && !strings.HasPrefix(change.Address, "module.") {
-			log.anyFile = change.Range.Filename
-			break
-		}
-	}
+// folder is put before each file name. anyFile is a file of the root module, or "" when it has none.
+func SARIF(result *wire.Result, version, folder, anyFile string) any {
+	log := &sarifLog{folder: folder, anyFile: anyFile, ruleIndex: map[string]int{}, rules: []object{}, results: []object{}}
 	for _, f := range result.Findings {
 		text := f.Summary + "\n\n" + f.Detail
 		if len(f.Fixes) > 0 {
@@ -37,7 +32,11 @@ func SARIF(result *wire.Result, version, folder string) any {
 		}
 		item["properties"] = object{"addresses": addresses}
 	}
-	for _, d := range result.Diagnostics {
+	diagnostics := result.Diagnostics
+	if len(loopsOf(result).unreported) == 0 {
+		diagnostics = diagnosticsBesideCycles(result)
+	}
+	for _, d := range diagnostics {
 		log.add("input/"+d.ID, d.Severity, d.Summary+"\n\n"+d.Detail, d.Range, d.Related)
 	}
 	return object{
@@ -64,8 +63,7 @@ func (l *sarifLog) add(rule string, severity wire.Severity, text string, main *w
 	const mostRelated = 100
 	if _, known := l.ruleIndex[rule]; !known {
 		l.ruleIndex[rule] = len(l.rules)
-		words := strings.ReplaceAll(path.Base(rule), "-", " ")
-		l.rules = append(l.rules, object{"id": rule, "shortDescription": sarifMessage(strings.ToUpper(words[:1]) + words[1:])})
+		l.rules = append(l.rules, sarifRule(rule))
 	}
 	var others []object
 	for _, note := range related[:min(len(related), mostRelated)] {
@@ -90,12 +88,24 @@ func (l *sarifLog) add(rule string, severity wire.Severity, text string, main *w
 	return item
 }
 
+func sarifRule(id string) object {
+	words := strings.ReplaceAll(path.Base(id), "-", " ")
+	described := object{"id": id, "shortDescription": sarifMessage(strings.ToUpper(words[:1]) + words[1:])}
+	for _, rule := range hazard.Rules() {
+		if rule.ID == id {
+			described["fullDescription"], described["help"] = sarifMessage(rule.Doc), sarifMessage(rule.Signal+"\n\n"+rule.Remedy)
+		}
+	}
+	return described
+}
+
 // isCurrent is false for a line of the previous configuration, which is not at that place in the commit being scanned.
 func isCurrent(r *wire.Range) bool { return r != nil && r.Side == wire.SideCurrent }
 
 func (l *sarifLog) location(r *wire.Range) object {
 	file, region := l.anyFile, object{"startLine": 1}
-	if r != nil {
+	// A file of the previous configuration may be gone.
+	if isCurrent(r) || r != nil && file == "" {
 		file = r.Filename
 	}
 	if isCurrent(r) && r.Start.Line > 0 {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -154,6 +155,9 @@ func remarks(change wire.Change) []wire.Note {
 		notes = append(notes, wire.Note{Text: "It is imported first."})
 	}
 	for _, cause := range change.Causes {
+		if cause.Kind == "orphan" {
+			cause.Range = cmp.Or(cause.Range, change.Range)
+		}
 		notes = append(append(notes, wire.Note{Text: cause.Text, Range: cause.Range}), cause.Edits...)
 	}
 	if change.NotApplied {

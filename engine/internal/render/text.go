@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -57,14 +58,20 @@ func (t *terminal) problems(result *wire.Result, scope Scope) {
 	for _, diagnostic := range diagnosticsBesideCycles(result) {
 		t.diagnostic(diagnostic)
 	}
-	for _, cycle := range result.Cycles {
-		t.cycle(cycle)
+	loops := loopsOf(result)
+	for _, cycle := range loops.unreported {
+		t.gap()
+		t.line(0, severityStyles[wire.Error].of("error: "), bold.of(cycleTitle(cycle)))
+		t.loop(&cycle)
+	}
+	if result.Order == wire.SafeOrder && len(result.Findings) > 0 && scope == Everything {
+		t.heading(toolName(result) + " does not run the safe order by itself. In its own order:")
 	}
 	for _, finding := range result.Findings {
 		if scope == Fixes {
-			t.fixes(finding)
+			t.fixes(finding, loops.ofFinding[finding.ID])
 		} else {
-			t.finding(finding)
+			t.finding(finding, loops.ofFinding[finding.ID])
 		}
 	}
 }
@@ -80,9 +87,7 @@ func (t *terminal) diagnostic(d wire.Diagnostic) {
 	t.notes(2, d.Related, mostNotes)
 }
 
-func (t *terminal) cycle(cycle wire.Cycle) {
-	t.gap()
-	t.line(0, severityStyles[wire.Error].of("error: "), bold.of(cycleTitle(cycle)))
+func (t *terminal) loop(cycle *wire.Cycle) {
 	for i, hop := range cycle.Hops {
 		if i == 0 {
 			t.line(7, stepName(hop.Before))
@@ -105,10 +110,16 @@ func (t *terminal) findingHeader(f wire.Finding) {
 	}
 }
 
-func (t *terminal) finding(f wire.Finding) {
+// finding takes the cycle that the finding reports, or nil.
+func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 	t.findingHeader(f)
-	t.prose(2, f.Detail)
-	t.notes(2, f.Related, mostNotes)
+	if cycle != nil {
+		t.prose(2, cycleDetail(cycle))
+		t.loop(cycle)
+	} else {
+		t.prose(2, f.Detail)
+		t.notes(2, f.Related, mostNotes)
+	}
 	if len(f.FailsAt) > 0 {
 		t.line(2, bold.of("Fails at: "), plain.of(some(f.FailsAt, mostAddresses)))
 	}
@@ -135,7 +146,7 @@ func (t *terminal) plan(result *wire.Result, refresh bool) {
 		if len(graph.CriticalPath) < len(graph.Steps) {
 			t.criticalPath(graph.CriticalPath)
 		}
-		t.differences(graph)
+		t.differences(graph, result.Findings)
 	}
 }
 
@@ -198,13 +209,17 @@ func (t *terminal) criticalPath(path []string) {
 }
 
 // differences lists how the safe order departs from the real one: a line for each reason, since many edges share one.
-func (t *terminal) differences(graph wire.Graph) {
+func (t *terminal) differences(graph wire.Graph, findings []wire.Finding) {
+	rules := map[string]string{}
+	for _, f := range findings {
+		rules[f.ID] = f.Rule
+	}
 	var notes []wire.Note
 	seen := map[string]bool{}
 	for _, edge := range graph.Edges {
 		if edge.Finding != "" && !seen[edge.Reason.Text] {
 			seen[edge.Reason.Text] = true
-			notes = append(notes, wire.Note{Text: edge.Reason.Text, Range: edge.Reason.Range})
+			notes = append(notes, wire.Note{Text: "[" + cmp.Or(rules[edge.Finding], edge.Finding) + "] " + edge.Reason.Text, Range: edge.Reason.Range})
 		}
 	}
 	if len(notes) > 0 {

@@ -5,7 +5,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -85,20 +84,6 @@ func origin(reason wire.Reason) string {
 		return "state of " + reason.State
 	}
 	return place(reason.Range)
-}
-
-func reasonsOf(edge wire.Edge) []wire.Reason { return append([]wire.Reason{edge.Reason}, edge.Via...) }
-
-// diagnosticsBesideCycles leaves out the diagnostic of each cycle, which is shown hop by hop.
-func diagnosticsBesideCycles(result *wire.Result) []wire.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d wire.Diagnostic) bool { return d.ID == "cycle" && len(result.Cycles) > 0 })
-}
-
-func cycleTitle(cycle wire.Cycle) string {
-	if len(cycle.Addresses) == 0 {
-		return "Cycle among values"
-	}
-	return "Cycle through " + some(cycle.Addresses, mostAddresses)
 }
 
 func toolName(result *wire.Result) string {
