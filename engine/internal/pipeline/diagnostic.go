@@ -10,6 +10,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -25,7 +26,7 @@ func diagnostics(a *analysis.Analysis) []wire.Diagnostic {
 	in := a.Inputs
 	out := []wire.Diagnostic{}
 	secrets := a.Plan.Config.Secrets()
-	current := slices.Concat(in.Diagnostics, a.Diagnostics)
+	current := slices.Concat(in.Diagnostics, a.Diagnostics, hazard.CommentWarnings(a))
 	for _, d := range tidy(current) {
 		out = append(out, wireDiagnostic(d, in.Files, in.Place, secrets))
 	}
