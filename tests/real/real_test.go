@@ -64,10 +64,17 @@ func plan(t *testing.T, request wire.Request, wantErrors ...string) *wire.Result
 	return result
 }
 
-func expectNoAlarm(t *testing.T, result *wire.Result) {
+// expectAlarms checks the rules of the findings of severity error.
+func expectAlarms(t *testing.T, result *wire.Result, want ...string) {
 	t.Helper()
-	if slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Severity == wire.Error }) {
-		t.Error("a working configuration has a finding of severity error")
+	var got []string
+	for _, f := range result.Findings {
+		if f.Severity == wire.Error {
+			got = append(got, f.Rule)
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the findings of severity error are %q, want %q", got, want)
 	}
 }
 
@@ -100,6 +107,14 @@ var brokenExamples = map[string][]string{
 	"terraform-null-label/examples/autoscalinggroup": {"misplaced-reference"},
 }
 
+// racingExamples plan, but hold a race as they are written. Each has the rule of its finding.
+var racingExamples = map[string][]string{
+	// The queue's policy is made outside the module, and nothing makes the bucket's notification wait for it.
+	"terraform-aws-s3-bucket/examples/notification": {"missing-prerequisite"},
+	// The binding names its subnet by a literal, and waits only for an output that comes from the network.
+	"terraform-google-network/examples/submodule_svpc_access": {"hidden-dependency"},
+}
+
 func TestExamples(t *testing.T) {
 	vendor, _ := load(t)
 	dirs := map[string]bool{}
@@ -114,7 +129,7 @@ func TestExamples(t *testing.T) {
 			result := plan(t, wire.Request{Files: vendor, Root: dir, Options: wire.Options{Modules: corpus.Sources(dir)}}, brokenExamples[name]...)
 			t.Logf("%s: %d steps, %d assumptions, %d findings", result.Outcome, len(result.Steps), len(result.Assumptions), len(result.Findings))
 			if brokenExamples[name] == nil {
-				expectNoAlarm(t, result)
+				expectAlarms(t, result, racingExamples[name]...)
 			}
 		})
 	}
@@ -128,7 +143,7 @@ func TestRoots(t *testing.T) {
 	for name, root := range roots {
 		t.Run(name, func(t *testing.T) {
 			result := plan(t, root.Request(vendor))
-			expectNoAlarm(t, result)
+			expectAlarms(t, result)
 
 			var instances []string
 			resourceOf := map[string]string{}

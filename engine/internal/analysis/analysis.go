@@ -29,7 +29,7 @@ type Analysis struct {
 // Run plans and orders a stage. It spends from the request's budget.
 func (in *Inputs) Run(stage Stage) *Analysis {
 	input, diags := in.load(stage, false)
-	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && in.Before == nil && !diags.HasErrors() {
+	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && in.Before == nil && !in.Unreadable && !diags.HasErrors() {
 		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
 			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))
 	}

@@ -84,7 +84,7 @@ func Read(req *wire.Request, cache *config.Cache) *Inputs {
 		in.readPlan(req, stored)
 	case req.Before != nil:
 		in.readBefore(req)
-	case req.State != nil && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
+	case req.State != nil && !in.Unreadable && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
 		in.Destroy = true
 		in.Assumptions = append(in.Assumptions, &change.Assumption{
 			Kind: "no-configuration", Text: "There is a state and no configuration, so this is what a destroy would do.",

@@ -158,11 +158,23 @@ func (p *planner) compare(r *resource, c *Change) diff.Result {
 		return comparer.Arguments(builtinArguments(c.Args), have)
 	}
 	if have.Stored != nil {
-		if released := p.releasedIDs(c); len(released) > 0 {
-			comparer.Released = func(text string) bool { return released[text] }
+		if released := p.releasedIDs(c); len(released) > 0 && p.Budget.SpendOutside(c.Args.Count()) == nil {
+			held := map[string]bool{}
+			collectTexts(c.Args, held)
+			comparer.Released = func(text string) bool { return released[text] && !held[text] }
 		}
 	}
 	return comparer.Arguments(c.Args, have)
+}
+
+// collectTexts adds every string in a value to a set.
+func collectTexts(v *value.Value, texts map[string]bool) {
+	for i := range v.Len() {
+		collectTexts(v.At(i), texts)
+	}
+	if v.Kind() == value.StringKind {
+		texts[v.Str()] = true
+	}
 }
 
 // releasedIDs returns the identifiers of the stored dependencies that the block no longer names, or that are deleted.
@@ -179,6 +191,9 @@ func (p *planner) releasedIDs(c *Change) map[string]bool {
 		named[resource] = true
 	}
 	for _, resource := range c.Prior.Deps.AllWithin(p.Budget) {
+		if p.Graph.Hides(resource.Module) {
+			continue // The block may still name it, through an output.
+		}
 		for _, object := range p.stored[resource] {
 			change := p.current[object.Addr]
 			if object.Stored == nil || object.Addr != object.Previous || named[resource] && (change == nil || change.Action != wire.Delete) {

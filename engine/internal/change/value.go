@@ -3,6 +3,7 @@ package change
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -42,7 +43,11 @@ func (p *planner) plannedValue(r *resource, c *Change) *value.Value {
 // The real tool knows them then, so they must not break a count.
 func (p *planner) plannedAttributes(r *resource, c *Change) map[string]*value.Value {
 	var planned map[string]*value.Value
-	fill := func(name string) {
+	var old *value.Value
+	if c.Prior != nil {
+		old = r.value(c, c.Prior.Args, unchanged(c.Prior.Stored, c.Differences), c.Prior.rest)
+	}
+	fill := func(name string, lasts bool) {
 		if isSet(c.Args.Get(name)) {
 			return
 		}
@@ -50,12 +55,17 @@ func (p *planner) plannedAttributes(r *resource, c *Change) map[string]*value.Va
 			planned = map[string]*value.Value{}
 		}
 		planned[name] = value.Offline(value.Source{Kind: "other", Instance: &c.Addr}, afterApply(c)).Attr(name)
+		if lasts && old != nil && (c.Prior.Args == nil || !isSet(c.Prior.Args.Get(name))) {
+			planned[name] = old.Get(name)
+		}
 	}
+	// A default, or a setting of the provider, is the same for a replacement as for the object that it replaces.
+	prefix, _, _ := strings.Cut(c.Addr.Type, "_")
 	for _, name := range r.facts.Planned() {
-		fill(name)
+		fill(name, slices.Contains(p.Facts.Provider(prefix).Scope, name))
 	}
 	for name := range r.facts.Defaults() {
-		fill(name)
+		fill(name, true)
 	}
 	return planned
 }

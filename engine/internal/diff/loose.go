@@ -16,6 +16,8 @@ func (w *walk) loose(at place, want, have *value.Value, inList bool) {
 	case have != nil && !have.IsKnown() && Failed(have):
 	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
 		w.notSet(at, have)
+	case w.stored && w.leftToProvider(at, want, have):
+		w.doubt(NotStored, at, want)
 	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():
 		w.change(at, want, have)
 	case have != nil && value.Same(want, have), !want.IsKnown() && Failed(want):
@@ -85,7 +87,7 @@ func (w *walk) notSet(at place, have *value.Value) {
 	case have == nil || isEmpty(have) || w.isDefault(at, have) || w.Lookup && w.stored:
 	case cleared && isZero(have) && !hasDefault && !w.stored && at.shown == at.full:
 		w.doubt(Zero, at, nil)
-	case cleared && (!w.stored || !isZero(have)), w.stored && w.holdsReleased(have):
+	case cleared && (!w.stored || !isZero(have)), w.stored && w.mayBeArgument(at) && w.holdsReleased(have):
 		w.change(at, nil, have)
 	case w.stored && hasDefault && isScalar(have):
 		// The default may be another in the release of the provider that wrote the state.
@@ -105,6 +107,18 @@ func (w *walk) notStored(at place, want, have *value.Value) {
 	} else if !isEmpty(want) {
 		w.doubt(NotStored, at, want)
 	}
+}
+
+// leftToProvider reports whether an argument is "", which most providers take as not set, and one that they can compute.
+func (w *walk) leftToProvider(at place, want, have *value.Value) bool {
+	_, hasDefault := w.Facts.Default(at.full)
+	return want.Kind() == value.StringKind && want.Str() == "" && have != nil && !isEmpty(have) &&
+		w.Facts.Listed() && !strings.Contains(at.full, ".") && !w.Facts.Cleared(at.full) && !hasDefault && !w.holdsReleased(have)
+}
+
+// mayBeArgument reports whether an attribute can be set. The facts of a listed type name every argument.
+func (w *walk) mayBeArgument(at place) bool {
+	return !slices.Contains([]string{"id", "arn", "self_link"}, at.full) && (!w.Facts.Listed() || w.Facts.Replaces(at.full) != facts.Unknown)
 }
 
 func (w *walk) holdsReleased(v *value.Value) bool {

@@ -92,6 +92,19 @@ func TestBefore(t *testing.T) {
 	})
 }
 
+func TestReplacementKeepsDefaults(t *testing.T) {
+	config := func(name string) string {
+		return `resource "aws_iam_role" "a" { name = "` + name + `" }
+			resource "aws_iam_policy" "a" { path = aws_iam_role.a.path }
+			resource "google_compute_network" "a" { name = "` + name + `" }
+			resource "google_storage_bucket" "a" { project = google_compute_network.a.project }`
+	}
+	run(t, []example{{
+		name: "a default and the provider's project", before: config("old"), config: config("new"),
+		changes: list("replace aws_iam_role.a (name)", "replace google_compute_network.a (name)"),
+	}})
+}
+
 func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 	const vpc = "\n" + `resource "aws_vpc" "a" {}`
 	run(t, []example{

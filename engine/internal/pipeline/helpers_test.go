@@ -44,7 +44,10 @@ func files(text string) map[string]wire.Content {
 func stateOf(objects []stored) []byte {
 	var resources []string
 	for i, o := range objects {
-		mode, address := "managed", o.address
+		mode, module, address := "managed", "", o.address
+		if parts := strings.SplitN(address, ".", 3); parts[0] == "module" {
+			module, address = "module."+parts[1], parts[2]
+		}
 		if rest, ok := strings.CutPrefix(address, "data."); ok {
 			mode, address = "data", rest
 		}
@@ -59,8 +62,8 @@ func stateOf(objects []stored) []byte {
 		}
 		kind, name, _ := strings.Cut(address, ".")
 		provider, _, _ := strings.Cut(kind, "_")
-		resources = append(resources, fmt.Sprintf(`{"mode": %q, "type": %q, "name": %q, "provider": %q, "instances": [%s]}`,
-			mode, kind, name, `provider["registry.terraform.io/hashicorp/`+provider+`"]`, instance))
+		resources = append(resources, fmt.Sprintf(`{"module": %q, "mode": %q, "type": %q, "name": %q, "provider": %q, "instances": [%s]}`,
+			module, mode, kind, name, `provider["registry.terraform.io/hashicorp/`+provider+`"]`, instance))
 	}
 	return []byte(`{"version": 4, "resources": [` + strings.Join(resources, ",") + `]}`)
 }

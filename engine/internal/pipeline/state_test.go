@@ -170,6 +170,36 @@ func TestStateShowsChanges(t *testing.T) {
 	})
 }
 
+func TestComputedIDsAreNotLinks(t *testing.T) {
+	network := []stored{{"aws_vpc.a", `{"id": "v"}`, ""}, {"aws_subnet.a", `{"id": "s"}`, ""}}
+	const blocks = "resource \"aws_vpc\" \"a\" {}\nresource \"aws_subnet\" \"a\" {}\n"
+	run(t, []example{
+		{
+			name:   "a reference becomes the id that it gave",
+			config: blocks + `resource "aws_lb" "a" { subnets = ["s"] }`,
+			state: append(network, stored{
+				"aws_lb.a", `{"id": "l", "subnets": ["s"], "vpc_id": "v", "subnet_mapping": [{"subnet_id": "s"}]}`, `"aws_subnet.a", "aws_vpc.a"`,
+			}),
+		},
+		{
+			name: "the dependency is in a module that is not at hand",
+			config: `module "net" { source = "acme/net/aws" }
+				resource "acme_box" "a" { subnet = module.net.subnet }`,
+			state: []stored{
+				{"module.net.aws_vpc.a", `{"id": "v"}`, ""},
+				{"acme_box.a", `{"id": "b", "subnet": "s", "vpc": "v"}`, `"module.net.aws_vpc.a"`},
+			},
+			assumed: list("module", "unchanged"),
+		},
+		{
+			name:    "an empty string leaves the choice to the provider",
+			config:  `resource "aws_instance" "a" { availability_zone = "" }`,
+			state:   []stored{{"aws_instance.a", `{"id": "i", "availability_zone": "eu-west-1a"}`, ""}},
+			assumed: list("not-stored"),
+		},
+	})
+}
+
 func TestDataResultsInState(t *testing.T) {
 	const subnet = "\n" + `resource "aws_subnet" "a" { vpc_id = data.aws_vpc.a.id }`
 	state := []stored{
