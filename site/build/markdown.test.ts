@@ -29,3 +29,10 @@ test("links lead to published pages, and one to source code becomes text", () =>
     '<p><a href="b.html#x">b</a> <a href="index.html">r</a> c</p>\n',
   );
 });
+
+test("highlighted code stays text", () => {
+  assert.match(
+    renderMarkdown("docs/a.md", fenced("hcl", 'a = "<b>"')),
+    /<span class="code-string">[^<]*&#60;b&#62;[^<]*<\/span>/,
+  );
+});

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { Marked, type Token, type Tokens } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
+import { highlight } from "./highlight.ts";
 import { escapeHtml } from "./pages.ts";
 
 /** Gives the name under docs/ at which a file of the repository is published, if it is. */
@@ -60,7 +61,8 @@ export function renderMarkdown(path: string, markdown: string): string {
         return to ? `<a href="${escapeHtml(to)}">${text}</a>` : text;
       },
       image: ({ href, text }) => `<img src="${escapeHtml(target(href) ?? href)}" alt="${escapeHtml(text)}">`,
-      code: ({ text }) => `<pre tabindex="0"><code>${escapeHtml(text)}</code></pre>\n`,
+      code: ({ text, lang = "" }) =>
+        `<pre tabindex="0"><code>${highlight(text, lang.split(" ")[0] ?? "")}</code></pre>\n`,
     },
   });
   return marked.parse(markdown, { async: false }).replaceAll("<table>", '<table tabindex="0">');

@@ -1,18 +1,25 @@
-import { expectEdges } from "./app.ts";
+import { expectEdges, expectSteps } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const [store, service] = ["destroy fastly_configstore.flags", "update fastly_service_compute.edge"];
+const newStore = "create fastly_kvstore.flags";
 
 test("the first visit shows the edit and the hazard, and one click fixes it", async ({ app, page }) => {
   await app.visit();
-  await expect(page.locator(".cm-deletedChunk").last()).toContainText("resource_link");
+  await expect(page.locator(".cm-deletedChunk").last()).toContainText("fastly_configstore");
   await expect(app.node(store)).toContainText("fails here");
   await expectEdges(page, [`${store} -> ${service}`], ".hazard");
 
   await page.locator(".fix .primary").click();
   await expect(page.locator(".headline")).toContainText("No hazards found");
+  await expectEdges(page, [`${newStore} -> ${service}`]);
+
+  await app.button("Next stage").click();
+  await expectSteps(page, [store]);
+  await expect(page.locator(".headline")).toContainText("No hazards found");
   await app.button("Undo").click();
   await expect(page.locator("[data-rule=destroy-before-unlink]")).toBeVisible();
+  await expectSteps(page, [newStore, store, service]);
 });
 
 test("edit, hazard, fix, hazard gone", async ({ app, page }) => {
@@ -23,14 +30,15 @@ test("edit, hazard, fix, hazard gone", async ({ app, page }) => {
     '\nresource "ns1_record" "www" {\n  zone   = "example.com"\n  domain = "www.example.com"\n  type   = "A"\n}\n',
   );
   await expect(page.locator("[data-rule=hidden-dependency]")).toBeVisible();
-  await expect(page.locator(".cm-lintRange").first()).toBeVisible();
+  await expect(page.locator(".cm-lintRange").first()).toContainText('"example.com"');
+  await expectEdges(page, ["create ns1_zone.main -> create ns1_record.www"], ".race");
 
   await app.button("Show diff").first().click();
   await expect(page.locator(".diff .added")).toContainText("ns1_zone.main");
   await page.getByRole("dialog").getByRole("button", { name: "Apply fix" }).click();
   await expect(app.editor).toContainText("= ns1_zone.main.zone");
   await expect(page.locator(".finding")).toHaveCount(0);
-  await expectEdges(page, ["create ns1_zone.main -> create ns1_record.www"]);
+  await expectEdges(page, ["create ns1_zone.main -> create ns1_record.www"], ":not(.race)");
 });
 
 test("a rollout shows each stage's commands and graph", async ({ app, page }) => {
@@ -62,4 +70,20 @@ test("playback stops at the failing step, and the safe order finishes", async ({
   await page.getByLabel("Parallelism").fill("1");
   await page.getByRole("slider", { name: "Round" }).press("End");
   await expect(page.locator(".player output")).toHaveText("Finished: 3 steps in 3 rounds.");
+});
+
+test("playback loses a race in the way that fails", async ({ app, page }) => {
+  await app.visit("#example=lost-dependencies");
+  await app.button("Play").click();
+  await page.getByLabel("Parallelism").fill("1");
+  await expect(page.locator(".player output")).toHaveText("Round 1: destroy teamcity_project.shop");
+  await app.button("Next round").click();
+  await expect(page.locator(".player output")).toContainText("Round 2: destroy teamcity_vcs_root_git.web is expected");
+});
+
+test("playback runs no step of a plan that fails", async ({ app, page }) => {
+  await app.visit("#example=premature-read");
+  await expect(page.locator(".headline")).toContainText("the plan is expected to fail");
+  await app.button("Play").click();
+  await expect(page.locator(".player output")).toContainText("No step runs");
 });

@@ -3,16 +3,25 @@ import { expect, test } from "./fixtures.ts";
 
 const examples = readGallery().flatMap((section) => section.examples);
 
-for (const { id, title, rule } of examples) {
+for (const { id, title, rule, about } of examples) {
   test(`example ${id} shows ${rule ?? "no finding"}`, async ({ app, page }) => {
     await app.visit(`#example=${id}`);
     await expect(page.locator(".story")).toContainText(title);
-    const rules = await page
-      .locator(".finding")
-      .evaluateAll((cards) => cards.map((card) => card.getAttribute("data-rule")));
-    if (rule) expect(rules).toContain(rule);
-    else expect(rules).toEqual([]);
+    expect(about.split(/\. (?=[A-Z])/)).toHaveLength(2);
     await expect(page.locator(".graph .node").first()).toBeVisible();
+    const findings = page.locator(".finding");
+    await expect(findings).toHaveCount(rule ? 1 : 0);
+    if (!rule) return;
+    await expect(findings).toHaveAttribute("data-rule", rule);
+    await expect(findings.locator(".fix").first()).toBeVisible();
+
+    // Where the best fix is made in the editor, it clears the finding.
+    const apply = findings.locator(".primary");
+    if ((await apply.count()) === 0) return;
+    await apply.click();
+    await expect(page.locator(".headline")).toContainText("No hazards found");
+    await app.button("Undo").click();
+    await expect(findings).toHaveAttribute("data-rule", rule);
   });
 }
 

@@ -80,7 +80,7 @@ for (const [fault, sabotage] of Object.entries({
       .find((worker) => worker.url().includes("engine-worker"))
       ?.evaluate(sabotage);
     await app.append('resource "terraform_data" "typed" {}');
-    if (fault === "stuck") await page.clock.fastForward(31_000);
+    if (fault === "stuck") await page.clock.fastForward(121_000);
     await expect(page.getByRole("alert")).toContainText("The engine stopped and was replaced");
     await app.button("Try again").click();
     await expect(app.node("create terraform_data.typed")).toBeVisible();

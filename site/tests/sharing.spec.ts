@@ -34,6 +34,12 @@ test("a link carries the configuration and options, and names what it left out",
   await reader.page.close();
 });
 
+test("an example is shared by name, with its state", async ({ app, page }) => {
+  await app.visit("#example=lost-dependencies");
+  await app.button("Share").click();
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(`${app.url}#example=lost-dependencies`);
+});
+
 test("a damaged link says so, and the work stays", async ({ app, page }) => {
   await app.open({ after: { "main.tf": chain } });
   await app.button("Share").click();

@@ -1,15 +1,9 @@
 /** The editor's look. Colours are the page's own, so one theme serves light and dark. */
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { tokenKinds } from "./colours.ts";
 
-const highlight = HighlightStyle.define([
-  { tag: [tags.keyword, tags.typeName, tags.definitionKeyword], color: "var(--code-keyword)" },
-  { tag: [tags.string, tags.special(tags.string)], color: "var(--code-string)" },
-  { tag: [tags.number, tags.bool, tags.null], color: "var(--code-literal)" },
-  { tag: [tags.function(tags.variableName), tags.labelName], color: "var(--code-name)" },
-  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
-]);
+const highlight = HighlightStyle.define(tokenKinds.map(({ name, tag }) => ({ tag, color: `var(--code-${name})` })));
 
 const tint = (colour: string, percent: number) => `color-mix(in srgb, var(${colour}) ${percent}%, transparent)`;
 

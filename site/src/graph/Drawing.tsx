@@ -6,6 +6,7 @@ import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/controls.tsx";
 import type { Geometry } from "./geometry.ts";
 import { GroupMark, LinkMark, NodeMark } from "./marks.tsx";
+import { labelLines } from "./shape.ts";
 import { Surface } from "./surface.ts";
 import { Viewport } from "./viewport.ts";
 
@@ -116,6 +117,7 @@ export function Drawing({ label, scene: { view, geometry }, decoration, on = {},
                 <NodeMark
                   key={node.id}
                   node={node}
+                  lines={labelLines(node.label, view)}
                   box={box}
                   first={index === 0}
                   classes={decoration?.nodeClasses(node) ?? ""}

@@ -55,21 +55,6 @@ function FocusBar({ explorer }: Pick<Props, "explorer">) {
   );
 }
 
-function Legend({ explorer }: Pick<Props, "explorer">) {
-  const orders = explorer.orders.value;
-  return (
-    <ul class="legend" aria-label="Legend">
-      <li class="plain">finishes before</li>
-      <li class="critical">critical path</li>
-      {orders === "real" && explorer.plan.value?.result.findings.some(({ edges }) => edges.length > 0) && (
-        <li class="hazard">hazard</li>
-      )}
-      {orders === "both" && <li class="dropped">only in the real order</li>}
-      {orders !== "real" && <li class="added">only in the safe order</li>}
-    </ul>
-  );
-}
-
 export function GraphPane({ explorer, plan }: Props) {
   const orders = explorer.orders.value;
   const pane = useRef<HTMLElement>(null);
@@ -105,14 +90,12 @@ export function GraphPane({ explorer, plan }: Props) {
       <FocusBar explorer={explorer} />
       {orders === "both" ? (
         <div class="canvases compared" key="compared">
-          <OrderGraph explorer={explorer} plan={plan} order="real" title="Real order" />
-          <OrderGraph explorer={explorer} plan={plan} order="safe" title="Safe order" />
-          <Legend explorer={explorer} />
+          <OrderGraph explorer={explorer} plan={plan} order="real" compared />
+          <OrderGraph explorer={explorer} plan={plan} order="safe" compared />
         </div>
       ) : (
         <div class="canvases" key="single">
           <OrderGraph explorer={explorer} plan={plan} order={orders} />
-          <Legend explorer={explorer} />
         </div>
       )}
       {explorer.playing.value && (

@@ -1,15 +1,17 @@
 /** The graph of one order of a plan: asks for the view, has it laid out, and draws it. */
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-preact";
-import type { Order, View, ViewOptions } from "plangraph";
+import type { Order, Result, View, ViewOptions } from "plangraph";
 import { useContext, useRef, useState } from "preact/hooks";
 import { linkNamer, subjectOf } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
+import { findRaces, withRaces } from "../plan/races.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { Drawing } from "./Drawing.tsx";
 import { decorate } from "./decorate.ts";
+import { kindOf, Legend } from "./Legend.tsx";
 import { measure } from "./shape.ts";
 import { cycleView } from "./stage-view.ts";
 import { Surface } from "./surface.ts";
@@ -19,9 +21,20 @@ import { roomIn } from "./viewport.ts";
 const maxNodes = 400;
 const maxLinks = 1200;
 
-async function viewOf(plan: Plan, order: Order, options: ViewOptions): Promise<View> {
+/** Side by side, the safe order itself shows what the real one lacks. */
+async function viewOf(plan: Plan, order: Order, options: ViewOptions, compared: boolean): Promise<View> {
   const [cycle] = plan.result.cycles;
-  return cycle && order === "real" && !options.refresh ? cycleView(cycle) : plan.view(order, options);
+  if (cycle && !options.refresh && (await plan.inOrder(order)).outcome === "cycle") return cycleView(cycle);
+  const view = await plan.view(order, options);
+  return order === "real" && !compared ? withRaces(view, await findRaces(plan, options.refresh === true)) : view;
+}
+
+/** Says what sets a compared order apart, when it has no edge of its own to show. */
+function sameness({ result }: Plan, safe: Result | undefined, refresh: boolean): string | undefined {
+  const graph = refresh ? safe?.refresh : safe;
+  if (!graph || graph.dropped?.length || graph.edges.some(({ finding }) => finding)) return undefined;
+  const unmended = !refresh && result.findings.some(({ severity }) => severity !== "info");
+  return unmended ? "is the same: no order avoids the hazard" : "is the same";
 }
 
 function emptyText({ result }: Plan, refresh: boolean): string {
@@ -55,10 +68,10 @@ interface Props {
   plan: Plan;
   order: Order;
   /** Set while the two orders stand side by side. */
-  title?: string;
+  compared?: boolean;
 }
 
-export function OrderGraph({ explorer, plan, order, title }: Props) {
+export function OrderGraph({ explorer, plan, order, compared = false }: Props) {
   const { layout } = useContext(Surface);
   const room = useRef<HTMLDivElement>(null);
   const options = explorer.viewOptions.value;
@@ -66,22 +79,31 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
 
   const task = useTask(
     async (signal) => {
-      const safe = title ? await plan.inOrder("safe") : undefined;
-      const view = await viewOf(plan, order, options);
+      const safe = compared ? await plan.inOrder("safe") : undefined;
+      const view = await viewOf(plan, order, options, compared);
       const tooLarge = insisted !== options && (view.nodes.length > maxNodes || view.links.length > maxLinks);
       // The graph of a phone's hidden half has no size yet.
       const size = roomIn(room.current?.clientWidth ? room.current : document.documentElement);
-      const geometry = tooLarge || view.nodes.length === 0 ? undefined : await layout.run(measure(view, size), signal);
+      const shape = { ...measure(view, size), downward: compared };
+      const geometry = tooLarge || view.nodes.length === 0 ? undefined : await layout.run(shape, signal);
       return { view, geometry, order, safe, result: plan.result };
     },
-    [plan, order, options, insisted, title],
+    [plan, order, options, insisted, compared],
   );
 
   const drawn = task.value;
+  const decoration = drawn && decorate(explorer, drawn);
+  const kinds = new Set(drawn?.view.links.map((link) => kindOf(decoration?.linkClasses(link) ?? "")));
+  if (compared) for (const shared of ["plain", "critical"] as const) kinds.delete(shared);
   const reset = () => explorer.reset();
   return (
     <div class="canvas" ref={room} data-order={order} aria-busy={task.pending}>
-      {title && <h3 class="canvas-title">{title}</h3>}
+      {compared && (
+        <h3 class="canvas-title">
+          {order === "real" ? "Real order" : "Safe order"}{" "}
+          {order === "safe" && <span class="muted">{sameness(plan, drawn?.safe, options.refresh === true)}</span>}
+        </h3>
+      )}
       {task.error !== undefined && (
         <div class="placeholder" role="alert">
           <p>The graph could not be drawn: {task.error}</p>
@@ -94,7 +116,7 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
         <Drawing
           label={`Steps in the ${order} order. Arrow keys move between them.`}
           scene={{ view: drawn.view, geometry: drawn.geometry }}
-          decoration={decorate(explorer, drawn)}
+          decoration={decoration}
           on={{
             node: (node, pair) => explorer.select(subjectOf(node), { order, pair, range: node.range }),
             link: (link) => explorer.selectLink(linkNamer(drawn.view)(link), order),
@@ -108,6 +130,7 @@ export function OrderGraph({ explorer, plan, order, title }: Props) {
           <GroupButtons explorer={explorer} view={drawn.view} canToggle={(group) => plan.canToggle(group, options)} />
         </Drawing>
       )}
+      {drawn?.geometry && <Legend kinds={kinds} />}
       {drawn?.view.nodes.length === 0 && <p class="placeholder">{emptyText(plan, options.refresh === true)}</p>}
       {drawn && !drawn.geometry && drawn.view.nodes.length > 0 && (
         <div class="placeholder">

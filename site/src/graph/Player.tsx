@@ -1,9 +1,13 @@
 /** Plays the apply round by round. */
 import { ChevronLeft, ChevronRight, Pause, Play, X } from "lucide-preact";
+import type { Link, Result } from "plangraph";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
+import { findRaces } from "../plan/races.ts";
+import { stopsThePlan } from "../plan/verdict.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { schedule, statesAt } from "./playback.ts";
@@ -16,24 +20,47 @@ function some(ids: string[]): string {
   return ids.length > 2 ? `${ids[0]} and ${ids.length - 1} more` : ids.join(", ");
 }
 
+interface Run {
+  steps: string[];
+  rounds: string[][];
+  failing: Set<string>;
+  /** What is said once the last round is reached, and whether that round fails. */
+  ending: string;
+  fails: boolean;
+}
+
+const noRun: Run = { steps: [], rounds: [], failing: new Set(), ending: "", fails: false };
+
+function toRun({ result, races }: { result: Result; races: Link[] }, refresh: boolean, parallelism: number): Run {
+  const graph = refresh ? result.refresh : result;
+  const steps = graph.steps.map(({ id }) => id);
+  const real = result.order === "real";
+  if (!refresh && (result.outcome !== "ok" || (real && stopsThePlan(result))))
+    return { ...noRun, steps, ending: "No step runs: the tool stops while it plans.", fails: true };
+
+  const findings = real ? result.findings.filter(({ severity }) => severity !== "info") : [];
+  const failing = new Set(findings.flatMap(({ fails_at }) => fails_at));
+  const rounds = schedule(graph, parallelism, failing, races);
+  const failed = rounds.at(-1)?.find((id) => failing.has(id));
+  const finding = findings.find(({ fails_at }) => failed && fails_at.includes(failed));
+  const ending = finding
+    ? `Round ${rounds.length}: ${failed} ${finding.severity === "error" ? "is expected to fail" : "may fail"}.`
+    : `Finished: ${plural(rounds.flat().length, "step")} in ${plural(rounds.length, "round")}.`;
+  return { steps, rounds, failing, ending, fails: finding !== undefined };
+}
+
 export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
   const order = explorer.order.value;
   const refresh = explorer.refresh.value;
   const [parallelism, setParallelism] = useState(defaultParallelism);
   const [position, setPosition] = useState(0);
   const [running, setRunning] = useState(true);
-  const result = useTask(() => plan.inOrder(order), [plan, order]).value;
-
-  const run = useMemo(() => {
-    const graph = refresh ? result?.refresh : result;
-    const findings = result?.order === "real" ? result.findings.filter(({ severity }) => severity !== "info") : [];
-    const failing = new Set(findings.flatMap(({ fails_at }) => fails_at));
-    const rounds = graph ? schedule(graph, parallelism, failing) : [];
-    const failed = rounds.at(-1)?.filter((id) => failing.has(id)) ?? [];
-    const finding = findings.find(({ fails_at }) => fails_at.includes(failed[0] ?? ""));
-    return { steps: graph?.steps.map(({ id }) => id) ?? [], rounds, failing, failed, finding };
-  }, [result, refresh, parallelism]);
-  const last = run.finding ? run.rounds.length - 1 : run.rounds.length;
+  const { value: played } = useTask(
+    async () => ({ result: await plan.inOrder(order), races: order === "real" ? await findRaces(plan, refresh) : [] }),
+    [plan, order, refresh],
+  );
+  const run = useMemo(() => played && toRun(played, refresh, parallelism), [played, refresh, parallelism]) ?? noRun;
+  const last = run.fails ? Math.max(0, run.rounds.length - 1) : run.rounds.length;
   const at = Math.min(position, last);
   const advancing = running && at < last;
 
@@ -57,12 +84,7 @@ export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
     if (at === last) setPosition(0);
     setRunning(!advancing);
   }
-  function status(): string {
-    if (at < last) return `Round ${at + 1}: ${some(run.rounds[at] ?? [])}`;
-    if (!run.finding) return `Finished: ${plural(run.rounds.flat().length, "step")} in ${plural(last, "round")}.`;
-    const verb = run.finding.severity === "error" ? "is expected to fail" : "may fail";
-    return `Round ${at + 1}: ${run.failed[0]} ${verb}. ${run.finding.summary}`;
-  }
+  const status = at < last ? `Round ${at + 1}: ${some(run.rounds[at] ?? [])}` : run.ending;
 
   return (
     <fieldset class="player" aria-label="Playback">
@@ -90,7 +112,9 @@ export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
         />
       </label>
       <IconButton icon={X} label="Close playback" onClick={() => (explorer.playing.value = false)} />
-      <output class={at === last && run.finding ? "failure" : ""}>{status()}</output>
+      <output class={at === last && run.fails ? "failure" : ""}>
+        <Prose text={status} />
+      </output>
     </fieldset>
   );
 }

@@ -91,13 +91,20 @@ export function decorate(explorer: Explorer, { view, order, result, safe }: Draw
   );
   const dropped = order === "real" ? (refresh ? safe?.refresh : safe)?.dropped : undefined;
   const isDropped = linkMatcher(find, dropped ?? [], involved);
-  const fails = (node: ViewNode) => order === "real" && node.fails === true;
+  const inCycle = !refresh && result.outcome === "cycle" && view.nodes.every(({ fails }) => fails);
+  const fails = (node: ViewNode) => inCycle || (order === "real" && node.fails === true);
+  // A link that skips a wave joins two steps of the critical path, and is no part of it.
+  const isCritical = (link: Link) => {
+    const [before, after] = [nodes.get(link.before), nodes.get(link.after)];
+    if (!before?.critical || !after?.critical) return false;
+    return Boolean(before.collapsed ?? after.collapsed) || after.wave === before.wave + 1;
+  };
 
   return {
     target: [...matches, ...selected, ...marked][0],
     flag(node) {
       if (!fails(node)) return undefined;
-      if (!severity(node)) return "in the cycle";
+      if (inCycle) return "in the cycle";
       return severity(node) === "error" ? "fails here" : "may fail";
     },
     nodeClasses: (node) =>
@@ -109,10 +116,10 @@ export function decorate(explorer: Explorer, { view, order, result, safe }: Draw
       }),
     linkClasses: (link) =>
       classes({
-        critical: nodes.get(link.before)?.critical && nodes.get(link.after)?.critical,
-        hazard: isHazard(link),
+        critical: isCritical(link),
+        hazard: isHazard(link) || inCycle,
         dropped: isDropped(link),
-        added: link.finding !== undefined,
+        [order === "real" ? "race" : "added"]: link.finding !== undefined,
         selected: key(named(link)) === selectedLink,
         near: selected.has(link.before) || selected.has(link.after),
         faded: searching,

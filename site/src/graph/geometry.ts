@@ -8,6 +8,8 @@ export interface Size {
 export interface Shape {
   /** The space on screen, which decides whether the graph runs across or down. */
   room: Size;
+  /** Runs down whatever the room, so that two graphs side by side run the same way. */
+  downward?: boolean;
   nodes: { width: number; height: number; group: number }[];
   /** Parents come first. `group` and `parent` are indexes here, or -1. */
   groups: { labelWidth: number; parent: number }[];

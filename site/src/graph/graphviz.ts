@@ -89,6 +89,7 @@ function layOutToward(viz: Viz, shape: Shape, direction: Direction): Geometry {
 
 /** Runs left to right, unless the graph would fit the room clearly better from top to bottom. */
 export function layOut(viz: Viz, shape: Shape): Geometry {
+  if (shape.downward) return layOutToward(viz, shape, "TB");
   const scale = ({ width, height }: Geometry) => Math.min(1, shape.room.width / width, shape.room.height / height);
   const across = layOutToward(viz, shape, "LR");
   if (scale(across) * downwardGain >= 1 || shape.nodes.length > maxNodesToTryDown) return across;

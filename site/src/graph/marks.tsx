@@ -2,7 +2,7 @@
 import type { Link, ViewGroup, ViewNode } from "plangraph";
 import { captionParts, nodeCaption, nodeLook } from "./actions.ts";
 import type { Box, Geometry } from "./geometry.ts";
-import { groupLabelWidth, labelLines, lineHeight, shorten, textLeft } from "./shape.ts";
+import { groupLabelWidth, lineHeight, shorten, textLeft } from "./shape.ts";
 
 /** Makes an SVG element act as a button, named by its <title>. The drawing moves focus among these with the arrow keys. */
 function button(press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -1) {
@@ -16,6 +16,8 @@ function button(press: (event: MouseEvent | KeyboardEvent) => void, tabindex = -
 
 interface NodeProps {
   node: ViewNode;
+  /** The label, broken as it was measured. */
+  lines: string[];
   box: Box;
   classes: string;
   first: boolean;
@@ -25,7 +27,7 @@ interface NodeProps {
   onExpand: (() => void) | undefined;
 }
 
-export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }: NodeProps) {
+export function NodeMark({ node, lines, box, classes, first, flag, onSelect, onExpand }: NodeProps) {
   const { symbol, tone } = nodeLook(node);
   const { x, y, width, height } = box;
   const name = node.collapsed ? `${node.collapsed}: ${nodeCaption(node)}` : node.id;
@@ -49,7 +51,7 @@ export function NodeMark({ node, box, classes, first, flag, onSelect, onExpand }
             </tspan>
           ))}
         </text>
-        {labelLines(node.label).map((line, index) => (
+        {lines.map((line, index) => (
           <text key={index} class="label" x={textLeft} y={33 + index * lineHeight}>
             {line}
           </text>
@@ -108,7 +110,12 @@ interface LinkProps {
 export function LinkMark({ link, path, classes, onSelect }: LinkProps) {
   return (
     <g class={`link ${classes}`} data-before={link.before} data-after={link.after} {...button(onSelect)}>
-      <title>{[`${link.after} waits for ${link.before}`, ...link.reasons.map(({ text }) => text)].join("\n")}</title>
+      <title>
+        {[
+          `${link.after} ${classes.split(" ").includes("race") ? "should wait" : "waits"} for ${link.before}`,
+          ...link.reasons.map(({ text }) => text),
+        ].join("\n")}
+      </title>
       <path class="reach" d={path.line} />
       <path class="line" d={path.line} />
       <path class="head" d={path.head} />

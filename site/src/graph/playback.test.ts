@@ -30,6 +30,19 @@ test("a failing step starts as soon as it may, and ends the run", () => {
   assert.deepEqual(played(2, ["e"]), ["ea"]);
 });
 
+test("a race is lost, whichever of its two steps then fails", () => {
+  const raced = (parallelism: number, failing: string, ...races: string[]) =>
+    schedule(
+      graph,
+      parallelism,
+      new Set(failing),
+      races.map((text) => ({ before: text.charAt(0), after: text.charAt(1) })),
+    ).map((round) => round.join(""));
+  assert.deepEqual(raced(10, "c", "ec"), ["ab", "cde"]);
+  assert.deepEqual(raced(1, "e", "eb"), ["a", "b", "e"]);
+  assert.deepEqual(raced(1, "ae", "ae", "ea"), ["a"]);
+});
+
 test("a frame has what is done, running and failed", () => {
   const states = statesAt([["a"], ["b", "c"], ["d"]], 1, new Set(["c"]));
   assert.deepEqual(Object.fromEntries(states), { a: "done", b: "running", c: "failed" });

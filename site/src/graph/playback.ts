@@ -1,5 +1,5 @@
 /** Plays the engine's order in rounds, as if every step took equally long. */
-import type { Graph, Order } from "plangraph";
+import type { Graph, Link, Order } from "plangraph";
 
 export type StepState = "running" | "done" | "failed";
 
@@ -10,46 +10,70 @@ export interface Frame {
   waiting: string[];
 }
 
+type Pair = Pick<Link, "before" | "after">;
+
+/** Counts what each id waits for, and frees it at the last. */
+class Blockers {
+  readonly #left = new Map<string, number>();
+
+  /** Gives, for each `before`, the ids that wait for it. */
+  add(pairs: Pair[]): Map<string, string[]> {
+    const waiting = new Map<string, string[]>();
+    for (const { before, after } of pairs) {
+      this.#left.set(after, (this.#left.get(after) ?? 0) + 1);
+      waiting.get(before)?.push(after) ?? waiting.set(before, [after]);
+    }
+    return waiting;
+  }
+
+  isFree(id: string): boolean {
+    return !this.#left.get(id);
+  }
+
+  /** Takes one blocker from each id, and gives those that have none left. */
+  lift(ids: string[] = []): string[] {
+    return ids.filter((id) => this.#left.set(id, (this.#left.get(id) ?? 0) - 1).get(id) === 0);
+  }
+}
+
 /**
  * Gives the steps of each round, up to the first round that holds a failing step.
- * Among the steps that are ready, failing ones start first: that is the race being lost.
+ * Every race is lost: its `before` starts only once its `after` has, and a failing step starts as soon as it can.
  */
-export function schedule(graph: Graph, parallelism: number, failing: ReadonlySet<string>): string[][] {
+export function schedule(
+  graph: Graph,
+  parallelism: number,
+  failing: ReadonlySet<string>,
+  races: Pair[] = [],
+): string[][] {
   const steps = new Set(graph.steps.map(({ id }) => id));
-  const blockers = new Map([...graph.steps, ...graph.joins].map(({ id }) => [id, 0]));
-  const next = new Map<string, string[]>();
-  for (const { before, after } of graph.edges) {
-    blockers.set(after, (blockers.get(after) ?? 0) + 1);
-    next.get(before)?.push(after) ?? next.set(before, [after]);
-  }
+  const blockers = new Blockers();
+  const onFinish = blockers.add(graph.edges);
+  const onStart = blockers.add(races.map(({ before, after }) => ({ before: after, after: before })));
 
   const [ready, doomed]: [string[], string[]] = [[], []];
   const release = (ids: string[]) => {
     for (const id of ids) {
       if (steps.has(id)) (failing.has(id) ? doomed : ready).push(id);
-      else finish(id, ids);
+      else for (const freed of blockers.lift(onFinish.get(id))) ids.push(freed);
     }
   };
-  const finish = (id: string, freed: string[]) => {
-    for (const after of next.get(id) ?? []) {
-      const left = (blockers.get(after) ?? 0) - 1;
-      blockers.set(after, left);
-      if (left === 0) freed.push(after);
-    }
-  };
-  release([...blockers].filter(([, count]) => count === 0).map(([id]) => id));
+  release([...graph.steps, ...graph.joins].map(({ id }) => id).filter((id) => blockers.isFree(id)));
 
   const rounds: string[][] = [];
   for (let started = 0; doomed.length > 0 || started < ready.length; ) {
-    const round = [...doomed, ...ready.slice(started, started + parallelism)].slice(0, parallelism);
+    const round: string[] = [];
+    while (round.length < parallelism && (doomed.length > 0 || started < ready.length)) {
+      const id = doomed.shift() ?? (ready[started++] as string);
+      round.push(id);
+      release(blockers.lift(onStart.get(id)));
+    }
     rounds.push(round);
-    if (doomed.length > 0) break;
-    started += round.length;
-    const freed: string[] = [];
-    for (const id of round) finish(id, freed);
-    release(freed);
+    if (round.some((id) => failing.has(id))) return rounds;
+    release(round.flatMap((id) => blockers.lift(onFinish.get(id))));
   }
-  return rounds;
+  // Races that cannot all be lost hold each other up.
+  return races.length > 0 && rounds.flat().length < steps.size ? schedule(graph, parallelism, failing) : rounds;
 }
 
 /** Gives the states while round `at` runs. One past the last round, everything is done. */

@@ -9,7 +9,8 @@ export const textLeft = 38;
 const labelAdvance = 7.25;
 const captionAdvance = 6.35;
 const maxLabel = 44;
-const maxUnbroken = 24;
+/** A view of more nodes than this is short of room, so it breaks shorter labels. */
+const fewNodes = 5;
 
 /** Cuts the middle out of a long label: its two ends are what tell it from its neighbours. */
 export function shorten(label: string): string {
@@ -19,11 +20,12 @@ export function shorten(label: string): string {
 }
 
 /** Breaks a long label in two before a name or a key, where that makes its box much narrower. */
-export function labelLines(label: string): string[] {
+export function labelLines(label: string, view: View): string[] {
   const longerHalf = (at: number) => Math.max(at, label.length - at);
   const [at = 0] = enclosing(label)
     .map(({ length }) => length)
     .sort((a, b) => longerHalf(a) - longerHalf(b));
+  const maxUnbroken = view.nodes.length > fewNodes ? 22 : 32;
   const worthIt = label.length > maxUnbroken && label.length - longerHalf(at) >= 5;
   return (worthIt ? [label.slice(0, at), label.slice(at)] : [label]).map(shorten);
 }
@@ -33,9 +35,9 @@ function cells(text: string): number {
   return [...text].reduce((sum, character) => sum + (character >= "\u2e80" ? 2 : 1), 0);
 }
 
-function nodeWidth(node: ViewNode): number {
+function nodeWidth(node: ViewNode, view: View): number {
   const text = Math.max(
-    ...labelLines(node.label).map((line) => cells(line) * labelAdvance),
+    ...labelLines(node.label, view).map((line) => cells(line) * labelAdvance),
     cells(nodeCaption(node)) * captionAdvance,
   );
   return Math.ceil(Math.max(text, 72) + textLeft + (node.collapsed ? 36 : 12));
@@ -51,8 +53,8 @@ export function measure(view: View, room: Size): Shape {
   return {
     room,
     nodes: view.nodes.map((node) => ({
-      width: nodeWidth(node),
-      height: 29 + lineHeight * labelLines(node.label).length,
+      width: nodeWidth(node, view),
+      height: 29 + lineHeight * labelLines(node.label, view).length,
       group: groups.get(node.parent) ?? -1,
     })),
     groups: view.groups.map((group) => ({

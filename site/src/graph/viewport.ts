@@ -6,7 +6,7 @@ import type { Box, Size } from "./geometry.ts";
 const padding = 16;
 /** Kept free at the bottom, for the legend and the zoom buttons. */
 const footer = 22;
-const maxFitScale = 1.15;
+const maxFitScale = 1.1;
 /** Below this scale, labels are too small to read. */
 const readableScale = 0.6;
 

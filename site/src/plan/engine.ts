@@ -11,9 +11,13 @@ import {
   type Request,
   type Result,
 } from "plangraph";
+import { nextTask } from "../ui/next-task.ts";
 import type { Gatherer } from "../workspace/gather.ts";
 import type { Plan } from "./plan.ts";
 import { startWorker } from "./worker.ts";
+
+/** The engine counts its own steps, so this is only for a fault. It leaves a slow machine time for a very large plan. */
+const timeoutMs = 120_000;
 
 export interface LivePlan extends Plan {
   render(order: Order, format: Format, options: RenderOptions): Promise<string>;
@@ -84,6 +88,7 @@ export class Engine {
     try {
       return await loadInWorker(new URL(ASSETS.module, this.#site), {
         createWorker: () => startWorker(new URL(ASSETS.engineWorker, this.#site)),
+        timeoutMs,
         onProgress: ({ loaded }) => {
           this.progress.value = Math.min(1, loaded / ASSETS.moduleBytes);
         },
@@ -100,6 +105,8 @@ export class Engine {
     for (const [other, kept] of this.#kept) if (kept !== request) this.#kept.delete(other);
     const result = await planner.plan({ ...request, options: { ...request.options, order } }, { keep: true, signal });
     this.#kept.set(order, request);
+    // Parsing a large result is one long task, and showing it is another.
+    await nextTask();
     return result;
   }
 

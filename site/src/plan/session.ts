@@ -1,9 +1,10 @@
 /** Keeps a plan in step with a workspace that is being edited. */
 import { batch, computed, signal } from "@preact/signals";
-import { applyEdits, type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
+import { type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
 import { Gatherer } from "../workspace/gather.ts";
 import { toRequest } from "../workspace/request.ts";
-import { fileText, type Workspace } from "../workspace/workspace.ts";
+import { atStage } from "../workspace/stages.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine, LivePlan } from "./engine.ts";
 
 /** A plan that has run this long is stopped by the next edit. A shorter one is cheaper to finish than a new worker. */
@@ -67,15 +68,10 @@ export class Session {
     void this.replan();
   }
 
-  /** Makes the edits of one stage of a fix that was offered for `original`. */
+  /** Opens one stage of a fix that was offered for `original`. */
   applyStage(fix: Fix, stage: number, original: Workspace): void {
-    const after = { ...original.after };
-    const edits = fix.stages[stage]?.edits ?? [];
-    for (const path of new Set(edits.map(({ filename }) => filename))) {
-      const inFile = edits.filter(({ filename }) => filename === path);
-      after[path] = applyEdits(fileText(after, path) ?? "", inFile);
-    }
-    const edited = { ...original, after };
+    const edited = atStage(original, fix, stage);
+    if (!edited) return;
     batch(() => {
       this.#applied.value = { fix, stage, original, edited };
       this.edit(edited);

@@ -4,7 +4,7 @@ import { Brand } from "../ui/Brand.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { Menu, type MenuItem } from "../ui/Menu.tsx";
 import { toggleTheme } from "../ui/theme.ts";
-import { pack, type Share } from "../workspace/share.ts";
+import type { Share } from "../workspace/share.ts";
 import { newWorkspace } from "../workspace/workspace.ts";
 import { exportItems } from "./exports.ts";
 import { GalleryDialog } from "./GalleryDialog.tsx";
@@ -37,7 +37,7 @@ export function Header({ playground }: { playground: Playground }) {
         type="button"
         class="quiet"
         aria-label="Share"
-        onClick={() => playground.attempt(() => setShare(pack(playground.workspace)))}
+        onClick={() => playground.attempt(() => setShare(playground.share()))}
       >
         <Link size={16} aria-hidden /> <span class="roomy">Share</span>
       </button>

@@ -22,7 +22,7 @@ export function ShareDialog({ share: { fragment, leftOut }, onClose }: { share: 
         server.
       </p>
       {leftOut.length === 0 ? (
-        <p class="muted">A link never holds a state, a plan or variable values. This workspace has none.</p>
+        <p class="muted">Nothing was left out. A link never holds your state, plan or variable values.</p>
       ) : (
         <>
           <h3>Left out, so its reader may see a different plan</h3>

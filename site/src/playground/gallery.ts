@@ -7,6 +7,8 @@ export interface Example {
   about: string;
   /** The finding that the example shows. One without a rule has no findings. */
   rule?: string;
+  /** Opens on the refresh order. */
+  refresh?: boolean;
   workspace: Workspace;
 }
 

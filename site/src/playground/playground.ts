@@ -7,7 +7,7 @@ import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
 import { place, readIntake } from "../workspace/intake.ts";
 import type { Picked } from "../workspace/picked.ts";
-import { unpack } from "../workspace/share.ts";
+import { pack, type Share, unpack } from "../workspace/share.ts";
 import { load, save } from "../workspace/storage.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
 import type { Example } from "./gallery.ts";
@@ -51,6 +51,7 @@ export class Playground {
 
   private constructor(engine: Engine, workspace: Workspace) {
     this.workbench = new Workbench(engine, workspace);
+    this.workbench.explorer.show({ refresh: exampleOf(workspace)?.refresh });
     this.#keepSaved(workspace);
   }
 
@@ -67,6 +68,7 @@ export class Playground {
       void this.attempt(() => save("previous", replaced));
     }
     this.workbench.open(workspace);
+    this.workbench.explorer.show({ refresh: exampleOf(workspace)?.refresh });
     const said = [text, worthKeeping && "Your earlier work is kept under Open."].filter(Boolean).join(" ");
     this.notice.value = said ? { text: said, undo: () => this.open(replaced) } : undefined;
   }
@@ -102,6 +104,14 @@ export class Playground {
       if (startsOver) this.open(workspace, text);
       else this.editWithUndo(workspace, text);
     });
+  }
+
+  /** An example as it came is shared by name, so that its link loses nothing. */
+  share(): Share {
+    const { workspace } = this;
+    return exampleOf(workspace) && isUntouched(workspace)
+      ? { fragment: `#example=${workspace.example}`, leftOut: [] }
+      : pack(workspace);
   }
 
   /** A configuration pasted over an example has nothing to do with the example's Before, unless they share a block. */

@@ -3,6 +3,7 @@ import type { Assumption, Input, Result } from "plangraph";
 import { useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import { Some } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { messageOf } from "../ui/use-task.ts";
 import { canSettle } from "../workspace/settle.ts";
 import { Place, SeverityIcon } from "./parts.tsx";
@@ -65,9 +66,13 @@ function AssumptionCard({ explorer, assumption, remedies }: Props & { assumption
     <article class="card assumption info">
       <SeverityIcon severity="info" />
       <p>
-        {assumption.text} <Place explorer={explorer} range={assumption.range} />
+        <Prose text={assumption.text} /> <Place explorer={explorer} range={assumption.range} />
       </p>
-      {fields.length < Math.max(1, assumption.inputs.length) && <p class="detail">{assumption.remedy}</p>}
+      {fields.length < Math.max(1, assumption.inputs.length) && (
+        <p class="detail">
+          <Prose text={assumption.remedy} />
+        </p>
+      )}
       {remedies && fields.map((input) => <Settle key={inputLabel(input)} input={input} remedies={remedies} />)}
     </article>
   );

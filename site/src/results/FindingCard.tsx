@@ -3,6 +3,7 @@ import type { Finding, Fix } from "plangraph";
 import { useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import { Some } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { FixDialog, Verdict } from "./FixDialog.tsx";
 import { Place, SeverityIcon } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
@@ -16,27 +17,33 @@ interface FixProps {
 function FixRow({ fix, best, remedies }: FixProps) {
   const [open, setOpen] = useState(false);
   const [first] = fix.stages;
-  const apply = remedies?.canApply(fix) ? (stage: number) => remedies.applyStage(fix, stage) : undefined;
+  const stager = (stage: number) => (remedies?.stale ? undefined : remedies?.stager(fix, stage));
+  const apply = remedies?.stager(fix, 0);
   const stages = fix.stages.length;
   return (
     <li class="fix">
       <Wrench size={14} aria-hidden />
       <p>
-        {fix.title} <Verdict fix={fix} /> {!first && <span class="muted">{fix.note}</span>}
+        <Prose text={fix.title} /> <Verdict fix={fix} />
+        {(best || !first) && fix.note && (
+          <small class="muted">
+            <Prose text={fix.note} />
+          </small>
+        )}
       </p>
       {first && (
         <div class="row">
           <button type="button" onClick={() => setOpen(true)}>
             {fix.kind === "edit" ? "Show diff" : stages > 1 ? `Show ${stages} stages` : "Show commands"}
           </button>
-          {remedies && first.edits.length > 0 && (
-            <button type="button" class={best ? "primary" : ""} disabled={!apply} onClick={() => apply?.(0)}>
+          {apply && (
+            <button type="button" class={best ? "primary" : ""} disabled={remedies?.stale} onClick={apply}>
               {stages > 1 ? "Apply stage 1" : "Apply fix"}
             </button>
           )}
         </div>
       )}
-      {open && <FixDialog fix={fix} onApply={apply} onClose={() => setOpen(false)} />}
+      {open && <FixDialog fix={fix} stager={stager} onClose={() => setOpen(false)} />}
     </li>
   );
 }
@@ -56,11 +63,12 @@ export function FindingCard({ explorer, finding, remedies }: Props) {
       <SeverityIcon severity={finding.severity} />
       <h3>
         <button type="button" class="plain" title="Point at it in the graph" onClick={point}>
-          {finding.summary}
+          <Prose text={finding.summary} />
         </button>
       </h3>
       <p class="detail">
-        {finding.detail} <Place explorer={explorer} range={finding.range} /> <span class="badge">{finding.rule}</span>
+        <Prose text={finding.detail} /> <Place explorer={explorer} range={finding.range} />{" "}
+        <span class="badge">{finding.rule}</span>
       </p>
       <ul class="fixes">
         {finding.fixes.map((fix, index) => (
@@ -73,7 +81,7 @@ export function FindingCard({ explorer, finding, remedies }: Props) {
           <Some class="reasons" items={finding.related}>
             {({ text, range }) => (
               <>
-                {text} <Place explorer={explorer} range={range} />
+                <Prose text={text} /> <Place explorer={explorer} range={range} />
               </>
             )}
           </Some>

@@ -1,5 +1,5 @@
 /** One fix in full: for each stage, its diff, its commands and its graph. */
-import type { Fix, Graph } from "plangraph";
+import type { Fix, Graph, Stage } from "plangraph";
 import { useContext, useState } from "preact/hooks";
 import { Drawing } from "../graph/Drawing.tsx";
 import { measure } from "../graph/shape.ts";
@@ -7,6 +7,7 @@ import { stageView } from "../graph/stage-view.ts";
 import { Surface } from "../graph/surface.ts";
 import { Choice, CopyButton } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { useTask } from "../ui/use-task.ts";
 import { Diff } from "./Diff.tsx";
 
@@ -17,7 +18,7 @@ function StageGraph({ graph }: { graph: Graph }) {
       const view = stageView(graph);
       return {
         view,
-        geometry: await layout.run(measure(view, { width: Math.min(innerWidth, 820), height: 200 }), signal),
+        geometry: await layout.run(measure(view, { width: Math.min(innerWidth - 100, 860), height: 150 }), signal),
       };
     },
     [graph],
@@ -30,9 +31,11 @@ function StageGraph({ graph }: { graph: Graph }) {
   );
 }
 
+const verifiedMeans = "Each stage was planned: the finding is gone, and nothing new fails.";
+
 export function Verdict({ fix }: { fix: Fix }) {
   return fix.verified ? (
-    <span class="badge good" title="Every stage was planned: the finding is gone, and nothing new fails.">
+    <span class="badge good" title={verifiedMeans}>
       verified
     </span>
   ) : (
@@ -40,52 +43,79 @@ export function Verdict({ fix }: { fix: Fix }) {
   );
 }
 
+function StageParts({ stage: { diff, commands, graph } }: { stage: Stage }) {
+  const script = commands.join("\n");
+  return (
+    <>
+      {diff && (
+        <section>
+          <h3 class="heading">Edit</h3>
+          <Diff text={diff} />
+        </section>
+      )}
+      {script && (
+        <section>
+          <h3 class="heading">Run</h3>
+          <div class="commands">
+            <pre>{script}</pre>
+            <CopyButton text={script} label="Copy the commands" />
+          </div>
+        </section>
+      )}
+      {graph && (
+        <section>
+          <h3 class="heading">What it does</h3>
+          {graph.steps.length > 0 ? <StageGraph graph={graph} /> : <p>It creates, updates and destroys nothing.</p>}
+        </section>
+      )}
+    </>
+  );
+}
+
 interface Props {
   fix: Fix;
   firstStage?: number;
-  /** Absent where the edits cannot be made. */
-  onApply: ((stage: number) => void) | undefined;
+  /** Gives what puts a stage in the editor, if anything does. */
+  stager(stage: number): (() => void) | undefined;
   onClose(): void;
 }
 
-export function FixDialog({ fix, firstStage = 0, onApply, onClose }: Props) {
+export function FixDialog({ fix, firstStage = 0, stager, onClose }: Props) {
   const [at, setAt] = useState(firstStage);
   const stage = fix.stages[at];
   const staged = fix.stages.length > 1;
-  const commands = stage?.commands.join("\n");
-
-  function apply() {
-    onApply?.(at);
-    onClose();
-  }
-
+  const apply = stager(at);
   return (
     <Dialog title={fix.title} wide onClose={onClose}>
       <p class="muted">
-        <Verdict fix={fix} /> {fix.note}
+        <Verdict fix={fix} /> {fix.verified && verifiedMeans} <Prose text={fix.note} />
       </p>
       {staged && (
-        <Choice
-          label="Stage"
-          look="tabs"
-          value={String(at)}
-          options={Object.fromEntries(fix.stages.map((_, index) => [index, `Stage ${index + 1}`]))}
-          onChange={(index) => setAt(Number(index))}
-        />
+        <>
+          <Choice
+            label="Stage"
+            look="tabs"
+            value={String(at)}
+            options={Object.fromEntries(fix.stages.map((_, index) => [index, `Stage ${index + 1}`]))}
+            onChange={(index) => setAt(Number(index))}
+          />
+          <h3>
+            <Prose text={stage?.title} />
+          </h3>
+        </>
       )}
-      {stage && stage.title !== fix.title && <h3>{stage.title}</h3>}
-      {stage?.diff && <Diff key={at} text={stage.diff} />}
-      {commands && (
-        <div class="commands">
-          <pre>{commands}</pre>
-          <CopyButton text={commands} label="Copy the commands" />
-        </div>
-      )}
-      {stage?.graph && stage.graph.steps.length > 0 && <StageGraph graph={stage.graph} />}
-      {onApply && stage && stage.edits.length > 0 && (
+      {stage && <StageParts key={at} stage={stage} />}
+      {apply && (
         <div class="row end">
-          <button type="button" class="primary" onClick={apply}>
-            {staged ? `Apply the edits of stage ${at + 1}` : "Apply fix"}
+          <button
+            type="button"
+            class="primary"
+            onClick={() => {
+              apply();
+              onClose();
+            }}
+          >
+            {staged ? `Apply stage ${at + 1}` : "Apply fix"}
           </button>
         </div>
       )}

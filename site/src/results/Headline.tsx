@@ -1,25 +1,11 @@
 /** The plan in one line. */
 import { CircleCheck } from "lucide-preact";
-import type { Action, Result, Severity } from "plangraph";
+import type { Action, Result } from "plangraph";
 import { actionLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { verdict } from "../plan/verdict.ts";
 import { plural } from "../ui/plural.ts";
 import { SeverityIcon, Sign } from "./parts.tsx";
-
-function verdict({ outcome, findings, joins }: Result): { severity?: Severity; text: string } {
-  if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
-  if (outcome === "error") return { severity: "error", text: "The plan stops with an error" };
-  const hazards = findings.filter(({ severity }) => severity !== "info");
-  const found = plural(hazards.length, "hazard");
-  if (hazards.some(({ severity }) => severity === "error"))
-    return { severity: "error", text: `${found}: this order is expected to fail` };
-  if (hazards.length > 0) return { severity: "warning", text: `${found}: this order may fail` };
-  const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
-  if (missing > 0)
-    return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
-  if (findings.length > 0) return { severity: "info", text: `No hazards found, ${plural(findings.length, "note")}` };
-  return { text: "No hazards found" };
-}
 
 export function Headline({ explorer, result }: { explorer: Explorer; result: Result }) {
   const { severity, text } = verdict(result);

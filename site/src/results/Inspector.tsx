@@ -3,6 +3,7 @@ import type { Change, Link } from "plangraph";
 import type { Explorer, Selection } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { Some } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { Chain, Place, Reasons, Subject } from "./parts.tsx";
@@ -22,7 +23,7 @@ function Causes({ explorer, change }: { explorer: Explorer; change: Change }) {
       <Some class="reasons" items={notes} first={8}>
         {({ text, range }) => (
           <>
-            {text} <Place explorer={explorer} range={range} />
+            <Prose text={text} /> <Place explorer={explorer} range={range} />
           </>
         )}
       </Some>
@@ -95,7 +96,9 @@ function One(props: Props<"one">) {
   );
   return (
     <>
-      <h3 class="answer">{value?.text ?? error ?? selection.subject}</h3>
+      <h3 class="answer">
+        <Prose text={value?.text ?? error ?? selection.subject} />
+      </h3>
       {value && (
         <>
           <Actions {...props} />
@@ -117,7 +120,9 @@ function Two({ explorer, plan, selection }: Props<"two">) {
   const { value, error } = useTask(() => plan.why(selection.order, question), [plan, selection, refresh]);
   return (
     <>
-      <h3 class="answer">{value?.text ?? error}</h3>
+      <h3 class="answer">
+        <Prose text={value?.text ?? error} />
+      </h3>
       {value?.chains.map((links, index) => (
         <Chain key={index} explorer={explorer} links={links} order={selection.order} />
       ))}
@@ -129,9 +134,17 @@ function Edge({ explorer, plan, selection: { link, order } }: Props<"link">) {
   const finding = plan.result.findings.find(({ id }) => id === link.finding);
   return (
     <>
-      <h3 class="answer">The first finishes before the second starts.</h3>
+      <h3 class="answer">
+        {finding && order === "real"
+          ? "The first should finish before the second starts, but nothing makes it."
+          : "The first finishes before the second starts."}
+      </h3>
       <Chain explorer={explorer} links={[link]} order={order} />
-      {finding && <p class="muted">Only the safe order has this edge. It answers: {finding.summary}</p>}
+      {finding && (
+        <p class="muted">
+          Only the safe order has this edge. It answers: <Prose text={finding.summary} />
+        </p>
+      )}
     </>
   );
 }

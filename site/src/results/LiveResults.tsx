@@ -1,11 +1,14 @@
 /** The results of a workspace that is being edited, with what the engine is doing about it. */
 import { CircleCheck } from "lucide-preact";
+import type { Fix } from "plangraph";
 import { useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import { type AppliedFix, inputErrors, type Session } from "../plan/session.ts";
+import { Prose } from "../ui/Prose.tsx";
 import { moduleFolders } from "../workspace/paths.ts";
 import { settle } from "../workspace/settle.ts";
-import { fileText } from "../workspace/workspace.ts";
+import { atStage } from "../workspace/stages.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { FixDialog } from "./FixDialog.tsx";
 import { Place, SeverityIcon } from "./parts.tsx";
 import { Results } from "./Results.tsx";
@@ -63,30 +66,41 @@ function Stale({ session, explorer }: Props) {
   );
 }
 
+function stager(session: Session, original: Workspace, fix: Fix, stage: number) {
+  return atStage(original, fix, stage) && (() => session.applyStage(fix, stage, original));
+}
+
 function Applied({ session, applied: { fix, stage, original } }: { session: Session; applied: AppliedFix }) {
   const [open, setOpen] = useState(false);
   const stages = fix.stages.length;
+  const next = stager(session, original, fix, stage + 1);
   return (
     <div class="banner good" role="status">
       <CircleCheck size={17} aria-hidden />
       <p>
-        {stages > 1
-          ? `Stage ${stage + 1} of ${stages} is in the editor: ${fix.stages[stage]?.title}`
-          : `Applied: ${fix.title}`}
+        <b>{stages > 1 ? `Stage ${stage + 1} of ${stages}:` : "Applied:"}</b>{" "}
+        <Prose text={stages > 1 ? fix.stages[stage]?.title : fix.title} />
       </p>
-      {fix.kind === "rollout" && (
-        <button type="button" onClick={() => setOpen(true)}>
-          Show the rollout
+      <div class="row">
+        {next && (
+          <button type="button" title="Takes this stage as applied" onClick={next}>
+            Next stage
+          </button>
+        )}
+        {fix.kind === "rollout" && (
+          <button type="button" onClick={() => setOpen(true)}>
+            Show the rollout
+          </button>
+        )}
+        <button type="button" onClick={() => session.undoFix()}>
+          Undo
         </button>
-      )}
-      <button type="button" onClick={() => session.undoFix()}>
-        Undo
-      </button>
+      </div>
       {open && (
         <FixDialog
           fix={fix}
           firstStage={stage}
-          onApply={(next) => session.applyStage(fix, next, original)}
+          stager={(other) => (other === stage ? undefined : stager(session, original, fix, other))}
           onClose={() => setOpen(false)}
         />
       )}
@@ -103,14 +117,9 @@ export function LiveResults({ session, explorer }: Props) {
 
   const { workspace } = shown;
   const applied = session.applied.value;
-  const current = workspace === session.workspace.value;
   const remedies: Remedies = {
-    canApply: ({ stages }) =>
-      current &&
-      stages
-        .flatMap(({ edits }) => edits)
-        .every(({ filename, end }) => end === 0 || fileText(workspace.after, filename) !== undefined),
-    applyStage: (fix, stage) => session.applyStage(fix, stage, workspace),
+    stager: (fix, stage) => stager(session, workspace, fix, stage),
+    stale: workspace !== session.workspace.value,
     settle: (input, value) => session.edit(settle(session.workspace.peek(), input, value)),
     moduleFolders: moduleFolders(Object.keys(workspace.after)).filter((folder) => folder !== workspace.root),
   };

@@ -16,8 +16,9 @@ import { Timeline } from "./Timeline.tsx";
 const engineNames = { terraform: "Terraform", opentofu: "OpenTofu" };
 
 /** The graph's part of the height, in percent. A few steps need little, and leave the rest to the findings. */
-function graphShare({ steps }: Result): number {
-  return steps.length > 6 ? 66 : 48;
+function graphShare({ steps }: Result, { orders, playing }: Explorer): number {
+  if (steps.length > 6) return 66;
+  return orders.value === "both" || playing.value ? 58 : 48;
 }
 
 interface Props {
@@ -38,7 +39,7 @@ export function Results({ explorer, plan, diagnostics = plan.result.diagnostics,
       {children}
       <div class="stack">
         <GraphPane explorer={explorer} plan={plan} />
-        <Splitter label="Resize the graph" orientation="horizontal" share={graphShare(result)} />
+        <Splitter label="Resize the graph" orientation="horizontal" share={graphShare(result, explorer)} />
         <section class="panels" aria-label="Details">
           <div class="tab-bar">
             <Choice

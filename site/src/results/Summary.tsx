@@ -1,5 +1,5 @@
-/** The plan in words, worst first: errors, findings, then changes from destroys down. */
-import type { Change, Diagnostic, Result } from "plangraph";
+/** The plan in words, worst first: errors, hazards, changes from destroys down, then notes. */
+import type { Change, Diagnostic, Finding, Result } from "plangraph";
 import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
@@ -77,12 +77,15 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
       {(diagnostic) => <DiagnosticCard explorer={explorer} diagnostic={diagnostic} />}
     </Some>
   );
+  const findingCards = (items: Finding[]) => (
+    <Some class="cards" items={items} first={10}>
+      {(finding) => <FindingCard key={finding.id} explorer={explorer} finding={finding} remedies={remedies} />}
+    </Some>
+  );
   return (
     <>
       {diagnosticCards(diagnostics.filter(comesFirst))}
-      <Some class="cards" items={result.findings} first={10}>
-        {(finding) => <FindingCard key={finding.id} explorer={explorer} finding={finding} remedies={remedies} />}
-      </Some>
+      {findingCards(result.findings.filter(({ severity }) => severity !== "info"))}
       {result.cycles.map(({ hops }, index) => (
         <section key={index}>
           <h3 class="heading">The loop</h3>
@@ -101,6 +104,7 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
           </>
         )}
       </Some>
+      {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(diagnostics.filter((diagnostic) => !comesFirst(diagnostic)))}
     </>
   );

@@ -4,6 +4,7 @@ import type { Link, Order, Range, Reason, Severity } from "plangraph";
 import { type Look, opLooks } from "../graph/actions.ts";
 import { parseSubject } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { Prose } from "../ui/Prose.tsx";
 
 export function Sign({ look }: { look: Look }) {
   return (
@@ -59,7 +60,7 @@ export function Reasons({ explorer, reasons }: { explorer: Explorer; reasons: Re
     <ul class="reasons">
       {reasons.map((reason, index) => (
         <li key={index}>
-          {reason.text} <Place explorer={explorer} range={reason.range} />
+          <Prose text={reason.text} /> <Place explorer={explorer} range={reason.range} />
           {reason.state && <span class="place">state: {reason.state}</span>}
         </li>
       ))}

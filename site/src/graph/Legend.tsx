@@ -1,0 +1,32 @@
+/** By the class that a link is drawn with. */
+const meanings = {
+  plain: "finishes before",
+  critical: "critical path",
+  hazard: "leads to the hazard",
+  race: "should wait, and does not",
+  dropped: "only in the real order",
+  added: "only in the safe order",
+};
+
+export type LinkKind = keyof typeof meanings;
+
+/** Gives the kind that shows, among a link's classes. The later in the list hides the earlier. */
+export function kindOf(classes: string): LinkKind {
+  const names = classes.split(" ");
+  return (Object.keys(meanings) as LinkKind[]).findLast((kind) => names.includes(kind)) ?? "plain";
+}
+
+/** Names the kinds of link that are drawn. */
+export function Legend({ kinds }: { kinds: Set<LinkKind> }) {
+  const shown = (Object.keys(meanings) as LinkKind[]).filter((kind) => kinds.has(kind));
+  if (shown.length === 0) return null;
+  return (
+    <ul class="legend" aria-label="Legend">
+      {shown.map((kind) => (
+        <li key={kind} class={kind}>
+          {meanings[kind]}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,28 @@
+/** Sums a result up in a phrase. */
+import type { Finding, Result, Severity } from "plangraph";
+import { plural } from "../ui/plural.ts";
+
+/** Finds an error that no step is to blame for, so that the real tool stops while it plans. */
+export function stopsThePlan({ findings }: Result): Finding | undefined {
+  return findings.find(({ severity, fails_at }) => severity === "error" && fails_at.length === 0);
+}
+
+/** A verdict with no severity is good news. */
+export function verdict(result: Result): { severity?: Severity; text: string } {
+  const { outcome, findings, joins } = result;
+  if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
+  if (outcome === "error") return { severity: "error", text: "The plan stops with an error" };
+  const hazards = findings.filter(({ severity }) => severity !== "info");
+  const found = plural(hazards.length, "hazard");
+  if (stopsThePlan(result)) return { severity: "error", text: `${found}: the plan is expected to fail` };
+  if (hazards.some(({ severity }) => severity === "error"))
+    return { severity: "error", text: `${found}: the apply is expected to fail` };
+  if (hazards.some(({ fails_at }) => fails_at.length > 0))
+    return { severity: "warning", text: `${found}: the apply may fail` };
+  if (hazards.length > 0) return { severity: "warning", text: `${found} to look at before the apply` };
+  const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
+  if (missing > 0)
+    return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
+  if (findings.length > 0) return { severity: "info", text: `No hazards found, ${plural(findings.length, "note")}` };
+  return { text: "No hazards found" };
+}

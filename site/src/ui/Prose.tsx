@@ -1,0 +1,11 @@
+/** A word, which may go on through dots and instance keys. */
+const word = /((?:[\p{L}\p{N}_-]|\.(?=[\p{L}_])|\[(?:"(?:[^"\\]|\\.){0,500}"|\d+|\*)\])+)/u;
+const looksLikeCode = /[._[]|^-\p{L}/u;
+
+/** A sentence of the engine's, with its addresses, arguments and flags set as code. */
+export function Prose({ text = "" }: { text: string | undefined }) {
+  const parts = text.split(word);
+  return (
+    <>{parts.map((part, index) => (index % 2 && looksLikeCode.test(part) ? <code key={index}>{part}</code> : part))}</>
+  );
+}
