@@ -82,6 +82,9 @@ func Read(req *wire.Request, cache *config.Cache) *Inputs {
 	switch {
 	case req.Plan != nil:
 		in.readPlan(req, stored)
+		if req.Before != nil && !in.Unreadable && !in.Prior.FlagsKnown {
+			in.readBefore(req)
+		}
 	case req.Before != nil:
 		in.readBefore(req)
 	case req.State != nil && !in.Unreadable && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
@@ -224,6 +227,12 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 				Options: in.Options, Before: before, Files: stage.Files, Current: in.Files, Budget: in.Budget,
 			})
 			maps.Copy(input.Variables, stage.Variables)
+			for name, given := range in.Variables {
+				// What a real plan was given applies to both sides, as a flag does.
+				if _, set := input.Variables[name]; before && !set {
+					input.Variables[name] = given
+				}
+			}
 		}
 		return input.Variables
 	}

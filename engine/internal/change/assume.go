@@ -233,7 +233,7 @@ func (p *planner) assumeAboutInputs() {
 		case c.Action == wire.Delete && !c.CreateFirst && p.Prior.FromState && !p.Prior.FlagsKnown && !p.Destroy:
 			general("stored-flags", c.Addr.String(),
 				"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
-				"Pass the state file itself with --state, or the saved plan with --plan.")
+				"Pass the state file itself with --state, the previous configuration with --before or --since, or the saved plan with --plan.")
 		case c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && !isBuiltin(c.Node) && p.Real == nil && !p.Destroy:
 			general("provider-defaults", "",
 				"Nothing is refreshed, so the objects are taken to be as state has them. A value in state that no argument sets is taken "+

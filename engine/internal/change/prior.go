@@ -107,7 +107,7 @@ func identity(address *addr.Instance, apply int64) *value.Value {
 }
 
 // TakeAsApplied returns what exists once a configuration is fully applied.
-// When in.Prior is a state, that says which objects exist, and they only gain their arguments.
+// When in.Prior is a state, that says which objects exist, and they only gain their arguments, and their flags if it lacks them.
 func TakeAsApplied(in Input) (*Prior, hcl.Diagnostics) {
 	in.Mode, in.Real = Mode{}, nil
 	applied := run(in, &outcome{})
@@ -120,9 +120,13 @@ func TakeAsApplied(in Input) (*Prior, hcl.Diagnostics) {
 		object := *stored
 		if c := applied.current[object.Addr]; c != nil && object.Deposed == "" {
 			object.Args, object.Node = c.Args, c.Node
+			if !prior.FlagsKnown {
+				object.CreateFirst = c.CreateFirst
+			}
 		}
 		prior.Objects[i] = &object
 	}
+	prior.FlagsKnown = true
 	return &prior, applied.Diagnostics
 }
 

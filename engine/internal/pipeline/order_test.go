@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plangraph/plangraph/engine/internal/pipeline"
 	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/tests/scenario"
 )
 
 func waves(g wire.Graph) []string {
@@ -116,5 +118,44 @@ func TestEdgesGrowLinearly(t *testing.T) {
 		if small, large := edges(100), edges(1000); large > 11*small {
 			t.Errorf("%s: ten times the instances take %d edges to %d", name, small, large)
 		}
+	}
+}
+
+// The output of show -json has no create_before_destroy flags, but the previous configuration tells them.
+func TestFlagsFromThePreviousConfiguration(t *testing.T) {
+	const values = `{"root_module": {"resources": [
+		{"address": "acme_service.a", "mode": "managed", "type": "acme_service", "name": "a", "values": {"store": "s"}, "depends_on": ["acme_store.a"]},
+		{"address": "acme_store.a", "mode": "managed", "type": "acme_store", "name": "a", "values": {"id": "s"}}]}}`
+	const state = `{"format_version": "1.0", "values": ` + values + `}`
+	const plan = `{"format_version": "1.2", "prior_state": ` + state + `, "resource_changes": [
+		{"address": "acme_service.a", "mode": "managed", "type": "acme_service", "name": "a", "change": {"actions": ["update"]}},
+		{"address": "acme_store.a", "mode": "managed", "type": "acme_store", "name": "a", "change": {"actions": ["delete"]}}]}`
+	for name, req := range map[string]*wire.Request{"state": {State: []byte(state)}, "plan": {Plan: []byte(plan)}} {
+		req.Files = files(`resource "acme_service" "a" { store = "other" }`)
+		req.Before = files(`resource "acme_service" "a" { store = acme_store.a.id }
+			resource "acme_store" "a" {
+				lifecycle { create_before_destroy = true }
+			}`)
+		result := pipeline.Run(req, new(pipeline.Cache))
+		if !scenario.StepOrder(result.Graph)["update acme_service.a"]["destroy acme_store.a"] {
+			t.Errorf("%s: the store does not wait for the service: %+v %+v", name, result.Edges, result.Diagnostics)
+		}
+	}
+}
+
+func TestRecordedDependencyLeavesAKeyedReferenceAlone(t *testing.T) {
+	const plan = `{"format_version": "1.2",
+		"prior_state": {"format_version": "1.0", "values": {"root_module": {"resources": [
+			{"address": "acme_box.b", "mode": "managed", "type": "acme_box", "name": "b", "values": {}, "depends_on": ["acme_box.a"]}]}}},
+		"resource_changes": [
+			{"address": "acme_box.a[0]", "mode": "managed", "type": "acme_box", "name": "a", "index": 0, "change": {"actions": ["create"]}},
+			{"address": "acme_box.a[1]", "mode": "managed", "type": "acme_box", "name": "a", "index": 1, "change": {"actions": ["create"]}},
+			{"address": "acme_box.b", "mode": "managed", "type": "acme_box", "name": "b", "change": {"actions": ["update"]}}],
+		"configuration": {"root_module": {"resources": [
+			{"address": "acme_box.a", "count_expression": {"references": ["local.n"]}},
+			{"address": "acme_box.b", "expressions": {"a": {"references": ["acme_box.a[0].id", "acme_box.a[0]", "acme_box.a"]}}}]}}}`
+	order := scenario.StepOrder(pipeline.Run(&wire.Request{Plan: []byte(plan)}, new(pipeline.Cache)).Graph)
+	if first, second := order["create acme_box.a[0]"]["update acme_box.b"], order["create acme_box.a[1]"]["update acme_box.b"]; !first || second {
+		t.Errorf("b waits for a[0]: %t, and for a[1]: %t; want true, false", first, second)
 	}
 }

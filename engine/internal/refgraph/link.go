@@ -153,12 +153,19 @@ func (b *builder) linkCheck(s site) {
 }
 
 // linkRecorded adds the dependencies that state records between configured resources.
+// One that the block names itself is left to that reference, which may be to a single instance.
 func (b *builder) linkRecorded(stored []Stored) {
 	for _, s := range stored {
 		after := b.resources[s.Addr]
+		if after == nil || after.Kind != Resource || len(s.Recorded) == 0 {
+			continue
+		}
+		named := map[*Node]bool{after: true}
+		for _, arc := range b.Waits[after.ID] {
+			named[arc.Label.Before] = true
+		}
 		for _, address := range s.Recorded {
-			if before := b.resources[address]; before != nil && before != after && after != nil &&
-				before.Kind == Resource && after.Kind == Resource {
+			if before := b.resources[address]; before != nil && before.Kind == Resource && !named[before] {
 				b.add(&Edge{After: after, Before: before, Rule: Recorded})
 			}
 		}
