@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"encoding/json"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,11 +10,16 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/diag"
 )
 
-// CheckText returns an error if decoded text is not UTF-8 or holds a NUL, and otherwise nil.
+// CheckText returns an error if decoded text is not UTF-8, holds a NUL or has no line end but CR, and otherwise nil.
 func CheckText(name string, text []byte) *hcl.Diagnostic {
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		return encodingError(RangeAt(name, text, at),
 			"This file has a NUL byte, so it is binary, or UTF-16 without a byte order mark. Save it as UTF-8.")
+	}
+	// Such a file is all one line, so a comment at its top would hide every block, and plan their destruction.
+	if inner := bytes.TrimSpace(text); !bytes.ContainsRune(inner, '\n') && bytes.ContainsRune(inner, '\r') && !json.Valid(text) {
+		return encodingError(RangeAt(name, text, bytes.IndexByte(text, '\r')),
+			"The lines of this file end in CR alone, so it is all one line. Save it with LF or CRLF line ends.")
 	}
 	return checkUTF8(name, text)
 }
