@@ -243,7 +243,8 @@ func (p *planner) assumeAboutInputs() {
 	}
 	if p.Prior.previous != nil && p.Prior.applies <= 1 && p.Real == nil {
 		p.assumeSameProviders()
-		p.assumeAboutLostModules()
+		p.assumeAboutPreviousModules()
+		p.assumeSameFiles()
 	}
 	if p.Real != nil && p.Config == p.Real.Outline {
 		general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+

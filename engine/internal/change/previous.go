@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -51,23 +52,61 @@ func editedSettings(before, after *value.Value) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-// assumeAboutLostModules records the module instances that go, when nothing says which objects they hold.
-func (p *planner) assumeAboutLostModules() {
-	if p.Prior.FromState || len(p.Targets) > 0 {
+// assumeSameFiles records the data sources that read local files, as archive_file does. An edit to those files does not show.
+func (p *planner) assumeSameFiles() {
+	for _, c := range p.Lookups {
+		reads := func(name string) bool { return isSet(c.Args.Get(name)) }
+		if !p.Destroy && p.Prior.previous.current[c.Addr] != nil && slices.ContainsFunc([]string{"filename", "source_dir", "source_file"}, reads) {
+			p.assume(assumptionKey{kind: "data-files"}, c.Addr.String(), func() Assumption {
+				return Assumption{Range: c.Node.Range, Remedy: passPlan,
+					Text: "Some data sources read local files, such as " + c.Node.Name + ". Those files are taken as unchanged."}
+			})
+		}
+	}
+}
+
+// assumeAboutPreviousModules records the module calls whose previous content is not at hand.
+func (p *planner) assumeAboutPreviousModules() {
+	previous := p.Prior.previous
+	if p.Prior.FromState || p.Destroy {
 		return
 	}
-	for _, address := range slices.Sorted(maps.Keys(p.Prior.previous.frames)) {
-		m := p.Prior.previous.frames[address].module
-		if m.Opaque == nil || m.Broken || p.frames[address] != nil {
+	sameCopy := map[*refgraph.Module]bool{}
+	for path, old := range previous.Graph.Modules {
+		sameCopy[old] = p.sharesCopy(old, p.Graph.Modules[path])
+	}
+	for _, address := range slices.Sorted(maps.Keys(previous.frames)) {
+		old, now := previous.frames[address].module, p.frames[address]
+		name, text := string(old.Path), ""
+		switch missing := old.Opaque != nil && !old.Broken; {
+		case missing && now == nil && len(p.Targets) == 0:
+			text = "The previous configuration has instances of " + name + " that this one lacks, and its source is not at hand. " +
+				"Unless they are moved, expect destroys that are not shown."
+		case missing && now != nil && now.module.Opaque == nil:
+			text = "The previous source of " + name + " is not at hand, so all that it holds now is shown as new."
+		case now != nil && sameCopy[old]:
+			text = name + " asks for another source or version than before, but one copy stands for both. What the new one changes is not shown."
+		default:
 			continue
 		}
-		p.assume(assumptionKey{kind: "module", node: m.Opaque}, string(address), func() Assumption {
+		p.assume(assumptionKey{"module", old.Expand, text}, string(address), func() Assumption {
 			return Assumption{
-				Text: "The previous configuration has instances of " + m.Opaque.Name + " that this one lacks, and its source is not at hand. " +
-					"Unless they are moved, expect destroys that are not shown.",
-				Remedy: "Pass --state, or say where the module is with --module " + m.Call.Source + "=DIR.",
-				Inputs: []wire.Input{{Kind: "module", Name: m.Call.Source}},
+				Text: text, Inputs: []wire.Input{{Kind: "module", Name: old.Call.Source}},
+				Remedy: "Pass --state, or --before with a folder in which init has installed the previous modules.",
 			}
 		})
 	}
+}
+
+// sharesCopy reports whether the call of a remote module is edited, while both sides read the same files for it.
+func (p *planner) sharesCopy(old, now *refgraph.Module) bool {
+	if now == nil || old.Call == nil || old.Opaque != nil || now.Opaque != nil || strings.HasPrefix(now.Call.Source, ".") ||
+		old.Call.Source == now.Call.Source && old.Call.Version == now.Call.Version {
+		return false
+	}
+	return slices.Equal(old.Files, now.Files) && !slices.ContainsFunc(now.Files, func(name string) bool {
+		before, _ := p.Prior.previous.Files.Text(name)
+		after, _ := p.Files.Text(name)
+		return !bytes.Equal(before, after)
+	})
 }

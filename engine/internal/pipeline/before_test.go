@@ -120,6 +120,30 @@ func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 			assumed: list("module"), says: list("expect destroys"),
 		},
 		{
+			name:    "one copy stands for two versions of a module",
+			before:  `module "m" { source = "github.com/acme/box?ref=v1" }` + "\n-- box/main.tf --" + vpc,
+			config:  `module "m" { source = "github.com/acme/box?ref=v2" }` + "\n-- box/main.tf --" + vpc,
+			options: wire.Options{Modules: map[string]string{"github.com/acme/box": "box"}},
+			assumed: list("module"), says: list("one copy stands for both"),
+		},
+		{
+			name:    "each version has its own copy",
+			before:  `module "m" { source = "github.com/acme/box?ref=v1" }` + "\n-- box/main.tf --\n# v1" + vpc,
+			config:  `module "m" { source = "github.com/acme/box?ref=v2" }` + "\n-- box/main.tf --" + vpc,
+			options: wire.Options{Modules: map[string]string{"github.com/acme/box": "box"}},
+		},
+		{
+			name:    "a remote module becomes a local one",
+			before:  `module "m" { source = "acme/box/aws" }`,
+			config:  `module "m" { source = "./box" }` + "\n-- box/main.tf --" + vpc,
+			changes: list("create module.m.aws_vpc.a"), assumed: list("module"), says: list("shown as new"),
+		},
+		{
+			name:   "a data source reads files",
+			before: `data "archive_file" "a" { source_dir = "src" }`, config: `data "archive_file" "a" { source_dir = "src" }`,
+			assumed: list("data-files"),
+		},
+		{
 			name:    "a count that is not known offline is edited",
 			before:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 1 : 0 }`,
 			config:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 2 : 0 }`,
