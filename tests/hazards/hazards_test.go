@@ -1,6 +1,7 @@
 package hazards_test
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -36,6 +37,7 @@ func TestCases(t *testing.T) {
 func checkFindings(t *testing.T, c *hazards.Case, result *wire.Result) {
 	t.Helper()
 	ids, order := map[string]bool{}, scenario.StepOrder(result.Graph)
+	maps.Copy(order, scenario.StepOrder(result.Refresh))
 	for _, f := range result.Findings {
 		if ids[f.ID] || f.Summary == "" || f.Detail == "" {
 			t.Errorf("%s is repeated or has no text", f.ID)

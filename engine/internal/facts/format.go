@@ -35,6 +35,7 @@ type entry struct {
 
 	Unique       *Unique               `json:"unique"`
 	Identity     []string              `json:"identity"`
+	Spans        []string              `json:"spans"`
 	Links        map[string]*linkEntry `json:"links"`
 	Needs        map[string]*needEntry `json:"needs"`
 	Lookup       *Lookup               `json:"lookup"`

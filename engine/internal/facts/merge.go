@@ -31,6 +31,7 @@ func (t *Type) merge(e *entry) {
 
 	overrideSet(&t.unique, e.Unique)
 	overrideList(&t.identity, e.Identity)
+	overrideList(&t.spans, e.Spans)
 	overrideSet(&t.lookup, e.Lookup)
 	overrideSet(&t.planNeedsAPI, e.PlanNeedsAPI)
 	for path, link := range e.Links {

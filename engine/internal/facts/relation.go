@@ -1,6 +1,9 @@
 package facts
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Canonical returns the one name of a type that has several: "aws_lb" for "aws_alb". Types with equal
 // canonical names manage the same kind of object. Links, needs and lookups use canonical names. It is "" for nil.
@@ -45,6 +48,9 @@ func (t *Type) Identity() []string {
 	}
 	return t.identity
 }
+
+// Spans reports whether the type's objects are the same ones whatever a setting in its provider's Scope says, as a role is in every region.
+func (t *Type) Spans(setting string) bool { return t != nil && slices.Contains(t.spans, setting) }
 
 // Ref is an argument or attribute of a type, written "aws_vpc.id" in a file.
 type Ref struct{ Type, Path string }

@@ -39,6 +39,7 @@ type Type struct {
 
 	unique       Unique
 	identity     []string
+	spans        []string
 	links        map[string]Link
 	linkList     []Link
 	needs        map[string]Need

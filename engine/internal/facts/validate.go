@@ -62,6 +62,7 @@ func (v *validator) entry(field, name string, e *entry) {
 		v.unique(join(field, "unique"), e.Unique)
 	}
 	v.paths(join(field, "identity"), e.Identity)
+	v.paths(join(field, "spans"), e.Spans)
 	for _, path := range pathKeys(v, join(field, "links"), e.Links) {
 		v.link(join(field, "links."+path), name, path, e.Links[path])
 	}

@@ -153,6 +153,9 @@ func apart(sideA *side, a *change.Change, sideB *side, b *change.Change) bool {
 		scope = []string{""} // Any setting may choose the account.
 	}
 	return slices.ContainsFunc(scope, func(name string) bool {
+		if sideA.factsOf(a).Spans(name) || sideB.factsOf(b).Spans(name) {
+			return false
+		}
 		var x, y reading
 		if name != "" {
 			x, y = sideA.read(a, name), sideB.read(b, name)

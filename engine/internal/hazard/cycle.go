@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -32,16 +33,17 @@ func findCycle(s *search) []*Match {
 					m.names = append(m.names, hop.Label.After.Name)
 				}
 			}
-		} else {
-			for _, name := range m.Cycle.Addresses {
-				if address, err := addr.ParseInstance(name); err == nil && s.Plan.Current(address) != nil {
-					m.others = append(m.others, s.Plan.Current(address))
+			for _, id := range s.Plan.Graph.Knots[i] {
+				if node := s.Plan.Graph.Nodes[id]; node.Kind == refgraph.Resource {
+					m.names = append(m.names, node.Name)
 				}
 			}
+		} else {
+			m.others = s.Apply.Tangled[i]
 		}
 		key := cycleBlocks(m)
 		if same := byBlocks[key]; same != nil {
-			same.names = append(same.names, m.names...)
+			same.names, same.others = append(same.names, m.names...), slices.Concat(same.others, m.others)
 		} else {
 			byBlocks[key], matches = m, append(matches, m)
 		}
@@ -86,7 +88,7 @@ func tellCycle(_ *search, m *Match) account {
 	if len(hops) > mostHops {
 		told.detail += fmt.Sprintf(" The loop has %d links in all.", len(hops))
 	}
-	switch names := m.names; len(names) {
+	switch names := addresses([]*Match{m}); len(names) {
 	case 0:
 		told.summary = "Some steps wait for each other"
 	case 1:

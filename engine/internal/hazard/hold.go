@@ -160,7 +160,7 @@ func (sd *side) isIdentity(c *change.Change, l leaf, h hold, copied bool) bool {
 	case sd.names(c, l.path) || l.link != nil && sd.names(h.object, h.attribute):
 		return false
 	case copied:
-		return true
+		return !mentions(l.path) || pointsAt(l.path, h.object.Addr.Type)
 	default:
 		return !mentions(l.path) && (!sd.names(h.object, h.attribute) || !known || isJSON(written))
 	}
@@ -200,6 +200,9 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 				continue
 			}
 			called := pointsAt(l.fullPath, e.object.Addr.Type) && facts.ProviderOf(c.Addr.Type) == facts.ProviderOf(e.object.Addr.Type)
+			if !called && mentions(l.path) {
+				continue
+			}
 			isID := slices.Contains(identifiers, e.attribute)
 			// With the previous configuration at hand, a value that came from the object would have it as its origin.
 			listed := c.Prior.Args == nil && isID && sd.dependsOn(c, e.object)

@@ -21,7 +21,9 @@ var descriptive = []string{
 }
 
 // mentioning are the endings of arguments whose text may mention an object without using it.
-var mentioning = []string{"policy", "environment", "variables", "user_data", "user_data_base64", "content", "value"}
+var mentioning = []string{
+	"policy", "environment", "env", "variables", "user_data_base64", "content", "value", "values", "data", "dimensions", "query",
+}
 
 // places are the arguments that say where an object lives.
 var places = []string{

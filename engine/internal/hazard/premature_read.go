@@ -61,8 +61,9 @@ func (s *search) lookupOf(c *change.Change) (lookup facts.Lookup, known bool) {
 // foundBy returns the objects that one argument of a data source selects.
 func (sd *side) foundBy(c *change.Change, lookup facts.Lookup, path string) []*change.Change {
 	asked, attribute := valueAt(c.Args, path), lookup.By[path]
-	if !isSet(asked) && path == "tags" {
-		asked = tagFilters(c.Args)
+	filters := filtersOf(c.Args)
+	if !isSet(asked) {
+		asked = valueAt(filters, path)
 	}
 	if !isSet(asked) {
 		return nil
@@ -77,29 +78,37 @@ func (sd *side) foundBy(c *change.Change, lookup facts.Lookup, path string) []*c
 	return slices.DeleteFunc(found, func(object *change.Change) bool {
 		unique, _ := sd.factsOf(object).Unique()
 		return !unique.Global && apart(sd.future, c, sd, object) || slices.ContainsFunc(lookup.Within, func(scope string) bool {
-			return conflict(sd.spellingAt(object, scope), sd.future.read(c, scope), sd.read(object, scope))
+			within := sd.future.read(c, scope)
+			if v := valueAt(filters, scope); isSet(v) {
+				within = append(within, v)
+			}
+			return conflict(sd.spellingAt(object, scope), within, sd.read(object, scope))
 		})
 	})
 }
 
-// tagFilters returns as a map the filter blocks that each ask for one value of a tag. It is nil when there are others too.
-func tagFilters(args *value.Value) *value.Value {
-	filters, tags := valueAt(args, "filter"), map[string]*value.Value{}
+// filtersOf returns, as arguments, the filter blocks that each ask for one value. A filter "tag:KEY" is an entry of tags.
+func filtersOf(args *value.Value) *value.Value {
+	filters := valueAt(args, "filter")
 	if filters == nil || !filters.IsSequence() {
 		return nil
 	}
+	asked, tags := map[string]*value.Value{}, map[string]*value.Value{}
 	for i := range filters.Len() {
 		name, values := valueAt(filters.At(i), "name"), valueAt(filters.At(i), "values")
 		if name == nil || name.Kind() != value.StringKind || values == nil || !values.IsSequence() || values.Len() != 1 {
 			return nil
 		}
-		key, isTag := strings.CutPrefix(name.Str(), "tag:")
-		if !isTag {
-			return nil
+		if key, isTag := strings.CutPrefix(name.Str(), "tag:"); isTag {
+			tags[key] = values.At(0)
+		} else if lastOf(name.Str(), "-") == "name" {
+			asked["name"] = values.At(0)
+		} else {
+			asked[strings.ReplaceAll(name.Str(), "-", "_")] = values.At(0)
 		}
-		tags[key] = values.At(0)
 	}
-	return value.Object(tags)
+	asked["tags"] = value.Object(tags)
+	return value.Object(asked)
 }
 
 func hasEntries(r reading, want *value.Value) bool {

@@ -3,6 +3,7 @@ package hazard
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
@@ -141,7 +142,7 @@ func (s *search) place(f *Finding, related []wire.Note) {
 
 func (s *search) withSteps(steps, more []string) []string {
 	for _, id := range more {
-		if s.order().Has(id) && !slices.Contains(steps, id) {
+		if (strings.HasPrefix(id, string(wire.OpRefresh)) || s.order().Has(id)) && !slices.Contains(steps, id) {
 			steps = append(steps, id)
 		}
 	}

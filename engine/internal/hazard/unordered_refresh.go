@@ -6,6 +6,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -76,6 +77,7 @@ func tellUnorderedRefresh(s *search, m *Match) account {
 		summary: child + " is refreshed without waiting for " + parent,
 		detail: "Both have left the configuration. State records that the first depends on the second, but refresh follows only the configuration, " +
 			"so they are read at the same time. Their deletes keep their order. This matters only if the provider caches between reads.",
+		steps:   []string{order.StepID(wire.OpRefresh, m.Target), order.StepID(wire.OpRefresh, m.Subject)},
 		related: []wire.Note{s.note(m.Target, "", parent+" is removed too.")},
 	}
 }

@@ -24,6 +24,8 @@ type Apply struct {
 	// Graph has no loops. Where Cycles lists one, an edge of it is left out.
 	wire.Graph
 	Cycles []wire.Cycle
+	// Tangled holds, for each of Cycles, all the changes that wait for each other with those on it.
+	Tangled [][]*change.Change
 	// LeftOut are the changes that -target plans and then leaves out of the apply.
 	LeftOut []*change.Change
 	// Unordered are the destroys that lose an edge to another provider's step, which would close a loop (rule 31).
@@ -62,6 +64,13 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 	e := newExplainer(b, place)
 	for knot := range min(len(sorting.Knots), mostCycles) {
 		apply.Cycles = append(apply.Cycles, e.applyCycle(b.ShortestLoop(sorting, knot, b.isStep)))
+		var tangled []*change.Change
+		for _, id := range sorting.Knots[knot] {
+			if b.isStep(id) {
+				tangled = append(tangled, b.nodes[id].change)
+			}
+		}
+		apply.Tangled = append(apply.Tangled, tangled)
 	}
 	apply.Graph = b.reduce(sorting, e)
 	return apply

@@ -152,6 +152,7 @@ func (b *builder) sort() {
 		})
 		sorting = b.Sort()
 	}
+	b.Knots = sorting.Knots
 	for knot := range sorting.Knots {
 		b.Loops = append(b.Loops, b.ShortestLoop(sorting, knot, func(id int) bool {
 			return !slices.Contains([]Kind{Close, Whole}, b.Nodes[id].Kind)

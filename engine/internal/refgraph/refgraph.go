@@ -46,6 +46,8 @@ type Graph struct {
 	Modules      map[addr.Module]*Module
 	// Loops holds a shortest loop of each set of nodes that wait for each other.
 	Loops [][]graph.Hop[*Edge]
+	// Knots holds the ids of all the nodes in each of those sets.
+	Knots [][]int
 
 	resources map[addr.Resource]*Node
 	providers map[state.Provider]*Node
