@@ -102,7 +102,7 @@ func cutReference(t *task) []*candidate {
 				"This is the cheapest link to cut: it carries no value."))
 		case l.cost == cutConstant:
 			for rng, expr := range t.constants(l.Edge) {
-				d.Replace(rng, t.operand(expr))
+				d.Replace(t.inline(rng, expr))
 			}
 			variants = append(variants, t.edit(d, "Give "+l.After.Name+" the value that it reads from "+l.Before.Name,
 				"This is the cheapest link to cut: the value is in the configuration. A local value can hold it for both."))
@@ -166,11 +166,17 @@ func (t *task) isStale(hop wire.Edge) bool {
 	return err == nil && !slices.Contains(t.Plan.Current(lister).Node.Deps.AllWithin(t.budget), dependency.Resource())
 }
 
-// operand returns the source of an expression in a form that can stand inside another.
-func (t *task) operand(expr config.Expr) string {
-	text := t.text(expr.Range())
-	if _, isLiteral := literal(expr); !isLiteral && strings.Contains(text, " ") {
-		return "(" + text + ")"
+// inline returns the edit that puts an expression in the place of a reference.
+func (t *task) inline(reference hcl.Range, expr config.Expr) (hcl.Range, string) {
+	text, interpolation := t.text(expr.Range()), reference
+	interpolation.Start.Byte, interpolation.End.Byte = max(0, reference.Start.Byte-len("${")), reference.End.Byte+len("}")
+	_, isLiteral := literal(expr)
+	switch {
+	case isLiteral && t.text(interpolation) == "${"+t.text(reference)+"}" && strings.HasPrefix(text, `"`) && !strings.ContainsAny(text, `\$%`):
+		return interpolation, strings.Trim(text, `"`)
+	case !isLiteral && strings.Contains(text, " "):
+		return reference, "(" + text + ")"
+	default:
+		return reference, text
 	}
-	return text
 }

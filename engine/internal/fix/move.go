@@ -40,7 +40,7 @@ func addMoved(t *task) []*candidate {
 		moves = slices.Compact(moves)
 		title := fmt.Sprintf("Add a moved block from %s to %s", moves[0].from, moves[0].to)
 		if len(moves) > 1 {
-			title = fmt.Sprintf("Add %d moved blocks to %s", len(moves), m.Subject.Node.Name)
+			title = "Add moved blocks for the instances of " + m.Subject.Node.Name
 		}
 		for _, in := range slices.Compact([]*refgraph.Module{t.moduleOf(moves), t.Plan.Graph.Root}) {
 			d := t.draft()
