@@ -82,6 +82,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndInCRAloneAreRefused(t *testing.T) {
+	folder(t, map[string]string{"main.tf": strings.ReplaceAll("# A comment.\n"+pair, "\n", "\r")})
+	contains(t, run(t, "plan").exits(exitFailed).stdout, "main.tf:1", "end in CR alone")
+}
+
 func TestSince(t *testing.T) {
 	folder(t, map[string]string{
 		".gitignore":        "terraform.tfvars\n",
@@ -132,6 +137,47 @@ func TestContainment(t *testing.T) {
 	}
 }
 
+func TestFindingsAndFixesShowNoSecret(t *testing.T) {
+	const zone = "variable \"zone\" { sensitive = true }\nresource \"ns1_zone\" \"main\" {\n  zone = var.zone\n}\n"
+	const stored = `{"mode": "managed", "type": "%s", "name": "a", "provider": "provider[\"registry.terraform.io/fastly/fastly\"]", "instances": [%s]}`
+	dir := folder(t, map[string]string{
+		"dist/plangraph.wasm": "", "dist/site/index.html": "", "dist/site/report.html": reportPlaceholder,
+		"race/main.tf":          zone + "resource \"ns1_record\" \"www\" {\n  zone = var.zone\n}\n",
+		"race/terraform.tfvars": `zone = "hunter2.example.com"`,
+		"old/main.tf":           zone,
+		"old/terraform.tfvars":  `zone = "hunter2.example.com"`,
+		"renamed/main.tf":       strings.Replace(zone, `"main"`, `"primary"`, 1),
+		"unlink/main.tf":        `resource "fastly_service_compute" "a" {}`,
+		"state.json": `{"version": 4, "resources": [` +
+			fmt.Sprintf(stored, "fastly_configstore", `{"attributes": {"id": "hunter2-id", "name": "hunter2-name"}}`) + "," +
+			fmt.Sprintf(stored, "fastly_service_compute", `{"dependencies": ["fastly_configstore.a"],
+"attributes": {"id": "hunter2-service", "resource_link": [{"name": "hunter2-link", "resource_id": "hunter2-id"}]}}`) + "]}",
+	})
+	t.Setenv("PLANGRAPH_DIST", filepath.Join(dir, "dist"))
+	for _, c := range []struct{ inputs, rule, address string }{
+		{"race", "hidden-dependency", "ns1_record.www"},
+		{"renamed --before old -var zone=hunter2.example.com", "rename-without-move", "ns1_zone.main"},
+		{"unlink --state state.json", "destroy-before-unlink", "fastly_configstore.a"},
+	} {
+		contains(t, run(t, "fix "+c.inputs).exits(exitOK).stdout, c.rule, "Fix: ")
+		for _, command := range everyRendering(c.address) {
+			for _, order := range []string{"real", "safe"} {
+				if got := run(t, command+" --order "+order+" "+c.inputs).exits(exitOK); strings.Contains(got.stdout+got.stderr, "hunter2") {
+					t.Errorf("%s %s shows a secret:\n%s%s", command, c.inputs, got.stdout, got.stderr)
+				}
+			}
+		}
+	}
+}
+
+func everyRendering(address string) []string {
+	commands := []string{"fix", "fix --format markdown", "why " + address, "why --format json " + address}
+	for _, format := range []string{"text", "json", "dot", "mermaid", "markdown", "sarif", "html"} {
+		commands = append(commands, "plan --format "+format)
+	}
+	return commands
+}
+
 func TestSecretsShowInNoFormat(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"dist/plangraph.wasm": "", "dist/site/index.html": "", "dist/site/report.html": reportPlaceholder,
@@ -166,15 +212,11 @@ resource "terraform_data" "b" { for_each = toset([var.env]) }
  "change": {"actions": ["update"], "before": {"input": "hunter2-before"}, "after": {"input": "hunter2-after"}}}]}`,
 	})
 	t.Setenv("PLANGRAPH_DIST", filepath.Join(dir, "dist"))
-	commands := []string{"fix", "why terraform_data.a", "why --format json terraform_data.a"}
-	for _, format := range []string{"text", "json", "dot", "mermaid", "markdown", "sarif", "html"} {
-		commands = append(commands, "plan --format "+format)
-	}
 	for inputs, status := range map[string]int{
 		"--state state.json": exitOK, "--plan plan.json .": exitOK, "--before . --before-var flag=hunter2-old": exitOK,
 		"bad": exitFailed, "-var-file broken.tfvars": exitFailed, "--state broken.json": exitFailed,
 	} {
-		for _, command := range commands {
+		for _, command := range everyRendering("terraform_data.a") {
 			got := run(t, "TF_VAR_env=hunter2-env "+command+" -var flag=hunter2-flag -var-file secret.tfvars "+inputs).exits(status)
 			if strings.Contains(got.stdout+got.stderr, "hunter2") {
 				t.Errorf("%s %s shows a secret:\n%s%s", command, inputs, got.stdout, got.stderr)
