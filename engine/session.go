@@ -97,7 +97,11 @@ func (s *Session) answerAboutResult(call wire.Call, reply *wire.Reply) (body, er
 	if err != nil {
 		return nil, err
 	}
-	result := s.resultFor(call, req)
+	result, needs := s.resultFor(call, req)
+	if result == nil {
+		reply.Needs, reply.MediaType = needs, ""
+		return whole(nil), nil
+	}
 	summarize(result, reply)
 	content, err := resultBody(call, req, result)
 	if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
@@ -123,29 +127,37 @@ func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 	return s.request, nil
 }
 
-func (s *Session) resultFor(call wire.Call, req *wire.Request) *wire.Result {
+// resultFor returns the result that a call is about, or else the needs that it is to gather first.
+func (s *Session) resultFor(call wire.Call, req *wire.Request) (*wire.Result, []wire.Need) {
 	switch {
 	case call.Request == nil:
-		return s.keptResult(call.Order)
+		return s.keptResult(call.Order, false)
 	case !call.Keep:
-		return pipeline.Run(req, new(pipeline.Cache))
+		return run(req, new(pipeline.Cache), call.Gather)
 	}
 	order := req.Options.Order
 	req.Options.Order = ""
 	if !reflect.DeepEqual(req, s.request) {
 		s.request, s.results = req, map[wire.Order]*wire.Result{}
 	}
-	return s.keptResult(order)
+	return s.keptResult(order, call.Gather)
 }
 
-func (s *Session) keptResult(order wire.Order) *wire.Result {
+func (s *Session) keptResult(order wire.Order, gather bool) (_ *wire.Result, needs []wire.Need) {
 	order = cmp.Or(order, wire.RealOrder)
 	if s.results[order] == nil {
 		req := *s.request
 		req.Options.Order = order
-		s.results[order] = pipeline.Run(&req, &s.cache)
+		s.results[order], needs = run(&req, &s.cache, gather)
 	}
-	return s.results[order]
+	return s.results[order], needs
+}
+
+func run(req *wire.Request, cache *pipeline.Cache, gather bool) (*wire.Result, []wire.Need) {
+	if gather {
+		return pipeline.Gather(req, cache)
+	}
+	return pipeline.Run(req, cache), nil
 }
 
 // summarize copies into the reply what a host acts on.

@@ -136,3 +136,23 @@ func TestAPanicIsReportedWithoutItsValue(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAGatheringCallStopsAtNeeds(t *testing.T) {
+	var session engine.Session
+	files := map[string]wire.Content{"main.tf": wire.Content(`module "m" { source = "./m" }`)}
+	ask := func(gather bool) wire.Reply {
+		return session.Do(wire.Call{Protocol: wire.Protocol, Op: wire.CallPlan, Request: &wire.Request{Files: files}, Keep: true, Gather: gather})
+	}
+	for _, next := range [][2]string{{"m/main.tf", `resource "terraform_data" "a" { input = file("note.txt") }`}, {"note.txt", "text"}} {
+		if reply := ask(true); reply.Outcome != "" || len(reply.Body) > 0 || len(reply.Needs) != 1 || !strings.HasPrefix(next[0], reply.Needs[0].Path) {
+			t.Fatalf("with no %s the reply is %+v", next[0], reply)
+		}
+		if reply := ask(false); reply.Outcome != wire.OutcomeOK || len(reply.Needs) != 1 {
+			t.Fatalf("with no %s and no gathering the reply is %+v", next[0], reply)
+		}
+		files[next[0]] = wire.Content(next[1])
+	}
+	if reply := ask(true); reply.Outcome != wire.OutcomeOK || !strings.Contains(string(reply.Body), "create module.m.terraform_data.a") {
+		t.Errorf("with every file the reply is %+v", reply)
+	}
+}

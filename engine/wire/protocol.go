@@ -48,6 +48,8 @@ type Call struct {
 	// Keep keeps parsed files, and the result for each Order, for later calls.
 	// A call with a request and without Keep leaves nothing behind.
 	Keep bool `json:"keep,omitempty"`
+	// Gather says that the host will supply needs and ask again. While the Request has any, the reply has them and no body.
+	Gather bool `json:"gather,omitempty"`
 	// Order picks the kept result when there is no Request. The default is the real order.
 	Order Order `json:"order,omitempty"`
 	// Format is JSON when absent.

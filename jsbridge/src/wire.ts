@@ -273,6 +273,8 @@ export interface Call {
    * A call with a request and without Keep leaves nothing behind.
    */
   keep?: boolean;
+  /** Gather says that the host will supply needs and ask again. While the Request has any, the reply has them and no body. */
+  gather?: boolean;
   /** Order picks the kept result when there is no Request. The default is the real order. */
   order?: Order;
   /** Format is JSON when absent. */

@@ -29,6 +29,32 @@ type Analysis struct {
 // Run plans and orders a stage. It spends from the request's budget.
 func (in *Inputs) Run(stage Stage) *Analysis {
 	input, diags := in.load(stage, false)
+	return in.plan(stage, input, diags)
+}
+
+// Gather reads and plans a request, but stops at the first stage that has needs, and returns those alone.
+func Gather(req *wire.Request, cache *config.Cache) (*Analysis, []wire.Need) {
+	in := read(req, cache, true)
+	input, diags := in.load(in.Stage, false)
+	if needs := in.Needs(); len(needs) > 0 {
+		return nil, needs
+	}
+	a := in.plan(in.Stage, input, diags)
+	if needs := in.Needs(); len(needs) > 0 {
+		return nil, needs
+	}
+	return a, nil
+}
+
+// Needs lists what both sides have lacked so far.
+func (in *Inputs) Needs() []wire.Need {
+	if in.Before == nil {
+		return in.Files.Needs()
+	}
+	return slices.Concat(in.Files.Needs(), in.Before.Needs())
+}
+
+func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *Analysis {
 	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && in.Before == nil && !in.Unreadable && !diags.HasErrors() {
 		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
 			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))

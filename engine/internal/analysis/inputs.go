@@ -58,7 +58,10 @@ type Stage struct {
 }
 
 // Read reads a well-formed request.
-func Read(req *wire.Request, cache *config.Cache) *Inputs {
+func Read(req *wire.Request, cache *config.Cache) *Inputs { return read(req, cache, false) }
+
+// read is Read. While gathering, it does not evaluate a previous configuration that has needs.
+func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 	opts := &req.Options
 	in := &Inputs{
 		Options: opts, Budget: limit.NewBudget(opts.Limits), cache: cache,
@@ -83,10 +86,10 @@ func Read(req *wire.Request, cache *config.Cache) *Inputs {
 	case req.Plan != nil:
 		in.readPlan(req, stored)
 		if req.Before != nil && !in.Unreadable && !in.Prior.FlagsKnown {
-			in.readBefore(req)
+			in.readBefore(req, gathering)
 		}
 	case req.Before != nil:
-		in.readBefore(req)
+		in.readBefore(req, gathering)
 	case req.State != nil && !in.Unreadable && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
 		in.Destroy = true
 		in.Assumptions = append(in.Assumptions, &change.Assumption{
@@ -199,10 +202,10 @@ func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree 
 	return given.With(texts)
 }
 
-func (in *Inputs) readBefore(req *wire.Request) {
+func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.Before = source.New(req.Before, cmp.Or(req.BeforeRoot, req.Root), wire.SideBefore, req.Answers)
 	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
-	if !slices.ContainsFunc(diags, limit.Reported) {
+	if !slices.ContainsFunc(diags, limit.Reported) && (!gathering || len(in.Before.Needs()) == 0) {
 		var more hcl.Diagnostics
 		in.Prior, more = change.TakeAsApplied(input)
 		diags = append(diags, more...)

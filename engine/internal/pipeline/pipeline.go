@@ -3,7 +3,6 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/config"
@@ -21,25 +20,34 @@ type Cache struct{ files config.Cache }
 func Run(req *wire.Request, cache *Cache) *wire.Result {
 	defer cache.files.Sweep()
 	in := analysis.Read(req, &cache.files)
-	a := in.Run(in.Stage)
-	findings := hazard.Find(a)
+	return conclude(in.Run(in.Stage))
+}
+
+// Gather is Run for a host that supplies needs. While there are any it returns them, and spends nothing on a result.
+func Gather(req *wire.Request, cache *Cache) (*wire.Result, []wire.Need) {
+	defer cache.files.Sweep()
+	a, needs := analysis.Gather(req, &cache.files)
+	if a == nil {
+		return nil, needs
+	}
+	return conclude(a), nil
+}
+
+func conclude(a *analysis.Analysis) *wire.Result {
+	in, findings := a.Inputs, hazard.Find(a)
 	result := &wire.Result{
 		FormatVersion: wire.FormatVersion,
 		Engine:        a.Plan.Dialect.Engine,
 		EngineVersion: a.Plan.Dialect.Version,
-		Order:         cmp.Or(req.Options.Order, wire.RealOrder),
+		Order:         cmp.Or(in.Options.Order, wire.RealOrder),
 		Changes:       changes(a),
 		Graph:         a.Apply.Graph,
 		Refresh:       order.OfRefresh(a.Plan, in.Place),
 		Cycles:        list(a.Cycles),
 		Findings:      []wire.Finding{},
 		Assumptions:   assumptions(a),
-		Needs:         in.Files.Needs(),
+		Needs:         list(in.Needs()),
 	}
-	if in.Before != nil {
-		result.Needs = slices.Concat(result.Needs, in.Before.Needs())
-	}
-	result.Needs = list(result.Needs)
 	if result.Order == wire.SafeOrder {
 		result.Graph, result.Refresh = safe.OfApply(a, findings), safe.OfRefresh(a.Plan, result.Refresh, findings)
 	}

@@ -49,9 +49,9 @@ func (s Sources) Load(req *wire.Request) (err error) {
 // Settle returns the last reply, without its body.
 func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error)) (wire.Reply, error) {
 	settled := map[wire.Need]bool{}
-	for {
+	for gather := true; ; {
 		// Only the needs matter here, and the findings as text are the smallest body that comes with them.
-		reply, err := do(wire.Call{Protocol: wire.Protocol, Op: wire.CallCheck, Format: wire.Text, Request: req, Keep: true})
+		reply, err := do(wire.Call{Protocol: wire.Protocol, Op: wire.CallCheck, Format: wire.Text, Request: req, Keep: true, Gather: gather})
 		reply.Body = nil
 		if err != nil || reply.Status != wire.StatusOK {
 			return reply, err
@@ -70,9 +70,10 @@ func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error
 				req.Answers = append(req.Answers, answer)
 			}
 		}
-		if !progress {
+		if !progress && (!gather || len(reply.Needs) == 0) {
 			return reply, nil
 		}
+		gather = progress
 	}
 }
 
