@@ -76,12 +76,13 @@ func TestSettleGathersOnlyWhatIsNeeded(t *testing.T) {
 	tree, err := FromFS(fsys, "env")
 	check(t, err)
 	gone := wire.Need{Path: "m/gone", Kind: wire.NeedFile}
-	rounds := [][]wire.Need{{{Path: "m", Kind: wire.NeedModule}}, {gone, {Path: "m/user.sh", Kind: wire.NeedFile}}, {gone}}
+	rounds := [][]wire.Need{{{Path: "m", Kind: wire.NeedModule}}, {gone, {Path: "m/user.sh", Kind: wire.NeedFile}}, {gone}, {gone}}
 	var req wire.Request
 	check(t, Sources{Current: tree}.Load(&req))
-	_, err = Sources{Current: tree}.Settle(&req, func(wire.Call) (wire.Reply, error) {
+	_, err = Sources{Current: tree}.Settle(&req, func(call wire.Call) (wire.Reply, error) {
 		needs := rounds[0]
 		rounds = rounds[1:]
+		same(t, call.Gather, len(rounds) > 0) // The last call asks for a result despite what is still needed.
 		return wire.Reply{Status: wire.StatusOK, Needs: needs}, nil
 	})
 	check(t, err)
