@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/facts"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -28,7 +29,7 @@ func (t *task) advise() {
 func (t *task) whyUnverified() string {
 	m := t.first()
 	switch {
-	case t.exhausted:
+	case t.cutShort:
 		return "Not verified: the steps allowed for verifying fixes ran out. Fix other findings, or narrow the plan with -target, and run again."
 	case t.base == nil:
 		return "Not verified: plan JSON has no source to edit or plan again. Pass the configuration's folder too."
@@ -60,6 +61,10 @@ func (t *task) advice() (title, how string) {
 		return "Update " + subject + " in one apply, and delete " + target + " in the next",
 			"Keep it in the configuration for the first apply. Neither depends_on, nor create_before_destroy in the same apply, changes the order."
 	case hazard.ReplaceWhileLinked:
+		if m.Link != nil && m.Link.OnDelete == facts.Cascades {
+			return "Keep the old " + target + " until " + subject + " has left it",
+				"Add the new one as a second resource with another name, and move what is inside. If that may be lost instead, give it a replace_triggered_by."
+		}
 		return "Create the new " + target + " before the old one is deleted",
 			"Set create_before_destroy, give the new object another name, and have " + subject + " refer to it. " +
 				"Or add it as a second resource, switch over in one apply, and delete the old one in the next."

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
@@ -121,53 +120,4 @@ func quote(word string) string {
 
 func isPlain(r rune, marks string) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(marks, r)
-}
-
-// mostTargets bounds the -target flags of one command.
-const mostTargets = 40
-
-// mostInstanceTargets is how many instances are named one by one, when they are not all those of their resource.
-const mostInstanceTargets = 8
-
-// targetsFor returns the targets that select some changes, or nil if it would take too many.
-func (s *session) targetsFor(changes []*change.Change) []addr.Target {
-	chosen := map[*refgraph.Node]int{}
-	for _, c := range changes {
-		chosen[c.Node]++
-	}
-	var targets []addr.Target
-	for _, c := range changes {
-		target := instanceTarget(c.Addr)
-		if n := chosen[c.Node]; n == len(s.byNode[c.Node]) || n > mostInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
-			target.Key = addr.Key{}
-		}
-		if len(targets) == mostTargets || hasUnknownKey(target.Instance()) {
-			return nil
-		}
-		if !slices.Contains(targets, target) {
-			targets = append(targets, target)
-		}
-	}
-	if len(targets) == 0 {
-		return nil
-	}
-	// The tools refuse a targeted plan that leaves out either end of a move.
-	for _, c := range s.Plan.Changes {
-		if c.Prior != nil && c.Prior.Previous != c.Addr {
-			for _, end := range []addr.Instance{c.Prior.Previous, c.Addr} {
-				if !(change.Mode{Targets: targets}).TargetsInstance(end) {
-					end.Key = addr.Key{}
-					targets = append(targets, instanceTarget(end))
-				}
-			}
-		}
-		if len(targets) > mostTargets {
-			return nil
-		}
-	}
-	return targets
-}
-
-func instanceTarget(instance addr.Instance) addr.Target {
-	return addr.Target{Module: instance.Module, Block: instance.Block, Key: instance.Key}
 }

@@ -5,7 +5,7 @@
 package fix
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
@@ -64,6 +64,8 @@ type task struct {
 	// untried are the ways that are left.
 	untried []*way
 	offers  []*offer
+	// cutShort says that the allowance ran out in the search for a first fix, or before it.
+	cutShort bool
 	// all is the task for every finding of the rule, if there are several. tried holds what its ways gave.
 	all   *task
 	tried map[*way]*offer
@@ -74,14 +76,16 @@ func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
 	if len(findings) == 0 {
 		return
 	}
-	tasks := newTasks(newSession(a, findings), findings)
+	s := newSession(a, findings)
+	tasks := newTasks(s, findings)
 	// Every finding gets its first fix before any gets a second.
-	for _, wanted := range []int{1, mostFixes} {
-		for _, t := range tasks {
-			t.search(wanted)
-		}
-	}
 	for _, t := range tasks {
+		t.search(1)
+		t.cutShort = s.exhausted
+	}
+	s.settleForLess()
+	for _, t := range tasks {
+		t.search(mostFixes)
 		t.conclude()
 	}
 }
@@ -123,17 +127,25 @@ func (t *task) search(wanted int) {
 	}
 }
 
-// try returns the first variant of a way that is verified, or nil.
+// try returns the first variant of a way that is verified, if possible one that leaves no warning, or nil.
 func (t *task) try(w *way) *offer {
 	if !t.reproduced() || !t.spend(t.size/proposalsPerPlan+int64(len(t.matches))) {
 		return nil
 	}
-	for _, c := range slices.DeleteFunc(w.propose(t), func(c *candidate) bool { return c == nil }) {
-		if fix := t.verify(c); fix != nil {
-			return fix
+	var best *offer
+	for _, proposed := range w.propose(t) {
+		if proposed == nil {
+			continue
+		}
+		for _, c := range t.aroundMoves(proposed) {
+			o := t.verify(c)
+			if o != nil && o.warning == "" {
+				return o
+			}
+			best = cmp.Or(best, o)
 		}
 	}
-	return nil
+	return best
 }
 
 // conclude gives the finding its fixes: those with no drawback, then those that leave a warning, then advice.

@@ -21,7 +21,7 @@ func createFirst(t *task) []*candidate {
 	variant := func(node *refgraph.Node, note string) *candidate {
 		d := t.draft()
 		blockOf(d, node).SetCreateFirst()
-		return t.edit(d, "Set create_before_destroy on "+node.Name, note).releasing(t.matches)
+		return t.coveringHolders(t.edit(d, "Set create_before_destroy on "+node.Name, note)).releasing(t.matches)
 	}
 	return []*candidate{variant(m.Target.Node, ""), variant(m.Subject.Node, "The setting spreads to everything that it depends on.")}
 }
@@ -40,7 +40,7 @@ func (t *task) createFirstWith(rename renamer) []*candidate {
 	}
 	blockOf(c.stages[0].edits, m.Target.Node).SetCreateFirst()
 	c.title += ", and set create_before_destroy"
-	return one(c.releasing(t.matches))
+	return one(t.coveringHolders(c).releasing(t.matches))
 }
 
 // unlinkReplaceRelink takes the link out for one targeted apply. The next replaces the object, and links the new one.

@@ -18,6 +18,8 @@ import (
 const (
 	leastAllowance = 4_000_000
 	plansAllowed   = 3
+	// allowanceForMore is the part of it within which a finding that has a fix gets others.
+	allowanceForMore = 1_500_000
 )
 
 // What a plan costs beside evaluation, in steps: loading, ordering and the search for hazards.
@@ -48,6 +50,8 @@ type session struct {
 	downloaded map[string]bool
 	byNode     map[*refgraph.Node][]*change.Change
 	commands   commandLine
+	// moved are the objects that the request's plan moves.
+	moved []*change.Object
 }
 
 func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
@@ -66,6 +70,9 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	for _, c := range a.Plan.Changes {
 		if c.Deposed == "" {
 			s.byNode[c.Node] = append(s.byNode[c.Node], c)
+		}
+		if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
+			s.moved = append(s.moved, c.Prior)
 		}
 	}
 	switch real := a.Stage.Real; {
@@ -96,6 +103,11 @@ func (s *session) replan(findings []*hazard.Finding) {
 	if own := s.plan(nil, s.Stage.Prior, mode); own != nil {
 		s.base = newBaseline(own, hazard.Find(own))
 	}
+}
+
+// settleForLess lowers the allowance to that for further fixes.
+func (s *session) settleForLess() {
+	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, s.Inputs.Budget.Spent()+allowanceForMore)
 }
 
 // spend counts steps, and reports whether verifying may go on.

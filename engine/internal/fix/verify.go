@@ -62,7 +62,7 @@ type offer struct {
 // nothing new fails, and the end state is the one asked for.
 func (t *task) verify(c *candidate) *offer {
 	fix := &offer{Fix: wire.Fix{Kind: wire.FixRollout, Title: c.title, Verified: true}}
-	if len(c.stages) == 1 && c.stages[0].edits != nil {
+	if len(c.stages) == 1 && c.stages[0].edits != nil && slices.Equal(c.stages[0].mode.Targets, t.Stage.Targets) {
 		fix.Kind = wire.FixEdit
 	}
 	prior, done := t.Stage.Prior, newLedger(t.base.goal, c)
