@@ -144,6 +144,14 @@ func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
 	}
 }
 
+func TestSARIFPointsAtNoDownloadedModule(t *testing.T) {
+	result := &wire.Result{Findings: []wire.Finding{{Rule: "r", Range: &wire.Range{Filename: ".terraform/modules/m/a.tf", Start: wire.Pos{Line: 7}}}}}
+	log := string(must(json.Marshal(SARIF(result, "1.2.3", "infra", "main.tf"))))
+	if !strings.Contains(log, `"uri":"infra/main.tf"`) || !strings.Contains(log, "At .terraform/modules/m/a.tf:7.") {
+		t.Errorf("got %s", log)
+	}
+}
+
 func TestManyPlainCreatesAreNamedOnce(t *testing.T) {
 	result := sample()
 	for i := range 20 {

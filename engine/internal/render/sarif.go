@@ -65,12 +65,15 @@ func (l *sarifLog) add(rule string, severity wire.Severity, text string, main *w
 		l.ruleIndex[rule] = len(l.rules)
 		l.rules = append(l.rules, sarifRule(rule))
 	}
+	if main != nil && !isScanned(main) {
+		text += "\n\nAt " + place(main) + "."
+	}
 	var others []object
 	for _, note := range related[:min(len(related), mostRelated)] {
-		if !isCurrent(note.Range) {
+		if !isScanned(note.Range) {
 			continue
 		}
-		if !isCurrent(main) {
+		if !isScanned(main) {
 			main = note.Range
 		}
 		location := l.location(note.Range)
@@ -99,16 +102,17 @@ func sarifRule(id string) object {
 	return described
 }
 
-// isCurrent is false for a line of the previous configuration, which is not at that place in the commit being scanned.
-func isCurrent(r *wire.Range) bool { return r != nil && r.Side == wire.SideCurrent }
+// isScanned is false for a line of the previous configuration or of a downloaded module. Neither is in the commit being scanned.
+func isScanned(r *wire.Range) bool {
+	return r != nil && r.Side == wire.SideCurrent && !strings.Contains("/"+r.Filename, "/.terraform/")
+}
 
 func (l *sarifLog) location(r *wire.Range) object {
 	file, region := l.anyFile, object{"startLine": 1}
-	// A file of the previous configuration may be gone.
-	if isCurrent(r) || r != nil && file == "" {
+	if isScanned(r) || r != nil && file == "" {
 		file = r.Filename
 	}
-	if isCurrent(r) && r.Start.Line > 0 {
+	if isScanned(r) && r.Start.Line > 0 {
 		region = object{
 			"startLine": r.Start.Line, "startColumn": max(r.Start.Column, 1),
 			"endLine": max(r.End.Line, r.Start.Line), "endColumn": max(r.End.Column, 1),
