@@ -3,6 +3,7 @@ package hazard
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/change"
@@ -187,7 +188,7 @@ func (sd *side) within(c, other *change.Change) bool {
 	return unique.Global || !apart(sd, c, sd, other)
 }
 
-// heldByValue returns the objects whose stored id or name a leaf repeats, whole or as a string inside JSON.
+// heldByValue returns the objects whose stored id or name a leaf repeats, whole or as a word of a longer text.
 func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 	written, _ := text(l.value)
 	if slices.Contains(identifiers, l.fullPath) || sd.names(c, l.fullPath) {
@@ -195,8 +196,14 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 	}
 	var holds []hold
 	consider := func(id string) {
-		for _, e := range sd.identifiedBy(value.String(id)) {
-			if e.object == c {
+		sharers := sd.identifiedBy(value.String(id))
+		for _, e := range sharers {
+			// A part of an object, such as a bucket's policy, often has the id of the whole.
+			borrowed := func(other entry) bool {
+				return other.object.Node != e.object.Node && sd.dependsOn(e.object, other.object)
+			}
+			sibling := sd.kind(e.object) == sd.kind(c) && e.attribute == l.fullPath
+			if e.object == c || sibling || slices.ContainsFunc(sharers, borrowed) {
 				continue
 			}
 			called := pointsAt(l.fullPath, e.object.Addr.Type) && facts.ProviderOf(c.Addr.Type) == facts.ProviderOf(e.object.Addr.Type)
@@ -211,15 +218,17 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 			}
 		}
 	}
-	if consider(written); isJSON(written) && !mentions(l.path) {
-		for i, part := range strings.Split(written, `"`) {
-			if i%2 == 1 {
-				consider(part)
+	if consider(written); strings.ContainsFunc(written, partsWords) && !mentions(l.path) {
+		for word := range strings.FieldsFuncSeq(written, partsWords) {
+			if distinctive(word) {
+				consider(word)
 			}
 		}
 	}
 	return holds
 }
+
+func partsWords(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"',;=()[]{}`, r) }
 
 // consequence says what deleting the object of a match does while it is held.
 func consequence(m *Match) string {

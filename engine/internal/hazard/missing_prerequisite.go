@@ -17,8 +17,8 @@ var missingPrerequisite = &Rule{
 	Signal:  "The facts know the pair of types, the two are tied to the same role, project, vault or target, and no path orders them.",
 	NotWhen: "A path exists; the prerequisite exists already or is not in the configuration; or it serves another object or refers to Y itself.",
 	Remedy:  "Add `depends_on` to Y, or to the module output that Y reads.",
-	Severity: "`error` when the facts say that it always fails. `warning` when it fails only in some set-ups, or Y already waits for another " +
-		"policy of the same role. `info` when plan JSON hides a local value that may give the order.",
+	Severity: "`error` when the facts say that it always fails. `warning` when it fails only in some set-ups. " +
+		"`info` when Y already waits for another policy of the same role, or plan JSON hides a local value that may give the order.",
 	find:  findMissingPrerequisite,
 	tell:  tellMissingPrerequisite,
 	needs: wholeOrder,
@@ -92,11 +92,11 @@ func (n *needSearch) unmet(c *change.Change, need *facts.Need, path string) []*M
 	}
 	tied, sure := n.forCaller(need, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !n.serves(p, c, need) }))
 	var matches []*Match
-	met := false
+	met, waits := false, false
 	for _, p := range tied {
 		switch {
 		case n.inTime(p.object, c):
-			met = true
+			met, waits = true, waits || n.ordered(n.step(p.object), n.step(c))
 		case !n.ordered(n.step(p.object), n.step(c)):
 			matches = append(matches, &Match{Subject: c, Target: p.object, Via: via, Path: path, Attribute: p.attribute, Need: need})
 		}
@@ -107,7 +107,9 @@ func (n *needSearch) unmet(c *change.Change, need *facts.Need, path string) []*M
 	}
 	var kept []*Match
 	for _, m := range matches {
-		if m.Certain = sure && !met && !need.Possible; n.admits(m.Target, kept == nil) {
+		// Whoever ordered it after some of them has most likely picked those that matter.
+		m.Certain, m.harmless = sure && !met && !need.Possible, waits && !need.Any
+		if n.admits(m.Target, kept == nil) {
 			kept = append(kept, n.weighOrder(m))
 		}
 	}
@@ -132,9 +134,11 @@ func (n *needSearch) inTime(p, c *change.Change) bool {
 
 func (n *needSearch) tieOrSetting(c *change.Change, path string, need *facts.Need) tie {
 	t := n.tieAt(c, path)
-	if t.isEmpty() && need.OrUnset {
-		if t.add(n.setting(c, path)...); t.isEmpty() {
-			t.values = []uint64{0} // Both take it from the environment.
+	if args, _ := n.bodies(c); need.OrUnset && (t.isEmpty() || args != nil && !isSet(valueAt(args, path))) {
+		if setting := n.setting(c, path); setting != nil {
+			t.add(setting...)
+		} else {
+			t.values = append(t.values, 0) // It comes from the environment.
 		}
 	}
 	return t
@@ -245,6 +249,9 @@ func tellMissingPrerequisite(s *search, m *Match) account {
 		told.detail = user + " needs " + m.Need.Name + " until it is gone, and " + needed + " is tied to it through " + m.Path +
 			". Nothing orders the two deletes, so its own " + outcome + " or hangs if it comes last." + s.orderCaveat(m)
 		told.steps, told.failsAt = []string{DestroyStep(m.Subject), DestroyStep(m.Target)}, []string{DestroyStep(m.Subject)}
+	}
+	if m.harmless && !s.hidesOrder(m.Subject) {
+		told.detail += " It is ordered against another of them, which may be all that it needs."
 	}
 	return told
 }

@@ -54,8 +54,7 @@ func findMissingStateDependency(s *search) []*Match {
 			attaches := func(third *change.Change) bool {
 				return holdOn(third, h.object) != nil && s.order().Precedes(DestroyStep(third), DestroyStep(h.object))
 			}
-			if back != nil && back.link != nil && h.link == nil ||
-				(h.link == nil || h.link.Optional) && !wasConfigured(c, h.path) && slices.ContainsFunc(holders[c], attaches) {
+			if back != nil && back.link != nil && h.link == nil || mirrors(c, h, slices.ContainsFunc(holders[c], attaches)) {
 				continue
 			}
 			if s.admits(h.object, first) {
@@ -68,9 +67,16 @@ func findMissingStateDependency(s *search) []*Match {
 	return matches
 }
 
-// wasConfigured reports whether an argument is known to be the user's, and not something that only state holds.
-func wasConfigured(c *change.Change, path string) bool {
-	return configures(c, path) || isSet(valueAt(c.Prior.Args, topOf(path)))
+// mirrors reports whether a hold is only something that state reports, and not an argument of the user's.
+// attached says that a third resource holds both ends.
+func mirrors(c *change.Change, h hold, attached bool) bool {
+	if configures(c, h.path) || isSet(valueAt(c.Prior.Args, topOf(h.path))) {
+		return false
+	}
+	if h.link == nil {
+		return attached || c.Node.Resource != nil || c.Prior.Args != nil
+	}
+	return attached && h.link.Optional
 }
 
 func tellMissingStateDependency(s *search, m *Match) account {

@@ -2,6 +2,7 @@ package hazard
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/diff"
@@ -76,7 +77,7 @@ func (s *search) renamed(c *change.Change, deleted []*change.Change, taken map[*
 
 // sameArguments reports whether a new object is known to be configured exactly as an existing one is.
 func (s *search) sameArguments(old, planned *change.Change) bool {
-	if planned.Args == nil || planned.Args.Len() == 0 || planned.Args.HasAfterApply() || apart(s.past, old, s.future, planned) {
+	if planned.Args == nil || !hasOwnValue(planned.Args) || planned.Args.HasAfterApply() || apart(s.past, old, s.future, planned) {
 		return false
 	}
 	if old.Prior.Args != nil {
@@ -85,6 +86,11 @@ func (s *search) sameArguments(old, planned *change.Change) bool {
 	comparer := diff.Comparer{Facts: s.factsOf(planned), Typed: s.Plan.Prior.Typed}
 	result := comparer.Arguments(planned.Args, diff.Object{Stored: old.Prior.Stored})
 	return old.Prior.Stored != nil && len(result.Changed)+len(result.Doubts) == 0
+}
+
+// hasOwnValue reports whether some argument does more than refer to other objects, which many objects may do alike.
+func hasOwnValue(args *value.Value) bool {
+	return slices.ContainsFunc(args.Keys(), func(key string) bool { return isSet(args.Get(key)) && !args.Get(key).HasOrigin() })
 }
 
 func tellRenameWithoutMove(s *search, m *Match) account {
