@@ -25,6 +25,9 @@ func Why(result *wire.Result, question wire.Question) (*wire.Explanation, error)
 		}
 		answer.WaitsFor, answer.HoldsUp = o.nearest(a.steps, true), o.nearest(a.steps, false)
 		answer.Text = o.describe(a, answer) + o.warning(a)
+		if loop := o.loopThrough(a); loop != nil {
+			answer.Text, answer.Chains = a.name+" is on a cycle, so the plan fails.", [][]wire.Link{loop}
+		}
 		return answer, nil
 	}
 	b, err := o.find(question.B)
@@ -139,6 +142,11 @@ func countSteps(n int) string {
 }
 
 func (o *order) relate(a, b subject, answer *wire.Explanation) error {
+	if loop := o.loopThrough(a, b); loop != nil {
+		answer.Relation, answer.Chains = "both", [][]wire.Link{loop}
+		answer.Text = fmt.Sprintf("%s and %s are on one cycle, so the plan fails.", a.name, b.name)
+		return nil
+	}
 	answer.Relation = "unordered"
 	for _, s := range []subject{a, b} {
 		if len(s.steps) == 0 {
@@ -164,6 +172,8 @@ func (o *order) relate(a, b subject, answer *wire.Explanation) error {
 		answer.Relation, answer.Chains, answer.Text = "a-before-b", [][]wire.Link{forward}, waits(b, bWaiting, a)
 	case backward != nil:
 		answer.Relation, answer.Chains, answer.Text = "b-before-a", [][]wire.Link{backward}, waits(a, aWaiting, b)
+	case o.result.Outcome != wire.OutcomeOK:
+		answer.Text = fmt.Sprintf("The plan fails, so its order is known only in part. That part does not order %s and %s.", a.name, b.name)
 	default:
 		answer.Text = fmt.Sprintf("Nothing orders %s and %s: they may run in either order, or at the same time.", a.name, b.name)
 	}

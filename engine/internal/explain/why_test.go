@@ -91,6 +91,17 @@ func TestNeighbours(t *testing.T) {
 	same(t, ends(answer.HoldsUp), []string{"create module.app[0].host.web[0] > create module.net.route.back"})
 }
 
+func TestACycleIsNeverCalledUnordered(t *testing.T) {
+	result := sample("create a.x[0]", "create b.x", "create c.x")
+	result.Outcome = wire.OutcomeCycle
+	result.Cycles = []wire.Cycle{{Graph: "plan", Addresses: []string{"a.x", "b.x"}, Hops: []wire.Edge{{Before: "a.x", After: "b.x"}, {Before: "b.x", After: "a.x"}}}}
+	answer := ask(t, result, "a.x[0]", "create b.x")
+	same(t, answer.Relation, "both")
+	same(t, ends(answer.Chains[0]), []string{"a.x > b.x", "b.x > a.x"})
+	same(t, ask(t, result, "b.x", "").Text, "b.x is on a cycle, so the plan fails.")
+	same(t, strings.HasPrefix(ask(t, result, "b.x", "c.x").Text, "The plan fails"), true)
+}
+
 func TestAStepThatFailsSaysSo(t *testing.T) {
 	result := sample("destroy a.x > update b.x")
 	result.Findings = []wire.Finding{{Rule: "in-use", Summary: "a.x is in use", FailsAt: []string{"destroy a.x"}}}
