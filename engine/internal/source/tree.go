@@ -30,7 +30,7 @@ const (
 type Tree struct {
 	*shared
 	sealed bool
-	// overlay holds replacement texts by request path.
+	// overlay holds replacement texts, decoded, by request path.
 	overlay map[string][]byte
 }
 
@@ -78,7 +78,7 @@ func (t *Tree) Apart() *Tree {
 func (t *Tree) IsRequests(name string) bool {
 	full := t.RequestPath(name)
 	text, replaced := t.overlay[full]
-	return !t.sealed && t.unreachable(name) == "" && (!replaced || bytes.Equal(Decode(text), Decode(t.files[full])))
+	return !t.sealed && t.unreachable(name) == "" && (!replaced || bytes.Equal(text, Decode(t.files[full])))
 }
 
 // With returns a view in which texts replace or add files. It shares its needs with t.
@@ -86,7 +86,7 @@ func (t *Tree) With(texts map[string][]byte) *Tree {
 	overlay := make(map[string][]byte, len(t.overlay)+len(texts))
 	maps.Copy(overlay, t.overlay)
 	for name, text := range texts {
-		overlay[t.RequestPath(name)] = text
+		overlay[t.RequestPath(name)] = Decode(text)
 	}
 	return &Tree{shared: t.shared, sealed: t.sealed, overlay: overlay}
 }
@@ -138,7 +138,7 @@ func (t *Tree) Read(name string) ([]byte, Status) {
 func (t *Tree) Text(name string) ([]byte, bool) {
 	full := t.RequestPath(name)
 	if text, ok := t.overlay[full]; ok {
-		return Decode(text), true
+		return text, true
 	}
 	if text, ok := t.texts[full]; ok {
 		return text, true
