@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/plangraph/plangraph/tests/hazards"
+	"github.com/plangraph/plangraph/tests/scenario"
 )
 
 // TestHazardCases carries out every fix of every case in tests/hazards.
@@ -58,5 +59,12 @@ func TestFirstFixes(t *testing.T) {
 			want, _ := os.ReadFile(path) // A missing file differs from any fix.
 			compare(t, path, string(want), got, []byte(got))
 		})
+	}
+}
+
+// TestRecordedScenarios carries out the fixes of the recorded scenarios, from each kind of input.
+func TestRecordedScenarios(t *testing.T) {
+	for _, c := range must(scenario.AllCases())(t) {
+		t.Run(c.Name, func(t *testing.T) { checkFixes(t, c.Request, plan(t, c.Request)) })
 	}
 }

@@ -61,6 +61,17 @@ func TestFileWithNoLastLineEnd(t *testing.T) {
 	checkFixes(t, request, plan(t, request))
 }
 
+func TestNothingIsVerifiedAfterASyntaxError(t *testing.T) {
+	const config = `resource "strict_zone" "main" { name = "example.com" }
+resource "strict_record" "www" { for_each = toset([strict_zone.main.id]) }
+resource "strict_zone" "open" {
+`
+	fix := firstOf(t, plan(t, strict(t, nil, mainFile(config))), "unknown-expansion").Fixes[0]
+	if fix.Verified || !strings.Contains(fix.Note, "did not load") {
+		t.Errorf("got\n%s", describe(fix))
+	}
+}
+
 func TestEditsNameTheRequestsFiles(t *testing.T) {
 	request := strict(t, nil, files{"envs/prod/main.tf": wire.Content(racing)})
 	request.Root = "envs/prod"
@@ -82,6 +93,18 @@ func TestModuleOptionIsNotEdited(t *testing.T) {
 	fixes := plan(t, request).Findings[0].Fixes
 	if len(fixes) != 1 || fixes[0].Kind != wire.FixRollout || len(fixes[0].Stages[0].Edits) > 0 {
 		t.Errorf("want one rollout with no edits, got %+v", fixes)
+	}
+}
+
+func TestWarningInsideADownloadedModuleIsForItsAuthors(t *testing.T) {
+	request := wire.Request{Files: files{
+		"main.tf":        wire.Content(`module "dns" { source = "example/dns/strict" }`),
+		"vendor/main.tf": wire.Content(racing),
+	}}
+	request.Options.Modules = map[string]string{"example/dns/strict": "vendor"}
+	finding := firstOf(t, plan(t, request), "hidden-dependency")
+	if fix := finding.Fixes[0]; finding.Severity != wire.Warning || fix.Verified || !strings.Contains(fix.Note, "inside module.dns") {
+		t.Errorf("got a %s with\n%s", finding.Severity, describe(fix))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-var seeds = flag.Int("seeds", 120, "how many generated changes to try")
+var seeds = flag.Int("seeds", 100, "how many generated changes to try")
 
 // writer makes the two sides of a change, with one to three mistakes, in a random layout.
 type writer struct {

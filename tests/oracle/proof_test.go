@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/plangraph/plangraph/engine"
@@ -23,7 +24,7 @@ import (
 // situation is a change in testdata that the strict provider refuses.
 type situation struct {
 	name, rule string
-	// refusal is what the provider must say.
+	// refusal is what the provider or the tool must say. It is empty when the apply is a race, which may go either way.
 	refusal string
 	// losesDependencies strips the dependencies from the state.
 	losesDependencies bool
@@ -43,10 +44,19 @@ var situations = []situation{
 	{name: "hidden-dependency-literal", rule: "hidden-dependency", refusal: "does not exist", objects: 2},
 	{name: "name-collision", rule: "name-collision", refusal: "already exists", objects: 1},
 	{name: "rename", rule: "rename-without-move", refusal: "already exists", objects: 1},
+	{name: "rename-module", rule: "rename-without-move", refusal: "already exists", objects: 2},
+	{name: "unlink-map-key", rule: "destroy-before-unlink", refusal: "is in use", objects: 2},
+	{name: "unlink-two-stores", rule: "destroy-before-unlink", refusal: "is in use", objects: 2},
+	{name: "replace-flag", rule: "replace-while-linked", refusal: "is in use", objects: 2},
+	{name: "hidden-dependency-in-module", rule: "hidden-dependency", refusal: "does not exist", objects: 2},
+	{name: "name-collision-inherited", rule: "name-collision", refusal: "already exists", objects: 2},
+	{name: "index-shift", rule: "index-shift", objects: 3},
+	{name: "unknown-keys", rule: "unknown-expansion", refusal: "Invalid for_each argument", objects: 4},
+	{name: "dependency-reversed", rule: "cycle", refusal: "Cycle", objects: 2},
 }
 
 // TestFixes proves findings and fixes on OpenTofu with the strict provider: each situation fails at the steps
-// that the finding names, and succeeds when its first fix is carried out as written.
+// that the finding names, and succeeds when any of its verified fixes is carried out as written.
 func TestFixes(t *testing.T) {
 	tofu := newOracle(t).tools[0]
 	plugins := t.TempDir()
@@ -57,38 +67,81 @@ func TestFixes(t *testing.T) {
 	}
 
 	for _, s := range situations {
-		t.Run(s.name+"/fails", func(t *testing.T) {
-			t.Parallel()
-			p := setUp(t, s, tofu, plugins)
-			output, err := p.workspace.Run(t.Context(), append([]string{"apply", "-json"}, p.change.Args...)...)
-			failed := realtool.FailedSteps(output.Stdout)
-			if err == nil || len(failed) == 0 || !bytes.Contains(output.Stdout, []byte(s.refusal)) {
-				t.Fatalf("the apply should fail with %q: %v\n%s", s.refusal, err, output.Stdout)
-			}
-			slices.Sort(failed)
-			if want := slices.Sorted(slices.Values(p.finding(t, true, true).FailsAt)); !slices.Equal(failed, want) {
-				t.Errorf("the apply failed at %q, and the finding says %q", failed, want)
-			}
-		})
-		for _, inputs := range []struct {
-			name          string
-			state, before bool
-		}{{"state", true, false}, {"before", false, true}, {"both", true, true}} {
-			if s.losesDependencies && !inputs.state {
-				continue
-			}
-			t.Run(s.name+"/fixed-from-"+inputs.name, func(t *testing.T) {
+		if s.refusal != "" {
+			t.Run(s.name+"/fails", func(t *testing.T) {
 				t.Parallel()
-				p := setUp(t, s, tofu, plugins)
-				finding := p.finding(t, inputs.state, inputs.before)
-				if len(finding.Fixes) == 0 || !finding.Fixes[0].Verified {
-					t.Fatalf("there is no verified first fix: %+v", finding.Fixes)
-				}
-				p.carryOut(t, finding.Fixes[0])
-				p.expectDone(t)
+				setUp(t, s, tofu, plugins).expectFailure(t)
 			})
 		}
+		t.Run(s.name+"/fixed", func(t *testing.T) {
+			t.Parallel()
+			p := setUp(t, s, tofu, plugins)
+			for i, fix := range p.fixes(t) {
+				t.Run(fix.Title, func(t *testing.T) {
+					if i > 0 {
+						p = setUp(t, s, tofu, plugins)
+					}
+					p.carryOut(t, fix)
+					p.expectDone(t)
+				})
+			}
+		})
 	}
+}
+
+// expectFailure checks that a plain apply fails, at the steps that the findings name.
+func (p *proof) expectFailure(t *testing.T) {
+	t.Helper()
+	output, err := p.workspace.Run(t.Context(), append([]string{"apply", "-json"}, p.change.Args...)...)
+	if err == nil || !bytes.Contains(output.Stdout, []byte(p.refusal)) {
+		t.Fatalf("the apply should fail with %q: %v\n%s", p.refusal, err, output.Stdout)
+	}
+	result, findings := p.predict(t, true, true)
+	var want []string
+	for _, f := range findings {
+		want = append(want, f.FailsAt...)
+	}
+	// A step that waits for a failed one never starts.
+	blocked := map[string]bool{}
+	for queue := slices.Clone(want); len(queue) > 0; queue = queue[1:] {
+		for _, edge := range result.Edges {
+			if edge.Before == queue[0] && !blocked[edge.After] {
+				blocked[edge.After], queue = true, append(queue, edge.After)
+			}
+		}
+	}
+	want = slices.DeleteFunc(want, func(step string) bool { return blocked[step] })
+	failed := realtool.FailedSteps(output.Stdout)
+	slices.Sort(failed)
+	if slices.Sort(want); !slices.Equal(failed, want) {
+		t.Errorf("the apply failed at %q, and the findings say %q", failed, want)
+	}
+}
+
+// fixes returns the distinct verified fixes that the state, the previous configuration and both together give.
+// Each of the three must have one as its first.
+func (p *proof) fixes(t *testing.T) []wire.Fix {
+	t.Helper()
+	sameStage := func(a, b wire.Stage) bool {
+		return slices.Equal(a.Edits, b.Edits) && slices.Equal(a.Commands, b.Commands)
+	}
+	var fixes []wire.Fix
+	for _, with := range []struct{ state, before bool }{{true, true}, {true, false}, {false, true}} {
+		if p.losesDependencies && !with.state {
+			continue
+		}
+		_, findings := p.predict(t, with.state, with.before)
+		finding := findings[0]
+		if !finding.Fixes[0].Verified {
+			t.Fatalf("with %+v there is no verified first fix: %+v", with, finding.Fixes)
+		}
+		for _, fix := range finding.Fixes {
+			if fix.Verified && !slices.ContainsFunc(fixes, func(seen wire.Fix) bool { return slices.EqualFunc(seen.Stages, fix.Stages, sameStage) }) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	return fixes
 }
 
 // proof is a situation with its previous configuration applied, and its new one written.
@@ -171,8 +224,8 @@ func (p *proof) configure(t *testing.T, files scenario.Files) {
 	}
 }
 
-// finding returns the situation's finding, which must be an error.
-func (p *proof) finding(t *testing.T, withState, withBefore bool) wire.Finding {
+// predict returns the result, and its errors of the situation's rule. There must be one.
+func (p *proof) predict(t *testing.T, withState, withBefore bool) (*wire.Result, []wire.Finding) {
 	t.Helper()
 	request := wire.Request{Files: p.change.Config, Options: must(p.change.Options())(t)}
 	request.Options.Engine = wire.OpenTofu
@@ -187,16 +240,15 @@ func (p *proof) finding(t *testing.T, withState, withBefore bool) wire.Finding {
 	if err := scenario.CheckInvariants(result); err != nil {
 		t.Error(err)
 	}
-	i := slices.IndexFunc(result.Findings, func(f wire.Finding) bool { return f.Rule == p.rule && f.Severity == wire.Error })
-	if i < 0 {
+	found := slices.DeleteFunc(slices.Clone(result.Findings), func(f wire.Finding) bool { return f.Rule != p.rule || f.Severity != wire.Error })
+	if len(found) == 0 {
 		t.Fatalf("no %s error among the findings %+v; diagnostics: %+v", p.rule, result.Findings, result.Diagnostics)
 	}
-	return result.Findings[i]
+	return result, found
 }
 
 func (p *proof) carryOut(t *testing.T, fix wire.Fix) {
 	t.Helper()
-	t.Logf("fix: %s", fix.Title)
 	for _, stage := range fix.Stages {
 		t.Logf("stage: %s\n%s%q", stage.Title, stage.Diff, stage.Commands)
 		files := maps.Clone(p.change.Config)
@@ -219,6 +271,7 @@ func (p *proof) carryOut(t *testing.T, fix wire.Fix) {
 func (p *proof) expectDone(t *testing.T) {
 	t.Helper()
 	args := append([]string{"plan", "-no-color", "-detailed-exitcode"}, p.change.Args...)
+	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-replace=") })
 	if output, err := p.workspace.Run(t.Context(), args...); err != nil {
 		t.Errorf("the last plan is not empty: %v\n%s", err, output.Stdout)
 	}

@@ -28,9 +28,13 @@ func (t *task) advise() {
 
 func (t *task) whyUnverified() string {
 	m := t.first()
-	switch {
+	switch module := foreign(t.findings[0]); {
+	case module != nil:
+		return "Not verified: it all lies inside " + module.Expand.Name + ", which is downloaded. Ask the module's authors for this change."
 	case t.cutShort:
 		return "Not verified: the steps allowed for verifying fixes ran out. Fix other findings, or narrow the plan with -target, and run again."
+	case t.partial:
+		return "Not verified: some of the input did not load. Mend that, and run again."
 	case t.base == nil:
 		return "Not verified: plan JSON has no source to edit or plan again. Pass the configuration's folder too."
 	case !t.reproduced():

@@ -98,8 +98,11 @@ func newTasks(s *session, findings []*hazard.Finding) []*task {
 			byRule[f.Rule] = &task{session: s, rule: f.Rule, tried: map[*way]*offer{}}
 		}
 		all := byRule[f.Rule]
-		all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
-		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, untried: ways[f.Rule], all: all}
+		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, all: all}
+		if foreign(f) == nil {
+			tasks[i].untried = ways[f.Rule]
+			all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
+		}
 	}
 	return tasks
 }

@@ -12,14 +12,17 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // The allowance for verifying is a fixed number of steps, and a multiple of what the request's own plan took.
 const (
-	leastAllowance = 4_000_000
+	leastAllowance = 3_000_000
 	plansAllowed   = 3
 	// allowanceForMore is the part of it within which a finding that has a fix gets others.
-	allowanceForMore = 1_500_000
+	allowanceForMore = 1_000_000
+	// smallPlan is the most that a plan may take for those to be looked for at all.
+	smallPlan = 100_000
 )
 
 // What a plan costs beside evaluation, in steps: loading, ordering and the search for hazards.
@@ -28,7 +31,7 @@ const (
 	stepsPerNode   = 60
 	stepsPerChange = 100
 	// stepsPerByte is for an edited file, which is parsed and compared.
-	stepsPerByte = 4
+	stepsPerByte = 6
 	// proposalsPerPlan is how many times a way can look over a plan for the cost of making one.
 	proposalsPerPlan = 16
 )
@@ -44,6 +47,8 @@ type session struct {
 
 	// base is the plan that candidates are compared with. It is nil when there is nothing to plan them from.
 	base *baseline
+	// partial says that some of the input did not load.
+	partial bool
 	// forced are the objects that a real plan replaces, for reasons that a plan of our own may not see.
 	forced []addr.Target
 
@@ -58,7 +63,7 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	s := &session{
 		Analysis: a, budget: new(*a.Inputs.Budget), downloaded: map[string]bool{}, byNode: map[*refgraph.Node][]*change.Change{},
 		size:     stepsPerPlan + stepsPerNode*int64(len(a.Plan.Graph.Nodes)) + stepsPerChange*int64(len(a.Plan.Changes)+len(a.Plan.Lookups)),
-		commands: newCommandLine(a),
+		commands: newCommandLine(a), partial: a.Inputs.Diagnostics.HasErrors() || a.Inputs.BeforeDiagnostics.HasErrors(),
 	}
 	spent := s.budget.Spent()
 	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, spent+leastAllowance+plansAllowed*(spent+s.size))
@@ -66,6 +71,7 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 		if m.Downloaded && m.Module != nil {
 			s.downloaded[path.Clean(m.Dir)] = true
 		}
+		s.partial = s.partial || m.Broken || m.Module != nil && m.Incomplete
 	}
 	for _, c := range a.Plan.Changes {
 		if c.Deposed == "" {
@@ -76,6 +82,7 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 		}
 	}
 	switch real := a.Stage.Real; {
+	case s.partial:
 	case real == nil:
 		s.base = newBaseline(a, findings)
 	case a.Plan.Config != real.Outline:
@@ -108,6 +115,7 @@ func (s *session) replan(findings []*hazard.Finding) {
 // settleForLess lowers the allowance to that for further fixes.
 func (s *session) settleForLess() {
 	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, s.Inputs.Budget.Spent()+allowanceForMore)
+	s.exhausted = s.exhausted || s.Inputs.Budget.Spent()+s.size > smallPlan
 }
 
 // spend counts steps, and reports whether verifying may go on.
@@ -137,6 +145,23 @@ func (s *session) plan(texts map[string][]byte, prior *change.Prior, mode change
 // reproduced reports whether the baseline has the findings. If not, their absence after a fix would prove nothing.
 func (t *task) reproduced() bool {
 	return t.base != nil && !slices.ContainsFunc(t.findings, func(f *hazard.Finding) bool { return t.base.findings[f.ID] == "" })
+}
+
+// foreign returns the call of the downloaded module that a finding lies wholly inside, if it is not an error.
+// Such a finding is for the module's authors, and not worth a plan.
+func foreign(f *hazard.Finding) *refgraph.Module {
+	m := f.Matches[0]
+	if f.Severity == wire.Error || m.Subject == nil || m.Target == nil {
+		return nil
+	}
+	module := common(m.Subject.Node.Module, m.Target.Node.Module)
+	if !module.Downloaded {
+		return nil
+	}
+	for module.Parent.Downloaded {
+		module = module.Parent
+	}
+	return module
 }
 
 // editable reports whether a file is the user's own.

@@ -53,9 +53,10 @@ const (
 // offer is a verified fix, with what its stages still have wrong.
 type offer struct {
 	wire.Fix
-	// warning describes a new one. othersRemain says that errors of the request's own plan are still there.
-	warning      string
-	othersRemain bool
+	// warning describes a new one.
+	warning string
+	// othersRemain says that other error findings of the request's own plan are still there, and stops that planning still fails.
+	othersRemain, stops bool
 }
 
 // verify plans a candidate stage by stage. It returns nil unless the findings are gone,
@@ -103,10 +104,12 @@ func (t *task) verify(c *candidate) *offer {
 	}
 	fix.Note = sentences(c.note, fix.warning)
 	if fix.Kind == wire.FixRollout {
-		if fix.othersRemain {
+		if fix.othersRemain || fix.stops {
 			fix.Note = sentences(fix.Note, "Other errors in this result affect these stages too: fix them first.")
 		}
 		fix.Note = sentences(fix.Note, t.commands.note)
+	} else if fix.stops {
+		fix.Note = sentences(fix.Note, "The plan still stops on another error.")
 	}
 	return fix
 }
@@ -122,7 +125,7 @@ func (t *task) judge(a *analysis.Analysis, o *offer) bool {
 	if slices.ContainsFunc(a.Stage.Files.Needs(), func(need wire.Need) bool { return !t.base.needs[need] }) {
 		return false
 	}
-	o.othersRemain = o.othersRemain || a.Outcome != wire.OutcomeOK
+	o.stops = o.stops || a.Outcome != wire.OutcomeOK
 	for _, f := range hazard.Find(a) {
 		was := t.base.findings[f.ID]
 		switch {
