@@ -248,7 +248,7 @@ func (p *planner) assumeAboutInputs() {
 	}
 	if p.Real != nil && p.Config == p.Real.Outline {
 		general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+
-			"Order that passes only through those is missing, unless state records it.",
+			"Order that passes only through those is missing, unless state records it. Order taken from state may be out of date.",
 			"Pass the configuration's folder too, or the saved plan file itself.")
 	}
 }
