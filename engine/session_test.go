@@ -138,7 +138,7 @@ func TestAPanicIsReportedWithoutItsValue(t *testing.T) {
 }
 
 func TestAGatheringCallStopsAtNeeds(t *testing.T) {
-	var session engine.Session
+	var session Session
 	files := map[string]wire.Content{"main.tf": wire.Content(`module "m" { source = "./m" }`)}
 	ask := func(gather bool) wire.Reply {
 		return session.Do(wire.Call{Protocol: wire.Protocol, Op: wire.CallPlan, Request: &wire.Request{Files: files}, Keep: true, Gather: gather})
