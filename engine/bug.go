@@ -31,7 +31,11 @@ func panicSite() []string {
 	for more := true; more && len(sites) < shown; {
 		var frame runtime.Frame
 		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
-			sites = append(sites, fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line))
+			site := path.Base(frame.Function)
+			if frame.Line > 0 { // The WebAssembly module has no line tables.
+				site += fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
+			}
+			sites = append(sites, site)
 		}
 	}
 	return sites

@@ -24,8 +24,9 @@ var buildFlags = []string{
 	"-buildmode=c-shared", "-trimpath", "-buildvcs=false",
 	// See wasm/collector.go.
 	"-ldflags=-s -w -X runtime.godebugDefault=gcstoptheworld=2",
-	// Inlining is off outside the standard library, to keep the module within its size budget.
-	"-gcflags=github.com/...=-l",
+	// Inlining is off, bar the hot parts of the standard library, to keep the module within its size budget.
+	"-gcflags=github.com/...=-l", "-gcflags=golang.org/...=-l", "-gcflags=archive/...=-l", "-gcflags=net/...=-l",
+	"-gcflags=regexp/syntax=-l", "-gcflags=time=-l", "-gcflags=os=-l", "-gcflags=fmt=-l", "-gcflags=log=-l",
 }
 
 // Module returns the file that EnvModule names, or else the result of Build.

@@ -23,7 +23,7 @@ const (
 
 var errUnexpected = errors.New("the Go toolchain wrote a module of an unexpected form")
 
-// finish makes the two changes to a linked module that the linker has no flag for.
+// finish makes the changes to a linked module that the linker has no flag for.
 func finish(module []byte) ([]byte, error) {
 	in := &reader{rest: module}
 	out := slices.Clone(in.take(headerSize))
@@ -64,6 +64,7 @@ func asOneSegment(section *reader) []byte {
 		image = append(image, make([]byte, max(0, offset+len(data)-len(image)))...)
 		copy(image[offset:], data)
 	}
+	dropLineTables(image)
 	return append(binary.AppendUvarint([]byte{1, activeSegment, opI32Const, 0, opEnd}, uint64(len(image))), image...)
 }
 
