@@ -81,8 +81,9 @@ bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools, t
 	@.ci/install chromium
 	npm --prefix site run bench
 
-load: site $(NPM_PACKAGES) ## Send 2,000 requests to each server on loopback, and print the figures
+load: site $(NPM_PACKAGES) ## Print the tables of docs/http-api.md: each server under load, and the Worker's largest plans
 	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestLoad -requests=2000
+	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestWorkerCapacity -capacity
 
 fuzz: ## Run each fuzz target (FUZZTIME=5m)
 	@for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \

@@ -75,6 +75,7 @@ func TestHostileInputNamesALimitAndTheNextCallWorks(t *testing.T) {
 
 	for name, plan := range all {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for range 40 {
 				if got := plan(t, deepest); !bytes.Equal(got, wantDeepest) {
 					t.Fatalf("input inside the limits got %.300s", got)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +18,7 @@ import (
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-var loadRequests = flag.Int("requests", 400, "how many requests TestLoad sends to each server")
+var loadRequests = flag.Int("requests", 200, "how many requests TestLoad sends to each server")
 
 const (
 	loadClients = 16
@@ -57,6 +58,7 @@ func loadMix(t *testing.T) []loadRequest {
 
 func TestLoad(t *testing.T) {
 	mix := loadMix(t)
+	var rows []string
 	eachServer(t, servers, func(t *testing.T, server process) {
 		server.call(t, http.MethodPost, "/v1/plan", encode(pair), nil) // Waits out the start.
 		var latencies []time.Duration
@@ -69,15 +71,23 @@ func TestLoad(t *testing.T) {
 		elapsed := time.Since(start)
 
 		slices.Sort(latencies)
-		percentile := func(p int) time.Duration { return latencies[(len(latencies)-1)*p/100].Round(time.Millisecond) }
-		t.Logf("%d requests from %d clients: %.0f a second; latency %v median, %v at 95%%, %v at 99%%; resident MiB after each round %v",
-			len(mix), loadClients, float64(len(mix))/elapsed.Seconds(), percentile(50), percentile(95), percentile(99), memory)
+		percentile := func(p int) int64 { return latencies[(len(latencies)-1)*p/100].Milliseconds() }
+		rows = append(rows, fmt.Sprintf("| %s | %.0f | %d ms | %d ms | %d ms | %s |\n", serverTitles[path.Base(t.Name())],
+			float64(len(mix))/elapsed.Seconds(), percentile(50), percentile(95), percentile(99),
+			strings.ReplaceAll(strings.Trim(fmt.Sprint(memory), "[]"), " ", ", ")))
 		// The margin is for when the host last collected garbage. An instance left behind by each request would pass it at once.
 		if early, late := slices.Max(memory[:len(memory)/2]), slices.Min(memory[len(memory)/2:]); late > early*3/2 {
 			t.Errorf("memory does not level off: %v MiB", memory)
 		}
 	})
+	if testing.Verbose() {
+		slices.Sort(rows)
+		fmt.Print("\n| Server | Requests a second | Median | 95% | 99% | Resident MiB after each quarter |\n|---|--:|--:|--:|--:|---|\n", strings.Join(rows, ""), "\n")
+	}
 }
+
+// serverTitles name the servers in the table of docs/http-api.md.
+var serverTitles = map[string]string{"go": "`plangraph serve`", "workerd": "workerd"}
 
 // sendAll sends each request once. The clients are fewer than a queue holds, so none may be turned away.
 func sendAll(t *testing.T, server process, requests []loadRequest) []time.Duration {

@@ -26,7 +26,16 @@ import (
 const modulePath = "../../dist/plangraph.wasm"
 
 // cleanups stop what the tests share.
-var cleanups []func()
+var (
+	cleanups     []func()
+	cleanupsLock sync.Mutex
+)
+
+func atExit(cleanup func()) {
+	cleanupsLock.Lock()
+	defer cleanupsLock.Unlock()
+	cleanups = append(cleanups, cleanup)
+}
 
 func TestMain(m *testing.M) {
 	m.Run()
@@ -75,7 +84,7 @@ func launch(cmd *exec.Cmd, stop func(stdin io.Closer)) (process, error) {
 	if err := cmd.Start(); err != nil {
 		return process{}, err
 	}
-	cleanups = append(cleanups, func() {
+	atExit(func() {
 		stop(stdin)
 		_ = cmd.Wait()
 	})
@@ -112,7 +121,7 @@ var executable = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cleanups = append(cleanups, func() { os.RemoveAll(dir) })
+	atExit(func() { os.RemoveAll(dir) })
 	path := filepath.Join(dir, "plangraph")
 	if out, err := exec.Command("go", "build", "-o", path, "../../hostrunner/cmd/plangraph").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)

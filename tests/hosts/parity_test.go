@@ -26,6 +26,7 @@ func TestEveryHostGivesTheNativeBytes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	cases = append(cases, hazardCases(wire.SafeOrder)...)
 	cases = append(cases, scenario.Case{Name: "platform-sensitive", Request: platformSensitive})
 	want := make([][]byte, len(cases))
 	for i, c := range cases {
@@ -35,6 +36,7 @@ func TestEveryHostGivesTheNativeBytes(t *testing.T) {
 	}
 	for name, plan := range hosts {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for i, c := range cases {
 				if got := plan(t, c.Request); !bytes.Equal(got, want[i]) {
 					at := commonPrefix(got, want[i])
