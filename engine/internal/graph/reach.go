@@ -11,6 +11,8 @@ type Reach[L any] struct {
 	// seenIn is the last search that met a node.
 	seenIn   []int
 	searches int
+	// work counts the arcs followed since the last closure, which must not cost more than they did.
+	work     int
 	passes   map[int]int
 	closures map[int][]uint64
 }
@@ -56,14 +58,14 @@ func (r *Reach[L]) Waits(after, before int) bool {
 		if goal >= r.solid[node] {
 			return true
 		}
-		if closure := r.closure(node); closure != nil {
+		if closure := r.closure(node, node == after); closure != nil {
 			if closure[before/64]&(1<<(before%64)) != 0 {
 				return true
 			}
 			continue
 		}
 		for _, arc := range r.graph.Waits[node] {
-			if arc.On == before {
+			if r.work++; arc.On == before {
 				return true
 			}
 			if r.seenIn[arc.On] != r.searches {
@@ -75,15 +77,19 @@ func (r *Reach[L]) Waits(after, before int) bool {
 }
 
 // closure counts a pass, and returns the node's closure as a bit set once the node is busy.
-func (r *Reach[L]) closure(node int) []uint64 {
+// A search that starts at a node with few arcs does not count, because the node behind it is the one to keep.
+func (r *Reach[L]) closure(node int, start bool) []uint64 {
 	if closure := r.closures[node]; closure != nil {
 		return closure
 	}
-	if r.passes[node]++; r.passes[node] < busyAfter {
+	if start && len(r.graph.Waits[node]) < busyAfter {
+		return nil
+	}
+	if r.passes[node]++; r.passes[node] < busyAfter || r.work < r.graph.Len() {
 		return nil
 	}
 	// The nodes behind this one were busy only because of it.
-	r.passes = map[int]int{}
+	r.passes, r.work = map[int]int{}, 0
 	if len(r.closures) == mostClosures {
 		clear(r.closures)
 	}

@@ -11,7 +11,7 @@ var emptyResourceGap = &Rule{
 		"selects only affected releases.",
 	NotWhen:  "Another path exists, or the release may be 1.6 or later.",
 	Remedy:   "Depend on the resource directly, or upgrade.",
-	Severity: "Always `warning`.",
+	Severity: "`warning`, or `info` when the order runs through a data source.",
 	find:     findEmptyResourceGap,
 	tell: func(s *search, m *Match) account {
 		return s.tellLostOrder(m, "keeps no order through a resource with no "+either(len(s.byNode[m.Node]) == 0, "instances", "steps"))

@@ -198,12 +198,7 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 	consider := func(id string) {
 		sharers := sd.identifiedBy(value.String(id))
 		for _, e := range sharers {
-			// A part of an object, such as a bucket's policy, often has the id of the whole.
-			borrowed := func(other entry) bool {
-				return other.object.Node != e.object.Node && sd.dependsOn(e.object, other.object)
-			}
-			sibling := sd.kind(e.object) == sd.kind(c) && e.attribute == l.fullPath
-			if e.object == c || sibling || slices.ContainsFunc(sharers, borrowed) {
+			if e.object == c || e.attribute == l.fullPath && sd.kind(e.object) == sd.kind(c) {
 				continue
 			}
 			called := pointsAt(l.fullPath, e.object.Addr.Type) && facts.ProviderOf(c.Addr.Type) == facts.ProviderOf(e.object.Addr.Type)
@@ -213,7 +208,12 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 			isID := slices.Contains(identifiers, e.attribute)
 			// With the previous configuration at hand, a value that came from the object would have it as its origin.
 			listed := c.Prior.Args == nil && isID && sd.dependsOn(c, e.object)
-			if called && sd.within(c, e.object) || isID && distinctive(id) || listed && l.value.Kind() == value.StringKind {
+			// A part of an object, such as a bucket's policy, often has the id of the whole.
+			borrowed := func(other entry) bool {
+				return other.object.Node != e.object.Node && sd.dependsOn(e.object, other.object)
+			}
+			likely := isID && distinctive(id) || listed && l.value.Kind() == value.StringKind
+			if called && sd.within(c, e.object) || likely && !slices.ContainsFunc(sharers, borrowed) {
 				holds = append(holds, hold{entry: e, path: l.path, guessed: !called && !listed})
 			}
 		}

@@ -42,9 +42,13 @@ func (s *search) lostOrder(keeps dialect.Dialect, through func(upstream) *refgra
 			behind[node.ID] = found
 			continue
 		}
+		first := true
 		for _, u := range found {
-			if at := through(u); at != nil && !s.order().Precedes(WriteStep(u.writer), WriteStep(c)) {
-				matches = append(matches, &Match{Subject: c, Target: u.writer, Node: at, names: []string{at.Name}})
+			at := through(u)
+			if at != nil && s.mayAdmit(u.writer, first) && !s.order().Precedes(WriteStep(u.writer), WriteStep(c)) && s.admits(u.writer, first) {
+				// What passes through a data source is a value that the plan has already, and seldom an order that someone meant.
+				m := &Match{Subject: c, Target: u.writer, Node: at, names: []string{at.Name}, harmless: at.Addr.Mode != addr.Managed}
+				matches, first = append(matches, m), false
 			}
 		}
 	}
@@ -93,11 +97,11 @@ func (s *search) orderedUnder(d dialect.Dialect, matches []*Match, want bool) []
 
 // withInstances makes the matches name every instance of their two resources that has a step.
 func (s *search) withInstances(matches []*Match) []*Match {
-	named := map[[2]*refgraph.Node]bool{}
+	named, listed := map[[2]*refgraph.Node]bool{}, 0
 	for _, m := range matches {
 		for _, node := range []*refgraph.Node{m.Subject.Node, m.Target.Node} {
-			if key := [2]*refgraph.Node{m.Node, node}; !named[key] && s.pairs < mostPairs*mostNamesakes {
-				named[key], s.pairs = true, s.pairs+len(s.byNode[node])
+			if key := [2]*refgraph.Node{m.Node, node}; !named[key] && listed < len(s.objects)+mostPairs {
+				named[key], listed = true, listed+len(s.byNode[node])
 				m.others = append(m.others, slices.DeleteFunc(slices.Clone(s.byNode[node]), func(c *change.Change) bool { return !writes(c) })...)
 			}
 		}

@@ -97,7 +97,7 @@ func (n *needSearch) unmet(c *change.Change, need *facts.Need, path string) []*M
 		switch {
 		case n.inTime(p.object, c):
 			met, waits = true, waits || n.ordered(n.step(p.object), n.step(c))
-		case !n.ordered(n.step(p.object), n.step(c)):
+		case n.mayAdmit(p.object, matches == nil) && !n.ordered(n.step(p.object), n.step(c)):
 			matches = append(matches, &Match{Subject: c, Target: p.object, Via: via, Path: path, Attribute: p.attribute, Need: need})
 		}
 	}

@@ -76,9 +76,14 @@ func (s *search) addUntargeted() {
 // mostPairs is how many matches a rule lists before it lists only those that name a further object.
 const mostPairs = 20_000
 
-// admits reports whether a match is worth listing. first says that its subject has no other.
+// mayAdmit reports whether a match is worth listing. first says that its subject has no other.
+func (s *search) mayAdmit(target *change.Change, first bool) bool {
+	return s.pairs < mostPairs || first || !s.paired[target]
+}
+
+// admits is mayAdmit for a match that is then listed.
 func (s *search) admits(target *change.Change, first bool) bool {
-	if s.pairs >= mostPairs && !first && s.paired[target] {
+	if !s.mayAdmit(target, first) {
 		return false
 	}
 	s.pairs++

@@ -76,7 +76,8 @@ func (w *walker) fields(c *change.Change, at leaf, inBlock bool, depth int, visi
 
 func (w *walker) descend(c *change.Change, at leaf, inBlock bool, depth int, visit func(leaf) bool) {
 	v := at.value
-	if !isSet(v) || v.Kind() == value.BoolKind || depth > deepestLeaf {
+	// Whoever owns the budget reports that it is spent.
+	if !isSet(v) || v.Kind() == value.BoolKind || depth > deepestLeaf || w.Plan.Budget.SpendOutside(1) != nil {
 		return
 	}
 	if !v.IsSequence() && !v.IsMapping() {
