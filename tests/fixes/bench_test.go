@@ -26,6 +26,8 @@ resource "strict_record" "www" {
   zone  = "zone${count.index}.example"
 }
 `
+	const pairs = "resource \"strict_service\" \"this\" {\n  count = 25000\n  name = \"service${count.index}\"\n"
+	const stores = "resource \"strict_store\" \"this\" {\n  count = 25000\n  name = \"store${count.index}\"\n}\n"
 	sound := strings.Replace(instances, `zone  = "zone${count.index}.example"`, "zone  = strict_zone.this[count.index].name", 1)
 	for _, c := range []struct {
 		name    string
@@ -38,6 +40,7 @@ resource "strict_record" "www" {
 		{"2000-findings/race", strict(b, nil, mainFile(manyRaces(2000)))},
 		{"2000-findings/sound", strict(b, nil, mainFile(strings.ReplaceAll(manyRaces(2000), `zone = "zone`, `zone = "other`)))},
 		{"50000-instances/race", strict(b, nil, mainFile(instances))},
+		{"50000-instances/unlink", strict(b, mainFile(pairs+"  stores = [strict_store.this[count.index].id]\n}\n"+stores), mainFile(pairs+"}\n"))},
 		{"50000-instances/sound", strict(b, nil, mainFile(sound))},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -174,6 +174,14 @@ func TestAllowanceRunsOut(t *testing.T) {
 	}
 }
 
+func TestNoteInALargePlanGetsAdvice(t *testing.T) {
+	const many = "resource \"terraform_data\" \"many\" { count = 2000 }\n"
+	fix := firstOf(t, plan(t, strict(t, mainFile(linked+many), mainFile(many))), "unordered-refresh").Fixes[0]
+	if fix.Verified || !strings.Contains(fix.Note, "of this size") {
+		t.Errorf("got\n%s", describe(fix))
+	}
+}
+
 // Under any limit, either the plan itself is refused, or it is whole and the fix is the right one or none.
 func TestLowLimitNeverSpoilsTheResult(t *testing.T) {
 	request := strict(t, mainFile(linked), mainFile(unlinked))

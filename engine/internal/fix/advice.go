@@ -31,6 +31,8 @@ func (t *task) whyUnverified() string {
 	switch module := foreign(t.findings[0]); {
 	case module != nil:
 		return "Not verified: it all lies inside " + module.Expand.Name + ", which is downloaded. Ask the module's authors for this change."
+	case t.slight(t.findings[0]):
+		return "Not verified: nothing is expected to fail, and a plan of this size is not made again for a note."
 	case t.cutShort:
 		return "Not verified: the steps allowed for verifying fixes ran out. Fix other findings, or narrow the plan with -target, and run again."
 	case t.partial:

@@ -99,7 +99,7 @@ func newTasks(s *session, findings []*hazard.Finding) []*task {
 		}
 		all := byRule[f.Rule]
 		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, all: all}
-		if foreign(f) == nil {
+		if foreign(f) == nil && !s.slight(f) {
 			tasks[i].untried = ways[f.Rule]
 			all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
 		}

@@ -21,7 +21,7 @@ const (
 	plansAllowed   = 3
 	// allowanceForMore is the part of it within which a finding that has a fix gets others.
 	allowanceForMore = 1_000_000
-	// smallPlan is the most that a plan may take for those to be looked for at all.
+	// smallPlan is the most that a plan may take for those to be looked for at all, or for a note to get more than advice.
 	smallPlan = 100_000
 )
 
@@ -115,8 +115,13 @@ func (s *session) replan(findings []*hazard.Finding) {
 // settleForLess lowers the allowance to that for further fixes.
 func (s *session) settleForLess() {
 	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, s.Inputs.Budget.Spent()+allowanceForMore)
-	s.exhausted = s.exhausted || s.Inputs.Budget.Spent()+s.size > smallPlan
+	s.exhausted = s.exhausted || s.large()
 }
+
+func (s *session) large() bool { return s.Inputs.Budget.Spent()+s.size > smallPlan }
+
+// slight reports whether a finding expects nothing to fail, in a plan that is too large to make again for that.
+func (s *session) slight(f *hazard.Finding) bool { return f.Severity == wire.Info && s.large() }
 
 // spend counts steps, and reports whether verifying may go on.
 func (s *session) spend(steps int64) bool {
