@@ -12,6 +12,8 @@ import { fiveThousandInstances, largePlan, publicRoot, twentyResources } from ".
 import { downloadEnd, installProbe, longestTask, painted, sinceInput } from "./probe.ts";
 
 const edits = 15;
+/** A new window is still drawing the browser's own interface for a while, which is no part of any figure. */
+const windowStartMs = 2000;
 const folder = mkdtempSync(join(tmpdir(), "plangraph-bench-"));
 const { url, server } = await serve(outDir, 0);
 const browser = await chromium.launch(launchOptions);
@@ -22,6 +24,7 @@ async function sample(runs: number, measure: (app: App) => Promise<number | numb
   for (let run = 0; run < runs; run++) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await installProbe(page);
+    await page.waitForTimeout(windowStartMs);
     times.push(...[await measure(new App(page, url)).finally(() => page.close())].flat());
   }
   return times;

@@ -134,8 +134,11 @@ test("files are added, renamed and deleted, and replaced work can be brought bac
   await app.button("Undo").click();
   await app.visit("#example=cycle");
   await expect(page.locator(".story")).toBeVisible();
+  await app.append("# an edit of the example");
+  await app.button("Next example").click();
   await page.reload();
   await app.button("Open").click();
-  await app.button("Your earlier work").click();
+  await expect(app.button(/^Earlier work/)).toHaveCount(2);
+  await app.button("Earlier work 2 files").click();
   await expectSteps(page, ["create module.m.terraform_data.a"]);
 });

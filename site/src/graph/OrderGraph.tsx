@@ -95,6 +95,7 @@ export function OrderGraph({ explorer, plan, order, compared = false }: Props) {
   const decoration = drawn && decorate(explorer, drawn);
   const kinds = new Set(drawn?.view.links.map((link) => kindOf(decoration?.linkClasses(link) ?? "")));
   if (compared) for (const shared of ["plain", "critical"] as const) kinds.delete(shared);
+  else if (kinds.size > 0) kinds.add("plain");
   const reset = () => explorer.reset();
   return (
     <div class="canvas" ref={room} data-order={order} aria-busy={task.pending}>

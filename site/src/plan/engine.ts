@@ -46,6 +46,7 @@ export class Engine {
 
   /** Plans the part of a request that the gatherer keeps, again for as long as the engine reaches more of it. */
   async plan(whole: Request, gatherer: Gatherer, signal?: AbortSignal): Promise<LivePlan> {
+    if (gatherer.hasYetToLearn(whole)) await this.#gather(whole, gatherer, signal);
     const request = gatherer.narrow(whole);
     const result = await this.#exclusively((planner) => this.#keep(planner, request, "real", signal));
     if (gatherer.learn(whole, result.needs)) return this.plan(whole, gatherer, signal);
@@ -99,6 +100,18 @@ export class Engine {
     } finally {
       this.progress.value = undefined;
     }
+  }
+
+  /** Finds what a new workspace needs, through calls that stop as soon as they lack something. */
+  #gather(whole: Request, gatherer: Gatherer, signal?: AbortSignal): Promise<void> {
+    return this.#exclusively(async (planner) => {
+      this.#kept.clear();
+      for (let more = true; more; ) {
+        const request = gatherer.narrow(whole);
+        const reply = await planner.call({ op: "check", format: "text", request, keep: true, gather: true }, signal);
+        more = gatherer.learn(whole, reply.needs ?? []);
+      }
+    });
   }
 
   async #keep(planner: Planner, request: Request, order: Order, signal?: AbortSignal): Promise<Result> {

@@ -6,6 +6,7 @@ import { toRequest } from "../workspace/request.ts";
 import { atStage } from "../workspace/stages.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine, LivePlan } from "./engine.ts";
+import { isToldByFinding } from "./verdict.ts";
 
 /** A plan that has run this long is stopped by the next edit. A shorter one is cheaper to finish than a new worker. */
 const stopAfterMs = 3000;
@@ -41,6 +42,7 @@ export class Session {
     this.#applied.value?.edited === this.workspace.value ? this.#applied.value : undefined,
   );
   #gatherer = new Gatherer();
+  #behind = false;
   #running: { since: number; stop: AbortController } | undefined;
 
   constructor(engine: Engine, workspace: Workspace) {
@@ -89,11 +91,12 @@ export class Session {
 
   /** Plans until the plan has caught up with the workspace. Edits made meanwhile cost one more plan in all. */
   async replan(): Promise<void> {
+    this.#behind = true;
     if (this.#running) return;
     this.busy.value = true;
-    for (let workspace: Workspace | undefined; workspace !== this.workspace.peek(); ) {
-      workspace = this.workspace.peek();
-      await this.#planOnce(workspace);
+    while (this.#behind) {
+      this.#behind = false;
+      await this.#planOnce(this.workspace.peek());
     }
     this.#running = undefined;
     this.busy.value = false;
@@ -121,13 +124,7 @@ export class Session {
 /** Lists the errors in the input, but not those that a finding explains: such a result is worth drawing. */
 export function inputErrors({ diagnostics, findings, outcome }: Result): Diagnostic[] {
   if (outcome !== "error") return [];
-  const explained = ({ range }: Diagnostic) =>
-    findings.some((finding) =>
-      [finding, ...(finding.related ?? [])].some(
-        (place) => range && place.range?.filename === range.filename && place.range.start.line === range.start.line,
-      ),
-    );
-  return diagnostics.filter((diagnostic) => diagnostic.severity === "error" && !explained(diagnostic));
+  return diagnostics.filter((diagnostic) => diagnostic.severity === "error" && !isToldByFinding(diagnostic, findings));
 }
 
 /** Says whether an edit brought a kind of error that the result on screen does not have. */

@@ -1,10 +1,20 @@
 /** Sums a result up in a phrase. */
-import type { Finding, Result, Severity } from "plangraph";
+import type { Diagnostic, Finding, Result, Severity } from "plangraph";
 import { plural } from "../ui/plural.ts";
 
 /** Finds an error that no step is to blame for, so that the real tool stops while it plans. */
 export function stopsThePlan({ findings }: Result): Finding | undefined {
   return findings.find(({ severity, fails_at }) => severity === "error" && fails_at.length === 0);
+}
+
+/** Says whether a diagnostic is the error with which a finding stops the plan. The finding tells it better. */
+export function isToldByFinding({ id, range }: Diagnostic, findings: Finding[]): boolean {
+  return findings.some(
+    (finding) =>
+      finding.rule === id &&
+      (id === "cycle" ||
+        (finding.range?.filename === range?.filename && finding.range?.start.line === range?.start.line)),
+  );
 }
 
 /** A verdict with no severity is good news. */

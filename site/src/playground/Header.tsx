@@ -3,22 +3,31 @@ import { useState } from "preact/hooks";
 import { Brand } from "../ui/Brand.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { Menu, type MenuItem } from "../ui/Menu.tsx";
+import { plural } from "../ui/plural.ts";
 import { toggleTheme } from "../ui/theme.ts";
 import type { Share } from "../workspace/share.ts";
-import { newWorkspace } from "../workspace/workspace.ts";
+import { newWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { exportItems } from "./exports.ts";
 import { GalleryDialog } from "./GalleryDialog.tsx";
-import type { Playground } from "./playground.ts";
+import { exampleOf, type Playground } from "./playground.ts";
 import { ShareDialog } from "./ShareDialog.tsx";
 import { pick } from "./transfer.ts";
 
+function hintFor(workspace: Workspace): string {
+  const files = plural(Object.keys(workspace.after).length, "file");
+  return exampleOf(workspace)?.title ?? (workspace.plan ?? workspace.state)?.name ?? files;
+}
+
 function openItems(playground: Playground): MenuItem[] {
-  const previous = playground.previous.value;
   return [
     { label: "Empty workspace", run: () => playground.open(newWorkspace({})) },
     { label: "Folder…", run: () => playground.openFiles(pick("folder")) },
     { label: "Files…", hint: ".tf, zip, state, plan", run: () => playground.openFiles(pick("files")) },
-    ...(previous ? [{ label: "Your earlier work", run: () => playground.open(previous) }] : []),
+    ...playground.earlier.value.map((workspace) => ({
+      label: "Earlier work",
+      hint: hintFor(workspace),
+      run: () => playground.open(workspace),
+    })),
   ];
 }
 

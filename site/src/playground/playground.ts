@@ -8,11 +8,12 @@ import { messageOf } from "../ui/use-task.ts";
 import { place, readIntake } from "../workspace/intake.ts";
 import type { Picked } from "../workspace/picked.ts";
 import { pack, type Share, unpack } from "../workspace/share.ts";
-import { load, save } from "../workspace/storage.ts";
+import { loadCurrent, loadEarlier, saveCurrent, saveEarlier } from "../workspace/storage.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
 import type { Example } from "./gallery.ts";
 
 const saveAfterMs = 200;
+const maxEarlier = 5;
 
 export const examples: Example[] = sections.flatMap((section) => section.examples);
 const firstExample = examples[0]?.workspace ?? newWorkspace({});
@@ -23,7 +24,7 @@ export interface Notice {
   undo?(): void;
 }
 
-function exampleOf(workspace: Workspace): Example | undefined {
+export function exampleOf(workspace: Workspace): Example | undefined {
   return examples.find(({ id }) => id === workspace.example);
 }
 
@@ -35,14 +36,14 @@ function isUntouched(workspace: Workspace): boolean {
 export class Playground {
   readonly workbench: Workbench;
   readonly notice = signal<Notice | undefined>(undefined);
-  /** The user's own work that something opened has replaced. */
-  readonly previous = signal<Workspace | undefined>(undefined);
+  /** The user's own work that something opened has replaced, newest first. */
+  readonly earlier = signal<Workspace[]>([]);
 
   /** Opens the link in the address bar, or else the saved work, or else the first story. */
   static async start(engine: Engine): Promise<Playground> {
-    const [current, previous] = await Promise.allSettled([load("current"), load("previous")]);
+    const [current, earlier] = await Promise.allSettled([loadCurrent(), loadEarlier()]);
     const playground = new Playground(engine, (current.status === "fulfilled" && current.value) || firstExample);
-    if (previous.status === "fulfilled") playground.previous.value = previous.value;
+    if (earlier.status === "fulfilled") playground.earlier.value = earlier.value;
     if (current.status === "rejected") playground.#fail("Your saved work could not be read.");
     addEventListener("hashchange", () => playground.#openLink());
     await playground.#openLink();
@@ -62,10 +63,13 @@ export class Playground {
   /** Opens another workspace. Work of the user's own is put aside, and one click brings it back. */
   open(workspace: Workspace, text?: string): void {
     const replaced = this.workspace;
-    const worthKeeping = !isUntouched(replaced);
-    if (worthKeeping) {
-      this.previous.value = replaced;
-      void this.attempt(() => save("previous", replaced));
+    // An example with one of its own fixes applied is still only the example.
+    const worthKeeping = !isUntouched(this.workbench.session.applied.peek()?.original ?? replaced);
+    const others = this.earlier.peek().filter((other) => other !== workspace);
+    const earlier = worthKeeping ? [replaced, ...others].slice(0, maxEarlier) : others;
+    if (worthKeeping || others.length < this.earlier.peek().length) {
+      this.earlier.value = earlier;
+      void this.attempt(() => saveEarlier(earlier));
     }
     this.workbench.open(workspace);
     this.workbench.explorer.show({ refresh: exampleOf(workspace)?.refresh });
@@ -168,7 +172,7 @@ export class Playground {
     const flush = () => {
       if (saved === this.workspace) return;
       saved = this.workspace;
-      save("current", saved).catch((error: unknown) =>
+      saveCurrent(saved).catch((error: unknown) =>
         this.#fail(`This browser will not keep your work: ${messageOf(error)}`),
       );
     };

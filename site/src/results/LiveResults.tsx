@@ -1,7 +1,7 @@
 /** The results of a workspace that is being edited, with what the engine is doing about it. */
 import { CircleCheck } from "lucide-preact";
 import type { Fix } from "plangraph";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import { type AppliedFix, inputErrors, type Session } from "../plan/session.ts";
 import { Prose } from "../ui/Prose.tsx";
@@ -74,8 +74,11 @@ function Applied({ session, applied: { fix, stage, original } }: { session: Sess
   const [open, setOpen] = useState(false);
   const stages = fix.stages.length;
   const next = stager(session, original, fix, stage + 1);
+  // The button that applied the fix goes with its finding, and the keyboard must not be left nowhere.
+  const banner = useRef<HTMLDivElement>(null);
+  useEffect(() => banner.current?.focus(), [fix, stage]);
   return (
-    <div class="banner good" role="status">
+    <div ref={banner} class="banner good" role="status" tabIndex={-1}>
       <CircleCheck size={17} aria-hidden />
       <p>
         <b>{stages > 1 ? `Stage ${stage + 1} of ${stages}:` : "Applied:"}</b>{" "}

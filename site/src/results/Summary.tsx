@@ -3,6 +3,7 @@ import type { Change, Diagnostic, Finding, Result } from "plangraph";
 import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { isToldByFinding } from "../plan/verdict.ts";
 import { Some } from "../ui/controls.tsx";
 import { FindingCard } from "./FindingCard.tsx";
 import { Chain, Place, SeverityIcon, Subject } from "./parts.tsx";
@@ -69,9 +70,7 @@ interface Props {
 
 export function Summary({ explorer, result, diagnostics, remedies }: Props) {
   const changes = useMemo(() => worstFirst(result.changes), [result]);
-  const explainedByFinding = new Set(result.findings.map(({ range }) => JSON.stringify(range)));
-  const comesFirst = ({ severity, range }: Diagnostic) =>
-    severity === "error" && !(range && explainedByFinding.has(JSON.stringify(range)));
+  const own = diagnostics.filter((diagnostic) => !isToldByFinding(diagnostic, result.findings));
   const diagnosticCards = (items: Diagnostic[]) => (
     <Some class="cards" items={items} first={10}>
       {(diagnostic) => <DiagnosticCard explorer={explorer} diagnostic={diagnostic} />}
@@ -84,7 +83,7 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
   );
   return (
     <>
-      {diagnosticCards(diagnostics.filter(comesFirst))}
+      {diagnosticCards(own.filter(({ severity }) => severity === "error"))}
       {findingCards(result.findings.filter(({ severity }) => severity !== "info"))}
       {result.cycles.map(({ hops }, index) => (
         <section key={index}>
@@ -105,7 +104,7 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
         )}
       </Some>
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
-      {diagnosticCards(diagnostics.filter((diagnostic) => !comesFirst(diagnostic)))}
+      {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
     </>
   );
 }

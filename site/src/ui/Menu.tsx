@@ -24,8 +24,8 @@ export function Menu({ icon: Icon, label, items }: { icon: LucideIcon; label: st
         <Icon size={16} aria-hidden /> <span class="roomy">{label}</span>
       </button>
       <div ref={list} id={id} class="menu" popover="auto">
-        {items.map(({ label, hint, run }) => (
-          <button key={label} type="button" class="quiet" popovertarget={id} popovertargetaction="hide" onClick={run}>
+        {items.map(({ label, hint, run }, index) => (
+          <button key={index} type="button" class="quiet" popovertarget={id} popovertargetaction="hide" onClick={run}>
             {label} {hint && <small>{hint}</small>}
           </button>
         ))}

@@ -19,9 +19,17 @@ function meeting(request: Request, need: Need): string[] {
 /** Remembers what one workspace's plans have needed, so that an edit is planned once. */
 export class Gatherer {
   readonly #needs = new Map<string, Need>();
+  #planned = false;
+
+  /** Says whether nothing has been planned yet, and there are modules beside the root that a plan may reach. */
+  hasYetToLearn({ files, before, root = "." }: Request): boolean {
+    const isElsewhere = (path: string) => isConfiguration(path) && folderOf(path) !== root;
+    return !this.#planned && Object.keys({ ...before, ...files }).some(isElsewhere);
+  }
 
   /** Takes note of the needs that the whole request can meet, and says whether any is new. The rest stay assumptions. */
   learn(whole: Request, needs: Need[]): boolean {
+    this.#planned = true;
     const known = this.#needs.size;
     for (const need of needs) if (meeting(whole, need).length > 0) this.#needs.set(JSON.stringify(need), need);
     return this.#needs.size > known;

@@ -3,18 +3,24 @@ import { createStore, get, set } from "idb-keyval";
 import * as v from "valibot";
 import { type Workspace, workspaceSchema } from "./workspace.ts";
 
-/** "previous" is the work that an example, a link or a folder last replaced. */
-export type Slot = "current" | "previous";
-
 const savedSchema = v.object({ version: v.literal(1), workspace: workspaceSchema });
+const earlierSchema = v.object({ version: v.literal(1), workspaces: v.array(workspaceSchema) });
 const store = createStore("plangraph", "workspaces");
 
-/** Gives undefined for an empty slot, and throws for one that cannot be read. */
-export async function load(slot: Slot): Promise<Workspace | undefined> {
-  const saved: unknown = await get(slot, store);
-  return saved === undefined ? undefined : v.parse(savedSchema, saved).workspace;
+/** Gives undefined on a first visit, and throws for work that cannot be read. */
+export async function loadCurrent(): Promise<Workspace | undefined> {
+  return v.parse(v.optional(savedSchema), await get("current", store))?.workspace;
 }
 
-export function save(slot: Slot, workspace: Workspace): Promise<void> {
-  return set(slot, { version: 1, workspace } satisfies v.InferInput<typeof savedSchema>, store);
+export function saveCurrent(workspace: Workspace): Promise<void> {
+  return set("current", { version: 1, workspace } satisfies v.InferInput<typeof savedSchema>, store);
+}
+
+/** Gives the work that examples, links and folders have replaced, newest first. */
+export async function loadEarlier(): Promise<Workspace[]> {
+  return v.parse(v.optional(earlierSchema), await get("earlier", store))?.workspaces ?? [];
+}
+
+export function saveEarlier(workspaces: Workspace[]): Promise<void> {
+  return set("earlier", { version: 1, workspaces } satisfies v.InferInput<typeof earlierSchema>, store);
 }
