@@ -44,7 +44,7 @@ test: lint size test-go test-js ## Install what is needed, and run every linter 
 test-go: site $(NPM_PACKAGES) ## Run the Go tests, which also drive Node, workerd and OpenTofu
 	@.ci/install opentofu
 	for module in $(GO_MODULES); do (cd $$module && $(GO_TEST) -timeout 30m ./...) || exit; done
-	$(GO_TEST) -race ./hostrunner/httpapi
+	$(GO_TEST) -race ./hostrunner ./hostrunner/httpapi ./hostrunner/plantest
 
 test-js: site $(NPM_PACKAGES) ## Run the tests of the bridge and the site
 	npm --prefix jsbridge test
