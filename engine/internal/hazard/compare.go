@@ -68,6 +68,11 @@ func configures(c *change.Change, path string) bool {
 	return len(written.Attributes)+len(written.Blocks) > 0
 }
 
+// wasConfigured is configures for the current block or the previous one.
+func wasConfigured(c *change.Change, path string) bool {
+	return configures(c, path) || c.Prior != nil && isSet(valueAt(c.Prior.Args, topOf(path)))
+}
+
 // naming says which arguments tell one real object of a type from another.
 type naming struct {
 	name  string

@@ -79,6 +79,8 @@ type Match struct {
 	Certain bool
 	// KeepsName says that the new object of a replacement has the unique name of the old one.
 	KeepsName bool
+	// IfReplaced says that the object is planned as an update, for want of facts, and the hazard holds only if it is replaced.
+	IfReplaced bool
 
 	Link *facts.Link
 	Need *facts.Need

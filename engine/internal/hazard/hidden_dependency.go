@@ -2,6 +2,7 @@ package hazard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/facts"
@@ -102,14 +103,33 @@ func (sd *side) namedInID(c *change.Change, l leaf) []hold {
 
 // namedByGuess returns the objects of the same provider that have a leaf as their name, and that its argument is called after.
 func (sd *side) namedByGuess(c *change.Change, l leaf) []hold {
+	if !sd.mayPoint(l.fullPath) || l.path != l.fullPath && mentions(l.path) {
+		return nil
+	}
 	var holds []hold
 	for _, e := range sd.identifiedBy(l.value) {
-		if e.object != c && facts.ProviderOf(c.Addr.Type) == facts.ProviderOf(e.object.Addr.Type) && pointsAt(l.fullPath, e.object.Addr.Type) &&
-			l.fullPath != sd.nameOf(c) && sd.shareAPI(c, e.object) && sd.within(c, e.object) {
+		own, other := c.Addr.Type, e.object.Addr.Type
+		if e.object == c || facts.ProviderOf(own) != facts.ProviderOf(other) || !pointsAt(l.fullPath, other) || l.fullPath == sd.nameOf(c) {
+			continue
+		}
+		// The facts list the links between the types that they know, so there a lone word such as "database" is not enough.
+		vague := sd.factsOf(c).Listed() && product(own) != product(other) && !strings.Contains(l.fullPath, singular(noun(other)))
+		if !vague && sd.shareAPI(c, e.object) && sd.within(c, e.object) {
 			holds = append(holds, hold{entry: e, path: l.path, guessed: true})
 		}
 	}
 	return holds
+}
+
+// mayPoint reports whether an argument ends in the same word as the type of some object does. Most do not.
+func (sd *side) mayPoint(path string) bool {
+	if sd.lastWords == nil {
+		sd.lastWords = map[string]bool{}
+		for _, objects := range sd.kinds() {
+			sd.lastWords[singular(lastOf(noun(objects[0].Addr.Type), "_"))] = true
+		}
+	}
+	return sd.lastWords[lastOf(stem(path), "_")] || sd.lastWords[singular(lastOf(path, "._"))]
 }
 
 func tellHiddenDependency(s *search, m *Match) account {

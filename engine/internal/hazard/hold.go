@@ -145,7 +145,9 @@ func firstOf(a, b *change.Change) *change.Change {
 // isIdentity reports whether a leaf that was read from an attribute holds its object, and not just a value of it.
 func (sd *side) isIdentity(c *change.Change, l leaf, h hold, copied bool) bool {
 	linked := h.link != nil && slices.Contains(h.link.To, facts.Ref{Type: sd.kind(h.object), Path: h.attribute})
-	if !linked && !sd.identifies(h.object, h.attribute) {
+	// Any attribute that the provider chose, such as a fingerprint, stands for the object in an argument that is called after it.
+	called := copied && l.link == nil && pointsAt(l.path, h.object.Addr.Type) && !wasConfigured(h.object, h.attribute)
+	if !linked && !called && !sd.identifies(h.object, h.attribute) {
 		return false
 	}
 	written, known := text(l.value)

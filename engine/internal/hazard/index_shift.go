@@ -81,7 +81,13 @@ func (s *search) shifted(siblings []*change.Change) []*Match {
 		}
 	}
 	for _, n := range tries {
-		if matches := s.shiftedBy(siblings, n); len(matches) > 0 && (n.known || s.shareAPI(changed, changed)) {
+		edited := func(c *change.Change) bool {
+			return differs(c, n.name) || slices.ContainsFunc(n.scope, func(path string) bool { return differs(c, path) })
+		}
+		if !slices.ContainsFunc(siblings, edited) || !n.known && !s.shareAPI(changed, changed) {
+			continue
+		}
+		if matches := s.shiftedBy(siblings, n); len(matches) > 0 {
 			return matches
 		}
 	}

@@ -89,14 +89,11 @@ func attributes(c *change.Change) (known, unknown object) {
 	k, u := plain(c.Value)
 	known, _ = k.(object)
 	unknown, _ = u.(object)
+	// A default, or a setting of the provider, is not the object's own.
+	maps.DeleteFunc(known, func(name string, _ any) bool { return c.Args.Get(name) == nil && c.Value.Get(name).IsOffline() })
 	for _, name := range []string{"id", "arn", "self_link", "name", "hex", "public_ip"} {
 		if v, err := value.GetAttr(c.Value, name); err == nil {
 			known[name], unknown[name] = plain(v)
-		}
-	}
-	for _, name := range []string{"region", "project"} {
-		if c.Args.Get(name) == nil {
-			delete(known, name) // It is the provider's setting, and not the object's own.
 		}
 	}
 	return known, unknown
@@ -209,15 +206,24 @@ var otherwise = map[string]string{
 	"collision-variable-without-value/state": "nothing shows that the variable has the stored value",
 	"replace-through-validation/state":       "a stored value does not say what it passed through",
 	"replace-through-validation/plan":        "a stored value does not say what it passed through",
-	"deferred-no-facts/plan":                 "the plan says that nothing is replaced",
+	"replace-no-facts-range/plan":            notReplaced,
+	"replace-sometimes/plan":                 notReplaced,
+	"collision-no-facts-edit/plan":           notReplaced,
+	"deferred-no-facts/plan":                 notReplaced,
 	"collision-random-suffix-stays/state":    madeUpWhole,
+	"unlink-by-other-attribute/state":        noFingerprint,
+	"unlink-by-other-attribute/plan":         noFingerprint,
 	"unlink-in-json/state":                   madeUpWhole,
 	"unlink-in-json/plan":                    madeUpWhole,
 	"unlink-in-template/state":               madeUpWhole,
 	"unlink-in-template/plan":                madeUpWhole,
 }
 
-const madeUpWhole = "the text is made up as a whole, so it does not hold the made-up id"
+const (
+	madeUpWhole   = "the text is made up as a whole, so it does not hold the made-up id"
+	noFingerprint = "the made-up objects have no fingerprint or slug"
+	notReplaced   = "the plan says that nothing is replaced"
+)
 
 // Each case is written with a previous configuration. A state, both, or a plan must give the same findings.
 func TestEveryKindOfInput(t *testing.T) {

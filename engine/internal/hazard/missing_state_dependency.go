@@ -70,7 +70,7 @@ func findMissingStateDependency(s *search) []*Match {
 // mirrors reports whether a hold is only something that state reports, and not an argument of the user's.
 // attached says that a third resource holds both ends.
 func mirrors(c *change.Change, h hold, attached bool) bool {
-	if configures(c, h.path) || isSet(valueAt(c.Prior.Args, topOf(h.path))) {
+	if wasConfigured(c, h.path) {
 		return false
 	}
 	if h.link == nil {

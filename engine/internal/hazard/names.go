@@ -17,7 +17,7 @@ var identifiers = []string{"id", "arn", "self_link", "self_link_unique", "uid", 
 // descriptive are the arguments that describe an object, and link it to nothing.
 var descriptive = []string{
 	"tags", "tags_all", "tag", "labels", "effective_labels", "terraform_labels", "annotations", "description", "comment", "comments",
-	"display_name", "title", "message", "notes", "region", "location", "triggers", "keepers",
+	"display_name", "title", "message", "notes", "region", "location", "triggers", "keepers", "selector", "match_labels",
 }
 
 // mentioning are the endings of arguments whose text may mention an object without using it.
@@ -31,6 +31,9 @@ var places = []string{
 	"organization", "owner", "parent", "path", "project", "realm", "region", "repository", "schema", "team", "tenant", "type",
 	"workspace", "zone",
 }
+
+// shaping are the endings of arguments that few APIs can change in an existing object.
+var shaping = []string{"name", "image", "port", "protocol", "cidr", "cidr_block", "range", "family", "engine", "kind", "algorithm", "public_key"}
 
 func topOf(path string) string {
 	top, _, _ := strings.Cut(path, ".")
@@ -73,8 +76,16 @@ func endsWithWords(s, ending string) bool {
 
 // pointsAt reports whether an argument is called after a type, as "store_id" and "backup_store" are after "acme_store".
 func pointsAt(path, typeName string) bool {
-	about, kind := stem(path), strings.TrimSuffix(noun(typeName), "s")
-	return endsWithWords(kind, about) || endsWithWords(about, kind)
+	about, kind := stem(path), singular(noun(typeName))
+	return endsWithWords(kind, about) || endsWithWords(about, kind) || endsWithWords(singular(lastOf(path, ".")), kind)
+}
+
+func singular(word string) string { return strings.TrimSuffix(word, "s") }
+
+// product returns the first word of a type after its provider, which in a large provider names the service.
+func product(typeName string) string {
+	first, _, _ := strings.Cut(noun(typeName), "_")
+	return first
 }
 
 // placesObject reports whether an argument seems to name an object's parent or place.
@@ -83,6 +94,19 @@ func placesObject(name string) bool {
 		return about != "" && !strings.HasSuffix(name, "s") && !endsWithWords(about, "image") && name != "display_name"
 	}
 	return slices.Contains(places, name)
+}
+
+// suspectedCause returns an argument that is planned to change in place, but may well force a replacement, or "".
+// With everyUnknown, that is any argument of which the facts say nothing, and otherwise one whose name suggests it.
+func suspectedCause(c *change.Change, everyUnknown bool) string {
+	for _, d := range c.Differences {
+		top := d.Top()
+		suggests := placesObject(top) || slices.ContainsFunc(shaping, func(ending string) bool { return endsWithWords(top, ending) })
+		if updates(c) && !slices.Contains(descriptive, top) && (d.Effect == facts.Sometimes || d.Effect == facts.Unknown && (suggests || everyUnknown)) {
+			return d.Path
+		}
+	}
+	return ""
 }
 
 func mentions(path string) bool {

@@ -16,14 +16,17 @@ var replaceWhileLinked = &Rule{
 	NotWhen: "The edit is made in place; Y is replaced or deleted too; X is create-first, by its own setting or an inherited one; or the facts say that the delete is allowed.",
 	Remedy: "Set `create_before_destroy` together with a name that changes. Where the name must stay, " +
 		"unlink, replace and link again in separate applies.",
-	Severity: "`error` when the facts say that the delete is refused or takes Y with it, and otherwise `warning`.",
-	find:     findReplaceWhileLinked,
-	tell:     tellReplaceWhileLinked,
-	needs:    allChanges,
+	Severity: "`error` when the facts say that the delete is refused or takes Y with it, and otherwise `warning`. " +
+		"It is also a `warning` when no fact settles whether an edit to a name, place, image, port or the like replaces X.",
+	find:  findReplaceWhileLinked,
+	tell:  tellReplaceWhileLinked,
+	needs: allChanges,
 }
 
 func findReplaceWhileLinked(s *search) []*Match {
-	destroyedFirst := func(c *change.Change) bool { return c.Action == wire.Replace && !c.NotApplied }
+	destroyedFirst := func(c *change.Change) bool {
+		return c.Action == wire.Replace && !c.NotApplied || !c.CreateFirst && suspectedCause(c, false) != ""
+	}
 	if !slices.ContainsFunc(s.objects, destroyedFirst) {
 		return nil
 	}
@@ -31,14 +34,16 @@ func findReplaceWhileLinked(s *search) []*Match {
 	w := s.past.walker()
 	for _, c := range s.managed(stays) {
 		for i, h := range w.ownHolds(c, destroyedFirst) {
-			if !s.admits(h.object, i == 0) {
+			m := h.match(c)
+			// Where the facts know the type, one doubt is enough: they must say that the delete would fail.
+			m.IfReplaced = !h.object.Replaces()
+			if m.IfReplaced && (h.guessed || s.factsOf(h.object).Listed() && onDelete(m) != facts.Refused) || !s.admits(h.object, i == 0) {
 				continue
 			}
-			m := h.match(c)
 			_, name := s.keepsName(h.object)
 			m.KeepsName = name != different
 			// If the holder turns out to be replaced, it is gone in time.
-			m.Certain = failsWhileHeld(m) && !mayBeReplacedFor(c, h.path)
+			m.Certain = failsWhileHeld(m) && !m.IfReplaced && !mayBeReplacedFor(c, h.path)
 			s.traceReplacement(m, h.object)
 			matches = append(matches, m)
 		}
@@ -57,6 +62,11 @@ func (s *search) traceReplacement(m *Match, replaced *change.Change) {
 	}
 }
 
+func doubtOfReplacing(c *change.Change, everyUnknown bool) string {
+	return "The change to the " + suspectedCause(c, everyUnknown) + " of " + c.Name() +
+		" is shown as an update, but may replace it; --facts or --plan would settle that."
+}
+
 func tellReplaceWhileLinked(s *search, m *Match) account {
 	holder, held := m.Subject.Name(), m.Target.Name()
 	told := account{
@@ -66,6 +76,12 @@ func tellReplaceWhileLinked(s *search, m *Match) account {
 		steps:   []string{DestroyStep(m.Target), WriteStep(m.Target), WriteStep(m.Subject)},
 		failsAt: heldFailure(m),
 		related: []wire.Note{s.noteCause(m.Target)},
+	}
+	if m.IfReplaced {
+		told.summary = held + " may be replaced while " + holder + " still uses it"
+		told.detail = holder + " holds " + held + " in " + m.Path + ". " + doubtOfReplacing(m.Target, false) +
+			" A replacement would delete the old object first, while it is in use."
+		told.failsAt = []string{WriteStep(m.Target)}
 	}
 	if m.Via != nil {
 		told.detail += " The replacement starts with the change to " + m.Via.Name() + "."

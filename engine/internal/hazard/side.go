@@ -20,6 +20,8 @@ type side struct {
 	indexes    map[indexKey]*index
 	// byID holds the objects by the values of their identifiers and names.
 	byID map[uint64][]entry
+	// lastWords holds the last word of each type's name.
+	lastWords map[string]bool
 }
 
 func newSide(s *search, past bool) *side {
@@ -34,14 +36,16 @@ func (sd *side) exists(c *change.Change) bool {
 	return c.Action != wire.Delete && c.Action != wire.Forget
 }
 
-func (sd *side) ofKind(kind string) []*change.Change {
+func (sd *side) ofKind(kind string) []*change.Change { return sd.kinds()[kind] }
+
+func (sd *side) kinds() map[string][]*change.Change {
 	if sd.byKind == nil {
 		sd.byKind = map[string][]*change.Change{}
 		for _, c := range sd.managed(sd.exists) {
 			sd.byKind[sd.kind(c)] = append(sd.byKind[sd.kind(c)], c)
 		}
 	}
-	return sd.byKind[kind]
+	return sd.byKind
 }
 
 // at returns the object that an origin on this side names, or nil.

@@ -61,6 +61,12 @@ func pairings(f *hazard.Finding) []pairing {
 }
 
 func (w *wisher) needs(f *hazard.Finding) []*need {
+	// The order takes a change that may replace as an update, and so does the safe one.
+	planned := *f
+	planned.Matches = slices.DeleteFunc(slices.Clone(f.Matches), func(m *hazard.Match) bool { return m.IfReplaced })
+	if f = &planned; len(f.Matches) == 0 {
+		return nil
+	}
 	w.finding = f
 	var needs []*need
 	add := func(ways ...[]*wish) {
