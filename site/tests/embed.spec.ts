@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { outDir } from "../build/paths.ts";
 import { serve } from "../build/server.ts";
-import { chain, expectEdges, expectSteps } from "./app.ts";
+import { chain, expectEdges, expectSteps, testdata } from "./app.ts";
 import { expect, test as withSite } from "./fixtures.ts";
 
 /** `visitPage` serves a plain page from another origin than the site's, with files beside it. */
@@ -11,7 +11,7 @@ const test = withSite.extend<{ visitPage(body: string, files?: Record<string, st
     mkdirSync(outputDir, { recursive: true });
     const { url, server } = await serve(outputDir, 0);
     await use(async (body, files = {}) => {
-      const html = `<!doctype html><meta charset="utf-8"><script type="module" src="${site}embed.js"></script>${body}`;
+      const html = `<!doctype html><meta charset="utf-8">${body}<script type="module" src="${site}embed.js"></script>`;
       for (const [name, text] of Object.entries({ ...files, "index.html": html }))
         writeFileSync(join(outputDir, name), text);
       await page.goto(url);
@@ -54,6 +54,39 @@ test("two embeds share one lazily loaded module, stay apart, and keep their styl
   await expect(page.locator("#gap")).toHaveCSS("display", "block");
   await written.getByRole("button", { name: "Reset the example" }).click();
   await expectSteps(written, ["create terraform_data.a"]);
+});
+
+test("an embed takes every kind of child and attribute, under the policy that the docs give", async ({
+  page,
+  site,
+  visitPage,
+}) => {
+  const { origin } = new URL(site);
+  const policy = `default-src 'none'; script-src ${origin} 'wasm-unsafe-eval'; connect-src 'self' ${origin}; worker-src blob:; img-src data:`;
+  await visitPage(
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">
+    <plan-graph id="modules" order="both" engine-version="1.5.7" target="module.app">
+      <pre>
+        module "app" { source = "./modules/app" }
+        resource "terraform_data" "untargeted" {}
+      </pre>
+      <script type="text/plain" data-file="modules/app/main.tf">
+        resource "terraform_data" "a" {
+          count = true && 1 < 2 ? 1 : 0
+          input = <<EOT
+        text
+        EOT
+        }
+      </script>
+    </plan-graph>
+    <plan-graph id="stored" state="state.json" view="refresh"></plan-graph>`,
+    { "state.json": testdata("terraform.tfstate").toString() },
+  );
+  const [modules, stored] = [page.locator("#modules"), page.locator("#stored")];
+  await expectSteps(modules, Array(2).fill("create module.app.terraform_data.a[0]"));
+  await expect(modules).toContainText("Terraform 1.5.7");
+  await stored.scrollIntoViewIfNeeded();
+  await expectSteps(stored, ["refresh terraform_data.service", "refresh terraform_data.store"]);
 });
 
 test("an embed names a file that it cannot fetch", async ({ page, visitPage }) => {

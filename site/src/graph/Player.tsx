@@ -5,7 +5,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { findRaces } from "../plan/races.ts";
-import { stopsThePlan } from "../plan/verdict.ts";
+import { failingSteps, stopsThePlan } from "../plan/verdict.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
@@ -38,11 +38,11 @@ function toRun({ result, races }: { result: Result; races: Link[] }, refresh: bo
   if (!refresh && (result.outcome !== "ok" || (real && stopsThePlan(result))))
     return { ...noRun, steps, ending: "No step runs: the tool stops while it plans.", fails: true };
 
-  const findings = real ? result.findings.filter(({ severity }) => severity !== "info") : [];
-  const failing = new Set(findings.flatMap(({ fails_at }) => fails_at));
+  const hazards = failingSteps(result);
+  const failing = new Set(hazards.keys());
   const rounds = schedule(graph, parallelism, failing, races);
   const failed = rounds.at(-1)?.find((id) => failing.has(id));
-  const finding = findings.find(({ fails_at }) => failed && fails_at.includes(failed));
+  const finding = hazards.get(failed ?? "");
   const ending = finding
     ? `Round ${rounds.length}: ${failed} ${finding.severity === "error" ? "is expected to fail" : "may fail"}.`
     : `Finished: ${plural(rounds.flat().length, "step")} in ${plural(rounds.length, "round")}.`;

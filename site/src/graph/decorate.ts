@@ -17,6 +17,8 @@ export interface Drawn {
 
 type Find = (subject: string) => ViewNode[];
 
+const flags = { error: "fails here", warning: "may fail", info: "note" };
+
 const key = ({ before, after }: Pick<Link, "before" | "after">) => `${before}\n${after}`;
 
 function ids(find: Find, subjects: Iterable<string>): Set<string> {
@@ -105,7 +107,7 @@ export function decorate(explorer: Explorer, { view, order, result, safe }: Draw
     flag(node) {
       if (!fails(node)) return undefined;
       if (inCycle) return "in the cycle";
-      return severity(node) === "error" ? "fails here" : "may fail";
+      return flags[severity(node) ?? "warning"];
     },
     nodeClasses: (node) =>
       classes(severity(node) && `involved-${severity(node)}`, states && (states.get(node.id) ?? "waiting"), {

@@ -38,12 +38,18 @@ function toGraph({ nodes, groups, links }: Shape, direction: Direction): Graph {
     const attributes = { width: width / pointsPerInch, height: height / pointsPerInch };
     (clusters[group] ?? top).nodes.push({ name: `node${index}`, attributes });
   }
+  const edges = links.map(({ from, to }, id) => ({ tail: `node${from}`, head: `node${to}`, attributes: { id } }));
+  // Across the page, Graphviz stacks unlinked nodes and the contents of clusters from the bottom up.
+  if (direction === "LR" && (clusters.length > 0 || edges.length === 0)) {
+    for (const { nodes } of [top, ...clusters]) nodes.reverse();
+    edges.reverse();
+  }
   return {
     ...top,
     graphAttributes: { rankdir: direction, nodesep: 0.24, ranksep: direction === "LR" ? 0.5 : 0.42, newrank: true },
     nodeAttributes: { shape: "box", fixedsize: true, label: "" },
     edgeAttributes: { arrowsize: 0.75 },
-    edges: links.map(({ from, to }, id) => ({ tail: `node${from}`, head: `node${to}`, attributes: { id } })),
+    edges,
   };
 }
 

@@ -12,7 +12,10 @@ export async function findRaces(plan: Plan, refresh: boolean): Promise<Link[]> {
   const steps = new Set((refresh ? plan.result.refresh : plan.result).steps.map(({ id }) => id));
   const racing = new Set(
     findings
-      .filter(({ edges, fails_at }) => edges.length === 0 && (refresh || fails_at.length > 0))
+      .filter(
+        ({ edges, severity, fails_at }) =>
+          edges.length === 0 && (refresh || (severity !== "info" && fails_at.length > 0)),
+      )
       .map(({ id }) => id),
   );
   if (!plan.live || outcome !== "ok" || racing.size === 0 || steps.size > maxSteps) return [];

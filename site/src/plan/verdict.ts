@@ -7,6 +7,16 @@ export function stopsThePlan({ findings }: Result): Finding | undefined {
   return findings.find(({ severity, fails_at }) => severity === "error" && fails_at.length === 0);
 }
 
+/** Gives the steps that a hazard puts at risk, each with the gravest such hazard. The safe order has none. */
+export function failingSteps({ order, findings }: Result): Map<string, Finding> {
+  const hazards = (["warning", "error"] as const).flatMap((level) =>
+    findings.filter(({ severity }) => severity === level),
+  );
+  return new Map(
+    order === "real" ? hazards.flatMap((finding) => finding.fails_at.map((id) => [id, finding] as const)) : [],
+  );
+}
+
 /** Says whether a diagnostic is the error with which a finding stops the plan. The finding tells it better. */
 export function isToldByFinding({ id, range }: Diagnostic, findings: Finding[]): boolean {
   return findings.some(

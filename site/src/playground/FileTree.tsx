@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Workbench } from "../editor/workbench.ts";
 import { classes } from "../ui/classes.ts";
 import { Some } from "../ui/controls.tsx";
-import { nameOf } from "../workspace/paths.ts";
+import { isConfiguration, nameOf } from "../workspace/paths.ts";
 import { fileStatus } from "../workspace/workspace.ts";
 
 const statusSigns = { added: "+", removed: "−", changed: "~" };
@@ -48,7 +48,9 @@ function File({ workbench, path }: { workbench: Workbench; path: string }) {
 }
 
 export function FileTree({ workbench, prefix, paths }: Props) {
-  const files = paths.filter((path) => !path.includes("/", prefix.length));
+  const files = paths
+    .filter((path) => !path.includes("/", prefix.length))
+    .sort((a, b) => Number(isConfiguration(b)) - Number(isConfiguration(a)));
   const folders = new Map<string, string[]>();
   for (const path of paths) {
     const folder = path.slice(0, path.indexOf("/", prefix.length) + 1);

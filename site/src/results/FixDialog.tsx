@@ -12,20 +12,25 @@ import { useTask } from "../ui/use-task.ts";
 import { Diff } from "./Diff.tsx";
 
 function StageGraph({ graph }: { graph: Graph }) {
-  const { layout } = useContext(Surface);
+  const surface = useContext(Surface);
   const scene = useTask(
     async (signal) => {
       const view = stageView(graph);
       return {
         view,
-        geometry: await layout.run(measure(view, { width: Math.min(innerWidth - 100, 860), height: 150 }), signal),
+        geometry: await surface.layout.run(
+          measure(view, { width: Math.min(innerWidth - 100, 860), height: 150 }),
+          signal,
+        ),
       };
     },
     [graph],
   );
   return (
     <div class="canvas stage">
-      {scene.value && <Drawing label="Steps of this stage" scene={scene.value} />}
+      <Surface value={{ ...surface, inScrollingPage: true }}>
+        {scene.value && <Drawing label="Steps of this stage" scene={scene.value} />}
+      </Surface>
       {scene.error && <p class="placeholder">The graph could not be drawn: {scene.error}</p>}
     </div>
   );

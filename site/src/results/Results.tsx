@@ -1,9 +1,10 @@
 /** Everything about a plan: the headline, the graph, and the panels under it. */
-import type { Diagnostic, Result } from "plangraph";
+import type { Diagnostic } from "plangraph";
 import type { ComponentChildren } from "preact";
 import { GraphPane } from "../graph/GraphPane.tsx";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
+import { classes } from "../ui/classes.ts";
 import { Choice } from "../ui/controls.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { Assumptions } from "./Assumptions.tsx";
@@ -15,11 +16,8 @@ import { Timeline } from "./Timeline.tsx";
 
 const engineNames = { terraform: "Terraform", opentofu: "OpenTofu" };
 
-/** The graph's part of the height, in percent. A few steps need little, and leave the rest to the findings. */
-function graphShare({ steps }: Result, { orders, playing }: Explorer): number {
-  if (steps.length > 6) return 66;
-  return orders.value === "both" || playing.value ? 58 : 48;
-}
+/** A graph of more steps gets more room. A smaller one leaves it to the findings. */
+const fewSteps = 6;
 
 interface Props {
   explorer: Explorer;
@@ -33,13 +31,15 @@ interface Props {
 export function Results({ explorer, plan, diagnostics = plan.result.diagnostics, remedies, children }: Props) {
   const { result } = plan;
   const panel = explorer.panel.value;
+  const large = result.steps.length > fewSteps;
+  const crowded = explorer.orders.value === "both" || explorer.playing.value;
   return (
-    <div class="results">
+    <div class={classes("results", { large })}>
       <Headline explorer={explorer} result={result} />
       {children}
       <div class="stack">
         <GraphPane explorer={explorer} plan={plan} />
-        <Splitter label="Resize the graph" orientation="horizontal" share={graphShare(result, explorer)} />
+        <Splitter label="Resize the graph" orientation="horizontal" share={large ? 66 : crowded ? 58 : 48} />
         <section class="panels" aria-label="Details">
           <div class="tab-bar">
             <Choice

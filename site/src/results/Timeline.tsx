@@ -2,6 +2,7 @@
 import type { Step } from "plangraph";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
+import { failingSteps } from "../plan/verdict.ts";
 import { classes } from "../ui/classes.ts";
 import { Some } from "../ui/controls.tsx";
 import { plural } from "../ui/plural.ts";
@@ -15,7 +16,7 @@ export function Timeline({ explorer, plan }: { explorer: Explorer; plan: Plan })
 
   const graph = explorer.refresh.value ? result.refresh : result;
   const critical = new Set(graph.critical_path);
-  const failing = new Set(order === "real" ? result.findings.flatMap(({ fails_at }) => fails_at) : []);
+  const failing = failingSteps(result);
   const waves: Step[][] = [];
   for (const step of graph.steps) {
     const wave = waves[step.wave] ?? [];
