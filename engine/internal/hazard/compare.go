@@ -46,7 +46,7 @@ func (s *search) compareOver(old, planned *change.Change, path string) likeness 
 	set := slices.Concat(was, will)
 	fallback, hasDefault := s.factsOf(planned).Default(path)
 	switch {
-	case len(set) == 0 || set.is("false") || hasDefault && set.is(strings.Trim(string(fallback), `"`)):
+	case len(set) == 0 || set.is("false") || set.is("default") || hasDefault && set.is(strings.Trim(string(fallback), `"`)):
 		return same
 	case hasDefault:
 		return different

@@ -30,17 +30,21 @@ func findDeferredRead(s *search) []*Match {
 			if d.Effect != facts.Always && (d.Effect != facts.Unknown || s.factsOf(c).Listed()) {
 				continue
 			}
-			for _, source := range s.awaitedBy(d.Want) {
+			sources := s.awaitedBy(d.Want)
+			if s.outlined() {
+				sources = s.awaitedAt(c, d.Path)
+			}
+			for _, source := range sources {
 				lookup := s.delayed(source.on)
 				if lookup == nil || found[lookup] {
 					continue
 				}
-				key := [2]*refgraph.Node{lookup.Node, lookup.WaitsOn.Node}
+				key := [2]*refgraph.Node{lookup.Node, s.waitsOn(lookup).Node}
 				if _, known := edges[key]; !known {
 					edges[key] = s.delayingEdge(lookup)
 				}
 				found[lookup], matches = true, append(matches, &Match{
-					Subject: c, Target: lookup, Via: lookup.WaitsOn, Path: d.Path, Attribute: source.attribute, Edge: edges[key],
+					Subject: c, Target: lookup, Via: s.waitsOn(lookup), Path: d.Path, Attribute: source.attribute, Edge: edges[key],
 					others: []*change.Change{source.on},
 				})
 			}
@@ -66,14 +70,14 @@ func (s *search) delayed(c *change.Change) *change.Change {
 		if c.Action != wire.Read {
 			return nil
 		}
-		if unknown := s.awaitedBy(c.Args); len(unknown) > 0 {
+		if unknown := s.awaitedByLookup(c); len(unknown) > 0 {
 			if slices.ContainsFunc(unknown, func(a awaited) bool { return a.on.Action != wire.Read }) {
 				return nil
 			}
 			c = unknown[0].on
 			continue
 		}
-		if c.WaitsOn == nil || c.Args != nil && c.Args.HasAfterApply() || s.findsNewObject(c) {
+		if s.waitsOn(c) == nil || c.Args != nil && c.Args.HasAfterApply() || s.findsNewObject(c) {
 			return nil
 		}
 		return c
@@ -103,7 +107,7 @@ func (s *search) delayingEdge(lookup *change.Change) *refgraph.Edge {
 	}
 	for _, node := range nodes {
 		for _, arc := range s.Plan.Graph.Waits[node.ID] {
-			if edge := arc.Label; edge.Rule == refgraph.DependsOn && s.lists(edge.Before.WithDeps(), lookup.WaitsOn.Node.Addr) {
+			if edge := arc.Label; edge.Rule == refgraph.DependsOn && s.lists(edge.Before.WithDeps(), s.waitsOn(lookup).Node.Addr) {
 				return edge
 			}
 		}

@@ -136,7 +136,7 @@ func tellHiddenDependency(s *search, m *Match) account {
 	user, used := m.Subject.Name(), m.Target.Name()
 	detail := "The " + m.Path + " of " + user + " names " + used + " by its value and not by a reference, so nothing orders the two. "
 	if m.Link != nil {
-		detail += "If " + user + " starts before " + used + " exists, it fails."
+		detail += "If " + user + " starts before " + used + " exists, it " + either(m.Certain, "fails.", "may fail.")
 	} else {
 		detail += "No fact says whether " + used + " must exist first. If it must, " + user + " fails whenever it starts too early."
 	}

@@ -107,10 +107,9 @@ func describe(address addr.Instance, moduleKey, indexKey string) object {
 	if address.Module != "" {
 		o[moduleKey] = string(address.Module)
 	}
-	if address.Key.Kind == addr.IntKey {
-		o[indexKey] = address.Key.Int
-	} else if address.Key.Kind == addr.StringKey {
-		o[indexKey] = address.Key.Str
+	o[indexKey] = map[addr.KeyKind]any{addr.IntKey: address.Key.Int, addr.StringKey: address.Key.Str}[address.Key.Kind]
+	if o[indexKey] == nil {
+		delete(o, indexKey)
 	}
 	return o
 }

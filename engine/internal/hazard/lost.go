@@ -77,7 +77,8 @@ func (s *search) upstreamOf(node *refgraph.Node, writers map[*refgraph.Node]*cha
 		for _, u := range behind[before.ID] {
 			if before.Kind == refgraph.Resource {
 				u.empty = before
-			} else if before.Kind == refgraph.Close {
+			}
+			if before.Kind == refgraph.Close {
 				u.module = cmp.Or(u.module, before.Module.Expand)
 			}
 			add(u)

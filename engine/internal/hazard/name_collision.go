@@ -47,7 +47,8 @@ func findNameCollision(s *search) []*Match {
 	for _, c := range s.managed(stays) {
 		for i, h := range w.ownHolds(c, func(held *change.Change) bool { return bySubject[held] != nil }) {
 			if s.admits(h.object, i == 0) {
-				bySubject[h.object].Holders = append(bySubject[h.object].Holders, c)
+				m := bySubject[h.object]
+				m.Holders, m.others = append(m.Holders, c), append(m.others, c)
 			}
 		}
 	}

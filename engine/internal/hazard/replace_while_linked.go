@@ -83,6 +83,9 @@ func tellReplaceWhileLinked(s *search, m *Match) account {
 			" A replacement would delete the old object first, while it is in use."
 		told.failsAt = []string{WriteStep(m.Target)}
 	}
+	if mayBeReplacedFor(m.Subject, m.Path) {
+		told.detail += " If the new value replaces " + holder + " too, that is gone in time."
+	}
 	if m.Via != nil {
 		told.detail += " The replacement starts with the change to " + m.Via.Name() + "."
 		told.related = append(told.related, s.noteCause(m.Via))

@@ -35,14 +35,16 @@ type search struct {
 	// pairs counts the matches of the current rule, and paired holds their targets.
 	pairs  int
 	paired map[*change.Change]bool
-	// usesLocals is the memo of hidesOrder.
+	// usesLocals is the memo of hidesOrder, and pending that of waitsOn.
 	usesLocals []bool
+	pending    map[*refgraph.Deps]*change.Change
 }
 
 func newSearch(a *analysis.Analysis) *search {
 	s := &search{
 		Analysis: a, byNode: map[*refgraph.Node][]*change.Change{}, types: map[string]*facts.Type{},
 		listed: map[*refgraph.Deps]map[addr.Resource]bool{}, originsLeft: originsBudget, providers: map[string]facts.Provider{},
+		pending: map[*refgraph.Deps]*change.Change{},
 	}
 	s.past, s.future = newSide(s, true), newSide(s, false)
 	for _, c := range slices.Concat(a.Plan.Changes, a.Plan.Lookups) {
@@ -139,26 +141,6 @@ func (s *search) order() *order.Paths {
 
 // planSucceeded reports whether the real tool has made this plan, so that nothing can still fail while planning.
 func (s *search) planSucceeded() bool { return s.Plan.Real != nil && !s.Plan.Real.Errored }
-
-// hidesOrder reports whether an object may wait for more than the order shows, because plan JSON leaves out local values.
-func (s *search) hidesOrder(c *change.Change) bool {
-	made := s.Plan.Real
-	if made == nil || s.Plan.Config != made.Outline || len(made.UsesLocals) == 0 || c.Node.ID < 0 {
-		return false
-	}
-	if s.usesLocals == nil {
-		g := s.Plan.Graph
-		s.usesLocals = make([]bool, len(g.Nodes))
-		for _, node := range g.Order {
-			_, uses := slices.BinarySearch(made.UsesLocals, node.Name)
-			for _, arc := range g.Waits[node.ID] {
-				uses = uses || s.usesLocals[arc.On]
-			}
-			s.usesLocals[node.ID] = uses
-		}
-	}
-	return s.usesLocals[c.Node.ID]
-}
 
 // lists reports whether a set of dependencies has a resource.
 func (s *search) lists(deps *refgraph.Deps, resource addr.Resource) bool {

@@ -30,6 +30,9 @@ func (sd *side) tieAt(c *change.Change, path string) tie {
 		}
 		t.add(at.value)
 	}
+	if v := valueAt(c.Value, path); !sd.isPast && v != nil && v.HasAfterApply() {
+		t.objects = append(t.objects, sd.referredBy(c, path)...)
+	}
 	for _, object := range t.objects {
 		if name := sd.nameOf(object); name != "" {
 			t.add(sd.read(object, name)...)
