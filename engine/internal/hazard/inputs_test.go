@@ -187,6 +187,9 @@ func planOf(t *testing.T, a *analysis.Analysis, objects []*change.Change) []byte
 			resource["values"], resource["depends_on"] = before[c.Prior.Previous], dependencies(c)
 			stored[c.Addr.Module] = append(stored[c.Addr.Module], resource)
 		}
+		if len(c.Causes) > 0 && c.Causes[0].Kind == "triggered" {
+			entry["action_reason"] = "replace_by_triggers"
+		}
 		entry["change"], changes = decided, append(changes, entry)
 	}
 	for _, module := range slices.Sorted(maps.Keys(stored)) {
