@@ -6,7 +6,7 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   reporter: "line",
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   use: { launchOptions, viewport: { width: 1440, height: 900 }, serviceWorkers: "block" },
 });

@@ -21,8 +21,8 @@ function readDoc(path: string): Doc {
 
 function body(doc: Doc, all: Doc[]): string {
   const html = renderMarkdown(doc.path, doc.markdown);
-  const sections = [...html.matchAll(/<h2 id="([^"]+)">(.*?)<\/h2>/g)].map(
-    ([, id, text = ""]) => `<li><a href="#${id}">${text.replace(/<[^>]+>/g, "")}</a></li>`,
+  const sections = [...html.matchAll(/<(h[23]) id="([^"]+)">(.*?)<\/h[23]>/g)].map(
+    ([, level, id, text = ""]) => `<li class="${level}"><a href="#${id}">${text.replace(/<[^>]+>/g, "")}</a></li>`,
   );
   const entries = all.map(({ name, title }) =>
     name === doc.name

@@ -115,9 +115,10 @@ test("every link between docs pages arrives", () => {
 
 for (const [name] of [...pages].filter(([, html]) => html.includes("<plan-graph"))) {
   test(`every embed of docs/${name} plans`, async ({ page, site }) => {
-    test.slow();
     await page.goto(`${site}docs/${name}`);
-    for (const embed of await page.locator("plan-graph").all()) {
+    const embeds = await page.locator("plan-graph").all();
+    test.setTimeout(120_000 + 30_000 * embeds.length);
+    for (const embed of embeds) {
       await embed.scrollIntoViewIfNeeded();
       await expect(embed.locator(".canvas").first()).toHaveAttribute("aria-busy", "false");
       await expect(embed.getByRole("alert")).toHaveCount(0);

@@ -5,14 +5,23 @@ import { expectEdges, expectSteps, testdata } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const project = {
-  "project/envs/prod/main.tf": 'module "app" {\n  source = "../../modules/app"\n}\n',
+  "project/envs/prod/main.tf":
+    'module "app" {\n  source = "../../modules/app"\n}\nmodule "dns" {\n  source = "acme/dns/aws"\n}\n',
+  "project/envs/prod/.terraform/modules/modules.json": JSON.stringify({
+    Modules: [{ Key: "dns", Source: "registry.terraform.io/acme/dns/aws", Dir: ".terraform/modules/dns" }],
+  }),
+  "project/envs/prod/.terraform/modules/dns/main.tf": 'resource "terraform_data" "zone" {}',
+  "project/envs/staging/main.tf": "not reached {",
   "project/envs/prod/.terraform/providers/unwanted.tf": "not configuration",
   "project/modules/app/main.tf":
     'resource "terraform_data" "page" {\n  for_each = fileset(path.module, "pages/*.txt")\n}\n',
   "project/modules/app/pages/home.txt": "home",
   "project/.git/config": "[core]",
 };
-const projectSteps = ['create module.app.terraform_data.page["pages/home.txt"]'];
+const projectSteps = [
+  'create module.app.terraform_data.page["pages/home.txt"]',
+  "create module.dns.terraform_data.zone",
+];
 const unlinking = "destroy terraform_data.store -> update terraform_data.service";
 
 function writeProject(folder: string): string {
@@ -28,7 +37,7 @@ test.beforeEach(({ app }) => app.visit());
 test("a dropped folder", async ({ app, page }, { outputDir }) => {
   await app.dropFromDisk(writeProject(outputDir));
   await expectSteps(page, projectSteps);
-  await expect(page.locator(".toast")).toContainText("Opened 3 files");
+  await expect(page.locator(".toast")).toContainText("Opened 6 files");
 });
 
 test("a picked folder", async ({ app, page }, { outputDir }) => {

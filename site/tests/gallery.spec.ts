@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { readGallery } from "../build/gallery.ts";
+import { outDir } from "../build/paths.ts";
 import { expect, test } from "./fixtures.ts";
 
 const examples = readGallery().flatMap((section) => section.examples);
@@ -24,6 +27,12 @@ for (const { id, title, rule, about } of examples) {
     await expect(findings).toHaveAttribute("data-rule", rule);
   });
 }
+
+test("every rule in the docs has an example", () => {
+  const page = readFileSync(join(outDir, "docs", "hazards.html"), "utf8");
+  const documented = [...page.matchAll(/<h3 id="([a-z-]+)">\1<\/h3>/g)].map(([, rule]) => rule);
+  expect(examples.flatMap(({ rule }) => rule ?? []).sort()).toEqual(documented.sort());
+});
 
 test("the gallery opens an example", async ({ app, page }) => {
   await app.visit();

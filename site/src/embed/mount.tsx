@@ -37,7 +37,7 @@ export async function mount(element: HTMLElement, site: URL): Promise<void> {
     orders: order === "safe" || order === "both" ? order : "real",
   });
   render(
-    <Surface value={{ layout: shared.layout, inScrollingPage: true }}>
+    <Surface value={{ layout: shared.layout, site, inScrollingPage: true }}>
       <Embed workbench={workbench} original={read.value} site={site} />
     </Surface>,
     root,

@@ -25,7 +25,7 @@ const playground = await Playground.start(engine);
 await nextTask();
 
 render(
-  <Surface value={{ layout, inScrollingPage: matchMedia("(width < 760px)").matches }}>
+  <Surface value={{ layout, site, inScrollingPage: matchMedia("(width < 760px)").matches }}>
     <App playground={playground} />
   </Surface>,
   document.getElementById("app") as HTMLElement,

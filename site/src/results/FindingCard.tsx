@@ -1,6 +1,7 @@
 import { Wrench } from "lucide-preact";
 import type { Finding, Fix } from "plangraph";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
+import { Surface } from "../graph/surface.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { Some } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -25,7 +26,7 @@ function FixRow({ fix, best, remedies }: FixProps) {
       <Wrench size={14} aria-hidden />
       <p>
         <Prose text={fix.title} /> <Verdict fix={fix} />
-        {(best || !first) && fix.note && (
+        {(best || apply || !first) && fix.note && (
           <small class="muted">
             <Prose text={fix.note} />
           </small>
@@ -45,6 +46,22 @@ function FixRow({ fix, best, remedies }: FixProps) {
       )}
       {open && <FixDialog fix={fix} stager={stager} onClose={() => setOpen(false)} />}
     </li>
+  );
+}
+
+function RuleName({ rule }: { rule: string }) {
+  const { site } = useContext(Surface);
+  if (!site) return <span class="badge">{rule}</span>;
+  return (
+    <a
+      class="badge"
+      href={new URL(`docs/hazards.html#${rule}`, site).href}
+      target="_blank"
+      rel="noopener"
+      title="About this rule"
+    >
+      {rule}
+    </a>
   );
 }
 
@@ -68,7 +85,7 @@ export function FindingCard({ explorer, finding, remedies }: Props) {
       </h3>
       <p class="detail">
         <Prose text={finding.detail} /> <Place explorer={explorer} range={finding.range} />{" "}
-        <span class="badge">{finding.rule}</span>
+        <RuleName rule={finding.rule} />
       </p>
       <ul class="fixes">
         {finding.fixes.map((fix, index) => (

@@ -9,6 +9,7 @@ import { Choice, CopyButton } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { useTask } from "../ui/use-task.ts";
+import { variablesFile } from "../workspace/request.ts";
 import { Diff } from "./Diff.tsx";
 
 function StageGraph({ graph }: { graph: Graph }) {
@@ -65,6 +66,11 @@ function StageParts({ stage: { diff, commands, graph } }: { stage: Stage }) {
             <pre>{script}</pre>
             <CopyButton text={script} label="Copy the commands" />
           </div>
+          {script.includes(variablesFile) && (
+            <small class="muted">
+              <code>{variablesFile}</code> stands for your own file of the variables under Values.
+            </small>
+          )}
         </section>
       )}
       {graph && (
