@@ -110,7 +110,7 @@ func testBinary(t *testing.T, binary string) {
 	dir := project(t, "gomodule/infra")
 	mustHold(t, run(t, dir, nil, binary, "--version"), engine.Version)
 	mustHold(t, run(t, dir, nil, binary, "plan"), "terraform_data.network", "terraform_data.server")
-	mustHold(t, strings.ToLower(run(t, dir, nil, binary, "plan", "--format", "html")), "<!doctype html>")
+	mustHold(t, strings.ToLower(run(t, dir, nil, binary, "plan", "--format", "html")), "<!doctype html>", "<script")
 
 	server := command(t, dir, nil, binary, "serve", "--listen", "127.0.0.1:0")
 	logs, err := server.StderrPipe()

@@ -260,5 +260,7 @@ func TestReport(t *testing.T) {
 	same(t, report.Views["collapsed"].Nodes[0].ID, `create terraform_data.a["</script><!--"]`)
 
 	t.Setenv("PLANGRAPH_DIST", t.TempDir())
-	contains(t, run(t, "plan --format html env").exits(exitFailed).stderr, "make site")
+	plain := run(t, "plan --format html env").exits(exitOK)
+	contains(t, plain.stderr, "make site")
+	contains(t, plain.stdout, "<!doctype html>", "&lt;/script&gt;&lt;!--")
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
 
 	"github.com/plangraph/plangraph/engine/wire"
@@ -22,7 +23,8 @@ const (
 func (j *job) report(ctx context.Context) ([]byte, error) {
 	site, err := assets.Site()
 	if err != nil {
-		return nil, fmt.Errorf("--format html: %w", err)
+		j.note("the report is plain, with no graph: %v", err)
+		return j.plainReport(ctx)
 	}
 	template, err := fs.ReadFile(site, "report.html")
 	if err != nil {
@@ -56,4 +58,30 @@ func (j *job) report(ctx context.Context) ([]byte, error) {
 		return nil, errors.New("--format html: the report template of this build has no single place for the data")
 	}
 	return bytes.Replace(template, []byte(reportPlaceholder), data, 1), nil
+}
+
+const plainPage = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark">
+<title>plangraph report</title>
+<h1>Plan</h1>
+<pre>%s</pre>
+<h1>Fixes</h1>
+<pre>%s</pre>
+</html>
+`
+
+// plainReport is the text format as a page, for a build that has no web assets.
+func (j *job) plainReport(ctx context.Context) ([]byte, error) {
+	var sections []any
+	for _, op := range []wire.Operation{wire.CallPlan, wire.CallFix} {
+		reply, err := j.do(ctx, wire.Call{Op: op, Format: wire.Text})
+		if err != nil {
+			return nil, err
+		}
+		sections = append(sections, html.EscapeString(string(reply.Body)))
+	}
+	return fmt.Appendf(nil, plainPage, sections...), nil
 }
