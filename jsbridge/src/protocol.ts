@@ -34,6 +34,20 @@ export function decodeReply(message: Bytes): RawReply {
   return { ...reply, body: message.subarray(end + 1) };
 }
 
+export function sizeOf(pieces: Bytes[]): number {
+  return pieces.reduce((size, piece) => size + piece.length, 0);
+}
+
+export function join(pieces: Bytes[]): Bytes {
+  const whole = new Uint8Array(sizeOf(pieces));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
 function bytesAsBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
   // A Node Buffer arrives in `value` already changed by its toJSON.
   const original = this[key];

@@ -1,5 +1,5 @@
 import { asEngineError, EngineError } from "./error.js";
-import type { Bytes, Transport } from "./protocol.js";
+import { type Bytes, join, type Transport } from "./protocol.js";
 import { Wasi } from "./wasi.js";
 
 /** The module's exports; see wasm/main.go. */
@@ -45,14 +45,7 @@ export class Reactor implements Transport {
 
   /** Like send, but not for a page's main thread, where browsers will not instantiate synchronously. */
   sendSync(message: Bytes): Bytes {
-    const pieces = this.sendForPieces(message);
-    const reply = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-    let at = 0;
-    for (const piece of pieces) {
-      reply.set(piece, at);
-      at += piece.length;
-    }
-    return reply;
+    return join(this.sendForPieces(message));
   }
 
   /** Like sendSync, with no second copy of a large reply. The first piece is the reply's line, and the rest its body. */

@@ -80,7 +80,7 @@ func TestLoad(t *testing.T) {
 			t.Errorf("memory does not level off: %v MiB", memory)
 		}
 	})
-	if testing.Verbose() {
+	if testing.Verbose() && !t.Failed() {
 		slices.Sort(rows)
 		fmt.Print("\n| Server | Requests a second | Median | 95% | 99% | Resident MiB after each quarter |\n|---|--:|--:|--:|--:|---|\n", strings.Join(rows, ""), "\n")
 	}

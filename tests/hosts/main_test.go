@@ -229,6 +229,9 @@ func (p process) send(method, target string, body []byte, header map[string]stri
 		return exchange{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	// workerd closes a connection that has been idle for five seconds, which on a busy machine can cross with a request.
+	// This lets the client send that one again, on a new connection.
+	request.Header["Idempotency-Key"] = nil
 	if p.token != "" {
 		request.Header.Set("Authorization", "Bearer "+p.token)
 	}

@@ -1,7 +1,8 @@
-import type { Bytes } from "../protocol.js";
+import { type Bytes, join, sizeOf } from "../protocol.js";
 import type { Reply } from "../wire.js";
 
 const JSON_TYPE = "application/json";
+const MAX_COPIED_BYTES = 1 << 20;
 
 const STATUSES = {
   bad_request: 400,
@@ -27,7 +28,7 @@ export class Refusal extends Error {
   /** The members of the JSON object whose pieces are given go beside "error". */
   response([first, ...rest]: Bytes[] = []): Response {
     const head = `{"error":${JSON.stringify({ code: this.code, message: this.message })}`;
-    const body = first ? stream([new TextEncoder().encode(`${head},`), first.subarray(1), ...rest]) : `${head}}\n`;
+    const body = first ? bodyOf([new TextEncoder().encode(`${head},`), first.subarray(1), ...rest]) : `${head}}\n`;
     const headers = { ...this.headers, "Content-Type": JSON_TYPE };
     return new Response(body, { status: STATUSES[this.code], headers });
   }
@@ -38,12 +39,13 @@ export function healthy(): Response {
 }
 
 export function fromReply({ status, message = status, media_type = JSON_TYPE }: Reply, body: Bytes[]): Response {
-  if (status === "ok") return new Response(stream(body), { headers: { "Content-Type": media_type } });
+  if (status === "ok") return new Response(bodyOf(body), { headers: { "Content-Type": media_type } });
   return new Refusal(status, message).response(media_type === JSON_TYPE ? body : []);
 }
 
-/** Lets go of each piece as it is sent. Any other kind of body would be a second copy. */
-function stream(pieces: Bytes[]): ReadableStream<Bytes> {
+/** A large body is a stream, which lets go of each piece as it is sent. A small one is cheaper as a second copy. */
+function bodyOf(pieces: Bytes[]): BodyInit {
+  if (sizeOf(pieces) <= MAX_COPIED_BYTES) return join(pieces);
   return new ReadableStream({
     pull(controller) {
       const piece = pieces.shift();
