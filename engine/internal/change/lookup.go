@@ -71,7 +71,7 @@ func (p *planner) askedOtherwise(r *resource, c *Change, last *value.Value) bool
 			have = diff.Object{Previous: old.Args}
 		}
 	}
-	comparer := diff.Comparer{Facts: r.facts, Lookup: true, Stale: p.isStale}
+	comparer := diff.Comparer{Facts: r.facts, Lookup: true, Stale: p.isStale, Shared: r.compared}
 	return len(comparer.Arguments(c.Args, have).Changed) > 0
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diff"
 	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/value"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -18,11 +19,13 @@ type resource struct {
 	imports map[addr.Instance]*value.Value
 	// readAfter are the resources whose changes defer a data source's read.
 	readAfter *refgraph.Deps
+	compared  *diff.Shared
+	budget    *limit.Budget
 }
 
 // resourcePlanner returns the function that plans a resource's instances in each frame.
 func (p *planner) resourcePlanner(node *refgraph.Node) func(*refgraph.Node, *frame) {
-	r := &resource{Node: node, facts: p.Facts.Type(node.Addr.Type), imports: p.evaluateImports(node)}
+	r := &resource{Node: node, facts: p.Facts.Type(node.Addr.Type), imports: p.evaluateImports(node), compared: diff.NewShared(p.Budget), budget: p.Budget}
 	plan := p.planManaged
 	if node.Addr.Mode != addr.Managed {
 		plan, r.readAfter = p.planLookup, p.readAfter(node)
@@ -153,7 +156,7 @@ func (p *planner) compare(r *resource, c *Change) diff.Result {
 	if r.Resource.IgnoreAll {
 		return diff.Result{}
 	}
-	comparer := diff.Comparer{Facts: r.facts, Exact: r.isBuiltin(), Typed: p.Prior.Typed || !p.Prior.FromState, Stale: p.isStale}
+	comparer := diff.Comparer{Facts: r.facts, Exact: r.isBuiltin(), Typed: p.Prior.Typed || !p.Prior.FromState, Stale: p.isStale, Shared: r.compared}
 	if comparer.Exact {
 		return comparer.Arguments(builtinArguments(c.Args), have)
 	}

@@ -78,12 +78,12 @@ func (r *resource) value(c *Change, args, stored, rest *value.Value) *value.Valu
 	if r.isBuiltin() {
 		return existingBuiltin(args, stored, rest).OwnedBy(&c.Addr)
 	}
-	return overlay(args, stored, rest).OwnedBy(&c.Addr)
+	return r.overlay(args, stored, rest).OwnedBy(&c.Addr)
 }
 
 // overlay returns the open object of one block. A stored attribute wins, because it holds what the provider
 // added inside it, so the caller leaves out the stored attributes that change.
-func overlay(args, stored, rest *value.Value) *value.Value {
+func (r *resource) overlay(args, stored, rest *value.Value) *value.Value {
 	if stored == nil || !stored.IsMapping() {
 		stored = value.Object(nil)
 	}
@@ -102,7 +102,7 @@ func overlay(args, stored, rest *value.Value) *value.Value {
 				v = v.Sensitive()
 			}
 		case arg.IsBlocks():
-			v = openBlocks(arg, rest.Attr(name))
+			v = r.openBlocks(arg, rest.Attr(name))
 		default:
 			v = arg
 		}
@@ -113,11 +113,16 @@ func overlay(args, stored, rest *value.Value) *value.Value {
 	return value.SortedObject(names, elems).Open(rest)
 }
 
-func openBlocks(blocks, rest *value.Value) *value.Value {
+// openBlocks copies nested blocks for one instance, even those that all instances share, so it counts them.
+func (r *resource) openBlocks(blocks, rest *value.Value) *value.Value {
+	const stepsPerBlock = 80
+	if r.budget.SpendOutside(stepsPerBlock*int64(blocks.Len())) != nil {
+		return blocks
+	}
 	elems := make([]*value.Value, blocks.Len())
 	for i := range elems {
 		if elems[i] = blocks.At(i); elems[i].Kind() == value.ObjectKind {
-			elems[i] = overlay(elems[i], nil, rest.Attr(strconv.Itoa(i)))
+			elems[i] = r.overlay(elems[i], nil, rest.Attr(strconv.Itoa(i)))
 		}
 	}
 	return value.Blocks(elems).MarkedLike(blocks)

@@ -77,6 +77,8 @@ type Comparer struct {
 	Released func(text string) bool
 	// Stale reports whether a value that is not known offline is known to differ from the one in state. It may be nil.
 	Stale func(v *value.Value) bool
+	// Shared may be nil.
+	Shared *Shared
 }
 
 // Arguments compares an object of configured arguments with an existing object.

@@ -23,7 +23,7 @@ func (w *walk) exact(at place, want, have *value.Value) {
 		have = unset
 	}
 	switch {
-	case Failed(want) || Failed(have):
+	case !w.Shared.spend(), Failed(want) || Failed(have):
 	case want.HasAfterApply():
 		w.change(at, want, have)
 	case w.stored && want.HasOffline():

@@ -13,7 +13,7 @@ import (
 // inList says that the value is an element of a list, where an object is a block and not a map.
 func (w *walk) loose(at place, want, have *value.Value, inList bool) {
 	switch {
-	case have != nil && !have.IsKnown() && Failed(have):
+	case !w.Shared.spend(), have != nil && !have.IsKnown() && Failed(have):
 	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
 		w.notSet(at, have)
 	case w.stored && w.leftToProvider(at, want, have):
@@ -30,7 +30,7 @@ func (w *walk) loose(at place, want, have *value.Value, inList bool) {
 	case !want.IsKnown() || !have.IsKnown():
 		w.change(at, want, have)
 	default:
-		w.known(at, want, have, inList)
+		w.knownOnce(at, want, have, inList)
 	}
 }
 
@@ -215,10 +215,13 @@ func (w *walk) unmatched(at place, wanted, had []*value.Value) (restWanted, rest
 	slices.SortStableFunc(wanted, func(a, b *value.Value) int { return rank(a) - rank(b) })
 	for _, elem := range wanted {
 		var fit Result
-		partner := slices.IndexFunc(had, func(other *value.Value) bool {
-			fit = w.pairs(at, []*value.Value{elem}, []*value.Value{other})
-			return len(fit.Changed) == 0
-		})
+		partner := -1
+		if !elem.HasAfterApply() { // That differs from whatever exists.
+			partner = slices.IndexFunc(had, func(other *value.Value) bool {
+				fit = w.pairs(at, []*value.Value{elem}, []*value.Value{other})
+				return len(fit.Changed) == 0
+			})
+		}
 		if partner < 0 {
 			restWanted = append(restWanted, elem)
 			continue

@@ -19,9 +19,20 @@ func (c *compiler) body(source config.Body) node {
 	for _, attr := range source.Attributes {
 		fields[attr.Name] = &argument{c.expr(attr.Expr), attr.Expr.Range()}
 	}
+	var types []string
+	byType := map[string][]*config.Block{}
 	for _, block := range source.Blocks {
-		siblings, _ := fields[block.Type].(blocks)
-		fields[block.Type] = append(siblings, c.block(block))
+		if byType[block.Type] == nil {
+			types = append(types, block.Type)
+		}
+		byType[block.Type] = append(byType[block.Type], block)
+	}
+	for _, name := range types {
+		first, siblings := len(c.inputs), make(blocks, len(byType[name]))
+		for i, block := range byType[name] {
+			siblings[i] = c.block(block)
+		}
+		fields[name] = c.remember(first, siblings)
 	}
 	return &body{newRecord(fields), len(c.bindings) == 0}
 }

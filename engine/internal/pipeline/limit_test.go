@@ -25,6 +25,7 @@ func TestWhatIsKeptCountsTowardsALimit(t *testing.T) {
 		{"long addresses", fmt.Sprintf(block, strings.Repeat("a", 20_000), "count = 20"), "total-steps"},
 		{"a long file name on every change", "-- " + strings.Repeat("f", 20_000) + ".tf --\n" + fmt.Sprintf(block, "a", "count = 300"), "total-steps"},
 		{"a new collection for each instance", fmt.Sprintf(block, "a", "count = 100\ninput = [for i in range(1000) : [i, count.index]]"), "total-steps"},
+		{"many nested blocks in each instance", "resource \"demo_host\" \"h\" {\ncount = 100\ndynamic \"rule\" {\nfor_each = range(1000)\ncontent {}\n}\n}\n", "total-steps"},
 		{"many calls of a large module", numbered(`module "m%d" { source = "./m" }`, 100) + "-- m/main.tf --\nlocals {\n" + numbered("l%d = 1", 200) + "}\n", "total-steps"},
 		{"many different errors", "locals {\n" + numbered("l%d = lowr(1)", 1000) + "}\n", "total-steps"},
 		{"many short tokens", "locals { a = [" + strings.Repeat("1,", 20_000) + "] }", "tokens"},
@@ -57,4 +58,18 @@ func TestAReleaseThatTheConfigurationRefuses(t *testing.T) {
 		{name: "refused", config: config, options: wire.Options{EngineVersion: "1.5.7"}, problems: list("version-not-allowed")},
 		{name: "allowed", config: config, options: wire.Options{EngineVersion: "1.6.0"}},
 	})
+}
+
+func TestAListThatAllInstancesShareIsComparedOnce(t *testing.T) {
+	const config = `
+resource "demo_group" "g" { count = 1000 }
+resource "demo_host" "h" {
+  count  = 1000
+  groups = demo_group.g[*].id
+}`
+	// Comparing a thousand elements for each of a thousand instances would take several times this.
+	options := wire.Options{Replace: list("demo_group.g[999]"), Limits: wire.Limits{TotalSteps: 1_500_000}}
+	if result := (example{before: config, config: config, options: options}).plan(); len(result.Steps) != 1002 || result.Outcome != wire.OutcomeOK {
+		t.Errorf("%d steps, and %v", len(result.Steps), result.Diagnostics)
+	}
 }
