@@ -104,7 +104,7 @@ func (p *planner) attributeChanges(c *Change, path hcl.Traversal) bool {
 	if c.Prior == nil || c.Value == nil {
 		return true
 	}
-	r := &resource{Node: c.Node}
+	r := &resource{Node: c.Node, budget: p.Budget}
 	before, after := follow(r.value(c, c.Prior.Args, c.Prior.Stored, c.Prior.rest), path), follow(c.Value, path)
 	if before == nil || after == nil {
 		return before != after

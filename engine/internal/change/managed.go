@@ -31,8 +31,15 @@ func (p *planner) resourcePlanner(node *refgraph.Node) func(*refgraph.Node, *fra
 		plan, r.readAfter = p.planLookup, p.readAfter(node)
 	}
 	p.report(checkBuiltinArguments(node)...)
+	// All instances are counted before any is planned, so that too many are refused quickly.
+	expansions := make(map[*frame]expansion, len(p.instances[node.Module]))
+	for _, f := range p.instances[node.Module] {
+		if !p.halted {
+			expansions[f] = p.expand(node, f, node.Resource.Repetition, siblings{module: f.addr, block: node.Addr.Block})
+		}
+	}
 	return func(_ *refgraph.Node, f *frame) {
-		e := p.expand(node, f, node.Resource.Repetition, siblings{module: f.addr, block: node.Addr.Block})
+		e := expansions[f]
 		values := make([]*value.Value, 0, len(e.members))
 		s := p.scope(f)
 		for _, m := range e.members {

@@ -235,7 +235,13 @@ func (p *planner) add(c *Change) {
 	}
 }
 
+// mostPastLimit is the most changes that a plan keeps when a limit has stopped it. Ordering more would only delay the refusal.
+const mostPastLimit = 1000
+
 func (p *planner) finish() {
+	if p.halted && len(p.Changes) > mostPastLimit {
+		p.Changes = nil
+	}
 	slices.SortFunc(p.Changes, func(a, b *Change) int {
 		if c := a.Addr.Compare(b.Addr); c != 0 {
 			return c
