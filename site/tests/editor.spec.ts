@@ -50,6 +50,8 @@ test("a diagnostic is at the right columns after non-ASCII text", async ({ app, 
   await expect
     .poll(async () => (await page.locator(".cm-lintRange-error").allTextContents()).join(""))
     .toBe("var.missing");
+  await app.editor.press("F8");
+  await expect(page.locator(".cm-diagnostic-error")).toContainText("missing");
 });
 
 test("addresses complete, lead to their definitions, and text is formatted", async ({ app, page }) => {
@@ -61,7 +63,7 @@ test("addresses complete, lead to their definitions, and text is formatted", asy
 
   await app.editor.press("F12");
   await expect(page.locator(".path")).toHaveText("variables.tf");
-  await app.button("Format").click();
+  await app.editor.press("Shift+Alt+F");
   await expect(app.editor).toContainText('default = "eu"');
 });
 

@@ -55,6 +55,23 @@ test("a zip", async ({ app, page }) => {
   await expectSteps(page, projectSteps);
 });
 
+test("each root module of a repository is planned against its own state", async ({ app, page }) => {
+  const main = strToU8('resource "terraform_data" "service" {\n  input = "alone"\n}\n');
+  await app.drop({
+    "repository.zip": zipSync({
+      "a/main.tf": main,
+      "a/terraform.tfstate": testdata("terraform.tfstate"),
+      "b/main.tf": main,
+    }),
+  });
+  await expectEdges(page, [unlinking]);
+  await app.choose("Options");
+  await page.getByLabel("Root module").selectOption("b");
+  await expectSteps(page, ["create terraform_data.service"]);
+  await page.getByLabel("Root module").selectOption("a");
+  await expectEdges(page, [unlinking]);
+});
+
 test("a state alone, and then its configuration", async ({ app, page }) => {
   await app.drop({ "terraform.tfstate": testdata("terraform.tfstate") });
   await expectEdges(page, ["destroy terraform_data.service -> destroy terraform_data.store"]);

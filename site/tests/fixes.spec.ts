@@ -32,6 +32,7 @@ test("edit, hazard, fix, hazard gone", async ({ app, page }) => {
   await expect(page.locator("[data-rule=hidden-dependency]")).toBeVisible();
   await expect(page.locator(".cm-lintRange").first()).toContainText('"example.com"');
   await expectEdges(page, ["create ns1_zone.main -> create ns1_record.www"], ".race");
+  expect((await app.export("SVG")).toString()).toContain("Dotted: should wait");
 
   await app.button("Show diff").first().click();
   await expect(page.locator(".diff .added")).toContainText("ns1_zone.main");

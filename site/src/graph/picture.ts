@@ -19,10 +19,22 @@ export function toSvg(drawing: SVGSVGElement): Blob {
   for (const unseen of copy.querySelectorAll(".reach, .halo")) unseen.remove();
 
   const { x, y, width, height } = layer.getBBox();
-  const size = { width: Math.ceil(width + 2 * margin), height: Math.ceil(height + 2 * margin) };
+  // A picture has no legend, and a race must not pass for an order.
+  const race = layer.querySelector(".race .line");
+  const caption =
+    race &&
+    element("text", {
+      x: margin,
+      y: height + 2 * margin,
+      fill: getComputedStyle(race).stroke,
+      "font-family": "sans-serif",
+      "font-size": 11,
+    });
+  caption?.append("Dotted: should wait, and does not");
+  const size = { width: Math.ceil(width + 2 * margin), height: Math.ceil(height + (caption ? 3 : 2) * margin) };
   const svg = element("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}` });
   copy.setAttribute("transform", `translate(${margin - x} ${margin - y})`);
-  svg.append(element("rect", { ...size, fill: getComputedStyle(drawing).backgroundColor }), copy);
+  svg.append(element("rect", { ...size, fill: getComputedStyle(drawing).backgroundColor }), copy, caption ?? "");
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
 }
 

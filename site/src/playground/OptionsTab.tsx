@@ -2,7 +2,7 @@ import { X } from "lucide-preact";
 import type { Session } from "../plan/session.ts";
 import { Choice, IconButton } from "../ui/controls.tsx";
 import { moduleFolders } from "../workspace/paths.ts";
-import { type Settings, withSettings } from "../workspace/workspace.ts";
+import { type Settings, withRoot, withSettings } from "../workspace/workspace.ts";
 
 export function OptionsTab({ session }: { session: Session }) {
   const workspace = session.workspace.value;
@@ -71,7 +71,7 @@ export function OptionsTab({ session }: { session: Session }) {
         <span>Root module</span>
         <select
           value={workspace.root}
-          onChange={(event) => session.edit({ ...workspace, root: event.currentTarget.value })}
+          onChange={(event) => session.edit(withRoot(workspace, event.currentTarget.value))}
         >
           {[...roots].map((root) => (
             <option key={root} value={root}>

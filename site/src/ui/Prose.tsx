@@ -1,5 +1,5 @@
 /** A word, which may go on through dots and instance keys. */
-const word = /((?:[\p{L}\p{N}_-]|[.=](?=[\p{L}_])|\[(?:"(?:[^"\\]|\\.){0,500}"|\d+|\*)\])+)/u;
+const word = /((?:[\p{L}\p{N}_-]|[.=](?=[\p{L}_])|\[(?:"(?:[^"\\]|\\.){0,500}"|[\w.]{1,100}|\*)\])+)/u;
 const looksLikeCode = /[._[]|^-\p{L}/u;
 
 /** A sentence of the engine's, with its addresses, arguments and flags set as code. */

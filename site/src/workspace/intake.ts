@@ -1,5 +1,14 @@
 /** Works out what picked files are, and where they belong in a workspace. */
-import { isConfiguration, isModuleManifest, isVariablesFile, join, likelyRoot, nameOf, segments } from "./paths.ts";
+import {
+  isConfiguration,
+  isModuleManifest,
+  isVariablesFile,
+  join,
+  likelyRoot,
+  localState,
+  nameOf,
+  segments,
+} from "./paths.ts";
 import { fromZip, maxBytes, type Picked, zipEntries } from "./picked.ts";
 import { type Attachment, type Files, newWorkspace, type Side, type Workspace } from "./workspace.ts";
 
@@ -78,9 +87,11 @@ async function readTree(picked: Picked[]): Promise<Intake> {
   const all = withoutCommonFolder(picked);
   const paths = all.map(({ path }) => path);
   if (!paths.some(isConfiguration)) throw new Error("There are no .tf or .tofu files in it, so nothing was opened.");
-  const statePath = join(likelyRoot(paths), "terraform.tfstate");
+  const statePath = localState(likelyRoot(paths));
   const isSource = (path: string) => isConfiguration(path) || isVariablesFile(path) || isModuleManifest(path);
-  const wanted = all.filter(({ path, blob }) => isSource(path) || path === statePath || blob.size <= maxOtherFileBytes);
+  const wanted = all.filter(
+    ({ path, blob }) => isSource(path) || nameOf(path) === "terraform.tfstate" || blob.size <= maxOtherFileBytes,
+  );
   checkSize(wanted);
   const texts = await Promise.all(wanted.map(async (file) => [file.path, await readText(file)] as const));
   const taken = new Map(texts.filter(([path, text]) => isSource(path) || !isBinary(text)));
@@ -89,7 +100,7 @@ async function readTree(picked: Picked[]): Promise<Intake> {
   taken.delete(statePath);
   return {
     tree: Object.fromEntries(taken),
-    state: state ? { name: "terraform.tfstate", content: state } : undefined,
+    state: state ? { name: statePath, content: state } : undefined,
     skipped,
   };
 }

@@ -39,6 +39,11 @@ export function isModuleManifest(path: string): boolean {
   return /(^|\/)\.terraform\/modules\/modules\.json$/.test(path);
 }
 
+/** Gives the path at which a root module keeps its state when it has no backend. */
+export function localState(root: string): string {
+  return join(root, "terraform.tfstate");
+}
+
 /** Lists the folders that hold configuration, shallowest first. */
 export function moduleFolders(paths: string[]): string[] {
   const folders = new Set(paths.filter(isConfiguration).map(folderOf));

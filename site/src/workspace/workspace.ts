@@ -1,5 +1,6 @@
 /** A workspace is everything that a user has given the playground. It is plain data, replaced on each edit. */
 import * as v from "valibot";
+import { localState } from "./paths.ts";
 
 const files = v.record(v.string(), v.string());
 const text = v.optional(v.string(), "");
@@ -62,6 +63,18 @@ export function withoutFile(workspace: Workspace, side: Side, path: string): Wor
 
 export function withSettings(workspace: Workspace, change: Partial<Settings>): Workspace {
   return { ...workspace, options: { ...workspace.options, ...change } };
+}
+
+/** A root module's own state goes back among the files, and the new root's is taken up. Any other state stays. */
+export function withRoot(workspace: Workspace, root: string): Workspace {
+  const { state } = workspace;
+  if (state && (state.name !== localState(workspace.root) || typeof state.content !== "string"))
+    return { ...workspace, root };
+  const putBack =
+    typeof state?.content === "string" ? withFile(workspace, "after", state.name, state.content) : workspace;
+  const name = localState(root);
+  const content = fileText(putBack.after, name);
+  return { ...withoutFile(putBack, "after", name), root, state: content ? { name, content } : undefined };
 }
 
 /** Says how a file differs between the sides. With no previous configuration, none does. */
