@@ -58,12 +58,13 @@ export async function drain(request: Request): Promise<void> {
 
 async function readBytes(request: Request, limit: number): Promise<ArrayBuffer> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const isWanted = Number(request.headers.get("Content-Length")) <= limit;
   let size = 0;
   for await (const chunk of request.body ?? []) {
     size += chunk.length;
-    if (size <= limit) chunks.push(chunk);
+    if (isWanted && size <= limit) chunks.push(chunk);
     else if (size > MAX_DRAINED_BYTES) break;
   }
-  if (size > limit) throw new Refusal("too_large", `the body is over the limit of ${limit} bytes`);
+  if (size > limit || !isWanted) throw new Refusal("too_large", `the body is over the limit of ${limit} bytes`);
   return new Blob(chunks).arrayBuffer();
 }
