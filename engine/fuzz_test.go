@@ -61,6 +61,7 @@ func FuzzRequest(f *testing.F) {
 		{Files: files(seedAfter), State: wire.Document(seedState), Options: wire.Options{Replace: []string{"terraform_data.a[1]"}}},
 		{State: wire.Document(seedState), Options: wire.Options{Destroy: true}},
 		{Plan: wire.Document(seedPlan)},
+		{Files: files(`module "far" { source = "acme/far/aws" }`)},
 		{Files: files(seedAfter), Plan: wire.Document(seedPlan)},
 		{Files: files("resource \"a\" \"a\" { x = a.b.id }\nresource \"a\" \"b\" { x = a.a.id }")},
 	} {

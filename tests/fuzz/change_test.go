@@ -74,6 +74,8 @@ func edit(r *rand.Rand, req *wire.Request, text string) {
 	case 2:
 		old[at] += text
 	case 3:
+		old = append(old, `module "far" {`, `source = "acme/far/aws"`, "input = "+address, "}")
+	case 4:
 		setOption(r, req, address)
 	default:
 		for i := range old {
@@ -109,7 +111,7 @@ func setOption(r *rand.Rand, req *wire.Request, address string) {
 	}
 }
 
-// FuzzChange asserts no panic, the same bytes twice, and the invariants of every result, in both orders.
+// FuzzChange asserts no panic, the same bytes twice, and the invariants of every result, in both orders and every format.
 func FuzzChange(f *testing.F) {
 	all := requests(f)
 	for seed := range uint64(300) {
@@ -142,5 +144,30 @@ func FuzzChange(f *testing.F) {
 		if string(answers[0]) != string(answers[1]) {
 			t.Fatalf("two answers:\n%s\n%s\n%s", answers[0], answers[1], shown)
 		}
+		checkRenderings(t, &req, shown)
 	})
+}
+
+func checkRenderings(t *testing.T, req *wire.Request, shown []byte) {
+	t.Helper()
+	var session engine.Session
+	var result wire.Result
+	if err := json.Unmarshal(session.Do(wire.Call{Op: wire.CallPlan, Request: req, Keep: true}).Body, &result); err != nil {
+		t.Fatalf("%v\n%s", err, shown)
+	}
+	calls := []wire.Call{{Op: wire.CallView, View: wire.ViewOptions{MaxNodes: 3}}, {Op: wire.CallFix, Format: wire.Text}, {Op: wire.CallSymbols}}
+	for _, format := range []wire.Format{wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF} {
+		calls = append(calls, wire.Call{Op: wire.CallPlan, Format: format})
+	}
+	if n := len(result.Steps); n > 0 {
+		for _, b := range []string{"", result.Steps[n-1].Address} {
+			calls = append(calls, wire.Call{Op: wire.CallWhy, Format: wire.Text, Question: wire.Question{A: result.Steps[0].ID, B: b}})
+		}
+	}
+	for _, call := range calls {
+		call.Order = req.Options.Order
+		if reply := session.Do(call); reply.Status == wire.StatusInternal {
+			t.Fatalf("%s\n%s", reply.Message, shown)
+		}
+	}
 }

@@ -135,10 +135,10 @@ func (p *page) plan(result *wire.Result) {
 		}
 		return text
 	}, "\n")
-	split := waves(result.Graph)
-	if len(split) == 0 || result.Outcome == wire.OutcomeCycle {
+	if len(result.Steps) == 0 || result.Outcome == wire.OutcomeCycle {
 		return
 	}
+	split := waves(result.Graph)
 	p.addList(commentBytes*11/12, details(inline(orderTitle(result, result.Graph, "Apply"))), len(split), func(i int) string {
 		var names []string
 		for _, f := range foldSteps(split[i]) {
