@@ -59,7 +59,8 @@ size: wasm ## Check the module against its size budget
 lint: $(NPM_PACKAGES) ## Run golangci-lint, Biome and tsc
 	@.ci/install golangci-lint
 	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --allow-parallel-runners) || exit; done
-	GOOS=wasip1 GOARCH=wasm golangci-lint run --allow-parallel-runners ./wasm
+	@# The linter "unused" does not know that a host calls the module's exports.
+	GOOS=wasip1 GOARCH=wasm golangci-lint run --allow-parallel-runners --disable unused ./wasm
 	$(BIOME) ci --error-on-warnings
 	npm --prefix jsbridge run typecheck
 	npm --prefix site run typecheck
