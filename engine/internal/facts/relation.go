@@ -167,6 +167,9 @@ type Lookup struct {
 	By map[string]string `json:"by"`
 	// Within lists arguments, named alike in both, that rule a match out when both set them and they differ.
 	Within []string `json:"within"`
+	// Together maps an argument of the resource to some of the data source. The first must be set, and not false,
+	// exactly when one of the others is: a zone is private when it has a vpc.
+	Together map[string][]string `json:"together"`
 }
 
 // Lookup returns how the data source of this type finds its object, if that is known.

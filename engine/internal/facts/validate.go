@@ -137,12 +137,15 @@ func (v *validator) need(field string, n *needEntry) {
 }
 
 func (v *validator) lookup(field string, l *Lookup) {
-	v.require(len(l.By) > 0 || l.Of == "" && len(l.Within) == 0, field, `"by" is missing`)
+	v.require(len(l.By) > 0 || l.Of == "" && len(l.Within)+len(l.Together) == 0, field, `"by" is missing`)
 	v.require(l.Of == "" || typeSyntax.MatchString(l.Of), join(field, "of"), "expected a type name")
 	for _, path := range pathKeys(v, join(field, "by"), l.By) {
 		v.path(join(field, "by."+path), l.By[path])
 	}
 	v.paths(join(field, "within"), l.Within)
+	for _, path := range pathKeys(v, join(field, "together"), l.Together) {
+		v.paths(join(field, "together."+path), l.Together[path])
+	}
 }
 
 func (v *validator) refs(field string, refs []string) {

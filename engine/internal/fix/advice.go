@@ -58,6 +58,9 @@ func (t *task) advice() (title, how string) {
 		return c.Node.Name
 	}
 	subject, target := name(m.Subject), name(m.Target)
+	if t.cause != nil {
+		return "Fix the " + t.cause.rule + " of " + target + " first", "It destroys an object that could stay. Then run plangraph again."
+	}
 	switch t.rule {
 	case hazard.DestroyBeforeUnlink:
 		if m.Subject.Action == wire.NoOp {
@@ -131,10 +134,10 @@ func (t *task) cycleAdvice() (title, how string) {
 	switch {
 	case l.Rule == refgraph.DependsOn:
 		return title, how + " Take it out of depends_on."
-	case l.cost == cutBlock:
-		return title, how + " Move the " + l.Argument + " block into a resource of its own, which can refer to both."
+	case l.cost == cutPart:
+		return title, how + " Move " + l.Argument + " into a resource of the type " + partType(l.Edge) + ", which can refer to both."
 	case l.After.Resource != nil && l.Argument != "":
-		return title, how + " Set " + l.Argument + " through a resource of its own, or from a value that both can share."
+		return title, how + " Move " + l.Argument + " into a resource of its own, if the provider has one, or set it from a value that both can share."
 	default:
 		return title, how + " Give it a value that does not come from the loop."
 	}

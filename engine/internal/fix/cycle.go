@@ -21,13 +21,23 @@ const (
 	cutOrder = iota
 	// cutConstant reads a value that the configuration gives.
 	cutConstant
-	// cutBlock is in a nested block, which providers often offer as a resource too.
-	cutBlock
+	// cutPart is in an argument that the provider offers as a resource too.
+	cutPart
+	// cutRule is in a policy, a rule or the like, which providers often do.
+	cutRule
 	cutArgument
 	cutValue
 	// cutForeign is in a file that is not the user's to edit.
 	cutForeign
 )
+
+// separable are the last words of the arguments that cost cutRule.
+var separable = []string{
+	"policy", "policies", "rule", "rules", "ingress", "egress", "route", "routes", "member", "members", "permission", "permissions", "notification",
+}
+
+// partType returns the type that would stand for the argument behind an edge: aws_s3_bucket_policy for the policy of a bucket.
+func partType(edge *refgraph.Edge) string { return edge.After.Addr.Type + "_" + edge.Argument }
 
 type link struct {
 	*refgraph.Edge
@@ -53,8 +63,10 @@ func (t *task) links() []link {
 		case r == nil:
 		case t.constants(edge) != nil:
 			l.cost = cutConstant
-		case slices.ContainsFunc(r.Body.Blocks, func(b *config.Block) bool { return b.Type == edge.Argument }):
-			l.cost = cutBlock
+		case t.Plan.Facts.Type(partType(edge)).Listed():
+			l.cost = cutPart
+		case slices.Contains(separable, edge.Argument[strings.LastIndexByte(edge.Argument, '_')+1:]):
+			l.cost = cutRule
 		default:
 			l.cost = cutArgument
 		}

@@ -3,6 +3,8 @@ package fix
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -20,7 +22,7 @@ func fixKeys(t *task) []*candidate {
 		return nil
 	}
 	set, ok := repetitionOf(node).ForEach.(*hclsyntax.FunctionCallExpr)
-	if !ok || set.Name != "toset" || len(set.Args) != 1 {
+	if !ok || set.Name != "toset" || len(set.Args) != 1 || t.keysAreRead(node) {
 		return nil
 	}
 	d := t.draft()
@@ -58,6 +60,26 @@ func fixKeys(t *task) []*candidate {
 	}
 	return one(t.edit(d, "Give the for_each of "+node.Name+" keys that are known when planning", ""))
 }
+
+// ignoresKeys matches what comes before a reference that reads only the values of a map.
+var ignoresKeys = regexp.MustCompile(`(\b(values|length)\(|\bfor\s+(_\s*,\s*)?[\w-]+\s+in)\s*$`)
+
+// keysAreRead reports whether anything may rely on the keys that a block has now. They are unknown, so no plan would show it.
+func (t *task) keysAreRead(node *refgraph.Node) bool {
+	in := node.Module
+	if node.Kind == refgraph.Expand {
+		in = in.Parent
+	}
+	_, name := standIn(in, node)
+	return slices.ContainsFunc(usesOf(in, name), func(ref eval.Ref) bool {
+		lead := ref.Range
+		lead.Start.Byte, lead.End.Byte = max(0, lead.Start.Byte-longestLead), lead.Start.Byte
+		return len(ref.Rest) == 0 && !ignoresKeys.MatchString(t.text(lead))
+	})
+}
+
+// longestLead bounds the text before a reference that is examined.
+const longestLead = 80
 
 // labelElements rewrites toset([...]) as a map, and leaves the elements and their comments where they are.
 // A constant is its own key, so that an instance that exists keeps its address.

@@ -27,10 +27,11 @@ func jointly(propose func(*task) []*candidate) *way { return &way{propose: propo
 // ways lists, for each rule, the ways to fix it, best first.
 var ways = map[string][]*way{
 	hazard.DestroyBeforeUnlink: {
-		jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst), {propose: setAside, joint: true, lastResort: true},
+		alone(mendCause), jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst),
+		{propose: setAside, joint: true, lastResort: true},
 	},
 	hazard.ReplaceWhileLinked: {
-		alone(createFirst), alone(createFirstWithPrefix), jointly(unlinkReplaceRelink), alone(createFirstWithSuffix),
+		alone(mendCause), alone(createFirst), alone(createFirstWithPrefix), jointly(unlinkReplaceRelink), alone(createFirstWithSuffix),
 	},
 	hazard.NameCollision:             {alone(dropInheritedFlag), alone(usePrefix), alone(dropOwnFlag), alone(useSuffix)},
 	hazard.HiddenDependency:          {alone(refer), alone(dependOn), jointly(applyTargetsFirst)},
@@ -61,6 +62,8 @@ type task struct {
 	rule     string
 	findings []*hazard.Finding
 	matches  []*hazard.Match
+	// cause is the task of the finding that brings this one about, or nil.
+	cause *task
 	// untried are the ways that are left.
 	untried []*way
 	offers  []*offer
@@ -78,6 +81,8 @@ func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
 	}
 	s := newSession(a, findings)
 	tasks := newTasks(s, findings)
+	s.tasks = tasks
+	findCauses(tasks)
 	// Every finding gets its first fix before any gets a second.
 	for _, t := range tasks {
 		t.search(1)
@@ -115,7 +120,7 @@ func (t *task) search(wanted int) {
 		if w.lastResort && len(t.offers) > 0 {
 			continue
 		}
-		if n := len(t.all.findings); w.joint && n > 1 && n <= mostJoint {
+		if n := len(t.all.findings); w.joint && t.cause == nil && n > 1 && n <= mostJoint {
 			if _, done := t.all.tried[w]; !done {
 				t.all.tried[w] = t.all.try(w)
 			}

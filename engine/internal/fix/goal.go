@@ -18,10 +18,15 @@ type goal struct {
 	doomed map[addr.Instance]bool
 	// open holds the resources whose instances are not known.
 	open map[addr.Resource]bool
+	// namesakes holds, for an object that is created, the deleted one whose name it takes.
+	namesakes map[addr.Instance]addr.Instance
 }
 
 func newGoal(plan *change.Plan) *goal {
-	g := &goal{changes: map[addr.Instance]*change.Change{}, doomed: map[addr.Instance]bool{}, open: map[addr.Resource]bool{}}
+	g := &goal{
+		changes: map[addr.Instance]*change.Change{}, doomed: map[addr.Instance]bool{}, open: map[addr.Resource]bool{},
+		namesakes: map[addr.Instance]addr.Instance{},
+	}
 	for _, c := range objects(plan) {
 		g.changes[c.Addr] = c
 		if c.Destroys() && c.Prior != nil {
@@ -99,6 +104,12 @@ func (l *ledger) enter(a *analysis.Analysis) bool {
 		}
 		if c.Prior != nil && (c.Action == wire.Forget || c.Prior.Previous != c.Addr && l.address(c.Prior.Previous) != at) {
 			l.rehomed[c.Prior.Previous] = true
+		}
+	}
+	// A stage that keeps an object cannot give its name to another.
+	for taker, giver := range l.namesakes {
+		if l.created[taker] && !l.destroyed[giver] && !l.rehomed[giver] {
+			return false
 		}
 	}
 	return true

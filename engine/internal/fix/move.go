@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,81 @@ func movedBlock(from, to string) string {
 type move struct{ from, to addr.Target }
 
 // addMoved says that the old address and the new one are one object: for a whole module or resource if it can, or else for each instance.
+// A parent and what belongs to it move together, because either alone would still be replaced or deleted.
 func addMoved(t *task) []*candidate {
+	family := t.renamedFamily()
+	options := make([][][]move, len(family))
+	most := 0
+	for i, member := range family {
+		if options[i] = member.moves(); len(options[i]) == 0 {
+			return nil
+		}
+		most = max(most, len(options[i]))
+	}
+	var variants []*candidate
+	for option := range most {
+		for _, inRoot := range []bool{false, true} {
+			d, differs := t.draft(), !inRoot
+			var all []move
+			for i, member := range family {
+				moves := slices.DeleteFunc(slices.Clone(options[i][min(option, len(options[i])-1)]), func(m move) bool { return i > 0 && slices.Contains(all, m) })
+				if len(moves) == 0 {
+					continue
+				}
+				in := t.moduleOf(moves)
+				if inRoot {
+					in, differs = t.Plan.Graph.Root, differs || in != t.Plan.Graph.Root
+				}
+				t.addMoves(d, in, member.first().Subject.Node, moves)
+				all = append(all, moves...)
+			}
+			if differs {
+				variants = append(variants, t.edit(d, moveTitle(family, all), ""))
+			}
+		}
+	}
+	return variants
+}
+
+func moveTitle(family []*task, moves []move) string {
+	switch {
+	case len(moves) == 1:
+		return fmt.Sprintf("Add a moved block from %s to %s", moves[0].from, moves[0].to)
+	case len(family) == 1:
+		return "Add moved blocks for the instances of " + family[0].first().Subject.Node.Name
+	}
+	var blocks []string
+	for _, member := range family {
+		blocks = append(blocks, member.first().Subject.Node.Name)
+	}
+	return "Add moved blocks for " + listed(blocks)
+}
+
+// renamedFamily returns, in the order of the findings, the task and the other renames that are tied to it as parents or children.
+func (t *task) renamedFamily() []*task {
+	members, blocks := map[*task]bool{t: true}, map[*refgraph.Node]bool{}
+	ends := func(member *task) (own, parent *refgraph.Node) {
+		m := member.first()
+		return m.Subject.Node, cmp.Or(m.Via, m.Subject).Node
+	}
+	own, parent := ends(t)
+	blocks[own], blocks[parent] = true, true
+	for grew := true; grew && len(members) < mostJoint && t.spend(int64(len(t.tasks))); {
+		grew = false
+		for _, other := range t.tasks {
+			if other.rule != t.rule || members[other] {
+				continue
+			}
+			if own, parent := ends(other); blocks[own] || blocks[parent] {
+				members[other], blocks[own], blocks[parent], grew = true, true, true, true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.tasks), func(other *task) bool { return !members[other] })
+}
+
+// moves returns the ways to state one rename, the shortest first.
+func (t *task) moves() [][]move {
 	m := t.first()
 	if !t.Plan.Dialect.HasMoved || m.Subject.Addr.Type != m.Target.Addr.Type {
 		return nil
@@ -35,29 +110,18 @@ func addMoved(t *task) []*candidate {
 		resources = append(resources, move{from, to})
 		modules = append(modules, moduleMove(from.Module, to.Module))
 	}
-	var variants []*candidate
-	offer := func(moves []move) {
-		moves = slices.Compact(moves)
-		title := fmt.Sprintf("Add a moved block from %s to %s", moves[0].from, moves[0].to)
-		if len(moves) > 1 {
-			title = "Add moved blocks for the instances of " + m.Subject.Node.Name
-		}
-		for _, in := range slices.Compact([]*refgraph.Module{t.moduleOf(moves), t.Plan.Graph.Root}) {
-			d := t.draft()
-			t.addMoves(d, in, m.Subject.Node, moves)
-			variants = append(variants, t.edit(d, title, ""))
-		}
-	}
+	var options [][]move
+	whole := slices.Equal(instances, resources)
 	if sameKeys && m.Subject.Addr.Block == m.Target.Addr.Block && !t.Plan.HasModule(m.Target.Addr.Module) && modules[0].to.Module != "" {
-		offer(modules)
+		options = append(options, slices.Compact(modules))
 	}
 	if sameKeys {
-		offer(resources)
+		options = append(options, slices.Compact(resources))
 	}
-	if !slices.Equal(instances, resources) {
-		offer(instances)
+	if !whole {
+		options = append(options, instances)
 	}
-	return variants
+	return options
 }
 
 // moduleMove returns the move between two module instances, without the calls that they end in alike.

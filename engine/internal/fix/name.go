@@ -2,6 +2,7 @@ package fix
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/value"
 )
 
 // renamer returns the edit that gives the new object of a replacement another name than the old one, or nil.
@@ -41,10 +43,42 @@ func (t *task) uniqueName(c *change.Change) (facts.Unique, *config.Attribute) {
 	return unique, nil
 }
 
+// needsName reports whether no other name will do for an object. A host name, an address or an absolute path says what
+// the object is for. And another object may spell the name out at the end of a longer id, as a policy does with an ARN.
+func (t *task) needsName(c *change.Change, path string) bool {
+	name := stringAt(c.Args, path)
+	if strings.ContainsAny(name, ".@:") || strings.HasPrefix(name, "/") {
+		return true
+	}
+	if name == "" {
+		return false
+	}
+	inID := regexp.MustCompile(`[/:]` + regexp.QuoteMeta(name) + `($|["/:*])`)
+	follows := t.downstream(c.Node)
+	var spells func(v *value.Value) bool
+	spells = func(v *value.Value) bool {
+		switch {
+		case v == nil || !t.spend(1):
+		case v.Kind() == value.StringKind:
+			return strings.Contains(v.Str(), name) && inID.MatchString(v.Str())
+		case v.IsSequence() || v.IsMapping():
+			for i := range v.Len() {
+				if spells(v.At(i)) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(t.Plan.Changes, t.Plan.Lookups), func(other *change.Change) bool {
+		return other.Node.Resource != nil && !follows[other.Node.ID] && spells(other.Args)
+	})
+}
+
 // prefixed lets the provider generate the name.
 func prefixed(t *task, c *change.Change) *candidate {
 	unique, name := t.uniqueName(c)
-	if name == nil || unique.Prefix == "" {
+	if name == nil || unique.Prefix == "" || t.needsName(c, unique.Name) {
 		return nil
 	}
 	prefix := t.extended(name.Expr, "-")
@@ -65,8 +99,7 @@ func prefixed(t *task, c *change.Change) *candidate {
 func suffixed(t *task, c *change.Change) *candidate {
 	unique, name := t.uniqueName(c)
 	known := stringAt(c.Args, unique.Name)
-	// A host name, an address or a key says what the object is for, so no other will do.
-	if name == nil || !isLabel(name.Name) || strings.ContainsAny(known, ".@:") || slices.Contains(unique.Scope, "type") {
+	if name == nil || !isLabel(name.Name) || t.needsName(c, unique.Name) || slices.Contains(unique.Scope, "type") {
 		return nil
 	}
 	// The name's own separator is one that the provider accepts.

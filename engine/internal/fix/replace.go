@@ -119,6 +119,9 @@ func (t *task) dropFlag(own bool) []*candidate {
 			blockOf(d, node).DropCreateFirst(*node.Resource.CreateBeforeDestroy)
 		}
 	}
-	return one(t.edit(d, "Take create_before_destroy out of "+listed(sources),
-		"The old "+subject.Node.Name+" is then deleted first, so for a moment there is none."))
+	note := "The old " + subject.Node.Name + " is then deleted first, so for a moment there is none."
+	if others := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return name == subject.Node.Name }); len(others) > 0 {
+		note += " The same goes for any later replacement of " + listed(others) + "."
+	}
+	return one(t.edit(d, "Take create_before_destroy out of "+listed(sources), note))
 }

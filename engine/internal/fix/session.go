@@ -57,6 +57,8 @@ type session struct {
 	commands   commandLine
 	// moved are the objects that the request's plan moves.
 	moved []*change.Object
+	// tasks has one for each finding, since a fix for one may have to mend others too.
+	tasks []*task
 }
 
 func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {

@@ -152,6 +152,15 @@ func uses(m *refgraph.Module, keep func(*eval.Ref) bool) []eval.Ref {
 	return slices.DeleteFunc(references(exprs...), func(ref eval.Ref) bool { return !keep(&ref) })
 }
 
+// usesOf lists the references in a module to one of its resources or calls, such as "module.network".
+func usesOf(m *refgraph.Module, name string) []eval.Ref {
+	return uses(m, func(ref *eval.Ref) bool { return refersTo(ref, name) })
+}
+
+func refersTo(ref *eval.Ref, name string) bool {
+	return ref.Kind == eval.Resource && ref.Block.String() == name || ref.Kind == eval.Module && "module."+ref.Name == name
+}
+
 // downstream marks a node and all that wait for it.
 func (s *session) downstream(node *refgraph.Node) []bool {
 	g := s.Plan.Graph

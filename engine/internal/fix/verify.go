@@ -26,6 +26,11 @@ func newBaseline(a *analysis.Analysis, findings []*hazard.Finding) *baseline {
 	b := &baseline{Analysis: a, findings: map[string]wire.Severity{}, errors: countErrors(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
 	for _, f := range findings {
 		b.findings[f.ID] = f.Severity
+		for _, m := range f.Matches {
+			if f.Rule == hazard.RenameWithoutMove && m.Path != "" && m.Via == nil {
+				b.goal.namesakes[m.Subject.Addr] = m.Target.Addr
+			}
+		}
 	}
 	for _, need := range a.Stage.Files.Needs() {
 		b.needs[need] = true
@@ -129,8 +134,7 @@ func (t *task) judge(a *analysis.Analysis, o *offer) bool {
 	for _, f := range hazard.Find(a) {
 		was := t.base.findings[f.ID]
 		switch {
-		case slices.ContainsFunc(t.findings, func(own *hazard.Finding) bool { return own.ID == f.ID }),
-			f.Severity == wire.Error && was != wire.Error:
+		case t.mustClear(f.ID), f.Severity == wire.Error && was != wire.Error:
 			return false
 		case f.Severity == wire.Error:
 			o.othersRemain = true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/value"
 )
 
 // likeness is the outcome of a comparison. That of several comparisons is the least of them.
@@ -41,6 +42,9 @@ func (spell spelling) compare(a, b reading) likeness {
 func (s *search) compareOver(old, planned *change.Change, path string) likeness {
 	was, will := s.past.read(old, path), s.future.read(planned, path)
 	if len(was) > 0 && len(will) > 0 {
+		if s.renamedSource(will[0], was...) != nil {
+			return same
+		}
 		return s.spellingAt(planned, path).compare(was, will)
 	}
 	set := slices.Concat(was, will)
@@ -101,7 +105,8 @@ func (s *search) uniqueNaming(c *change.Change) (naming, bool) {
 		guess.scope = []string{"metadata.namespace"}
 	}
 	for _, key := range args.Keys() {
-		if key != guess.name && placesObject(key) {
+		// A key or a path often counts only within something else, which any argument may give.
+		if key != guess.name && (placesObject(key) || slices.Contains(handles, guess.name) && !describes(key) && !mentions(key)) {
 			guess.scope = append(guess.scope, key)
 		}
 	}
@@ -185,4 +190,13 @@ func apart(sideA *side, a *change.Change, sideB *side, b *change.Change) bool {
 // conflict reports whether two readings are both set, and differ.
 func conflict(spell spelling, a, b reading) bool {
 	return len(a) > 0 && len(b) > 0 && spell.compare(a, b) == different
+}
+
+// differ is conflict for readings that are both known. One that is not may be another way to write the same.
+func differ(spell spelling, a, b reading) bool {
+	unknown := func(v *value.Value) bool {
+		_, known := text(v)
+		return !known
+	}
+	return !slices.ContainsFunc(a, unknown) && !slices.ContainsFunc(b, unknown) && conflict(spell, a, b)
 }

@@ -27,7 +27,7 @@ func findDeferredRead(s *search) []*Match {
 	for _, c := range s.managed(func(c *change.Change) bool { return c.Prior != nil && writes(c) && !replacedAnyway(c) }) {
 		found := map[*change.Change]bool{}
 		for _, d := range c.Differences {
-			if d.Effect != facts.Always && (d.Effect != facts.Unknown || s.factsOf(c).Listed()) {
+			if d.Effect != facts.Always && (d.Effect != facts.Unknown || s.factsOf(c).Listed() || describes(d.Top())) {
 				continue
 			}
 			sources := s.awaitedBy(d.Want)

@@ -31,7 +31,7 @@ const (
 	// Edge is the depends_on that makes it wait: its After is the lookup, or the Expand node of a module around it. Edge may be nil.
 	DeferredRead = "deferred-read"
 	// RenameWithoutMove: Subject is created and Target is deleted. They are one object, which Path names.
-	// Path is empty when the type has no name, and all their arguments are equal.
+	// Path is empty when the type has no name, and all their arguments are equal. Via is a renamed object that Subject belongs to, or nil.
 	RenameWithoutMove = "rename-without-move"
 	// IndexShift: Subject gets, in Path, the name that Target has now. They differ only in an index of the resource or of a module.
 	IndexShift = "index-shift"

@@ -3,6 +3,7 @@ package hazard
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/facts"
@@ -93,12 +94,37 @@ func (sd *side) namedInID(c *change.Change, l leaf) []hold {
 			continue
 		}
 		for _, object := range sd.lookUp(facts.Ref{Type: ref.Type, Path: unique.Name}, name, sd, c, l.path) {
-			if sd.within(c, object) {
+			if sd.within(c, object) && !sd.spellsOtherPlace(written, object) {
 				holds = append(holds, hold{entry: entry{object, ref.Path}, path: l.path, link: l.link, guessed: true})
 			}
 		}
 	}
 	return holds
+}
+
+// spellsOtherPlace reports whether an id that ends in an object's name puts it in another project, region or account.
+func (sd *side) spellsOtherPlace(id string, c *change.Change) bool {
+	spelt := map[string]string{}
+	const arnFields = 6
+	if fields := strings.SplitN(id, ":", arnFields); len(fields) == arnFields && fields[0] == "arn" {
+		// An account is a number. A word in its place stands for the vendor.
+		if strings.ContainsFunc(fields[4], unicode.IsLetter) {
+			return true
+		}
+		spelt["region"] = fields[3]
+	}
+	segments := strings.Split(id, "/")
+	for i := 1; i < len(segments)-1; i++ {
+		spelt[singular(segments[i-1])] = segments[i]
+	}
+	return slices.ContainsFunc(sd.providerFacts(c).Scope, func(scope string) bool {
+		own := sd.read(c, scope)
+		if len(own) == 0 {
+			own = sd.setting(c, scope)
+		}
+		// A project may be given by its number.
+		return strings.ContainsFunc(spelt[scope], unicode.IsLetter) && conflict(verbatim, own, reading{value.String(spelt[scope])})
+	})
 }
 
 // namedByGuess returns the objects of the same provider that have a leaf as their name, and that its argument is called after.
@@ -114,11 +140,18 @@ func (sd *side) namedByGuess(c *change.Change, l leaf) []hold {
 		}
 		// The facts list the links between the types that they know, so there a lone word such as "database" is not enough.
 		vague := sd.factsOf(c).Listed() && product(own) != product(other) && !strings.Contains(l.fullPath, singular(noun(other)))
-		if !vague && sd.shareAPI(c, e.object) && sd.within(c, e.object) {
+		if !vague && sd.shareAPI(c, e.object) && sd.within(c, e.object) && !sd.inOtherParent(c, e.object, l.fullPath) {
 			holds = append(holds, hold{entry: e, path: l.path, guessed: true})
 		}
 	}
 	return holds
+}
+
+// inOtherParent reports whether two objects both say what they are inside, by an argument other than path, and disagree.
+func (sd *side) inOtherParent(c, other *change.Change, path string) bool {
+	return c.Args != nil && c.Args.IsMapping() && slices.ContainsFunc(c.Args.Keys(), func(key string) bool {
+		return key != path && slices.Contains(parents, stem(key)) && !pointsAt(key, other.Addr.Type) && differ(verbatim, sd.read(c, key), sd.read(other, key))
+	})
 }
 
 // mayPoint reports whether an argument ends in the same word as the type of some object does. Most do not.
@@ -129,7 +162,7 @@ func (sd *side) mayPoint(path string) bool {
 			sd.lastWords[singular(lastOf(noun(objects[0].Addr.Type), "_"))] = true
 		}
 	}
-	return sd.lastWords[lastOf(stem(path), "_")] || sd.lastWords[singular(lastOf(path, "._"))]
+	return sd.lastWords[lastOf(stem(path), "_")] || sd.lastWords[singular(lastOf(path, "._"))] || roles[stem(path)] != nil
 }
 
 func tellHiddenDependency(s *search, m *Match) account {

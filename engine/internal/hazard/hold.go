@@ -74,6 +74,18 @@ func (w *walker) ownHolds(c *change.Change, want func(*change.Change) bool) []ho
 	})
 }
 
+// unstoredHolds returns the holds that an object's block writes in arguments which its state leaves out, on objects that the state depends on.
+// w must be a walker of the future.
+func (w *walker) unstoredHolds(c *change.Change, want func(*change.Change) bool) []hold {
+	if c.Prior.Args != nil || c.Prior.Stored == nil || c.Args == nil || !c.Args.IsMapping() ||
+		!slices.ContainsFunc(c.Args.Keys(), func(key string) bool { return valueAt(c.Prior.Stored, key) == nil }) {
+		return nil
+	}
+	return slices.DeleteFunc(w.blocking(c, want), func(h hold) bool {
+		return valueAt(c.Prior.Stored, topOf(h.path)) != nil || !w.lists(c.Prior.Deps, h.object.Node.Addr)
+	})
+}
+
 // blocks reports whether a hold may get in the way of deleting its object.
 func (sd *side) blocks(h hold) bool {
 	if h.link == nil {
@@ -88,7 +100,7 @@ func (sd *side) held(c *change.Change, l leaf) []hold {
 		return holds
 	}
 	if l.link != nil {
-		return sd.heldByLink(c, l)
+		return slices.Concat(sd.heldByLink(c, l), sd.heldInText(c, l))
 	}
 	if !sd.isPast || !l.value.IsKnown() {
 		return nil
@@ -176,9 +188,26 @@ func (sd *side) heldByLink(c *change.Change, l leaf) []hold {
 	var holds []hold
 	for _, ref := range l.link.To {
 		for _, object := range sd.lookUp(ref, l.value, sd, c, l.path) {
-			if written, _ := text(l.value); !sd.names(object, ref.Path) && distinctive(written) || sd.within(c, object) {
+			written, _ := text(l.value)
+			named := sd.names(object, ref.Path)
+			if !named && distinctive(written) || sd.within(c, object) && (!named || !sd.spellsOtherPlace(written, object)) {
 				holds = append(holds, hold{entry: entry{object, ref.Path}, path: l.path, link: l.link})
 			}
+		}
+	}
+	return holds
+}
+
+// heldInText returns the objects whose stored ids are words of a longer text, in an argument that the facts know.
+func (sd *side) heldInText(c *change.Change, l leaf) []hold {
+	written, _ := text(l.value)
+	if !sd.isPast || !strings.ContainsFunc(written, partsWords) {
+		return nil
+	}
+	var holds []hold
+	for word := range strings.FieldsFuncSeq(written, partsWords) {
+		if l.value = value.String(word); distinctive(word) {
+			holds = append(holds, slices.DeleteFunc(sd.heldByLink(c, l), func(h hold) bool { return !slices.Contains(identifiers, h.attribute) })...)
 		}
 	}
 	return holds
@@ -214,8 +243,8 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 			borrowed := func(other entry) bool {
 				return other.object.Node != e.object.Node && sd.dependsOn(e.object, other.object)
 			}
-			likely := isID && distinctive(id) || listed && l.value.Kind() == value.StringKind
-			if called && sd.within(c, e.object) || likely && !slices.ContainsFunc(sharers, borrowed) {
+			likely := isID && (distinctive(id) || holdsID(c, l, e, sharers)) || listed && l.value.Kind() == value.StringKind
+			if called && sd.within(c, e.object) || likely && !slices.ContainsFunc(sharers, borrowed) && !sd.hasIDOfWhole(e.object) {
 				holds = append(holds, hold{entry: e, path: l.path, guessed: !called && !listed})
 			}
 		}
@@ -228,6 +257,30 @@ func (sd *side) heldByValue(c *change.Change, l leaf) []hold {
 		}
 	}
 	return holds
+}
+
+// holdsID reports whether an argument says that it holds an id, and only one other object of its provider has that id.
+func holdsID(c *change.Change, l leaf, e entry, sharers []entry) bool {
+	const shortest = 3
+	written, _ := text(l.value)
+	return len(written) >= shortest && endsWithWords(singular(lastOf(l.fullPath, ".")), "id") && !pointsAt(l.fullPath, c.Addr.Type) &&
+		facts.ProviderOf(c.Addr.Type) == facts.ProviderOf(e.object.Addr.Type) &&
+		!slices.ContainsFunc(sharers, func(other entry) bool { return other.object != e.object })
+}
+
+// hasIDOfWhole reports whether an object's id is that of what it is a part of, as "project_id" shows for "acme_project_settings".
+func (sd *side) hasIDOfWhole(c *change.Change) bool {
+	id, kind := sd.read(c, "id"), noun(c.Addr.Type)
+	for {
+		end := strings.LastIndexByte(kind, '_')
+		if end < 0 || len(id) == 0 {
+			return false
+		}
+		kind = kind[:end]
+		if whole := sd.read(c, lastOf(kind, "_")+"_id"); len(whole) > 0 && spelling(verbatim).compare(id, whole) == same {
+			return true
+		}
+	}
 }
 
 func partsWords(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"',;=()[]{}`, r) }

@@ -108,7 +108,13 @@ func (sd *side) identifiedBy(v *value.Value) []entry {
 	if sd.byID == nil {
 		sd.byID = map[uint64][]entry{}
 		for _, c := range sd.managed(sd.exists) {
-			sd.enter(c, sd.nameOf(c))
+			name := sd.nameOf(c)
+			sd.enter(c, name)
+			for _, handle := range handles {
+				if handle != name && !sd.factsOf(c).Listed() {
+					sd.enter(c, handle)
+				}
+			}
 			if _, attributes := sd.bodies(c); attributes != nil && sd.isPast {
 				for _, attribute := range identifiers {
 					sd.enter(c, attribute)

@@ -215,6 +215,8 @@ var otherwise = map[string]string{
 	"collision-random-suffix-stays/state":    madeUpWhole,
 	"unlink-by-other-attribute/state":        noFingerprint,
 	"unlink-by-other-attribute/plan":         noFingerprint,
+	"unlink-composite-monitor/state":         madeUpWhole,
+	"unlink-composite-monitor/plan":          madeUpWhole,
 	"unlink-in-json/state":                   madeUpWhole,
 	"unlink-in-json/plan":                    madeUpWhole,
 	"unlink-in-template/state":               madeUpWhole,

@@ -25,12 +25,24 @@ var mentioning = []string{
 	"policy", "environment", "env", "variables", "user_data_base64", "content", "value", "values", "data", "dimensions", "query",
 }
 
-// places are the arguments that say where an object lives.
-var places = []string{
-	"account", "cluster", "database", "domain", "environment", "folder", "group", "host", "location", "namespace", "org",
-	"organization", "owner", "parent", "path", "project", "realm", "region", "repository", "schema", "team", "tenant", "type",
-	"workspace", "zone",
+// parents are the arguments that say what an object is inside. They mean the same in any type.
+var parents = []string{
+	"account", "app", "bucket", "catalog", "cluster", "database", "datacenter", "environment", "folder", "instance", "keyspace", "mount",
+	"namespace", "org", "organization", "partition", "project", "realm", "region", "repo", "repository", "schema", "server", "site",
+	"space", "stack", "tenant", "vhost", "workspace", "zone",
 }
+
+// places are the arguments that say where an object lives.
+var places = slices.Concat(parents, []string{"backend", "domain", "group", "host", "location", "owner", "parent", "path", "team", "type"})
+
+// handles are the arguments by which an object may be known, beside its name or in place of one.
+var handles = []string{"key", "slug", "identifier", "username", "login", "path"}
+
+// plain are the endings of arguments whose value is of use by itself, even where it tells objects apart.
+var plain = []string{"cidr_block", "port", "priority", "number", "method", "pattern"}
+
+// roles maps an argument that says what part an object plays to the kinds of object that may play it.
+var roles = map[string][]string{"owner": {"user", "role", "team", "group"}, "username": {"user"}, "member": {"user"}, "backend": {"mount"}}
 
 // shaping are the endings of arguments that few APIs can change in an existing object.
 var shaping = []string{"name", "image", "port", "protocol", "cidr", "cidr_block", "range", "family", "engine", "kind", "algorithm", "public_key"}
@@ -59,10 +71,10 @@ func isVersion(word string) bool {
 
 // stem returns what an argument is about: "store" for "store_ids", "stores" and "store.name".
 func stem(path string) string {
-	path = strings.TrimSuffix(path, "s")
+	path = singular(path)
 	for _, ending := range []string{"id", "name", "arn", "key", "slug"} {
 		if rest, found := strings.CutSuffix(path, ending); found && strings.LastIndexAny(rest, "._") == len(rest)-1 {
-			path = strings.TrimSuffix(strings.TrimRight(rest, "._"), "s")
+			path = singular(strings.TrimRight(rest, "._"))
 			break
 		}
 	}
@@ -77,10 +89,26 @@ func endsWithWords(s, ending string) bool {
 // pointsAt reports whether an argument is called after a type, as "store_id" and "backup_store" are after "acme_store".
 func pointsAt(path, typeName string) bool {
 	about, kind := stem(path), singular(noun(typeName))
-	return endsWithWords(kind, about) || endsWithWords(about, kind) || endsWithWords(singular(lastOf(path, ".")), kind)
+	return endsWithWords(kind, about) || endsWithWords(about, kind) || endsWithWords(singular(lastOf(path, ".")), kind) ||
+		slices.Contains(roles[about], kind)
 }
 
-func singular(word string) string { return strings.TrimSuffix(word, "s") }
+func singular(word string) string {
+	switch {
+	case strings.HasSuffix(word, "ies"):
+		return strings.TrimSuffix(word, "ies") + "y"
+	case strings.HasSuffix(word, "sses"), strings.HasSuffix(word, "xes"):
+		return strings.TrimSuffix(word, "es")
+	case strings.HasSuffix(word, "ss"):
+		return word
+	default:
+		return strings.TrimSuffix(word, "s")
+	}
+}
+
+func endsInAny(path string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return endsWithWords(lastOf(path, "."), ending) })
+}
 
 // product returns the first word of a type after its provider, which in a large provider names the service.
 func product(typeName string) string {
@@ -90,7 +118,7 @@ func product(typeName string) string {
 
 // placesObject reports whether an argument seems to name an object's parent or place.
 func placesObject(name string) bool {
-	if about := stem(name); about != name && about != strings.TrimSuffix(name, "s") {
+	if about := stem(name); about != name && about != singular(name) {
 		return about != "" && !strings.HasSuffix(name, "s") && !endsWithWords(about, "image") && name != "display_name"
 	}
 	return slices.Contains(places, name)
@@ -101,7 +129,7 @@ func placesObject(name string) bool {
 func suspectedCause(c *change.Change, everyUnknown bool) string {
 	for _, d := range c.Differences {
 		top := d.Top()
-		suggests := placesObject(top) || slices.ContainsFunc(shaping, func(ending string) bool { return endsWithWords(top, ending) })
+		suggests := placesObject(top) || endsInAny(top, shaping)
 		if updates(c) && !slices.Contains(descriptive, top) && (d.Effect == facts.Sometimes || d.Effect == facts.Unknown && (suggests || everyUnknown)) {
 			return d.Path
 		}
@@ -109,8 +137,11 @@ func suspectedCause(c *change.Change, everyUnknown bool) string {
 	return ""
 }
 
-func mentions(path string) bool {
-	return slices.ContainsFunc(mentioning, func(ending string) bool { return endsWithWords(lastOf(path, "."), ending) })
+func mentions(path string) bool { return endsInAny(path, mentioning) }
+
+// describes reports whether an argument is one that APIs change in place: a tag, a description, a policy or the like.
+func describes(argument string) bool {
+	return !placesObject(argument) && (slices.Contains(descriptive, argument) || endsWithWords(argument, "policy"))
 }
 
 // distinctive reports whether an identifier is too unusual to be equal to another value by chance.
@@ -125,6 +156,8 @@ func (sd *side) nameOf(c *change.Change) string {
 	candidates := []string{"name", "metadata.name", kind + "_name", kind}
 	if unique, known := sd.factsOf(c).Unique(); known {
 		candidates = []string{unique.Name}
+	} else if !sd.factsOf(c).Listed() {
+		candidates = append(candidates, handles...)
 	}
 	for _, path := range candidates {
 		if r := sd.read(c, path); len(r) > 0 && !r[0].IsSequence() && !r[0].IsMapping() {
@@ -136,7 +169,7 @@ func (sd *side) nameOf(c *change.Change) string {
 
 // identifies reports whether an attribute stands for its object, as an id or a name does, and is not a plain value.
 func (s *search) identifies(c *change.Change, attribute string) bool {
-	return slices.Contains(identifiers, attribute) || s.names(c, attribute) ||
+	return slices.Contains(identifiers, attribute) || s.names(c, attribute) && !endsInAny(attribute, plain) ||
 		stem(attribute) != attribute && endsWithWords(noun(c.Addr.Type), stem(attribute))
 }
 

@@ -95,12 +95,12 @@ func tellProviderDependsOnResource(s *search, m *Match) account {
 	source, user := m.Target.Name(), m.Subject.Name()
 	told := account{
 		summary: "The settings of " + m.Node.Name + " are unknown until " + source + " is applied",
-		detail:  "Its " + m.Path + " comes from " + source + ", which has a pending change. ",
+		detail:  "Its setting " + m.Path + " comes from " + source + ", which has a pending change. ",
 		steps:   []string{WriteStep(m.Target), WriteStep(m.Subject)},
 		related: []wire.Note{s.noteCause(m.Target), s.note(m.Subject, "", user+" uses the provider.")},
 	}
 	if m.Via != nil {
-		told.detail = "Its " + m.Path + " comes from " + m.Via.Name() + ", which is read only after the change to " + source + ". "
+		told.detail = "Its setting " + m.Path + " comes from " + m.Via.Name() + ", which is read only after the change to " + source + ". "
 	}
 	switch {
 	case m.Certain:

@@ -6,6 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/diff"
 	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -31,9 +32,18 @@ func findReplaceWhileLinked(s *search) []*Match {
 		return nil
 	}
 	var matches []*Match
-	w := s.past.walker()
-	for _, c := range s.managed(stays) {
-		for i, h := range w.ownHolds(c, destroyedFirst) {
+	// What becomes of the instances of a block that cannot be expanded is not known.
+	unexpanded := map[*refgraph.Node]bool{}
+	for _, block := range s.Plan.Unexpanded {
+		unexpanded[block.Node] = true
+	}
+	past, future := s.past.walker(), s.future.walker()
+	for _, c := range s.managed(func(c *change.Change) bool { return stays(c) && !unexpanded[c.Node] }) {
+		holds := past.ownHolds(c, destroyedFirst)
+		if len(holds) == 0 {
+			holds = future.unstoredHolds(c, destroyedFirst)
+		}
+		for i, h := range holds {
 			m := h.match(c)
 			// Where the facts know the type, one doubt is enough: they must say that the delete would fail.
 			m.IfReplaced = !h.object.Replaces()
@@ -90,8 +100,8 @@ func tellReplaceWhileLinked(s *search, m *Match) account {
 		told.detail += " The replacement starts with the change to " + m.Via.Name() + "."
 		told.related = append(told.related, s.noteCause(m.Via))
 	}
-	if m.KeepsName {
-		told.detail += " create_before_destroy alone would not help, because the new object has the name of the old one."
+	if _, known := s.factsOf(m.Target).Unique(); m.KeepsName {
+		told.detail += " create_before_destroy alone " + either(known, "would", "may") + " not help, because the new object has the name of the old one."
 	}
 	return told
 }

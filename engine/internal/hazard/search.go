@@ -35,6 +35,8 @@ type search struct {
 	// pairs counts the matches of the current rule, and paired holds their targets.
 	pairs  int
 	paired map[*change.Change]bool
+	// renames holds, by their new objects, the renames found so far. It is set only while they are sought.
+	renames map[*change.Change]*Match
 	// usesLocals is the memo of hidesOrder, and pending that of waitsOn.
 	usesLocals []bool
 	pending    map[*refgraph.Deps]*change.Change
