@@ -55,7 +55,7 @@ func (in *Inputs) Needs() []wire.Need {
 }
 
 func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *Analysis {
-	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && in.Before == nil && !in.Unreadable && !diags.HasErrors() {
+	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && !in.hadFiles && !in.Unreadable && !diags.HasErrors() {
 		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
 			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))
 	}

@@ -44,6 +44,8 @@ type Inputs struct {
 	workspace string
 	data      map[string]*value.Value
 	cache     *config.Cache
+	// hadFiles says that the previous configuration's root module has a file that the engine reads.
+	hadFiles bool
 }
 
 // Stage is one plan: a configuration, what exists before it, and the options.
@@ -205,6 +207,7 @@ func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree 
 func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.Before = source.New(req.Before, cmp.Or(req.BeforeRoot, req.Root), wire.SideBefore, req.Answers)
 	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
+	in.hadFiles = len(input.Config.Files) > 0
 	if !slices.ContainsFunc(diags, limit.Reported) && (!gathering || len(in.Before.Needs()) == 0) {
 		var more hcl.Diagnostics
 		in.Prior, more = change.TakeAsApplied(input)

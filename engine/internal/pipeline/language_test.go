@@ -118,6 +118,9 @@ func TestMistakes(t *testing.T) {
 		{name: "moves in a loop", config: "moved {\n from = acme_box.a\n to = acme_box.b\n}\nmoved {\n from = acme_box.b\n to = acme_box.a\n}", problems: list("moved-loop")},
 		{name: "an import to no instance", config: with("import {\n to = acme_box.main[1]\n id = \"x\"\n}"), changes: box, problems: list("import-target")},
 		{name: "no files", config: "-- README.md --\nhello", problems: list("no-configuration")},
+		{name: "no files on either side", config: "-- a.txt --\nnew", before: "-- a.txt --\nold", problems: list("no-configuration")},
+		{name: "only the other tool's files", config: "-- main.tofu --\n" + with(""), before: "-- main.tofu --\n\n", problems: list("no-configuration", "other-engine")},
+		{name: "no files any more", config: "-- a.txt --\nnew", before: with(""), changes: list("delete acme_box.main")},
 	})
 }
 

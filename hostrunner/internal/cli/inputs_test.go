@@ -224,3 +224,20 @@ resource "terraform_data" "b" { for_each = toset([var.env]) }
 		}
 	}
 }
+
+func TestRefusalsPastTheFirstFewAreCounted(t *testing.T) {
+	folder(t, map[string]string{
+		"repo/.git/HEAD": "",
+		"repo/main.tf":   "resource \"terraform_data\" \"a\" {\n count = 7\n input = file(\"../outside/${count.index}\")\n}",
+	})
+	notes := run(t, "plan repo").exits(exitOK).stderr
+	same(t, strings.Count(notes, "is not read"), 5)
+	contains(t, notes, "and 2 more")
+}
+
+func TestSinceInAFolderWithNoConfigurationFails(t *testing.T) {
+	folder(t, map[string]string{"infra/main.tf": pair})
+	commit(t)
+	contains(t, run(t, "check --since HEAD").exits(exitFailed).stdout, "No configuration files")
+	run(t, "check --since HEAD infra").exits(exitOK)
+}

@@ -241,11 +241,16 @@ func (j *job) hintAtState() {
 // reportRefusals says what the configuration was not allowed to read. A result mentions that only where it decides something.
 func (j *job) reportRefusals() {
 	const most = 5
-	var reasons []string
+	reasons := map[string]bool{}
 	for _, answer := range j.request.Answers {
-		if answer.Refused != "" && len(reasons) < most && !slices.Contains(reasons, answer.Refused) {
-			reasons = append(reasons, answer.Refused)
+		if answer.Refused == "" || reasons[answer.Refused] {
+			continue
+		}
+		if reasons[answer.Refused] = true; len(reasons) <= most {
 			j.note("%s", answer.Refused)
 		}
+	}
+	if len(reasons) > most {
+		j.note("and %d more like these", len(reasons)-most)
 	}
 }
