@@ -72,6 +72,12 @@ func TestOrders(t *testing.T) {
 			waves:  []string{"create store", "update user", "destroy store"},
 		},
 		{
+			name:   "so is one with a random name, and the random object with it",
+			before: `resource "random_id" "n" { byte_length = 4 }` + "\n" + thing("store", "name = random_id.n.hex") + thing("user", uses("store")),
+			after:  `resource "random_id" "n" { byte_length = 8 }` + "\n" + thing("store", "name = random_id.n.hex") + thing("user", uses("store")),
+			waves:  []string{"create random_id.n", "create store", "update user", "destroy store", "destroy random_id.n"},
+		},
+		{
 			name:   "a replacement that keeps its name is unlinked and relinked",
 			before: thing("store", `name = "a"`, "kind = 1") + thing("user", uses("store")),
 			after:  thing("store", `name = "a"`, "kind = 2") + thing("user", uses("store")),

@@ -6,6 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/facts"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -132,22 +133,41 @@ func (w *wisher) letGo(p pairing, subject, target string) [][]*wish {
 		w.wish(p.Match, ruleRelink, made, stepsOf(wire.OpUpdate, stay(p.subjects)), subject+" links to the new "+target+"."))
 	idle := func(c *change.Change) bool { return c.Action != wire.Update || c.NotApplied }
 	if len(made) > 0 && p.KeepsName || slices.ContainsFunc(p.subjects, idle) {
-		return [][]*wish{append(unlinking, w.eachOwn(p, ruleFreeName, false)...)}
+		return [][]*wish{append(unlinking, w.eachOwn(p.Match, p.targets, false)...)}
 	}
 	updating := []*wish{w.wish(p.Match, ruleUnlinkFirst, writers(p.subjects), gone, text)}
 	updating[0].overrides = true
-	return [][]*wish{append(updating, w.eachOwn(p, ruleCreateFirst, true)...), append(unlinking, w.eachOwn(p, ruleFreeName, false)...)}
+	return [][]*wish{
+		append(updating, w.eachOwn(p.Match, w.withGenerators(p.targets), true)...),
+		append(unlinking, w.eachOwn(p.Match, p.targets, false)...),
+	}
 }
 
-// eachOwn orders the two steps of each target that is replaced.
-func (w *wisher) eachOwn(p pairing, rule string, createFirst bool) []*wish {
-	var wishes []*wish
-	for i, c := range p.targets {
-		before, after, text := destroys(p.targets[i:i+1]), writers(p.targets[i:i+1]), "The old "+c.Name()+" goes before the new one is created."
-		if createFirst {
-			before, after, text = after, before, "The new "+c.Name()+" is created while the old one is still in use."
+// withGenerators adds the replaced objects that only generate values for some changes, such as a random name.
+// Nothing collides when they are created first.
+func (w *wisher) withGenerators(changes []*change.Change) []*change.Change {
+	all, seen := slices.Clone(changes), map[*change.Change]bool{}
+	for i := 0; i < len(all); i++ {
+		for _, cause := range all[i].Causes {
+			for _, from := range cause.From {
+				if c := w.Plan.Current(from); c != nil && c.Action == wire.Replace && !seen[c] && w.Plan.Facts.Provider(facts.ProviderOf(from.Type)).NoAPI {
+					seen[c], all = true, append(all, c)
+				}
+			}
 		}
-		wishes = append(wishes, w.wish(p.Match, rule, before, after, text))
+	}
+	return all
+}
+
+// eachOwn orders the two steps of each change that is a replacement.
+func (w *wisher) eachOwn(m *hazard.Match, changes []*change.Change, createFirst bool) []*wish {
+	var wishes []*wish
+	for i, c := range changes {
+		rule, before, after, text := ruleFreeName, destroys(changes[i:i+1]), writers(changes[i:i+1]), "The old "+c.Name()+" goes before the new one is created."
+		if createFirst {
+			rule, before, after, text = ruleCreateFirst, after, before, "The new "+c.Name()+" is created while the old one is still in use."
+		}
+		wishes = append(wishes, w.wish(m, rule, before, after, text))
 	}
 	return wishes
 }
