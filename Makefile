@@ -72,7 +72,7 @@ format: $(NPM_PACKAGES) ## Format all code
 generate: ## Write jsbridge/src/wire.ts again, after a change to engine/wire
 	go run ./jsbridge/wiregen engine/wire > jsbridge/src/wire.ts
 
-oracle: ## Compare with real OpenTofu, and Terraform if it is on PATH (SEEDS=300)
+oracle: ## Compare with real OpenTofu, and Terraform 1.15 if it is on PATH (SEEDS=300)
 	@.ci/install opentofu
 	go test -count=1 -timeout 0 -v ./tests/oracle -seeds=$(SEEDS)
 

@@ -5,6 +5,7 @@ package oracle_test
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,18 +42,31 @@ func newOracle(t *testing.T) oracle {
 	}
 	for _, name := range scenario.Engines {
 		tool, err := realtool.Find(t.Context(), name)
+		if want := modelled(t, name); err == nil && !strings.HasPrefix(tool.Version, want+".") {
+			err = fmt.Errorf("%s is %s, and the recordings are of %s: %w", name, tool.Version, want, exec.ErrNotFound)
+		}
 		switch absent := errors.Is(err, exec.ErrNotFound); {
 		case err == nil:
 			o.tools = append(o.tools, tool)
 		case absent && name == wire.Terraform:
-			t.Log("Terraform is not on PATH: comparing with OpenTofu alone")
+			t.Log("comparing with OpenTofu alone:", err)
 		case absent && !*requiredFlag:
-			t.Skip("OpenTofu is not on PATH")
+			t.Skip(err)
 		default:
 			t.Fatal(err)
 		}
 	}
 	return o
+}
+
+// modelled returns the series of a tool, such as "1.15", that the engine follows by default.
+func modelled(t *testing.T, name wire.Engine) string {
+	t.Helper()
+	result, err := engine.Plan(wire.Request{Files: scenario.Files{"main.tf": {}}, Options: wire.Options{Engine: name}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.EngineVersion[:strings.LastIndexByte(result.EngineVersion, '.')]
 }
 
 // record replaces the scenario's recordings and plans with those of the tools.
