@@ -7,25 +7,30 @@ import (
 	"runtime/metrics"
 )
 
-// leastHeap is how far the heap may grow between collections, however little is live. Most plans never reach it.
-const leastHeap = 64 << 20
-
-// spareCollections makes the collector wait for leastHeap, unless the user has set GOGC.
+// spareCollections trades some memory for fewer garbage collections, unless the user has set GOGC.
 func spareCollections() {
 	if os.Getenv("GOGC") == "" {
 		pace(struct{}{})
 	}
 }
 
-// pace sets when the next collection starts, and runs again after it until Go's own rule takes over.
+// nextCollection returns the heap at which to collect again. Go's own rule is twice what is live.
+// A small plan is spared most collections, and so is a large one, whose heap is slow to mark, while there is room.
+func nextCollection(live uint64) uint64 {
+	const least, large, roomy = 16 << 20, 96 << 20, 768 << 20
+	if live < large {
+		return max(2*live, least)
+	}
+	return max(2*live, min(4*live, roomy))
+}
+
+// pace sets when the next collection starts, and runs again after it.
 func pace(struct{}) {
 	// With less than this live, the runtime scales this amount instead.
 	const runtimeMinimum = 4 << 20
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(runtimeMinimum, sample[0].Value.Uint64())
-	percent := max(100, int(leastHeap*100/live)-100)
-	if debug.SetGCPercent(percent); percent > 100 {
-		runtime.AddCleanup(new(*int), pace, struct{}{})
-	}
+	debug.SetGCPercent(int(nextCollection(live)*100/live) - 100)
+	runtime.AddCleanup(new(*int), pace, struct{}{})
 }
