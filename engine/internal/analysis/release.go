@@ -14,12 +14,10 @@ import (
 func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Diagnostics) {
 	var constraints []string
 	var diags hcl.Diagnostics
-	for queue := []*config.Tree{root}; len(queue) > 0; queue = queue[1:] {
-		tree := queue[0]
+	for _, tree := range root.All() {
 		if tree.Module == nil {
 			continue
 		}
-		queue = append(queue, tree.Children...)
 		for _, constraint := range tree.RequiredVersion {
 			constraints = append(constraints, constraint.Text)
 			if asked := in.Options.EngineVersion; asked != "" && dialect.Refuses(constraint.Text, asked) {

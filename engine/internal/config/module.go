@@ -33,6 +33,15 @@ type Tree struct {
 	Children []*Tree
 }
 
+// All lists a module and all those below it, the nearest first.
+func (tree *Tree) All() []*Tree {
+	trees := []*Tree{tree}
+	for i := 0; i < len(trees); i++ {
+		trees = append(trees, trees[i].Children...)
+	}
+	return trees
+}
+
 // Module is the content of one folder. Every list is in source order, files sorted by name.
 // Names are distinct: a duplicate is reported and left out.
 type Module struct {

@@ -76,20 +76,11 @@ func Find(a *analysis.Analysis) []*Finding {
 func soundnessOf(a *analysis.Analysis) soundness {
 	broken := func(tree *config.Tree) bool { return tree.Broken || tree.Module != nil && tree.Incomplete }
 	switch {
-	case a.Inputs.BeforeDiagnostics.HasErrors() || slices.ContainsFunc(modules(a.Plan.Config), broken):
+	case a.Inputs.BeforeDiagnostics.HasErrors() || slices.ContainsFunc(a.Plan.Config.All(), broken):
 		return someBlocks
 	case len(a.Cycles) > 0:
 		return allChanges
 	default:
 		return wholeOrder
 	}
-}
-
-// modules lists a module and all those below it.
-func modules(root *config.Tree) []*config.Tree {
-	trees := []*config.Tree{root}
-	for i := 0; i < len(trees); i++ {
-		trees = append(trees, trees[i].Children...)
-	}
-	return trees
 }

@@ -36,7 +36,7 @@ func CommentWarnings(a *analysis.Analysis) hcl.Diagnostics { return readComments
 func readComments(a *analysis.Analysis) *comments {
 	found := &comments{silenced: map[silence]bool{}}
 	read := map[*config.Module]bool{}
-	for _, tree := range modules(a.Plan.Config) {
+	for _, tree := range a.Plan.Config.All() {
 		if tree.Module == nil || tree.Incomplete || read[tree.Module] {
 			continue
 		}

@@ -13,9 +13,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/eval"
 )
 
-// suggestAmong bounds the names that a misspelt one is compared with, so that many mistakes stay cheap.
-const suggestAmong = diag.SuggestAmong
-
 // validate checks a reference whose node is target.
 func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 	if target != nil {
@@ -53,7 +50,7 @@ func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 }
 
 func suggest[T any](given string, declared map[string]T) string {
-	if len(declared) > suggestAmong {
+	if len(declared) > diag.SuggestAmong {
 		return ""
 	}
 	return diag.Suggest(given, slices.Collect(maps.Keys(declared)))
@@ -67,7 +64,7 @@ func (m *Module) suggestResource(given addr.Block) string {
 	if m.Resources[other] != nil {
 		return ` Did you mean "` + other.String() + `"?`
 	}
-	if len(m.Resources) > suggestAmong {
+	if len(m.Resources) > diag.SuggestAmong {
 		return ""
 	}
 	names := make([]string, 0, len(m.Resources))
