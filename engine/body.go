@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/editor"
-	"github.com/plangraph/plangraph/engine/internal/explain"
-	"github.com/plangraph/plangraph/engine/internal/render"
+	"github.com/plangraph/plangraph/engine/internal/report/explain"
+	"github.com/plangraph/plangraph/engine/internal/report/render"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -11,14 +11,14 @@ import (
 // concurrent collection can stay unfinished for a whole call while the heap grows without bound.
 
 const (
-	// mostSoftLimit leaves room below the module's maximum for fragmentation.
-	mostSoftLimit = 768 << 20
+	// maxSoftLimit leaves room below the module's maximum for fragmentation.
+	maxSoftLimit = 768 << 20
 	// A heap below smallHeap may grow fivefold between collections, which spares small plans most of them.
 	smallHeap = 4 << 20
 )
 
 // softLimit is GOMEMLIMIT, which a host sets when it allows less than the module's maximum.
-var softLimit = min(debug.SetMemoryLimit(-1), mostSoftLimit)
+var softLimit = min(debug.SetMemoryLimit(-1), maxSoftLimit)
 
 func init() { pace(struct{}{}) }
 

@@ -3,9 +3,9 @@ package analysis
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -5,12 +5,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/eval"
+	"github.com/plangraph/plangraph/engine/internal/input/vars"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
-	"github.com/plangraph/plangraph/engine/internal/value"
-	"github.com/plangraph/plangraph/engine/internal/vars"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -19,15 +19,15 @@ func staticEvaluator(
 	engine wire.Engine, files *source.Tree, budget *limit.Budget, variables func(*config.Module) map[string]vars.Given,
 ) func(*config.Tree, config.Expr) (string, bool) {
 	return func(tree *config.Tree, expr config.Expr) (string, bool) {
-		left := mostStaticValues
+		left := maxStaticValues
 		s := &staticScope{options: eval.Options{Engine: engine, Budget: budget, Files: files}, tree: tree, variables: variables, left: &left}
 		v := s.expr(expr)
 		return v.Str(), v.Kind() == value.StringKind && !v.IsSensitive()
 	}
 }
 
-// mostStaticValues bounds the named values behind one source, and with them the depth of recursion.
-const mostStaticValues = 24
+// maxStaticValues bounds the named values behind one source, and with them the depth of recursion.
+const maxStaticValues = 24
 
 type staticScope struct {
 	options   eval.Options

@@ -95,9 +95,9 @@ func Required(constraints []string) string {
 		}
 		return ""
 	}
-	const firstCurrent, lastMinor, mostPatches = 10, 20, 9
+	const firstCurrent, lastMinor, maxPatches = 10, 20, 9
 	for minor := firstCurrent; minor <= lastMinor; minor++ {
-		if newest(1, minor, mostPatches) != "" {
+		if newest(1, minor, maxPatches) != "" {
 			return ""
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
-	"github.com/plangraph/plangraph/engine/internal/syntax"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -3,14 +3,14 @@ package fix
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/diff"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
 
 // The bounds on following a value to where it comes from.
 const (
-	mostOrigins   = 16
+	maxOrigins    = 16
 	deepestOrigin = 3
 )
 
@@ -42,7 +42,7 @@ func (l *liberties) alike(asked, got *value.Value) bool {
 			}
 		}
 		return true
-	case l.altered(asked.Origins(mostOrigins), deepestOrigin) || l.altered(got.Origins(mostOrigins), deepestOrigin):
+	case l.altered(asked.Origins(maxOrigins), deepestOrigin) || l.altered(got.Origins(maxOrigins), deepestOrigin):
 		return true
 	case asked.IsWhollyKnown() && got.IsWhollyKnown():
 		return false
@@ -54,13 +54,13 @@ func (l *liberties) alike(asked, got *value.Value) bool {
 // altered reports whether one of the origins is a resource that the fix alters.
 func (l *liberties) altered(origins []value.Origin, depth int) bool {
 	return len(l.alters) > 0 && slices.ContainsFunc(origins, func(origin value.Origin) bool {
-		return l.alters[origin.Instance.Resource()] != nil || depth > 0 && l.altered(origin.Through(mostOrigins), depth-1)
+		return l.alters[origin.Instance.Resource()] != nil || depth > 0 && l.altered(origin.Through(maxOrigins), depth-1)
 	})
 }
 
 func originNames(v *value.Value) []string {
 	var names []string
-	for _, origin := range v.Origins(mostOrigins) {
+	for _, origin := range v.Origins(maxOrigins) {
 		names = append(names, origin.Instance.Resource().String()+"."+origin.Attribute)
 	}
 	slices.Sort(names)

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
 // candidate is a fix that is not yet verified.
@@ -64,12 +64,12 @@ func (t *task) targeted(targets []addr.Target) change.Mode {
 // one returns a list of one variant.
 func one(c *candidate) []*candidate { return []*candidate{c} }
 
-// mostHolds bounds the links whose order is checked, over and above the search for hazards.
-const mostHolds = 32
+// maxHolds bounds the links whose order is checked, over and above the search for hazards.
+const maxHolds = 32
 
 // releasing requires that each match's Subject lets go of its Target before that is destroyed.
 func (c *candidate) releasing(matches []*hazard.Match) *candidate {
-	for _, m := range matches[:min(len(matches), mostHolds)] {
+	for _, m := range matches[:min(len(matches), maxHolds)] {
 		c.holds = append(c.holds, hold{m.Subject.Addr, m.Target.Addr})
 	}
 	return c

@@ -3,8 +3,8 @@ package fix
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
 // findCauses gives each finding about a delete or a replacement the rename or index shift that brings that about, if there is one.

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/eval"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -44,14 +44,14 @@ type link struct {
 	cost int
 }
 
-// mostLinks bounds the links of a loop that are weighed.
-const mostLinks = 64
+// maxLinks bounds the links of a loop that are weighed.
+const maxLinks = 64
 
 // links returns the written links of a loop of references, the cheapest to cut first.
 func (t *task) links() []link {
 	var links []link
 	for _, edge := range t.first().Loop {
-		if edge.Rule != refgraph.Reference && edge.Rule != refgraph.DependsOn && edge.Rule != refgraph.Repetition || len(links) == mostLinks {
+		if edge.Rule != refgraph.Reference && edge.Rule != refgraph.DependsOn && edge.Rule != refgraph.Repetition || len(links) == maxLinks {
 			continue
 		}
 		l, r := link{edge, cutValue}, edge.After.Resource
@@ -107,7 +107,7 @@ func cutReference(t *task) []*candidate {
 	for _, l := range t.links() {
 		d := t.draft()
 		switch {
-		case len(variants) == mostVariants:
+		case len(variants) == maxVariants:
 		case l.cost == cutOrder:
 			blockOf(d, l.After).DropDependsOn(l.Range)
 			variants = append(variants, t.edit(d, "Take "+t.text(l.Range)+" out of the depends_on of "+l.After.Name,
@@ -130,7 +130,7 @@ func splitApply(t *task) []*candidate {
 		return nil
 	}
 	var members []*change.Change
-	for _, address := range m.Cycle.Addresses[:min(len(m.Cycle.Addresses), mostLinks)] {
+	for _, address := range m.Cycle.Addresses[:min(len(m.Cycle.Addresses), maxLinks)] {
 		if instance, err := addr.ParseInstance(address); err == nil && t.Plan.Current(instance) != nil {
 			members = append(members, t.Plan.Current(instance))
 		}
@@ -143,7 +143,7 @@ func splitApply(t *task) []*candidate {
 	slices.SortStableFunc(members, func(a, b *change.Change) int { return cmp.Compare(rank[a.Node], rank[b.Node]) })
 	members = perBlock(members)
 	var variants []*candidate
-	for _, member := range members[:min(len(members), mostVariants)] {
+	for _, member := range members[:min(len(members), maxVariants)] {
 		changes := slices.DeleteFunc(slices.Clone(t.byNode[member.Node]), func(c *change.Change) bool { return c.Action == wire.NoOp })
 		variants = append(variants, t.applyFirst(changes, t.cheapestStep()))
 	}

@@ -5,20 +5,20 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
-// mostWaits bounds the entries that one fix adds to depends_on lists.
-const mostWaits = 32
+// maxWaits bounds the entries that one fix adds to depends_on lists.
+const maxWaits = 32
 
 // dependOn makes each Subject wait for its Target, in the module that can name both.
 func dependOn(t *task) []*candidate {
 	// A block that lacks several waits gets the same edit from each finding, so that the edits can be made together.
 	var kin []*hazard.Match
 	for _, f := range t.all.findings {
-		if f.Matches[0].Subject.Node == t.first().Subject.Node && len(kin) < mostWaits {
+		if f.Matches[0].Subject.Node == t.first().Subject.Node && len(kin) < maxWaits {
 			kin = append(kin, f.Matches[0])
 		}
 	}
@@ -33,7 +33,7 @@ func (t *task) waits(matches []*hazard.Match) *candidate {
 	entries, added := map[*refgraph.Node][]string{}, 0
 	for _, m := range matches {
 		subject, target := m.Subject.Node, m.Target.Node
-		if subject.Resource == nil || target.Resource == nil || added > mostWaits {
+		if subject.Resource == nil || target.Resource == nil || added > maxWaits {
 			return nil
 		}
 		top := common(subject.Module, target.Module)
@@ -72,8 +72,8 @@ func (t *task) waits(matches []*hazard.Match) *candidate {
 	return c
 }
 
-// mostVariants bounds the variants of one way.
-const mostVariants = 4
+// maxVariants bounds the variants of one way.
+const maxVariants = 4
 
 // delayOutput makes the output through which Subject reads Target's module wait for Target.
 // That holds back every user of the output, and nothing else.
@@ -88,7 +88,7 @@ func delayOutput(t *task) []*candidate {
 	}
 	var variants []*candidate
 	seen := map[*refgraph.Node]bool{}
-	for queue := []*refgraph.Node{subject}; len(queue) > 0 && len(variants) < mostVariants; queue = queue[1:] {
+	for queue := []*refgraph.Node{subject}; len(queue) > 0 && len(variants) < maxVariants; queue = queue[1:] {
 		for _, arc := range t.Plan.Graph.Waits[queue[0].ID] {
 			node := arc.Label.Before
 			if seen[node] || arc.Label.Rule != refgraph.Reference || node.Kind == refgraph.Resource || tied != nil && !tied[node.ID] {

@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // fixKeys turns a set of unknown values into a map that has them as its values, under keys that are known.

@@ -50,10 +50,10 @@ var ways = map[string][]*way{
 }
 
 const (
-	// mostFixes bounds the verified fixes of one finding.
-	mostFixes = 3
-	// mostJoint bounds the findings that share a rollout, which each of them repeats in the result.
-	mostJoint = 32
+	// maxFixes bounds the verified fixes of one finding.
+	maxFixes = 3
+	// maxJoint bounds the findings that share a rollout, which each of them repeats in the result.
+	maxJoint = 32
 )
 
 // task is one finding to fix, or all those of a rule.
@@ -90,7 +90,7 @@ func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
 	}
 	s.settleForLess()
 	for _, t := range tasks {
-		t.search(mostFixes)
+		t.search(maxFixes)
 		t.conclude()
 	}
 }
@@ -120,7 +120,7 @@ func (t *task) search(wanted int) {
 		if w.lastResort && len(t.offers) > 0 {
 			continue
 		}
-		if n := len(t.all.findings); w.joint && t.cause == nil && n > 1 && n <= mostJoint {
+		if n := len(t.all.findings); w.joint && t.cause == nil && n > 1 && n <= maxJoint {
 			if _, done := t.all.tried[w]; !done {
 				t.all.tried[w] = t.all.try(w)
 			}

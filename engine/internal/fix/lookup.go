@@ -7,10 +7,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -50,8 +50,8 @@ func dropLookup(t *task) []*candidate {
 	return one(t.edit(d, "Read from "+target.Node.Name+" itself, and delete "+lookup.Name, "").altering(lookup.Addr))
 }
 
-// mostNarrowed bounds the blocks that a module's depends_on is handed down to.
-const mostNarrowed = 12
+// maxNarrowed bounds the blocks that a module's depends_on is handed down to.
+const maxNarrowed = 12
 
 // narrowWait moves a depends_on from the lookup to its reader, or from a module call to the resources inside it.
 func narrowWait(t *task) []*candidate {
@@ -71,7 +71,7 @@ func narrowWait(t *task) []*candidate {
 		return one(t.readingEarly(t.edit(d, "Move the depends_on from "+waiter.Name+" to "+m.Subject.Node.Name, "")))
 	}
 	module := waiter.Module
-	if module.Module == nil || len(module.Calls) > 0 || len(module.Resources) > mostNarrowed {
+	if module.Module == nil || len(module.Calls) > 0 || len(module.Resources) > maxNarrowed {
 		return nil
 	}
 	p := parcel{expr: "[" + strings.Join(entries, ", ") + "]", from: module.Parent, name: "wait_for", kind: "any"}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -81,7 +81,7 @@ func (t *task) renamedFamily() []*task {
 	}
 	own, parent := ends(t)
 	blocks[own], blocks[parent] = true, true
-	for grew := true; grew && len(members) < mostJoint && t.spend(int64(len(t.tasks))); {
+	for grew := true; grew && len(members) < maxJoint && t.spend(int64(len(t.tasks))); {
 		grew = false
 		for _, other := range t.tasks {
 			if other.rule != t.rule || members[other] {

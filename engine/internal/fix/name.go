@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/facts"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // renamer returns the edit that gives the new object of a replacement another name than the old one, or nil.
@@ -25,7 +25,7 @@ func useSuffix(t *task) []*candidate { return t.renameWith(suffixed) }
 func (t *task) renameWith(rename renamer) []*candidate {
 	m := t.first()
 	c := rename(t, m.Subject)
-	for i := 0; c != nil && i < min(len(m.Holders), mostHolds); i++ {
+	for i := 0; c != nil && i < min(len(m.Holders), maxHolds); i++ {
 		c.holds = append(c.holds, hold{m.Holders[i].Addr, m.Subject.Addr})
 	}
 	return one(c)

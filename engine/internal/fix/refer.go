@@ -7,10 +7,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // refer puts a reference to Target in the place of the value that only equals its attribute.
@@ -46,7 +46,7 @@ func refer(t *task) []*candidate {
 			}
 		}
 	}
-	return variants[:min(len(variants), mostVariants)]
+	return variants[:min(len(variants), maxVariants)]
 }
 
 // spellings returns the expressions in Subject that may give the name of Target: an argument, or an element of its list.
@@ -59,7 +59,7 @@ func (t *task) spellings(m *hazard.Match) []config.Expr {
 			exprs = list.Exprs
 		}
 		for _, expr := range exprs {
-			if text, isLiteral := literal(expr); (!isLiteral || text == name) && len(places) < mostVariants {
+			if text, isLiteral := literal(expr); (!isLiteral || text == name) && len(places) < maxVariants {
 				places = append(places, expr)
 			}
 		}
@@ -117,7 +117,7 @@ func (t *task) outputsOf(m *hazard.Match, top *refgraph.Module) []parcel {
 		gives := slices.ContainsFunc(references(output.Value), func(ref eval.Ref) bool {
 			return module.Target(&ref) == m.Target.Node && (len(ref.Rest) == 0 || slices.Contains(stepNames(ref), lastName(m.Attribute)))
 		})
-		if gives && len(parcels) < mostVariants/2 {
+		if gives && len(parcels) < maxVariants/2 {
 			parcels = append(parcels, parcel{from: top, expr: "module." + module.Call.Name + calls[len(calls)-1].Key.String() + "." + output.Name})
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
 
 // keyByName turns count into for_each, and moves each object that stays to the key of its name.

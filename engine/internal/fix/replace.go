@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // createFirst sets create_before_destroy on the replaced resource, or else on its holder, from which it spreads.
@@ -113,7 +113,7 @@ func (t *task) dropFlag(own bool) []*candidate {
 	var sources []string
 	for _, node := range t.Plan.Graph.Order {
 		if reaches[node.ID] && node.Resource != nil && node.Resource.CreateBeforeDestroy != nil {
-			if sources = append(sources, node.Name); len(sources) > mostVariants {
+			if sources = append(sources, node.Name); len(sources) > maxVariants {
 				return nil
 			}
 			blockOf(d, node).DropCreateFirst(*node.Resource.CreateBeforeDestroy)

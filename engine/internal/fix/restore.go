@@ -6,14 +6,14 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
-// mostRestored bounds the blocks that one stage brings back.
-const mostRestored = 64
+// maxRestored bounds the blocks that one stage brings back.
+const maxRestored = 64
 
 // restorer brings blocks of the previous configuration back into the current one.
 type restorer struct {
@@ -43,7 +43,7 @@ func (r *restorer) node(old *refgraph.Node) {
 	if old == nil || r.done[old] || r.edits.Spoiled() {
 		return
 	}
-	if r.done[old] = true; len(r.done) > mostRestored {
+	if r.done[old] = true; len(r.done) > maxRestored {
 		r.edits.Spoil()
 		return
 	}

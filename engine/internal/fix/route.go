@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // common returns the innermost module that holds both.

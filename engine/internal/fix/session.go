@@ -7,11 +7,11 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/limit"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -93,15 +93,15 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	return s
 }
 
-// mostForced bounds the replacements that are taken over from a real plan.
-const mostForced = 64
+// maxForced bounds the replacements that are taken over from a real plan.
+const maxForced = 64
 
 // replan makes the baseline for a real plan. Candidates are planned without it, so the baseline is too.
 func (s *session) replan(findings []*hazard.Finding) {
 	for _, f := range findings {
 		for _, m := range f.Matches {
 			for _, c := range []*change.Change{m.Subject, m.Target, m.Via} {
-				if c != nil && c.Replaces() && len(s.forced) < mostForced {
+				if c != nil && c.Replaces() && len(s.forced) < maxForced {
 					s.forced = append(s.forced, instanceTarget(c.Addr))
 				}
 			}

@@ -11,11 +11,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/config"
-	"github.com/plangraph/plangraph/engine/internal/eval"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // text returns the source at a range of the current configuration.

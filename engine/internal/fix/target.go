@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
-// mostTargets bounds the -target flags of one command.
-const mostTargets = 40
+// maxTargets bounds the -target flags of one command.
+const maxTargets = 40
 
-// mostInstanceTargets is how many instances are named one by one, when they are not all those of their resource.
-const mostInstanceTargets = 8
+// maxInstanceTargets is how many instances are named one by one, when they are not all those of their resource.
+const maxInstanceTargets = 8
 
 // targetsFor returns the targets that select some changes, or nil if it would take too many.
 func (s *session) targetsFor(changes []*change.Change) []addr.Target {
@@ -23,10 +23,10 @@ func (s *session) targetsFor(changes []*change.Change) []addr.Target {
 	var targets []addr.Target
 	for _, c := range changes {
 		target := instanceTarget(c.Addr)
-		if n := chosen[c.Node]; n == len(s.byNode[c.Node]) || n > mostInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
+		if n := chosen[c.Node]; n == len(s.byNode[c.Node]) || n > maxInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
 			target.Key = addr.Key{}
 		}
-		if len(targets) == mostTargets || hasUnknownKey(target.Instance()) {
+		if len(targets) == maxTargets || hasUnknownKey(target.Instance()) {
 			return nil
 		}
 		if !slices.Contains(targets, target) {
@@ -53,7 +53,7 @@ func (t *task) aroundMoves(c *candidate) []*candidate {
 				first.mode.Targets = append(first.mode.Targets, instanceTarget(end))
 			}
 		}
-		if len(first.mode.Targets) > mostTargets {
+		if len(first.mode.Targets) > maxTargets {
 			return one(&apart)
 		}
 	}

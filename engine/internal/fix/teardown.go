@@ -3,9 +3,9 @@ package fix
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // recordDependencies refreshes once while the blocks are there, which writes their dependencies to state.
@@ -19,8 +19,8 @@ func recordDependencies(t *task) []*candidate {
 	return one(t.rollout(title, "", []stage{first}, "Delete in the recorded order").releasing(t.matches))
 }
 
-// mostLayers bounds the stages that take a chain of objects down.
-const mostLayers = 5
+// maxLayers bounds the stages that take a chain of objects down.
+const maxLayers = 5
 
 // deleteHoldersFirst deletes each object with -target before the one that it holds.
 func deleteHoldersFirst(t *task) []*candidate {
@@ -40,7 +40,7 @@ func deleteHoldersFirst(t *task) []*candidate {
 			}
 		}
 		targets := t.targetsFor(layer)
-		if targets == nil || len(stages) == mostLayers {
+		if targets == nil || len(stages) == maxLayers {
 			return nil
 		}
 		stages = append(stages, stage{title: "Delete " + names(layer), mode: t.targeted(targets)})

@@ -7,9 +7,9 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -51,8 +51,8 @@ func countErrors(a *analysis.Analysis) map[string]int {
 
 // The largest graph that a stage carries.
 const (
-	mostShownSteps = 40
-	mostShownEdges = 120
+	maxShownSteps = 40
+	maxShownEdges = 120
 )
 
 // offer is a verified fix, with what its stages still have wrong.
@@ -159,7 +159,7 @@ func (l *ledger) pending(mode change.Mode, replace []addr.Target) []addr.Target 
 }
 
 func shown(a *analysis.Analysis) *wire.Graph {
-	if g := a.Apply.Graph; len(g.Steps) <= mostShownSteps && len(g.Edges) <= mostShownEdges {
+	if g := a.Apply.Graph; len(g.Steps) <= maxShownSteps && len(g.Edges) <= maxShownEdges {
 		return &g
 	}
 	return nil

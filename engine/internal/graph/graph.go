@@ -61,19 +61,19 @@ type Sorting struct {
 	Order []int
 	// Rank is each node's place in Order.
 	Rank []int
-	// Knots are the largest sets of nodes that all wait for each other. Each is sorted.
-	Knots [][]int
-	// Knot is each node's index in Knots, or -1.
-	Knot []int
+	// SCCs are the largest sets of nodes that all wait for each other. Each is sorted.
+	SCCs [][]int
+	// SCC is each node's index in SCCs, or -1.
+	SCC []int
 }
 
-// Tangled reports whether two nodes are in the same knot.
-func (s *Sorting) Tangled(a, b int) bool { return s.Knot[a] >= 0 && s.Knot[a] == s.Knot[b] }
+// SameSCC reports whether two nodes are in the same SCC.
+func (s *Sorting) SameSCC(a, b int) bool { return s.SCC[a] >= 0 && s.SCC[a] == s.SCC[b] }
 
 // Sort orders the nodes, by Tarjan's search for strongly connected components.
 func (g *Graph[L]) Sort() *Sorting {
 	n := g.Len()
-	s := &Sorting{Order: make([]int, 0, n), Rank: make([]int, n), Knot: slices.Repeat([]int{-1}, n)}
+	s := &Sorting{Order: make([]int, 0, n), Rank: make([]int, n), SCC: slices.Repeat([]int{-1}, n)}
 	type visit struct{ found, low, nextArc int }
 	visits := make([]visit, n)
 	settled := make([]bool, n)
@@ -122,15 +122,15 @@ func (g *Graph[L]) Sort() *Sorting {
 }
 
 func (s *Sorting) settle(component []int, waitsForItself bool) {
-	knotted := len(component) > 1 || waitsForItself
+	looped := len(component) > 1 || waitsForItself
 	for _, node := range component {
 		s.Rank[node] = len(s.Order)
 		s.Order = append(s.Order, node)
-		if knotted {
-			s.Knot[node] = len(s.Knots)
+		if looped {
+			s.SCC[node] = len(s.SCCs)
 		}
 	}
-	if knotted {
-		s.Knots = append(s.Knots, slices.Sorted(slices.Values(component)))
+	if looped {
+		s.SCCs = append(s.SCCs, slices.Sorted(slices.Values(component)))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// TestAgainstDistances checks knots, order and loops against all-pairs distances on seeded random graphs.
+// TestAgainstDistances checks SCCs, order and loops against all-pairs distances on seeded random graphs.
 func TestAgainstDistances(t *testing.T) {
 	const far = 1000
 	for seed := range uint64(300) {
@@ -36,17 +36,17 @@ func TestAgainstDistances(t *testing.T) {
 			upstream := g.Upstream([]int{a})
 			for b := range n {
 				waits, back := distance[a][b] < far, distance[b][a] < far
-				if s.Tangled(a, b) != (waits && back) || waits && !back && s.Rank[a] < s.Rank[b] || upstream[b] != (waits || a == b) {
+				if s.SameSCC(a, b) != (waits && back) || waits && !back && s.Rank[a] < s.Rank[b] || upstream[b] != (waits || a == b) {
 					t.Fatalf("seed %d: wrong about %d and %d", seed, a, b)
 				}
 			}
 		}
-		for knot, members := range s.Knots {
+		for scc, members := range s.SCCs {
 			shortest := far
 			for _, member := range members {
 				shortest = min(shortest, distance[member][member])
 			}
-			loop := g.ShortestLoop(s, knot, func(int) bool { return true })
+			loop := g.ShortestLoop(s, scc, func(int) bool { return true })
 			for i, hop := range loop {
 				if distance[hop.After][hop.Before] != 1 || hop.After != loop[(i+1)%len(loop)].Before {
 					t.Fatalf("seed %d: %v is not a loop", seed, loop)

@@ -9,12 +9,12 @@ type Hop[L any] struct {
 // loopWork bounds the arcs that one search for a loop follows. Past it, the shortest loop so far stands.
 const loopWork = 2_000_000
 
-// ShortestLoop returns the loop in a knot that passes the fewest nodes for which counts is true.
+// ShortestLoop returns the loop in an SCC that passes the fewest nodes for which counts is true.
 // It starts at such a node, and each hop's After is the next one's Before. It is nil if no node counts.
-func (g *Graph[L]) ShortestLoop(s *Sorting, knot int, counts func(node int) bool) []Hop[L] {
+func (g *Graph[L]) ShortestLoop(s *Sorting, scc int, counts func(node int) bool) []Hop[L] {
 	var best []Hop[L]
 	least, work := g.Len()+1, 0
-	for _, start := range s.Knots[knot] {
+	for _, start := range s.SCCs[scc] {
 		if !counts(start) || work > loopWork {
 			continue
 		}
@@ -34,7 +34,7 @@ func (g *Graph[L]) loopFrom(s *Sorting, start int, counts func(int) bool, limit 
 		for i := 0; i < len(level); i++ {
 			*work += len(g.Waits[level[i]])
 			for _, arc := range g.Waits[level[i]] {
-				if _, seen := onward[arc.On]; seen || !s.Tangled(start, arc.On) {
+				if _, seen := onward[arc.On]; seen || !s.SameSCC(start, arc.On) {
 					continue
 				}
 				onward[arc.On] = Hop[L]{Before: arc.On, After: level[i], Label: arc.Label}

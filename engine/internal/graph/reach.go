@@ -19,8 +19,8 @@ type Reach[L any] struct {
 
 const (
 	// busyAfter is the number of searches that pass a node before it keeps its closure.
-	busyAfter    = 32
-	mostClosures = 1024
+	busyAfter   = 32
+	maxClosures = 1024
 )
 
 // NewReach prepares for questions about g, which must not change afterwards.
@@ -90,7 +90,7 @@ func (r *Reach[L]) closure(node int, start bool) []uint64 {
 	}
 	// The nodes behind this one were busy only because of it.
 	r.passes, r.work = map[int]int{}, 0
-	if len(r.closures) == mostClosures {
+	if len(r.closures) == maxClosures {
 		clear(r.closures)
 	}
 	closure := make([]uint64, r.graph.Len()/64+1)

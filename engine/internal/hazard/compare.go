@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // likeness is the outcome of a comparison. That of several comparisons is the least of them.

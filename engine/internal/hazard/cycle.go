@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -33,7 +33,7 @@ func findCycle(s *search) []*Match {
 					m.names = append(m.names, hop.Label.After.Name)
 				}
 			}
-			for _, id := range s.Plan.Graph.Knots[i] {
+			for _, id := range s.Plan.Graph.SCCs[i] {
 				if node := s.Plan.Graph.Nodes[id]; node.Kind == refgraph.Resource {
 					m.names = append(m.names, node.Name)
 				}
@@ -51,10 +51,10 @@ func findCycle(s *search) []*Match {
 	return matches
 }
 
-// mostInID bounds the blocks of a loop that its id names, and mostHops those that its text does.
+// maxInID bounds the blocks of a loop that its id names, and maxHops those that its text does.
 const (
-	mostInID = 4
-	mostHops = 8
+	maxInID = 4
+	maxHops = 8
 )
 
 func cycleBlocks(m *Match) string {
@@ -66,7 +66,7 @@ func cycleBlocks(m *Match) string {
 	}
 	slices.Sort(blocks)
 	blocks = slices.Compact(blocks)
-	return strings.Join(blocks[:min(len(blocks), mostInID)], ":")
+	return strings.Join(blocks[:min(len(blocks), maxInID)], ":")
 }
 
 func tellCycle(_ *search, m *Match) account {
@@ -77,7 +77,7 @@ func tellCycle(_ *search, m *Match) account {
 		told.edges = hops
 	}
 	for i, hop := range hops {
-		if i < mostHops {
+		if i < maxHops {
 			told.detail += " " + hop.Reason.Text
 			told.related = append(told.related, wire.Note{Text: hop.Reason.Text, Range: hop.Reason.Range})
 		}
@@ -85,7 +85,7 @@ func tellCycle(_ *search, m *Match) account {
 			told.steps = append(told.steps, hop.Before)
 		}
 	}
-	if len(hops) > mostHops {
+	if len(hops) > maxHops {
 		told.detail += fmt.Sprintf(" The loop has %d links in all.", len(hops))
 	}
 	switch names := addresses([]*Match{m}); len(names) {

@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/diag"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // directive starts a comment that silences a rule: "# plangraph:ignore RULE reason".

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // entry is an object, under the value of one of its attributes.
@@ -31,8 +31,8 @@ type indexKey struct {
 	scope         string
 }
 
-// mostNamesakes bounds the objects with one name that are each examined.
-const mostNamesakes = 32
+// maxNamesakes bounds the objects with one name that are each examined.
+const maxNamesakes = 32
 
 // lookUp returns the objects whose attribute has a value that the argument of another object holds.
 // It leaves out those that the two objects' other arguments rule out.
@@ -52,13 +52,13 @@ func (sd *side) lookUpWithin(of facts.Ref, scope []string, v *value.Value, asker
 		return nil
 	}
 	found := ix.byValue[key]
-	if len(found) > mostNamesakes {
+	if len(found) > maxNamesakes {
 		if placed := ix.byPlace[[2]uint64{key, askerSide.placeKey(asker, ix.scope)}]; len(placed) > 0 {
 			found = placed
 		}
 	}
 	var kept []*change.Change
-	for _, c := range found[:min(len(found), mostNamesakes)] {
+	for _, c := range found[:min(len(found), maxNamesakes)] {
 		elsewhere := func(scope string) bool {
 			return scope != path && conflict(sd.spellingAt(c, scope), askerSide.read(asker, scope), sd.read(c, scope))
 		}
@@ -126,7 +126,7 @@ func (sd *side) identifiedBy(v *value.Value) []entry {
 	if !ok {
 		return nil
 	}
-	return sd.byID[key][:min(len(sd.byID[key]), mostNamesakes)]
+	return sd.byID[key][:min(len(sd.byID[key]), maxNamesakes)]
 }
 
 func (sd *side) enter(c *change.Change, attribute string) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -19,8 +19,8 @@ type upstream struct {
 	empty, module *refgraph.Node
 }
 
-// mostUpstream bounds the resources that are followed through one node.
-const mostUpstream = 64
+// maxUpstream bounds the resources that are followed through one node.
+const maxUpstream = 64
 
 // lostOrder returns the pairs of resources that the configuration orders and the apply does not, but would under another release.
 // through gives the node that a pair's order is lost in, or nil to leave the pair out.
@@ -59,7 +59,7 @@ func (s *search) lostOrder(keeps dialect.Dialect, through func(upstream) *refgra
 func (s *search) upstreamOf(node *refgraph.Node, writers map[*refgraph.Node]*change.Change, behind [][]upstream) []upstream {
 	var found []upstream
 	add := func(u upstream) {
-		if len(found) < mostUpstream && !slices.ContainsFunc(found, func(other upstream) bool { return other.writer == u.writer }) {
+		if len(found) < maxUpstream && !slices.ContainsFunc(found, func(other upstream) bool { return other.writer == u.writer }) {
 			found = append(found, u)
 		}
 	}
@@ -101,7 +101,7 @@ func (s *search) withInstances(matches []*Match) []*Match {
 	named, listed := map[[2]*refgraph.Node]bool{}, 0
 	for _, m := range matches {
 		for _, node := range []*refgraph.Node{m.Subject.Node, m.Target.Node} {
-			if key := [2]*refgraph.Node{m.Node, node}; !named[key] && listed < len(s.objects)+mostPairs {
+			if key := [2]*refgraph.Node{m.Node, node}; !named[key] && listed < len(s.objects)+maxPairs {
 				named[key], listed = true, listed+len(s.byNode[node])
 				m.others = append(m.others, slices.DeleteFunc(slices.Clone(s.byNode[node]), func(c *change.Change) bool { return !writes(c) })...)
 			}

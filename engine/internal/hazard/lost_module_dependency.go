@@ -1,7 +1,7 @@
 package hazard
 
 import (
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 var lostModuleDependency = &Rule{

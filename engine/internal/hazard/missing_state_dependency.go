@@ -3,8 +3,8 @@ package hazard
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -30,13 +30,13 @@ func findMissingStateDependency(s *search) []*Match {
 	for _, c := range destroyed {
 		holds[c] = w.blocking(c, destroys)
 		for _, h := range holds[c] {
-			if len(holders[h.object]) < mostNamesakes {
+			if len(holders[h.object]) < maxNamesakes {
 				holders[h.object] = append(holders[h.object], c)
 			}
 		}
 	}
 	holdOn := func(c, object *change.Change) *hold {
-		few := holds[c][:min(len(holds[c]), mostNamesakes)]
+		few := holds[c][:min(len(holds[c]), maxNamesakes)]
 		if i := slices.IndexFunc(few, func(h hold) bool { return h.object == object }); i >= 0 {
 			return &few[i]
 		}

@@ -1,7 +1,7 @@
 package hazard
 
 import (
-	"github.com/plangraph/plangraph/engine/internal/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // This file holds the general signal: what the names of arguments and types suggest where the facts are silent.

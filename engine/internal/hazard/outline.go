@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -42,7 +42,7 @@ func (s *search) referredBy(c *change.Change, path string) []*change.Change {
 	var edges []*refgraph.Edge
 	follow := func(node *refgraph.Node) {
 		for _, arc := range s.Plan.Graph.Waits[node.ID] {
-			if edge := arc.Label; edge.Rule == refgraph.Reference && (node != c.Node || edge.Argument == topOf(path)) && len(edges) < mostSources {
+			if edge := arc.Label; edge.Rule == refgraph.Reference && (node != c.Node || edge.Argument == topOf(path)) && len(edges) < maxSources {
 				edges = append(edges, edge)
 			}
 		}

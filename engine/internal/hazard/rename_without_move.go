@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/diff"
-	"github.com/plangraph/plangraph/engine/internal/facts"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -34,7 +34,7 @@ func findRenameWithoutMove(s *search) []*Match {
 			kinds[family(kind)] = append(kinds[family(kind)], kind)
 		}
 		deleted[kind] = append(deleted[kind], c)
-		if keys := keysOf(kind, c); len(byKeys[keys]) < mostNamesakes {
+		if keys := keysOf(kind, c); len(byKeys[keys]) < maxNamesakes {
 			byKeys[keys] = append(byKeys[keys], c)
 		}
 	}
@@ -53,7 +53,7 @@ func findRenameWithoutMove(s *search) []*Match {
 	taken := map[*change.Change]bool{}
 	for _, c := range ordered {
 		for _, kind := range kinds[family(s.kind(c))] {
-			likeliest := slices.Concat(byKeys[keysOf(kind, c)], deleted[kind][:min(len(deleted[kind]), mostNamesakes)])
+			likeliest := slices.Concat(byKeys[keysOf(kind, c)], deleted[kind][:min(len(deleted[kind]), maxNamesakes)])
 			if m := s.renamed(c, likeliest, taken); m != nil {
 				s.renames[c], taken[m.Target] = m, true
 				break

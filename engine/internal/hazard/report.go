@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -20,10 +20,10 @@ type account struct {
 	related []wire.Note
 }
 
-// mostTold bounds the matches of a finding whose steps are listed, and mostTraced those whose edges are.
+// maxTold bounds the matches of a finding whose steps are listed, and maxTraced those whose edges are.
 const (
-	mostTold   = 16
-	mostTraced = 4
+	maxTold   = 16
+	maxTraced = 4
 )
 
 // report gathers a rule's matches into findings.
@@ -104,14 +104,14 @@ func addresses(matches []*Match) []string {
 // word fills in a finding's text and places from its first match, and its steps from the first few.
 func (s *search) word(rule *Rule, f *Finding) {
 	f.Steps, f.FailsAt, f.Edges = []string{}, []string{}, []wire.Edge{}
-	for i, m := range f.Matches[:min(len(f.Matches), mostTold)] {
+	for i, m := range f.Matches[:min(len(f.Matches), maxTold)] {
 		told := rule.tell(s, m)
 		if i == 0 {
 			f.Summary, f.Detail = told.summary, told.detail
 			s.place(f, told.related)
 		}
 		f.Steps, f.FailsAt = s.withSteps(f.Steps, told.steps), s.withSteps(f.FailsAt, told.failsAt)
-		if told.edges == nil && i < mostTraced {
+		if told.edges == nil && i < maxTraced {
 			told.edges = s.edgesAmong(told.steps)
 		}
 		for _, edge := range told.edges {

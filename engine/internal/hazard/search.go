@@ -6,12 +6,12 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/diff"
-	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -77,12 +77,12 @@ func (s *search) addUntargeted() {
 	}
 }
 
-// mostPairs is how many matches a rule lists before it lists only those that name a further object.
-const mostPairs = 20_000
+// maxPairs is how many matches a rule lists before it lists only those that name a further object.
+const maxPairs = 20_000
 
 // mayAdmit reports whether a match is worth listing. first says that its subject has no other.
 func (s *search) mayAdmit(target *change.Change, first bool) bool {
-	return s.pairs < mostPairs || first || !s.paired[target]
+	return s.pairs < maxPairs || first || !s.paired[target]
 }
 
 // admits is mayAdmit for a match that is then listed.
@@ -180,8 +180,8 @@ func (s *search) replacedBecauseOf(c *change.Change) []*change.Change {
 	return chain
 }
 
-// mostSources bounds the sources of one unknown that are looked at.
-const mostSources = 64
+// maxSources bounds the sources of one unknown that are looked at.
+const maxSources = 64
 
 // awaited is an attribute of a pending change that keeps a value unknown until the apply.
 type awaited struct {
@@ -194,7 +194,7 @@ func (s *search) awaitedBy(v *value.Value) []awaited {
 		return nil
 	}
 	var all []awaited
-	for _, source := range v.Sources(mostSources) {
+	for _, source := range v.Sources(maxSources) {
 		if !source.AfterApply || source.Instance == nil {
 			continue
 		}

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/diff"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // supplier is an object that may meet a need, with what its argument holds.
@@ -68,8 +68,8 @@ func (sd *side) hasValues(c *change.Change, want map[string]string) bool {
 func (all *suppliers) meeting(own tie) []*supplier {
 	var found []*supplier
 	take := func(candidates []*supplier) {
-		for _, p := range candidates[:min(len(candidates), mostNamesakes)] {
-			if len(found) < mostNamesakes && own.meets(p.tie) && !slices.ContainsFunc(found, func(q *supplier) bool { return q.object == p.object }) {
+		for _, p := range candidates[:min(len(candidates), maxNamesakes)] {
+			if len(found) < maxNamesakes && own.meets(p.tie) && !slices.ContainsFunc(found, func(q *supplier) bool { return q.object == p.object }) {
 				found = append(found, p)
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
 // tie is what an argument holds: objects, where they are known, and values.
@@ -76,10 +76,10 @@ func (s *search) identifiesLookup(origin value.Origin) bool {
 // flatten returns the first few strings, numbers and unknowns in some values and the lists among them.
 func flatten(values []*value.Value) []*value.Value {
 	var leaves []*value.Value
-	for queue := slices.Clone(values); len(queue) > 0 && len(leaves) < mostNamesakes; queue = queue[1:] {
+	for queue := slices.Clone(values); len(queue) > 0 && len(leaves) < maxNamesakes; queue = queue[1:] {
 		switch v := queue[0]; {
 		case v.IsSequence():
-			for i := range min(v.Len(), mostNamesakes) {
+			for i := range min(v.Len(), maxNamesakes) {
 				queue = append(queue, v.At(i))
 			}
 		case isSet(v) && !v.IsMapping():

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -50,10 +50,10 @@ func findUnorderedRefresh(s *search) []*Match {
 		}
 		paired[[2]*refgraph.Node{c.Node, target.Node}], matches = true, append(matches, m)
 	}
-	// Lists share their parts. Once the work passes mostPairs each part is read only once, and gives later readers one resource.
+	// Lists share their parts. Once the work passes maxPairs each part is read only once, and gives later readers one resource.
 	memo, work := map[*refgraph.Deps]*change.Change{}, 0
 	for i, c := range orphans {
-		if work < mostPairs && (i == 0 || orphans[i-1].Node != c.Node) {
+		if work < maxPairs && (i == 0 || orphans[i-1].Node != c.Node) {
 			clear(memo)
 		}
 		pair(c, refgraph.Fold(c.Prior.Deps, memo, func(set *refgraph.Deps) (one *change.Change) {

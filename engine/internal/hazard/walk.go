@@ -3,10 +3,10 @@ package hazard
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/facts"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/value"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // leaf is a string, number or unknown somewhere in an object's arguments.
@@ -36,9 +36,9 @@ type sharedList struct {
 }
 
 const (
-	largeList     = 64
-	mostRevisited = 8
-	deepestLeaf   = 24
+	largeList    = 64
+	maxRevisited = 8
+	deepestLeaf  = 24
 )
 
 func (sd *side) walker() *walker { return &walker{sd, map[sharedList][]leaf{}} }
@@ -95,7 +95,7 @@ func (w *walker) descend(c *change.Change, at leaf, inBlock bool, depth int, vis
 		w.mattered[key] = nil
 		visit = func(l leaf) bool {
 			matters := outer(l)
-			if matters && len(w.mattered[key]) < mostRevisited {
+			if matters && len(w.mattered[key]) < maxRevisited {
 				w.mattered[key] = append(w.mattered[key], l)
 			}
 			return matters

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/graph"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -32,7 +32,7 @@ func (e *explainer) applyCycle(loop []graph.Hop[*label]) wire.Cycle {
 // ReferenceCycles words the loops among a configuration's references, which stop a plan before it starts (rule 28).
 func ReferenceCycles(g *refgraph.Graph, place Placer) []wire.Cycle {
 	var cycles []wire.Cycle
-	for _, loop := range g.Loops[:min(len(g.Loops), mostCycles)] {
+	for _, loop := range g.Loops[:min(len(g.Loops), maxCycles)] {
 		cycle := wire.Cycle{Graph: "plan", Addresses: []string{}}
 		for _, hop := range loop {
 			edge := hop.Label

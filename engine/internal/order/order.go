@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/graph"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -62,10 +62,10 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 	apply.LeftOut = b.keepTargets()
 	sorting := b.sortPastGuesses()
 	e := newExplainer(b, place)
-	for knot := range min(len(sorting.Knots), mostCycles) {
-		apply.Cycles = append(apply.Cycles, e.applyCycle(b.ShortestLoop(sorting, knot, b.isStep)))
+	for scc := range min(len(sorting.SCCs), maxCycles) {
+		apply.Cycles = append(apply.Cycles, e.applyCycle(b.ShortestLoop(sorting, scc, b.isStep)))
 		var tangled []*change.Change
-		for _, id := range sorting.Knots[knot] {
+		for _, id := range sorting.SCCs[scc] {
 			if b.isStep(id) {
 				tangled = append(tangled, b.nodes[id].change)
 			}
@@ -76,8 +76,8 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 	return apply
 }
 
-// mostCycles bounds the loops that are reported.
-const mostCycles = 20
+// maxCycles bounds the loops that are reported.
+const maxCycles = 20
 
 // builder holds a graph whose first nodes are those of the reference graph, with the same numbers.
 type builder struct {
@@ -172,11 +172,11 @@ func (b *builder) keepTargets() []*change.Change {
 // sortPastGuesses sorts the graph. A loop through a module that is not at hand may not be real, so it is cut there.
 func (b *builder) sortPastGuesses() *graph.Sorting {
 	sorting := b.Sort()
-	if len(sorting.Knots) == 0 {
+	if len(sorting.SCCs) == 0 {
 		return sorting
 	}
 	b.Drop(func(after int, arc graph.Arc[*label]) bool {
-		return b.isOpaque(after) && sorting.Tangled(after, arc.On)
+		return b.isOpaque(after) && sorting.SameSCC(after, arc.On)
 	})
 	return b.Sort()
 }

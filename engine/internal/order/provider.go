@@ -3,9 +3,9 @@ package order
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 // crossesProviders reports whether rule 31 can drop an edge.
@@ -26,13 +26,13 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 	probe := newApply(plan, d)
 	probe.orderDestroys(false)
 	sorting := probe.Sort()
-	if len(sorting.Knots) == 0 {
+	if len(sorting.SCCs) == 0 {
 		return nil, nil
 	}
 	b := newApply(plan, d)
 	b.withheld = map[groupKey]bool{}
 	for _, g := range probe.listers {
-		if g.class == plainDestroys && slices.ContainsFunc(g.members, func(id int) bool { return sorting.Knot[id] >= 0 }) {
+		if g.class == plainDestroys && slices.ContainsFunc(g.members, func(id int) bool { return sorting.SCC[id] >= 0 }) {
 			b.withheld[g.groupKey] = true
 		}
 	}

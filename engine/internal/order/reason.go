@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -206,8 +206,8 @@ func (e *explainer) wordLane(l *label) wire.Reason {
 	return reason
 }
 
-// mostScanned bounds the search for the reference behind a dependency.
-const mostScanned = 200
+// maxScanned bounds the search for the reference behind a dependency.
+const maxScanned = 200
 
 // referenceTo returns where one block names another, if it does so directly.
 func (e *explainer) referenceTo(from, to *refgraph.Node) (hcl.Range, bool) {
@@ -215,7 +215,7 @@ func (e *explainer) referenceTo(from, to *refgraph.Node) (hcl.Range, bool) {
 		return hcl.Range{}, false
 	}
 	arcs := e.plan.Graph.Waits[from.ID]
-	for _, arc := range arcs[:min(len(arcs), mostScanned)] {
+	for _, arc := range arcs[:min(len(arcs), maxScanned)] {
 		if arc.Label.Before == to {
 			return arc.Label.Range, true
 		}

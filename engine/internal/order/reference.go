@@ -2,9 +2,9 @@ package order
 
 import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/change"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

@@ -1,8 +1,8 @@
 package order
 
 import (
-	"github.com/plangraph/plangraph/engine/internal/change"
-	"github.com/plangraph/plangraph/engine/internal/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

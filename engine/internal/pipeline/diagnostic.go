@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	mostDiagnostics = 200
-	longestSnippet  = 240
+	maxDiagnostics = 200
+	longestSnippet = 240
 )
 
 // diagnostics returns the errors and then the warnings, each in source order.
@@ -61,8 +61,8 @@ func tidy(diags hcl.Diagnostics) hcl.Diagnostics {
 	diags = slices.CompactFunc(diags, func(x, y *hcl.Diagnostic) bool {
 		return diag.Compare(x, y) == 0 && x.Summary == y.Summary && (x.Subject != nil || x.Detail == y.Detail)
 	})
-	if more := len(diags) - mostDiagnostics; more > 0 {
-		return append(diags[:mostDiagnostics], diag.Warningf("more-diagnostics", hcl.Range{}, "More problems", "%d more are not shown.", more))
+	if more := len(diags) - maxDiagnostics; more > 0 {
+		return append(diags[:maxDiagnostics], diag.Warningf("more-diagnostics", hcl.Range{}, "More problems", "%d more are not shown.", more))
 	}
 	return diags
 }
@@ -102,16 +102,16 @@ func lineAt(text []byte, offset int) string {
 }
 
 func cycleDiagnostic(cycle wire.Cycle) wire.Diagnostic {
-	const mostNamed = 12
+	const maxNamed = 12
 	out := wire.Diagnostic{ID: "cycle", Severity: wire.Error, Summary: "Cycle"}
 	var names []string
-	for _, hop := range cycle.Hops[:min(len(cycle.Hops), mostNamed)] {
+	for _, hop := range cycle.Hops[:min(len(cycle.Hops), maxNamed)] {
 		names = append(names, hop.Before)
 		if out.Range == nil {
 			out.Range = hop.Reason.Range
 		}
 	}
-	if len(cycle.Hops) > mostNamed {
+	if len(cycle.Hops) > maxNamed {
 		names = append(names, "...")
 	}
 	if len(names) > 0 {

@@ -5,11 +5,11 @@ import (
 	"cmp"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/config"
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/internal/safe"
+	"github.com/plangraph/plangraph/engine/internal/order/safe"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 

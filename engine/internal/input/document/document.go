@@ -1,0 +1,116 @@
+// Package document holds what the readers of states and plans share: JSON decoding whose errors
+// quote no value, the encodings of values that both formats use, and messages about a file of the wrong kind.
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+)
+
+// Kind is what a file is meant to be. Its text is also the name of its flag.
+type Kind string
+
+// The kinds.
+const (
+	State Kind = "state"
+	Plan  Kind = "plan"
+)
+
+// File is a state or plan being read.
+type File struct {
+	Name   string
+	Kind   Kind
+	Budget *limit.Budget
+}
+
+// Raw is JSON that is decoded later. Unlike json.RawMessage it shares the bytes of the whole text. Null leaves it nil.
+type Raw []byte
+
+// UnmarshalJSON keeps data, which json.Unmarshal slices from its input.
+func (r *Raw) UnmarshalJSON(data []byte) error {
+	if data[0] != 'n' {
+		*r = data
+	}
+	return nil
+}
+
+// Text decodes the file's bytes, within the limit on their size.
+func (f File) Text(raw []byte) ([]byte, *hcl.Diagnostic) {
+	if err := f.Budget.DocumentBytes.Check(int64(len(raw))); err != nil {
+		return nil, f.Damaged(err)
+	}
+	return source.Decode(raw), nil
+}
+
+// Unmarshal reads text into a struct, and then asks fits whether it is a file of the right kind.
+func (f File) Unmarshal(text []byte, into any, fits func() bool) *hcl.Diagnostic {
+	err := json.Unmarshal(text, into)
+	var malformed *json.SyntaxError
+	var mistyped *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &malformed):
+		return f.notJSON(text, malformed)
+	case !fits():
+		return f.otherJSON(text)
+	case errors.As(err, &mistyped):
+		return f.at(syntax.RangeAt(f.Name, text, int(mistyped.Offset)-1), "has the wrong type of value for "+mistyped.Field)
+	case err != nil:
+		return f.Damaged(errors.New("its JSON cannot be decoded"))
+	}
+	return nil
+}
+
+func (f File) notJSON(text []byte, err *json.SyntaxError) *hcl.Diagnostic {
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return f.Damaged(&limit.Exceeded{Limit: f.Budget.Nesting})
+	}
+	if problem := f.otherText(text); problem != nil {
+		return problem
+	}
+	if strings.Contains(err.Error(), "unexpected end") {
+		return f.at(syntax.RangeAt(f.Name, text, len(text)), "is cut short: its JSON ends")
+	}
+	return f.at(syntax.RangeAt(f.Name, text, int(err.Offset)-1), "is not valid JSON")
+}
+
+func (f File) at(rng hcl.Range, what string) *hcl.Diagnostic {
+	d := f.Errorf("invalid", "Unreadable", "The %s %s at line %d, column %d. %s", f.Kind, what, rng.Start.Line, rng.Start.Column, f.remedy())
+	if f.Name != "" {
+		d.Subject = &rng
+	}
+	return d
+}
+
+// Errorf returns an error about the whole file. The kind of file is added to the ID and to the adjective of the summary.
+func (f File) Errorf(id, adjective, detail string, args ...any) *hcl.Diagnostic {
+	d := diag.Errorf(id+"-"+string(f.Kind), hcl.Range{}, fmt.Sprintf("%s %s", adjective, f.Kind), detail, args...)
+	diag.Of(d).NoSnippet = true
+	return d
+}
+
+// Damaged reports an error in the file's content, or an exceeded limit. The error must quote no value.
+func (f File) Damaged(err error) *hcl.Diagnostic {
+	var exceeded *limit.Exceeded
+	if errors.As(err, &exceeded) {
+		d := exceeded.Limit.Diagnostic(hcl.Range{})
+		d.Detail = fmt.Sprintf("The %s cannot be read. %s", f.Kind, d.Detail)
+		return d
+	}
+	return f.Errorf("invalid", "Unreadable", "The %s cannot be read: %v. %s", f.Kind, err, f.remedy())
+}
+
+func (f File) remedy() string {
+	if f.Kind == State {
+		return `Run "terraform state pull > state.json", or the same with tofu, and give that file to --state.`
+	}
+	return `Run "terraform show -json PLANFILE > plan.json", or the same with tofu, and give that file to --plan.`
+}

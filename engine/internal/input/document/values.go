@@ -1,0 +1,115 @@
+package document
+
+import (
+	"bytes"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// Value decodes JSON with no type. Absent JSON is null.
+func (f File) Value(raw Raw) (*value.Value, error) {
+	if raw == nil {
+		return value.Null(cty.DynamicPseudoType), nil
+	}
+	return value.FromJSON(raw, f.Budget)
+}
+
+// Mask decodes a value of "show -json" that mirrors another, with true at the parts that it selects.
+// It returns nil when nothing is selected.
+func (f File) Mask(raw Raw) (mask *value.Value, err error) {
+	if bytes.Contains(raw, []byte("true")) {
+		mask, err = f.Value(raw)
+	}
+	return mask, err
+}
+
+// Selects reports whether a mask, which may be nil, selects the whole of its value.
+func Selects(mask *value.Value) bool {
+	return mask != nil && mask.Kind() == value.BoolKind && mask.True()
+}
+
+// MarkMasked marks as sensitive the parts of a value, decoded with no type, that mask selects.
+func MarkMasked(v, mask *value.Value) *value.Value {
+	switch {
+	case Selects(mask):
+		return v.Sensitive()
+	case mask == nil || mask.Len() == 0 || v.Len() == 0 || v.IsMapping() != mask.IsMapping():
+		return v
+	}
+	elems := make([]*value.Value, v.Len())
+	for i := range elems {
+		var inner *value.Value
+		if v.IsMapping() {
+			inner = mask.Get(v.Keys()[i])
+		} else if i < mask.Len() {
+			inner = mask.At(i)
+		}
+		elems[i] = MarkMasked(v.At(i), inner)
+	}
+	if v.IsMapping() {
+		return value.SortedObject(v.Keys(), elems)
+	}
+	return value.Tuple(elems)
+}
+
+// MarkPaths marks the parts of v at paths as sensitive.
+func MarkPaths(v *value.Value, paths [][]*value.Value) *value.Value {
+	// Each mark copies the collections on its path. Past this much copying, all of v is marked.
+	const maxCopies = 1 << 22
+	if len(paths) > 256 && int64(len(paths))*v.Size() > maxCopies {
+		return v.Sensitive()
+	}
+	for _, path := range paths {
+		v = value.MarkSensitive(v, path)
+	}
+	return v
+}
+
+// Typed gives v the type that encoded spells in cty's JSON form. It fails if that is no type, or not the type of v.
+func Typed(v, encoded *value.Value) (*value.Value, bool) {
+	ty, ok := typeOf(encoded)
+	if !ok {
+		return v, false
+	}
+	typed, err := value.Convert(v, ty)
+	if err != nil {
+		return v, false
+	}
+	return typed, true
+}
+
+var primitiveTypes = map[string]cty.Type{"string": cty.String, "number": cty.Number, "bool": cty.Bool, "dynamic": cty.DynamicPseudoType}
+
+var collectionTypes = map[string]func(cty.Type) cty.Type{"list": cty.List, "set": cty.Set, "map": cty.Map}
+
+func typeOf(encoded *value.Value) (cty.Type, bool) {
+	if encoded == nil || encoded.Kind() != value.StringKind && (!encoded.IsSequence() || encoded.Len() < 2) {
+		return cty.NilType, false
+	}
+	if encoded.Kind() == value.StringKind {
+		ty, ok := primitiveTypes[encoded.Str()]
+		return ty, ok
+	}
+	kind, inner := encoded.At(0).Str(), encoded.At(1)
+	if collection := collectionTypes[kind]; collection != nil {
+		elem, ok := typeOf(inner)
+		return collection(elem), ok
+	}
+	types := make([]cty.Type, inner.Len())
+	for i := range types {
+		var ok bool
+		if types[i], ok = typeOf(inner.At(i)); !ok {
+			return cty.NilType, false
+		}
+	}
+	if kind != "object" || !inner.IsMapping() {
+		return cty.Tuple(types), kind == "tuple" && inner.IsSequence()
+	}
+	attrs := make(map[string]cty.Type, len(types))
+	for i, name := range inner.Keys() {
+		attrs[name] = types[i]
+	}
+	return cty.Object(attrs), true
+}

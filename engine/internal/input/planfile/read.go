@@ -1,0 +1,150 @@
+package planfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/input/document"
+	"github.com/plangraph/plangraph/engine/internal/input/state"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Read reads a plan in either form. After an error the plan is empty, never nil. No diagnostic quotes a value.
+func Read(name string, raw []byte, budget *limit.Budget) (*Plan, hcl.Diagnostics) {
+	r := &reader{File: document.File{Name: name, Kind: document.Plan, Budget: budget}, plan: emptyPlan()}
+	read := r.readJSON
+	if document.IsZip(raw) {
+		read = r.readSaved
+	}
+	problem := read(raw)
+	if problem == nil {
+		problem = r.sortChanges()
+	}
+	if problem != nil {
+		return emptyPlan(), hcl.Diagnostics{problem}
+	}
+	return r.plan, r.warnings
+}
+
+func emptyPlan() *Plan { return &Plan{Prior: state.Empty(), Variables: map[string]*value.Value{}} }
+
+type reader struct {
+	document.File
+	plan     *Plan
+	warnings hcl.Diagnostics
+}
+
+func (r *reader) sortChanges() *hcl.Diagnostic {
+	compare := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), strings.Compare(a.Deposed, b.Deposed)) }
+	changes := r.plan.Changes
+	slices.SortFunc(changes, compare)
+	for i := 1; i < len(changes); i++ {
+		if compare(changes[i-1], changes[i]) == 0 {
+			return r.Damaged(fmt.Errorf("it has two changes for %s", changes[i].Addr))
+		}
+	}
+	return nil
+}
+
+// readPrior reads the state that a plan holds.
+func (r *reader) readPrior(raw []byte) *hcl.Diagnostic {
+	prior, diags := state.Read("", raw, r.Budget)
+	r.plan.Prior = prior
+	switch {
+	case !diags.HasErrors():
+		return nil
+	case limit.Reported(diags[0]):
+		return diags[0]
+	}
+	cause, _, _ := strings.Cut(diags[0].Detail, ". ")
+	return r.Damaged(fmt.Errorf("the state in it is damaged (%s)", cause))
+}
+
+// newChange reads a change's addresses. With no previous address, the object has not moved.
+func newChange(address, previous string) (*Change, error) {
+	instance, err := addr.ParseInstance(address)
+	c := &Change{Addr: instance, Previous: instance}
+	if err == nil && previous != "" && previous != address {
+		c.Previous, err = addr.ParseInstance(previous)
+	}
+	return c, err
+}
+
+func (r *reader) add(c *Change) error {
+	for _, side := range []*value.Value{c.Before, c.After} {
+		if !side.IsNull() && !side.IsMapping() {
+			return fmt.Errorf("the values of %s are not an object", c.Addr)
+		}
+	}
+	slices.Sort(c.ReplacePaths)
+	c.ReplacePaths = slices.Compact(c.ReplacePaths)
+	// A saved plan has a field for the -replace option, but the tools leave it empty.
+	if c.Reason == "replace_by_request" {
+		r.plan.Replace = append(r.plan.Replace, addr.Target{Module: c.Addr.Module, Block: c.Addr.Block, Key: c.Addr.Key})
+	}
+	r.plan.Changes = append(r.plan.Changes, c)
+	return r.Budget.Instances.Check(int64(len(r.plan.Changes)))
+}
+
+// createAndForget gives the action for a replacement that leaves the old object alone, which only has a step to create.
+func (r *reader) createAndForget(c *Change) wire.Action {
+	r.warnings = append(r.warnings, diag.Warningf("create-and-forget", hcl.Range{}, "Replacement shown as a creation",
+		"The plan creates a new %s, and forgets the old object without destroying it. Only the creation is shown.", c.Addr))
+	return wire.Create
+}
+
+// unknown returns a part of a top-level attribute that is known after apply.
+func (c *Change) unknown(attribute string) *value.Value {
+	return value.AfterApply(value.Source{Instance: &c.Addr, Attribute: attribute})
+}
+
+// dotted joins the names in a path, and leaves its indexes out.
+func dotted(path []*value.Value) string {
+	var names []string
+	for _, step := range path {
+		if step.Kind() == value.StringKind {
+			names = append(names, step.Str())
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// clues are what a plan gives away about the tool that wrote it. Neither tool writes its name.
+type clues struct {
+	// applyable says that the plan has a field that only Terraform writes, from 1.8 on.
+	applyable bool
+	// lacksApplyable says that Terraform 1.8 and later would have written that field here.
+	lacksApplyable bool
+	// registry is the tool whose public registry a provider came from.
+	registry wire.Engine
+}
+
+func (c *clues) noteProvider(name string) {
+	if strings.Contains(name, "registry.opentofu.org/") {
+		c.registry = wire.OpenTofu
+	} else if c.registry == "" && strings.Contains(name, "registry.terraform.io/") {
+		c.registry = wire.Terraform
+	}
+}
+
+func (c *clues) engine(release string) wire.Engine {
+	v, err := version.NewVersion(release)
+	before := func(major, minor int) bool { return slices.Compare(v.Segments(), []int{major, minor}) < 0 }
+	switch {
+	// OpenTofu's first release was 1.6.
+	case c.applyable || err == nil && before(1, 6):
+		return wire.Terraform
+	case c.lacksApplyable && err == nil && !before(1, 8):
+		return wire.OpenTofu
+	}
+	return c.registry
+}

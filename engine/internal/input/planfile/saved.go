@@ -1,0 +1,142 @@
+package planfile
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// The members of a saved plan. Its tfstate-prev lacks plan's edits to dependencies, so it is not read.
+const (
+	planMember     = "tfplan"
+	stateMember    = "tfstate"
+	manifestMember = "tfconfig/modules.json"
+	// modulePrefix, a module's key and "/" come before the name of each configuration file.
+	modulePrefix = "tfconfig/m-"
+)
+
+func (r *reader) readSaved(raw []byte) *hcl.Diagnostic {
+	members, err := r.unpack(raw)
+	if err != nil {
+		return r.Damaged(err)
+	}
+	if members[planMember] == nil {
+		return r.Errorf("not-a", "Not a", `The file given as the plan is a zip archive with no plan in it. If a CI system packed the plan, unpack it first; `+
+			`otherwise run "terraform plan -out=PLANFILE", or the same with tofu.`)
+	}
+	if err := r.readProtobuf(members[planMember]); err != nil {
+		return r.Damaged(err)
+	}
+	if members[stateMember] == nil {
+		return r.Damaged(errors.New("it has no state"))
+	}
+	if problem := r.readPrior(members[stateMember]); problem != nil {
+		return problem
+	}
+	if r.plan.Files, err = snapshot(members); err != nil {
+		return r.Damaged(err)
+	}
+	return nil
+}
+
+var errArchive = errors.New("it is cut short or damaged, as happens when a saved plan is copied as text")
+
+// unpack returns the members that are needed. The archive's sizes are checked first, and zip refuses data that exceeds them.
+func (r *reader) unpack(raw []byte) (map[string][]byte, error) {
+	if err := r.Budget.DocumentBytes.Check(int64(len(raw))); err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
+	if err != nil {
+		return nil, errArchive
+	}
+	var wanted []*zip.File
+	var total int64
+	for _, file := range archive.File {
+		if file.Name != planMember && file.Name != stateMember && !strings.HasPrefix(file.Name, "tfconfig/") {
+			continue
+		}
+		wanted = append(wanted, file)
+		const huge = 1 << 40
+		total += int64(min(file.UncompressedSize64, huge)) //nolint:gosec // The size is capped.
+		if err := cmp.Or(r.Budget.DocumentBytes.Check(total), r.Budget.Files.Check(int64(len(wanted)))); err != nil {
+			return nil, err
+		}
+	}
+	members := make(map[string][]byte, len(wanted))
+	for _, file := range wanted {
+		if members[file.Name], err = readMember(file); err != nil {
+			return nil, errArchive
+		}
+	}
+	return members, nil
+}
+
+func readMember(file *zip.File) ([]byte, error) {
+	member, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	content, err := io.ReadAll(member)
+	return content, errors.Join(err, member.Close())
+}
+
+// manifestEntry is a module in the snapshot's list, which has the form of init's own.
+type manifestEntry struct {
+	Key     string `json:"Key"`
+	Source  string `json:"Source"`
+	Version string `json:"Version,omitempty"`
+	Dir     string `json:"Dir"`
+}
+
+// snapshot lays the configuration out as it was on disk.
+func snapshot(members map[string][]byte) (map[string]wire.Content, error) {
+	var entries []manifestEntry
+	if json.Unmarshal(members[manifestMember], &entries) != nil {
+		return nil, errors.New("its list of modules is damaged")
+	}
+	dirs := make(map[string]string, len(entries))
+	for i, entry := range entries {
+		entries[i].Dir = relativeDir(entry.Dir)
+		dirs[entry.Key] = entries[i].Dir
+	}
+	if dirs[""] != "." {
+		return nil, errors.New("it was not made in its root module's folder")
+	}
+	files := map[string]wire.Content{}
+	for _, member := range slices.Sorted(maps.Keys(members)) {
+		rest, isFile := strings.CutPrefix(member, modulePrefix)
+		key, name, _ := strings.Cut(rest, "/")
+		if dir, listed := dirs[key]; isFile && listed && name != "" {
+			files[path.Join(dir, path.Base(name))] = members[member]
+		}
+	}
+	manifest, err := json.Marshal(map[string]any{"Modules": entries})
+	if err != nil {
+		return nil, fmt.Errorf("listing its modules: %w", err)
+	}
+	files[config.ManifestPath] = manifest
+	return files, nil
+}
+
+// relativeDir gives a place below the root module to a module that init put at an absolute path, as TF_DATA_DIR makes it do.
+func relativeDir(dir string) string {
+	dir = strings.ReplaceAll(dir, `\`, "/")
+	if path.IsAbs(dir) || strings.Index(dir, ":/") == 1 {
+		return path.Join(".terraform/modules", strings.Replace(dir, ":", "", 1))
+	}
+	return path.Clean(dir)
+}

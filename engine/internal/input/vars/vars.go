@@ -1,0 +1,197 @@
+// Package vars gathers the values of the root module's variables from their sources.
+package vars
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Given is a variable's value, not yet converted to its type.
+type Given struct {
+	Value *value.Value
+	// From names the source, and Range is the place in it if it is a file.
+	From  string
+	Range hcl.Range
+}
+
+// Sources is where the values of one side of a request come from.
+type Sources struct {
+	Options *wire.Options
+	// Before selects the previous configuration, for which Options.BeforeVarFlags come last.
+	Before bool
+	// Files holds the root module. Current is the current configuration's, for a -var-file that Files lacks.
+	Files, Current *source.Tree
+	Budget         *limit.Budget
+}
+
+type gatherer struct {
+	Sources
+	declared map[string]*config.Variable
+	// lenient says that a value for an undeclared variable is no mistake.
+	lenient bool
+	given   map[string]Given
+	diags   hcl.Diagnostics
+}
+
+// Gather returns each variable's value from the last source that gives one.
+func Gather(root *config.Module, sources Sources) (map[string]Given, hcl.Diagnostics) {
+	g := &gatherer{Sources: sources, declared: map[string]*config.Variable{}, given: map[string]Given{}}
+	for _, v := range root.Variables {
+		g.declared[v.Name] = v
+	}
+	opts := sources.Options
+	g.lenient = true
+	for _, name := range slices.Sorted(maps.Keys(opts.EnvVars)) {
+		g.text(name, opts.EnvVars[name], "TF_VAR_"+name)
+	}
+	// A flag is for both sides, and the variable may be newer than the previous one.
+	g.lenient = sources.Before || root.Incomplete
+	names := sources.Files.Names(".")
+	for _, name := range slices.Concat(
+		matching(names, func(n string) bool { return n == "terraform.tfvars" || n == "terraform.tfvars.json" }),
+		matching(names, func(n string) bool { return strings.HasSuffix(strings.TrimSuffix(n, ".json"), ".auto.tfvars") }),
+	) {
+		text, _ := sources.Files.Text(name)
+		g.file(name, text)
+	}
+	g.flags(opts.VarFlags)
+	if len(opts.Variables) > 0 {
+		g.object(source.Decode(opts.Variables))
+	}
+	if sources.Before {
+		g.lenient = root.Incomplete
+		g.flags(opts.BeforeVarFlags)
+	}
+	return g.given, g.diags
+}
+
+func matching(names []string, keep func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !keep(name) })
+}
+
+func (g *gatherer) flags(flags []wire.VarFlag) {
+	for _, flag := range flags {
+		if flag.File == "" {
+			name, text, _ := strings.Cut(flag.Var, "=")
+			g.text(name, text, "-var")
+			continue
+		}
+		raw, found := []byte(flag.Content), flag.Content != nil
+		for _, files := range []*source.Tree{g.Files, g.Current} {
+			if !found {
+				var status source.Status
+				raw, status = files.Read(flag.File)
+				found = status == source.Found
+			}
+		}
+		if found {
+			g.file(flag.File, source.Decode(raw))
+		} else {
+			g.report(diag.Errorf("var-file-missing", hcl.Range{}, "Variables file not found", "There is no file %q.", flag.File))
+		}
+	}
+}
+
+// text reads a value from a flag or the environment: as it stands for a string, number or bool, and otherwise as an expression.
+func (g *gatherer) text(name, text, from string) {
+	v := g.declared[name]
+	if v == nil {
+		g.undeclared(name, from, hcl.Range{}, hcl.DiagError)
+		return
+	}
+	if v.Type == cty.NilType || v.Type.IsPrimitiveType() {
+		g.given[name] = Given{Value: value.String(text), From: from}
+		return
+	}
+	parsed := value.Failure()
+	expr, diags := syntax.ParseExpression(from, []byte(text), g.Budget)
+	if !diags.HasErrors() {
+		parsed, diags = g.constant(expr)
+	}
+	g.given[name] = Given{Value: parsed, From: from}
+	if diags.HasErrors() {
+		g.conceal(diags[0], v.Header, name, from)
+	}
+}
+
+func (g *gatherer) file(name string, text []byte) {
+	attributes, diags := config.ParseValues(name, text, g.Budget)
+	g.diags = append(g.diags, diags...)
+	for _, attribute := range attributes {
+		if g.declared[attribute.Name] == nil {
+			g.undeclared(attribute.Name, name, attribute.Range, hcl.DiagWarning)
+			continue
+		}
+		v, diags := g.constant(attribute.Expr)
+		g.given[attribute.Name] = Given{Value: v, From: name, Range: attribute.Range}
+		if diags.HasErrors() {
+			g.conceal(diags[0], attribute.Expr.Range(), attribute.Name, name)
+		}
+	}
+}
+
+func (g *gatherer) object(text []byte) {
+	const from = "options.variables"
+	object, err := value.FromJSON(text, g.Budget)
+	if err != nil || !object.IsMapping() {
+		g.report(limit.Or(err, hcl.Range{}, diag.Errorf("variables-json", hcl.Range{}, "Invalid variables",
+			"%s must be a JSON object of values by variable name.", from)))
+		return
+	}
+	for i, name := range object.Keys() {
+		if g.declared[name] == nil {
+			g.undeclared(name, from, hcl.Range{}, hcl.DiagWarning)
+		} else {
+			g.given[name] = Given{Value: object.At(i), From: from}
+		}
+	}
+}
+
+func (g *gatherer) constant(expr config.Expr) (*value.Value, hcl.Diagnostics) {
+	return eval.New(eval.Options{Engine: g.Options.Engine, Budget: g.Budget, Files: g.Files}).Constant(expr)
+}
+
+// conceal reports a value that cannot be read, in words that do not quote it.
+func (g *gatherer) conceal(cause *hcl.Diagnostic, rng hcl.Range, name, from string) {
+	if limit.Reported(cause) {
+		g.report(cause)
+		return
+	}
+	g.report(diag.Errorf("variable-value", rng, "Invalid value for a variable",
+		"The value for %q from %s is not a constant in HCL syntax: it may hold no references or function calls, "+
+			`and its strings need double quotes, as in ["a", "b"].`, name, from))
+}
+
+const maxSuggestions = 50
+
+func (g *gatherer) undeclared(name, from string, rng hcl.Range, severity hcl.DiagnosticSeverity) {
+	if g.lenient {
+		return
+	}
+	hint := ""
+	if len(g.diags) < maxSuggestions {
+		hint = diag.Suggest(name, slices.Collect(maps.Keys(g.declared)))
+	}
+	d := diag.Errorf("undeclared-variable-value", rng, "Value for an undeclared variable",
+		"%s sets %q, but the root module has no such variable.%s", from, name, hint)
+	d.Severity = severity
+	g.report(d)
+}
+
+func (g *gatherer) report(d *hcl.Diagnostic) {
+	diag.Of(d).NoSnippet = true
+	g.diags = append(g.diags, d)
+}

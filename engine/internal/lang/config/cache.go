@@ -1,0 +1,82 @@
+package config
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+)
+
+// Cache keeps parsed files, so that a later Load parses only what changed.
+// The zero value is ready to use. It is not safe for concurrent use.
+type Cache struct {
+	// files holds the texts that were seen under one name: usually one, or two with a previous configuration.
+	files map[cacheKey][]*parsedFile
+}
+
+// cacheKey holds all that a parse depends on, besides the text.
+type cacheKey struct {
+	name   string
+	limits [6]int64
+}
+
+type parsedFile struct {
+	text  []byte
+	body  *hclsyntax.Body
+	diags hcl.Diagnostics
+	// tokens counts towards the limit on each use.
+	tokens int
+	used   bool
+}
+
+// Sweep drops the files that no Load has used since the last sweep.
+func (c *Cache) Sweep() {
+	for key, versions := range c.files {
+		versions = slices.DeleteFunc(versions, func(file *parsedFile) bool { return !file.used })
+		for _, file := range versions {
+			file.used = false
+		}
+		c.files[key] = versions
+	}
+	maps.DeleteFunc(c.files, func(_ cacheKey, versions []*parsedFile) bool { return len(versions) == 0 })
+}
+
+func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
+	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Tokens.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionSteps.Max}}
+	for _, file := range c.files[key] {
+		if bytes.Equal(file.text, text) {
+			file.used = true
+			return file
+		}
+	}
+	// The text is copied because the caller may reuse its buffer for the next request.
+	file := &parsedFile{text: bytes.Clone(text), used: true, tokens: syntax.Tokens(text, strings.HasSuffix(name, ".json"), b)}
+	file.body, file.diags = parseFile(name, file.text, b)
+	if c.files == nil {
+		c.files = map[cacheKey][]*parsedFile{}
+	}
+	c.files[key] = append(c.files[key], file)
+	return file
+}
+
+func parseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
+	if problem := syntax.CheckText(name, text); problem != nil {
+		return &hclsyntax.Body{}, hcl.Diagnostics{problem}
+	}
+	if !strings.HasSuffix(name, ".json") {
+		return syntax.ParseFile(name, text, budget)
+	}
+	root, diags := syntax.ParseJSON(name, text, budget)
+	if root == nil {
+		return &hclsyntax.Body{}, diags
+	}
+	reader := &jsonReader{budget: budget, diags: diags}
+	body := reader.body(root, fileGrammar)
+	return body, reader.diags
+}

@@ -1,0 +1,98 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+)
+
+func (d *decoder) variable(block *hclsyntax.Block) {
+	if !d.declare(block) {
+		return
+	}
+	name, body := block.Labels[0], block.Body
+	if arg, listed := moduleBlock.arguments[name]; listed && (arg.only == "" || arg.only == d.engine) || moduleBlock.blocks[name] != nil {
+		d.errorf("reserved-name", block.LabelRanges[0], "Invalid variable name", "The name %q is reserved, because it has a meaning in a module block.", name)
+	}
+	v := &Variable{
+		Decl: declOf(block), Name: name, Default: optional(body, "default"),
+		Nullable: d.flag(body, "nullable", true), Sensitive: d.flag(body, "sensitive", false),
+		Ephemeral: d.flag(body, "ephemeral", false), constant: d.flag(body, "const", false),
+		Validations: d.conditions(body, "validation"),
+	}
+	v.Type, v.Defaults = d.typeConstraint(optional(body, "type"))
+	if v.constant && (v.Sensitive || v.Ephemeral) {
+		d.errorf("invalid-const", body.Attributes["const"].SrcRange, "Invalid const variable", "A const variable cannot be sensitive or ephemeral.")
+	}
+	for _, c := range v.Validations {
+		if !slices.ContainsFunc(c.Condition.Variables(), func(t hcl.Traversal) bool { return readsVariable(t, name) }) {
+			d.errorf("invalid-validation", c.Condition.Range(), "Invalid variable validation condition", "This condition must refer to var.%s.", name)
+		}
+	}
+	d.module.Variables = append(d.module.Variables, v)
+}
+
+// readsVariable also accepts var["name"], and whatever else is not plainly another variable.
+func readsVariable(t hcl.Traversal, name string) bool {
+	return t.RootName() == "var" && (attrName(t, 1) == name || attrName(t, 1) == "")
+}
+
+// typeConstraint returns cty.NilType when there is none, or after an error.
+func (d *decoder) typeConstraint(expr Expr) (cty.Type, *typeexpr.Defaults) {
+	if expr == nil || !d.affordable(expr) {
+		return cty.NilType, nil
+	}
+	if _, quoted := stringLiteral(expr); quoted {
+		d.errorf("invalid-type", expr.Range(), "Invalid quoted type constraint", "Write the type with no quotes, as in string, list(string) or map(string).")
+		return cty.NilType, nil
+	}
+	switch hcl.ExprAsKeyword(expr) {
+	case "list":
+		return cty.List(cty.DynamicPseudoType), nil
+	case "map":
+		return cty.Map(cty.DynamicPseudoType), nil
+	}
+	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
+	for _, problem := range diags {
+		problem.Extra = &diag.Extra{ID: "invalid-type"}
+		problem.Detail += diag.Suggest(hcl.ExprAsKeyword(expr), []string{"string", "number", "bool", "any"})
+	}
+	if d.diags = append(d.diags, diags...); diags.HasErrors() {
+		return cty.NilType, nil
+	}
+	return ty, defaults
+}
+
+func (d *decoder) locals(block *hclsyntax.Block) {
+	for _, attr := range inSourceOrder(block.Body) {
+		if d.validName(attr.Name, attr.NameRange) && d.unique("local value "+attr.Name, attr.NameRange) {
+			d.module.Locals = append(d.module.Locals, attributeOf(attr))
+		}
+	}
+	for _, inner := range block.Body.Blocks {
+		d.errorf("unsupported-block", inner.TypeRange, "Unsupported block type", `A locals block holds only values. Write "=" after %s.`, inner.Type)
+	}
+}
+
+func (d *decoder) output(block *hclsyntax.Block) {
+	if !d.declare(block) {
+		return
+	}
+	body := block.Body
+	o := &Output{
+		Decl: declOf(block), Name: block.Labels[0], Value: d.required(block, "value"),
+		Sensitive: d.flag(body, "sensitive", false), Ephemeral: d.flag(body, "ephemeral", false),
+		DependsOn: d.dependsOn(body), Preconditions: d.conditions(body, "precondition"),
+	}
+	if o.Value == nil {
+		o.Value = syntax.Unreadable(o.Header)
+	}
+	o.Type, o.Defaults = d.typeConstraint(optional(body, "type"))
+	d.module.Outputs = append(d.module.Outputs, o)
+}

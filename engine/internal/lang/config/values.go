@@ -1,0 +1,77 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+)
+
+// ParseValues reads the decoded text of a variables file, in source order. A name that ends in ".json" selects JSON,
+// whose strings are literal. The file may hold secrets, so its diagnostics quote no value and ask for no snippet.
+func ParseValues(name string, text []byte, budget *limit.Budget) ([]*Attribute, hcl.Diagnostics) {
+	if problem := syntax.CheckText(name, text); problem != nil {
+		return nil, hcl.Diagnostics{problem}
+	}
+	parse := nativeValues
+	if strings.HasSuffix(name, ".json") {
+		parse = jsonValues
+	}
+	body, diags := parse(name, text, budget)
+	var values []*Attribute
+	for _, attr := range inSourceOrder(body) {
+		values = append(values, attributeOf(attr))
+	}
+	for _, d := range diags {
+		if _, ours := d.Extra.(*diag.Extra); !ours {
+			d.Extra = diag.Of(d)
+			d.Detail = "The syntax is not valid here. The text is not shown, since a variable's value may be sensitive."
+		}
+		diag.Of(d).NoSnippet = true
+	}
+	return values, diags
+}
+
+func nativeValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
+	body, diags := syntax.ParseFile(name, text, budget)
+	if diags.HasErrors() {
+		return body, diags
+	}
+	for _, block := range body.Blocks {
+		hint := `Write each value as NAME = VALUE.`
+		if block.Type == "variable" {
+			hint = "Declare the variable in a .tf file, and give its value here as NAME = VALUE."
+		}
+		diags = append(diags, diag.Errorf("unsupported-block", block.TypeRange, "Block in a variables file", "A variables file holds no blocks. %s", hint))
+	}
+	return body, diags
+}
+
+func jsonValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
+	root, diags := syntax.ParseJSON(name, text, budget)
+	if root == nil {
+		return &hclsyntax.Body{}, diags
+	}
+	reader := &jsonReader{budget: budget, diags: diags}
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, p := range reader.properties(root, "the values by variable name") {
+		if p.name != commentKey {
+			reader.argument(body, p, asLiteral, fileGrammar)
+		}
+	}
+	return body, reader.diags
+}
+
+// ParseExpression parses one expression, such as the value of a -var flag. It returns nil after an error.
+func ParseExpression(name string, text []byte, budget *limit.Budget) (Expr, hcl.Diagnostics) {
+	return syntax.ParseExpression(name, text, budget)
+}
+
+// ParseTemplate parses a template with no quotes around it. It returns nil after an error.
+func ParseTemplate(name string, text []byte, budget *limit.Budget) (Expr, hcl.Diagnostics) {
+	return syntax.ParseTemplate(name, text, budget)
+}

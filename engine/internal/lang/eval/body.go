@@ -1,0 +1,127 @@
+package eval
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// body is the arguments and block types of a block.
+type body struct {
+	*record
+	// top says that the body is outside any dynamic block, so each of its arguments has its own count of steps.
+	top bool
+}
+
+func (c *compiler) body(source config.Body) node {
+	fields := make(map[string]node, len(source.Attributes))
+	for _, attr := range source.Attributes {
+		fields[attr.Name] = &argument{c.expr(attr.Expr), attr.Expr.Range()}
+	}
+	var types []string
+	byType := map[string][]*config.Block{}
+	for _, block := range source.Blocks {
+		if byType[block.Type] == nil {
+			types = append(types, block.Type)
+		}
+		byType[block.Type] = append(byType[block.Type], block)
+	}
+	for _, name := range types {
+		first, siblings := len(c.inputs), make(blocks, len(byType[name]))
+		for i, block := range byType[name] {
+			siblings[i] = c.block(block)
+		}
+		fields[name] = c.remember(first, siblings)
+	}
+	return &body{newRecord(fields), len(c.bindings) == 0}
+}
+
+func (n *body) eval(f *frame) *value.Value {
+	elems := make([]*value.Value, len(n.elems))
+	for i, field := range n.elems {
+		if n.top {
+			f.budget.BeginExpression()
+		}
+		if elems[i] = field.eval(f); f.exceeded != nil {
+			elems[i] = reported
+		}
+	}
+	return value.SortedObject(n.keys, elems)
+}
+
+// block is a nested block, which gives an object, or a dynamic block, which gives a tuple of them.
+type block struct {
+	node
+	dynamic bool
+}
+
+func (c *compiler) block(source *config.Block) block {
+	if source.ForEach == nil {
+		return block{node: c.body(source.Body)}
+	}
+	first := len(c.inputs)
+	n := &dynamic{forEach: c.operand(source.ForEach)}
+	unbind := c.bind(binding{name: source.Iterator})
+	n.content = c.body(source.Body)
+	unbind()
+	return block{c.remember(first, n), true}
+}
+
+// blocks are the nested blocks of one type.
+type blocks []block
+
+func (n blocks) eval(f *frame) *value.Value {
+	var elems, unknowns []*value.Value
+	for _, block := range n {
+		switch v := f.eval(block.node); {
+		case !v.IsKnown():
+			elems, unknowns = append(elems, v), append(unknowns, v)
+		case !block.dynamic:
+			elems = append(elems, v)
+		case f.spend(int64(v.Len())):
+			for i := range v.Len() {
+				elems = append(elems, v.At(i))
+			}
+		}
+	}
+	switch {
+	case len(unknowns) == 0:
+		return f.bounded(value.Blocks(elems))
+	case len(elems) == 1:
+		return elems[0]
+	default:
+		return value.Choose("blocks", cty.DynamicPseudoType, value.Tuple(unknowns), elems...).NotNull()
+	}
+}
+
+type dynamic struct {
+	forEach *operand
+	content node
+}
+
+var iteratorKeys = []string{"key", "value"}
+
+func (n *dynamic) eval(f *frame) *value.Value {
+	whole := argument{n.forEach.node, n.forEach.rng}
+	coll := f.iterable(whole.eval(f), &n.forEach.rng)
+	if coll == nil {
+		return reported
+	}
+	var elems []*value.Value
+	content := func(key, elem *value.Value) {
+		f.bind(value.SortedObject(iteratorKeys, []*value.Value{key, elem}))
+		elems = append(elems, f.eval(n.content))
+		f.unbind(1)
+	}
+	if !coll.IsKnown() {
+		sampled := f.once(coll, content)
+		result := value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull()
+		if sampled {
+			return result.WithSample(elems[0])
+		}
+		return result
+	}
+	f.each(coll, func(coll *value.Value, i int) { content(coll.KeyAt(i), coll.At(i)) })
+	return value.Tuple(elems).SensitiveLike(coll)
+}

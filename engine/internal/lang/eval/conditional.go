@@ -1,0 +1,142 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+type conditional struct {
+	test     *operand
+	branches [2]node
+	rng      *hcl.Range
+	// unified is the common type of the latest branch types, which every instance tends to share.
+	types   [2]cty.Type
+	unified cty.Type
+	size    int64
+}
+
+func (n *conditional) eval(f *frame) *value.Value {
+	test := f.selector(n.test, cty.Bool, badCondition)
+	// Both branches give their type, but only the one taken gives its errors.
+	var results [2]*value.Value
+	sound := true
+	for i, branch := range n.branches {
+		if test != nil && test.IsKnown() && test.True() == (i == 0) {
+			results[i] = f.eval(branch)
+			continue
+		}
+		doubt, idle := f.doubt, f.idle
+		f.idle = idle || f.vars != nil && (test == nil || test.IsKnown())
+		result, ok := f.attempt(branch)
+		results[i], f.idle = result, idle
+		if sound = sound && ok; test == nil || !test.IsOffline() {
+			f.doubt = doubt
+		}
+	}
+	yes, no := results[0], results[1]
+	ty := n.resultType(f, yes, no)
+	switch {
+	case ty == cty.NilType:
+		return f.fail(badBranches, n.rng, lazyError(func() string { return describeBranches(yes, no) }))
+	case test == nil:
+		return failure.Typed(n.affordable(ty, 0))
+	case test.IsKnown() && test.True():
+		return n.result(f, yes, ty).SensitiveLike(test, no)
+	case test.IsKnown():
+		return n.result(f, no, ty).SensitiveLike(test, yes)
+	case yes.IsNull() && no.IsNull():
+		return value.Null(n.affordable(ty, 0)).SensitiveLike(test, yes, no)
+	case test.IsOffline() && sound && value.Same(yes, no):
+		return n.result(f, yes, ty).SensitiveLike(test, no)
+	}
+	if !sound {
+		f.suspect(test)
+	}
+	return either(test, yes, no, n.affordable(ty, 0))
+}
+
+// resultType returns the common type of the branches, or cty.NilType.
+func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
+	if yes.HasOpen() || no.HasOpen() {
+		return cty.DynamicPseudoType
+	}
+	a, b := yes.Type(), no.Type()
+	switch {
+	case a == cty.DynamicPseudoType && yes.IsNull() && !yes.IsSensitive():
+		a = b
+	case b == cty.DynamicPseudoType && no.IsNull() && !no.IsSensitive():
+		b = a
+	case a == cty.DynamicPseudoType || b == cty.DynamicPseudoType:
+		return cty.DynamicPseudoType
+	}
+	if !value.SharedType(a, n.types[0]) || !value.SharedType(b, n.types[1]) {
+		if !f.spend(typeSteps(yes) + typeSteps(no)) {
+			return cty.DynamicPseudoType
+		}
+		n.types, n.unified = [2]cty.Type{a, b}, value.Unify([]cty.Type{a, b})
+		n.size = value.TypeSize(n.unified, largestBareType+yes.Count()+no.Count())
+		f.spend(n.size / 4)
+	}
+	if n.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) {
+		return cty.DynamicPseudoType
+	}
+	return n.unified
+}
+
+// largestBareType bounds the type of a null, an unknown or an empty collection. No limit on values
+// sees such a type, which a chain of conditionals could double at each step.
+const largestBareType = 2048
+
+// affordable returns the type for a result with that many parts: ty, or "any" if that is far larger.
+func (n *conditional) affordable(ty cty.Type, parts int64) cty.Type {
+	if n.size > largestBareType+parts {
+		return cty.DynamicPseudoType
+	}
+	return ty
+}
+
+// typeSteps prices the work on a value's type. That of a list, set or map does not grow with its length.
+func typeSteps(v *value.Value) int64 {
+	if v.Kind() == value.TupleKind || v.Kind() == value.ObjectKind {
+		return v.Count() / 4
+	}
+	return v.Count() / 4 / int64(max(v.Len(), 1))
+}
+
+func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value {
+	converted, err := value.Widen(v, n.affordable(ty, v.Count()))
+	switch {
+	case err == nil:
+		return converted
+	case v.HasInexactType():
+		return v
+	default:
+		return f.fail(badBranches, n.rng, err).Typed(ty)
+	}
+}
+
+// either returns the result for an unknown condition, with what holds for both branches.
+func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
+	result := value.Select("?", ty, test, value.Tuple([]*value.Value{yes, no})).SensitiveLike(yes, no)
+	if !yes.MayBeNull() && !no.MayBeNull() {
+		result = result.NotNull()
+	}
+	if (ty == cty.Number || ty.IsCollectionType()) && !yes.IsNull() && !no.IsNull() && value.SameType(yes.Type(), no.Type()) {
+		minYes, maxYes := yes.Bounds()
+		minNo, maxNo := no.Bounds()
+		return result.WithBounds(min(minYes, minNo), max(maxYes, maxNo)).Settled()
+	}
+	return result
+}
+
+func describeBranches(yes, no *value.Value) string {
+	a, b := value.Describe(yes), value.Describe(no)
+	if a == b {
+		return fmt.Sprintf("each result is %s, but their elements do not convert to one type", a)
+	}
+	return fmt.Sprintf("the result is %s if the condition is true, and %s if it is false, and they do not convert to one type", a, b)
+}

@@ -1,0 +1,130 @@
+// Package eval evaluates expressions and bodies over the values of package value.
+//
+// For known values, and for those known after apply, it follows HCL. It adds what HCL's own evaluator
+// cannot carry: values not known offline, their terms, provenance, and a count of steps.
+// An expression is compiled once into a tree of nodes, and then evaluated for each instance.
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/funcs"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Scope gives the values that references name.
+type Scope interface {
+	// Resolve returns the value of a variable, local value, count.index, each.x, self, path.x or terraform.x,
+	// or of a whole resource or module call, before Key and Output. It must not change ref, and may use the Evaluator.
+	//
+	// Results are remembered while Resolve returns the same large values, so it should not rebuild them.
+	// A diagnostic is about the reference itself, so try and branches not taken do not hide it.
+	Resolve(ref *Ref) (*value.Value, *hcl.Diagnostic)
+}
+
+// Options are the settings of an Evaluator. Budget is required.
+type Options struct {
+	Engine wire.Engine
+	Budget *limit.Budget
+	// Files is what the file functions read.
+	Files *source.Tree
+	// Applied says that the configuration is taken as applied, so nothing in it waits for an apply.
+	Applied bool
+}
+
+// Evaluator evaluates the expressions of one configuration. It is not safe for concurrent use.
+type Evaluator struct {
+	env       *funcs.Env
+	exprs     map[config.Expr]node
+	bodies    map[bodyKey]node
+	templates map[templateKey]*parsedTemplate
+	worded    map[wording]string
+	// frames holds the evaluations in progress, up to depth, and then spare ones.
+	frames []*frame
+	depth  int
+}
+
+// New returns an Evaluator.
+func New(options Options) *Evaluator {
+	e := &Evaluator{exprs: map[config.Expr]node{}, bodies: map[bodyKey]node{}, templates: map[templateKey]*parsedTemplate{}, worded: map[wording]string{}}
+	e.env = &funcs.Env{
+		Engine: options.Engine, Budget: options.Budget, Files: options.Files, Applied: options.Applied,
+		Template: e.render,
+	}
+	return e
+}
+
+// Expr evaluates an expression. The value is never nil: after an error it is value.Failure().
+// A nil scope allows no references.
+func (e *Evaluator) Expr(expr config.Expr, scope Scope) (*value.Value, hcl.Diagnostics) {
+	root := e.exprs[expr]
+	if root == nil {
+		root = &argument{(&compiler{}).expr(expr), expr.Range()}
+		e.exprs[expr] = root
+	}
+	return e.run(root, scope)
+}
+
+// Constant evaluates an expression that may hold neither references nor function calls.
+func (e *Evaluator) Constant(expr config.Expr) (*value.Value, hcl.Diagnostics) {
+	return e.run(&argument{(&compiler{constant: true}).expr(expr), expr.Range()}, nil)
+}
+
+// bodyKey identifies a config.Body, which is passed by value.
+type bodyKey struct {
+	firstAttribute     **config.Attribute
+	firstBlock         **config.Block
+	attributes, blocks int
+}
+
+// Body evaluates a body as a closed object: its arguments, nulls too, and value.Blocks for each block type.
+// A block type with an unknown for_each is unknown as a whole. An argument with an error is value.Failure().
+func (e *Evaluator) Body(body config.Body, scope Scope) (*value.Value, hcl.Diagnostics) {
+	key := bodyKey{attributes: len(body.Attributes), blocks: len(body.Blocks)}
+	if key.attributes > 0 {
+		key.firstAttribute = &body.Attributes[0]
+	}
+	if key.blocks > 0 {
+		key.firstBlock = &body.Blocks[0]
+	}
+	root := e.bodies[key]
+	if root == nil {
+		root = (&compiler{}).body(body)
+		e.bodies[key] = root
+	}
+	return e.run(root, scope)
+}
+
+func (e *Evaluator) run(root node, scope Scope) (*value.Value, hcl.Diagnostics) {
+	f := e.enter()
+	defer e.leave()
+	f.scope = scope
+	f.budget.BeginExpression()
+	spent := f.budget.Spent()
+	v := root.eval(f)
+	// What an expression builds and returns stays in memory, so it costs more than what it only visits.
+	const small, stepsPerKept = 128, 15
+	if kept := min(f.budget.Spent()-spent, v.Size()) - small; kept > 0 {
+		f.within(f.budget.SpendOutside(stepsPerKept * kept))
+	}
+	if e.depth > 1 {
+		f.budget.BeginExpression() // The expression that asked for this value does not pay for it.
+	}
+	return v, f.diagnostics(e.worded)
+}
+
+func (e *Evaluator) enter() *frame {
+	if e.depth == len(e.frames) {
+		e.frames = append(e.frames, &frame{})
+	}
+	f := e.frames[e.depth]
+	e.depth++
+	*f = frame{env: e.env, budget: e.env.Budget, bound: f.bound[:0], problems: f.problems[:0]}
+	return f
+}
+
+func (e *Evaluator) leave() { e.depth-- }

@@ -1,0 +1,267 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// iterable returns the value that a loop runs over, or nil after an error.
+func (f *frame) iterable(coll *value.Value, rng *hcl.Range) *value.Value {
+	switch {
+	case coll.Rest() != nil:
+		return coll.Opaque()
+	case coll.IsSequence() || coll.IsMapping():
+		return coll
+	case coll.IsOffline():
+		f.suspect(coll)
+		return coll
+	case coll.IsAfterApply() && !coll.Type().IsPrimitiveType():
+		return coll
+	}
+	f.fail(badLoop, rng, fmt.Errorf("a list, set, map, tuple or object is required, not %s", value.Describe(coll)))
+	return nil
+}
+
+// each calls body for the elements of a known collection. As in HCL, they do not carry its own sensitivity.
+func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
+	if coll.IsSensitive() {
+		f.hidden++
+		defer func() { f.hidden-- }()
+		coll = coll.Nonsensitive()
+	}
+	enough := len(f.problems) + maxProblems
+	for i := 0; i < coll.Len() && f.spend(1); i++ {
+		body(coll, i)
+		f.problems = f.problems[:min(len(f.problems), enough)]
+	}
+}
+
+// once calls body with a key and an element that stand for all those of an unknown collection.
+// Errors in it are dropped, since the collection may be empty.
+//
+// It reports whether what body made can be a sample. It cannot after an error, nor for a collection
+// that is known after apply, of which the real tool knows no element.
+func (f *frame) once(coll *value.Value, body func(key, elem *value.Value)) bool {
+	level := int64(0) // It tells apart nested loops over one collection, without their names.
+	for _, outer := range f.symbolic {
+		if value.Same(outer, coll) {
+			level++
+		}
+	}
+	ty, keyType, elemType := coll.Type(), cty.DynamicPseudoType, cty.DynamicPseudoType
+	if ty.IsCollectionType() {
+		elemType = ty.ElementType()
+	}
+	if ty.IsListType() || ty.IsTupleType() {
+		keyType = cty.Number
+	} else if ty.IsMapType() || ty.IsObjectType() {
+		keyType = cty.String
+	}
+	key, elem := value.Derive("key", keyType, coll, value.Int(level)), coll.Sample()
+	if elem == nil {
+		elem = value.Derive("element", elemType, coll, value.Int(level))
+	} else if level > 0 {
+		elem = elem.Salted(key)
+	}
+	if ty.IsSetType() {
+		key = elem
+	}
+	problems := len(f.problems)
+	f.symbolic = append(f.symbolic, coll)
+	body(key, elem)
+	sound := len(f.problems) == problems
+	f.symbolic, f.problems = f.symbolic[:len(f.symbolic)-1], f.problems[:problems]
+	return sound && coll.IsOffline()
+}
+
+// bind gives values to the next iterators. Undo it with unbind.
+func (f *frame) bind(values ...*value.Value) { f.bound = append(f.bound, values...) }
+
+func (f *frame) unbind(n int) { f.bound = f.bound[:len(f.bound)-n] }
+
+// loop is a for expression. It makes a tuple when key is nil.
+type loop struct {
+	coll, key, filter *operand
+	elem              node
+	// keyed says that there is an iterator for the key.
+	keyed, group bool
+}
+
+func (c *compiler) loop(expr *hclsyntax.ForExpr) node {
+	n := &loop{coll: c.operand(expr.CollExpr), keyed: expr.KeyVar != "", group: expr.Group}
+	defer c.bind(binding{name: expr.KeyVar}, binding{name: expr.ValVar})()
+	n.key, n.elem, n.filter = c.operand(expr.KeyExpr), c.expr(expr.ValExpr), c.operand(expr.CondExpr)
+	return n
+}
+
+// items are the results of a loop so far.
+type items struct {
+	keys, elems []*value.Value
+	// filters holds the conditions that are unknown, and their places among elems.
+	filters []*value.Value
+	// waits says that a condition or a key is known after apply, and doubtful that one is not known offline.
+	waits, doubtful   bool
+	sensitive, failed bool
+}
+
+func (n *loop) eval(f *frame) *value.Value {
+	coll := f.iterable(f.eval(n.coll.node), &n.coll.rng)
+	if coll == nil {
+		return failure
+	}
+	typed := coll.IsKnown() || coll.IsAfterApply() && coll.Type() != cty.DynamicPseudoType
+	if typed && n.filter != nil && !n.checkFilter(f) {
+		return failure
+	}
+	if !coll.IsKnown() {
+		return n.symbolic(f, coll)
+	}
+	out := items{sensitive: coll.IsSensitive()}
+	if n.filter == nil {
+		out.elems = make([]*value.Value, 0, coll.Len())
+	}
+	f.each(coll, func(coll *value.Value, i int) {
+		var key *value.Value
+		if n.keyed {
+			key = coll.KeyAt(i)
+		}
+		f.bind(key, coll.At(i))
+		n.item(f, &out)
+		f.unbind(2)
+	})
+	if out.failed || f.exceeded != nil {
+		return failure
+	}
+	result := n.collect(f, &out)
+	if out.sensitive {
+		return result.Sensitive()
+	}
+	return result
+}
+
+// checkFilter finds the errors that the condition has for any element, which HCL reports even when there is none.
+func (n *loop) checkFilter(f *frame) bool {
+	problems, doubt := len(f.problems), f.doubt
+	f.bind(failure, failure)
+	f.required(f.eval(n.filter.node), cty.Bool, badCondition, &n.filter.rng)
+	f.unbind(2)
+	f.doubt = doubt
+	return len(f.problems) == problems
+}
+
+// item evaluates the loop's body for the bound element.
+func (n *loop) item(f *frame, out *items) {
+	// From certain on, errors count only if the real tool is sure to get that far.
+	certain := -1
+	note := func(v *value.Value) {
+		out.sensitive = out.sensitive || v.IsSensitive()
+		if !v.IsKnown() && certain < 0 {
+			certain = len(f.problems)
+			out.waits, out.doubtful = out.waits || v.IsAfterApply(), out.doubtful || v.IsOffline()
+		}
+	}
+	if n.filter != nil {
+		keep := f.selector(n.filter, cty.Bool, badCondition)
+		if keep == nil {
+			out.failed = true
+			return
+		}
+		if note(keep); !keep.IsKnown() {
+			out.filters = append(out.filters, value.Int(int64(len(out.elems))), keep)
+		} else if !keep.True() {
+			return
+		}
+	}
+	if n.key != nil {
+		key := f.selector(n.key, cty.String, badKey)
+		if key == nil && certain < 0 {
+			out.failed = true
+			return
+		}
+		if key == nil {
+			key = value.Null(cty.String)
+		}
+		note(key)
+		out.keys = append(out.keys, key)
+	}
+	out.elems = append(out.elems, f.eval(n.elem))
+	if certain >= 0 {
+		f.problems = f.problems[:certain]
+	}
+}
+
+func (n *loop) op() string {
+	if n.group {
+		return "for..."
+	}
+	return "for"
+}
+
+func (n *loop) collect(f *frame, out *items) *value.Value {
+	if out.waits || out.doubtful {
+		filters, keys := value.Tuple(out.filters), value.Tuple(out.keys)
+		shape := value.Tuple([]*value.Value{filters, keys})
+		if !out.waits && shape.HasAfterApply() { // Only an item that may be left out waits.
+			shape = value.Choose("if", cty.DynamicPseudoType, out.filters[1], shape)
+		}
+		return unknownShape(n.op(), shape, value.Tuple(out.elems))
+	}
+	if n.key == nil {
+		return f.bounded(value.Tuple(out.elems))
+	}
+	attrs := make(map[string]*value.Value, len(out.keys))
+	groups := map[string][]*value.Value{}
+	for i, key := range out.keys {
+		switch name := key.Str(); {
+		case n.group:
+			groups[name] = append(groups[name], out.elems[i])
+		case attrs[name] != nil:
+			f.fail(badKey, &n.key.rng, duplicateKey(key, out.sensitive))
+		default:
+			attrs[name] = out.elems[i]
+		}
+	}
+	for name, elems := range groups {
+		attrs[name] = value.Tuple(elems)
+	}
+	return f.bounded(value.Object(attrs).KeyedBy(out.keys))
+}
+
+func duplicateKey(key *value.Value, sensitive bool) error {
+	const advice = ". To group the values of equal keys, put ... after the value"
+	if sensitive || key.IsSecret() {
+		return errors.New("two elements give the same key" + advice)
+	}
+	return fmt.Errorf("two elements give the key %.80q"+advice, key.Str())
+}
+
+// symbolic evaluates the loop over an unknown collection, for its term and origins.
+func (n *loop) symbolic(f *frame, coll *value.Value) *value.Value {
+	var parts []*value.Value
+	sampled := f.once(coll, func(key, elem *value.Value) {
+		f.bind(key, elem)
+		parts = append(parts, f.eval(n.elem))
+		if n.key != nil {
+			parts = append(parts, value.String("=>"), f.eval(n.key.node))
+		}
+		if n.filter != nil {
+			parts = append(parts, value.String("if"), f.eval(n.filter.node))
+		}
+		f.unbind(2)
+	})
+	result := unknownShape(n.op(), coll, parts...)
+	switch {
+	case n.group || !sampled:
+		return result
+	case len(parts) > 1: // Which element an index picks now depends on the keys and the condition.
+		return result.WithSample(parts[0].Salted(value.Tuple(parts[1:])))
+	default:
+		return result.WithSample(parts[0])
+	}
+}

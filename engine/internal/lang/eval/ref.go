@@ -1,0 +1,155 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+)
+
+// RefKind says what a reference names.
+type RefKind uint8
+
+// The kinds of reference.
+const (
+	Var RefKind = iota
+	Local
+	Resource
+	Module
+	Count
+	Each
+	Self
+	Path
+	// Terraform is terraform.x or tofu.x.
+	Terraform
+)
+
+// Ref is a reference from an expression to something in its module.
+type Ref struct {
+	Kind RefKind
+	// Name is the name after the first dot. It is empty for Resource and Self.
+	Name string
+	// Block is set for Resource.
+	Block addr.Block
+	// Key is the literal index after a resource or module call, if there is one.
+	Key addr.Key
+	// Output is the attribute after a module call or its key, if there is one.
+	Output string
+	// Range covers the reference without Rest.
+	Range hcl.Range
+	// Rest holds the steps that follow all of the above.
+	Rest hcl.Traversal
+}
+
+var namedKinds = map[string]RefKind{
+	"var": Var, "local": Local, "module": Module, "count": Count, "each": Each,
+	"path": Path, "terraform": Terraform, "tofu": Terraform,
+}
+
+var resourceModes = map[string]addr.Mode{"resource": addr.Managed, "data": addr.Data, "ephemeral": addr.Ephemeral}
+
+// ParseRef reads an absolute traversal as a reference.
+func ParseRef(traversal hcl.Traversal) (Ref, *hcl.Diagnostic) {
+	ref, _, problem := parseRef(traversal)
+	return ref, problem
+}
+
+// parseRef also returns the number of steps that name what a Scope resolves.
+func parseRef(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
+	ref, resolved, problem := parseSubject(traversal)
+	if problem != nil {
+		return Ref{}, 0, problem
+	}
+	used := resolved
+	if index, ok := stepAt(traversal, used).(hcl.TraverseIndex); ok && (ref.Kind == Resource || ref.Kind == Module) {
+		if ref.Key, ok = addr.KeyOf(index.Key); !ok {
+			return Ref{}, 0, invalidRef(index.SrcRange, "An instance key is a string, or a whole number that is not negative.")
+		}
+		used++
+	}
+	if ref.Kind == Module && used < len(traversal) {
+		if ref.Output = nameAt(traversal, used); ref.Output == "" {
+			return Ref{}, 0, invalidRef(traversal[used].SourceRange(), "Read an output of a module with a dot, as in module.%s%s.NAME.", ref.Name, ref.Key)
+		}
+		used++
+	}
+	ref.Range = traversal[:used].SourceRange()
+	if used < len(traversal) {
+		ref.Rest = traversal[used:]
+	}
+	return ref, resolved, nil
+}
+
+func parseSubject(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
+	root, name, rng := traversal.RootName(), nameAt(traversal, 1), traversal.SourceRange()
+	if kind, ok := namedKinds[root]; ok {
+		if name == "" {
+			return Ref{}, 0, invalidRef(rng, "%q is not a value on its own. Follow it with a dot and a name.", root)
+		}
+		return Ref{Kind: kind, Name: name}, 2, nil
+	}
+	if mode, ok := resourceModes[root]; ok {
+		block := addr.Block{Mode: mode, Type: name, Name: nameAt(traversal, 2)}
+		if block.Type == "" || block.Name == "" {
+			return Ref{}, 0, invalidRef(rng, "This reference needs a type and a name, as in %s.TYPE.NAME.", root)
+		}
+		return Ref{Kind: Resource, Block: block}, 3, nil
+	}
+	switch {
+	case root == "self":
+		return Ref{Kind: Self}, 1, nil
+	case root == "template" || root == "lazy" || root == "arg":
+		return Ref{}, 0, invalidRef(rng, "The name %q is reserved. For a resource of that type, write resource.%[1]s.NAME.", root)
+	case name == "":
+		return Ref{}, 0, invalidRef(rng, "%q is not a value. Write it in quotes for a string, or refer to var.%[1]s, local.%[1]s or a resource as TYPE.NAME.", root)
+	default:
+		return Ref{Kind: Resource, Block: addr.Block{Type: root, Name: name}}, 2, nil
+	}
+}
+
+func stepAt(traversal hcl.Traversal, i int) hcl.Traverser {
+	if i >= len(traversal) {
+		return nil
+	}
+	return traversal[i]
+}
+
+func nameAt(traversal hcl.Traversal, i int) string {
+	attr, _ := stepAt(traversal, i).(hcl.TraverseAttr)
+	return attr.Name
+}
+
+func invalidRef(rng hcl.Range, detail string, args ...any) *hcl.Diagnostic {
+	return diag.Errorf("invalid-reference", rng, "Invalid reference", detail, args...)
+}
+
+// Refs lists the references in an expression, which may be nil, whether or not an evaluation would reach them.
+func Refs(expr config.Expr) ([]Ref, hcl.Diagnostics) {
+	c := &compiler{}
+	if expr != nil {
+		c.expr(expr)
+	}
+	return c.refs()
+}
+
+// BodyRefs is Refs for the arguments and blocks of a body. The iterators of dynamic blocks are not references.
+func BodyRefs(body config.Body) ([]Ref, hcl.Diagnostics) {
+	c := &compiler{}
+	c.body(body)
+	return c.refs()
+}
+
+func (c *compiler) refs() ([]Ref, hcl.Diagnostics) {
+	var refs []Ref
+	var diags hcl.Diagnostics
+	for _, in := range c.inputs {
+		switch in := in.(type) {
+		case *reference:
+			refs = append(refs, in.ref)
+		case *malformed:
+			diags = append(diags, in.problem)
+		}
+	}
+	return refs, diags
+}

@@ -1,0 +1,165 @@
+package eval
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// input is a leaf whose value comes from outside the expression.
+type input interface {
+	node
+	// peek returns the value without reporting anything. It is nil if there is none.
+	peek(f *frame) *value.Value
+}
+
+func (c *compiler) traversal(traversal hcl.Traversal) node {
+	root := traversal.RootName()
+	if bound, ok := c.lookup(binding{name: root}); ok {
+		return traverse(c.input(bound), traversal[1:])
+	}
+	if c.template {
+		return traverse(c.input(&templateVariable{root, traversal[0].SourceRange()}), traversal[1:])
+	}
+	ref, resolved, problem := parseRef(traversal)
+	if problem != nil {
+		return c.input(&malformed{problem})
+	}
+	return traverse(c.input(&reference{ref}), traversal[resolved:])
+}
+
+// iterator is a place in frame.bound.
+type iterator int
+
+func (n iterator) eval(f *frame) *value.Value { return f.bound[n] }
+func (n iterator) peek(f *frame) *value.Value { return f.bound[n] }
+
+type reference struct{ ref Ref }
+
+var errReference = errors.New("this value cannot refer to anything else")
+
+func (n *reference) eval(f *frame) *value.Value {
+	if f.scope == nil {
+		return f.fail(notConstant, &n.ref.Range, errReference)
+	}
+	v, problem := f.scope.Resolve(&n.ref)
+	if problem != nil {
+		f.report(problem)
+	}
+	if v == nil {
+		return reported
+	}
+	return v
+}
+
+func (n *reference) peek(f *frame) *value.Value {
+	if f.scope == nil {
+		return nil
+	}
+	v, problem := f.scope.Resolve(&n.ref)
+	if problem != nil {
+		return nil
+	}
+	return v
+}
+
+// report records a diagnostic about a reference, once however many elements repeat it.
+func (f *frame) report(problem *hcl.Diagnostic) {
+	repeats := func(d *hcl.Diagnostic) bool {
+		return d == problem || d.Subject != nil && problem.Subject != nil && *d.Subject == *problem.Subject
+	}
+	if f.spend(int64(len(f.static))) && !slices.ContainsFunc(f.static, repeats) {
+		f.static = append(f.static, problem)
+	}
+}
+
+// malformed is a traversal that is not a reference.
+type malformed struct{ problem *hcl.Diagnostic }
+
+func (n *malformed) eval(f *frame) *value.Value {
+	f.report(n.problem)
+	return reported
+}
+
+func (n *malformed) peek(*frame) *value.Value { return nil }
+
+// path is a run of attributes and literal indexes.
+type path struct {
+	source node
+	steps  []step
+}
+
+// step is an attribute, or an index when key is set.
+type step struct {
+	name string
+	key  *value.Value
+	rng  hcl.Range
+}
+
+func traverse(source node, traversal hcl.Traversal) node {
+	if len(traversal) == 0 {
+		return source
+	}
+	steps := make([]step, len(traversal))
+	for i, traverser := range traversal {
+		steps[i] = step{name: nameAt(traversal, i), rng: traverser.SourceRange()}
+		if index, ok := traverser.(hcl.TraverseIndex); ok {
+			steps[i].key = value.FromCty(index.Key)
+		}
+	}
+	return &path{source, steps}
+}
+
+func (n *path) eval(f *frame) *value.Value {
+	v := n.source.eval(f)
+	f.spend(int64(len(n.steps) / 2))
+	for i := range n.steps {
+		if step := &n.steps[i]; step.key != nil {
+			v = f.index(v, step.key, &step.rng)
+		} else {
+			v = f.attribute(v, step.name, &step.rng)
+		}
+	}
+	return v
+}
+
+func (f *frame) attribute(v *value.Value, name string, rng *hcl.Range) *value.Value {
+	if held := v.Get(name); held != nil {
+		return held
+	}
+	attr, err := value.GetAttr(v, name)
+	if err != nil {
+		return f.fail(badAttribute, rng, err)
+	}
+	if v.IsKnown() {
+		f.suspect(attr)
+	} else if origin, copied := v.Copied(); !copied || origin.Attribute != "" || v.Sample() != nil {
+		f.suspect(v) // Only a whole instance is sure to have the attribute.
+	}
+	return attr
+}
+
+type index struct {
+	coll, key node
+	rng       *hcl.Range
+}
+
+func (n *index) eval(f *frame) *value.Value { return f.index(f.eval(n.coll), f.eval(n.key), n.rng) }
+
+func (f *frame) index(coll, key *value.Value, rng *hcl.Range) *value.Value {
+	if sample := coll.Sample(); sample != nil {
+		f.spend(min(sample.Count(), value.LargestSalted))
+	}
+	elem, err := value.Index(coll, key)
+	if err != nil {
+		return f.fail(badIndex, rng, err)
+	}
+	if !coll.IsAfterApply() && !key.IsAfterApply() {
+		f.suspect(key)
+		f.suspect(coll)
+	}
+	return elem
+}

@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+var (
+	errTryUsage = errors.New("try() takes at least one argument")
+	errCanUsage = errors.New("can() takes exactly one argument")
+)
+
+// attempts compiles a call of try or can.
+func (c *compiler) attempts(name string, expr *hclsyntax.FunctionCallExpr) node {
+	args := c.exprs(expr.Args)
+	switch {
+	case name == "can" && len(args) != 1:
+		return &mistake{badCall, &expr.NameRange, errCanUsage}
+	case len(args) == 0:
+		return &mistake{badCall, &expr.NameRange, errTryUsage}
+	}
+	if expr.ExpandFinal { // The elements are values already, so the first one succeeds.
+		args[len(args)-1] = &index{args[len(args)-1], literal{value.Int(0)}, &expr.NameRange}
+	}
+	if name == "can" {
+		return can{args[0]}
+	}
+	return &try{args, &expr.NameRange}
+}
+
+type try struct {
+	args []node
+	rng  *hcl.Range
+}
+
+func (n *try) eval(f *frame) *value.Value {
+	outer, before := f.doubt, len(f.problems)
+	// candidates are the arguments that may be the first to succeed. doubt is why the first may not.
+	var candidates []*value.Value
+	var doubt *value.Value
+	var last problem
+	for _, arg := range n.args {
+		f.doubt = nil
+		v := f.eval(arg)
+		if len(f.problems) > before {
+			last, f.problems = f.problems[before], f.problems[:before]
+			continue
+		}
+		if f.doubt == nil {
+			f.doubt = outer
+			if doubt == nil {
+				return succeeded(v)
+			}
+			return firstOf(doubt, append(candidates, v))
+		}
+		if candidates = append(candidates, v); doubt == nil {
+			doubt = f.doubt
+		}
+	}
+	if f.doubt = doubt; doubt != nil {
+		return firstOf(doubt, candidates)
+	}
+	f.doubt = outer
+	return f.fail(badCall, n.rng, lazyError(func() string {
+		return fmt.Sprintf("no argument of try() succeeds. The last one fails at line %d: %s", last.rng.Start.Line, last.err)
+	}))
+}
+
+// succeeded is the result of try for an argument with no error. If any part of it is known after apply,
+// the real tools know nothing of the whole, since that part might yet fail.
+func succeeded(v *value.Value) *value.Value {
+	switch {
+	case v.IsAfterApply():
+		return v.Unrefined()
+	case v.HasAfterApply():
+		return value.Derive("try", cty.DynamicPseudoType, v)
+	default:
+		return v
+	}
+}
+
+// firstOf is the result of try when it is not known offline which of the candidates succeeds.
+func firstOf(doubt *value.Value, candidates []*value.Value) *value.Value {
+	if len(candidates) == 1 {
+		return succeeded(candidates[0])
+	}
+	return value.Choose("try", cty.DynamicPseudoType, doubt, candidates...)
+}
+
+type can struct{ arg node }
+
+func (n can) eval(f *frame) *value.Value {
+	outer := f.doubt
+	f.doubt = nil
+	v, ok := f.attempt(n.arg)
+	doubt := f.doubt
+	f.doubt = outer
+	switch {
+	case !ok:
+		return value.Bool(false)
+	case doubt != nil:
+		return value.Choose("can", cty.Bool, doubt, v).NotNull().Nonsensitive()
+	case v.HasAfterApply():
+		return value.Derive("can", cty.Bool, v).Nonsensitive()
+	default:
+		return value.Bool(true)
+	}
+}

@@ -1,0 +1,201 @@
+package funcs
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+func isEmptyString(v *value.Value) bool { return v.Kind() == value.StringKind && v.Str() == "" }
+
+// isFilled reports whether an unknown is one that the real tool has, and that is neither null nor "".
+func isFilled(v *value.Value) bool {
+	ty := v.Type()
+	return v.IsOffline() && !v.MayBeNull() && (v.IsNonEmpty() || ty != cty.String && ty != cty.DynamicPseudoType)
+}
+
+func coalesce(c *call) (*value.Value, error) {
+	types := make([]cty.Type, len(c.args))
+	for i, arg := range c.args {
+		types[i] = arg.Type()
+	}
+	ty := value.Unify(types)
+	if ty == cty.NilType {
+		if !slices.ContainsFunc(c.args, (*value.Value).HasInexactType) {
+			return nil, errors.New("all the arguments must have the same type")
+		}
+		ty = cty.DynamicPseudoType
+	}
+	for i, arg := range c.args {
+		v, err := value.Widen(arg, ty)
+		switch {
+		case err != nil:
+			return nil, &ArgError{i, err}
+		case v.IsNull() || ty == cty.String && isEmptyString(v):
+		case v.IsKnown() || isFilled(v):
+			return v, nil
+		case v.IsOffline():
+			return c.firstOffline(v, c.args[i+1:]), nil
+		default:
+			return refined(value.Derive(c.name, v.Type(), c.args[i:]...)), nil
+		}
+	}
+	return nil, errors.New("every argument is null or an empty string")
+}
+
+// firstOffline is coalesce of an offline value and what follows it.
+func (c *call) firstOffline(v *value.Value, others []*value.Value) *value.Value {
+	if !slices.ContainsFunc(others, func(other *value.Value) bool { return !other.IsNull() && !isEmptyString(other) }) {
+		return v.NotNull() // It is v, or else the real tool fails.
+	}
+	result := value.Choose(c.name, v.Type(), v, others...)
+	if v.Type() == cty.String {
+		return result.NonEmpty()
+	}
+	return result.NotNull()
+}
+
+func coalesceList(c *call) (*value.Value, error) {
+	for i, arg := range c.args {
+		if !arg.IsKnown() {
+			break
+		}
+		if !isIndexed(arg) && (!arg.IsNull() || !arg.Type().IsListType() && !arg.Type().IsTupleType()) {
+			return nil, c.wrongKind(i, aList)
+		}
+	}
+	for _, arg := range c.args {
+		switch least, _ := arg.Bounds(); {
+		case arg.Len() > 0 || arg.IsOffline() && least > 0:
+			return arg, nil
+		case !arg.IsKnown():
+			return withSoleSample(c.waitFor(cty.DynamicPseudoType, arg), c.args), nil
+		}
+	}
+	return nil, errors.New("every argument is null or empty")
+}
+
+func compact(c *call) (*value.Value, error) {
+	list := c.args[0]
+	if !list.IsKnown() {
+		return withSoleSample(c.derived(), c.args), nil
+	}
+	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool { return v.IsNull() || isEmptyString(v) })
+	if slices.ContainsFunc(elems, func(v *value.Value) bool { return !v.IsKnown() && !isFilled(v) }) {
+		return c.someOf(elems, func(v *value.Value) bool { return v.IsKnown() || isFilled(v) }), nil
+	}
+	return value.List(cty.String, elems), nil
+}
+
+// someOf is an unknown list of some of elems. Those that pass the test are certainly in it.
+func (c *call) someOf(elems []*value.Value, certain func(*value.Value) bool) *value.Value {
+	list := value.List(elementType(c.args[0]), elems)
+	result := value.Derive(c.name, list.Type(), list).NotNull()
+	if result.IsAfterApply() {
+		return result
+	}
+	least := int64(0)
+	for _, elem := range elems {
+		if certain(elem) {
+			least++
+		}
+	}
+	return result.WithBounds(least, int64(len(elems)))
+}
+
+func distinct(c *call) (*value.Value, error) {
+	list := c.args[0]
+	if !list.IsKnown() || list.HasAfterApply() {
+		return withSoleSample(value.Derive(c.name, list.Type(), list).NotNull(), c.args), nil
+	}
+	if err := c.spendOn(list); err != nil {
+		return nil, err
+	}
+	seen := make(map[uint64]bool, list.Len())
+	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool {
+		repeated := seen[v.Hash()]
+		seen[v.Hash()] = true
+		return repeated
+	})
+	if len(elems) > 1 && !list.IsWhollyKnown() {
+		return c.someOf(elems, func(v *value.Value) bool { return v == elems[0] || v.IsWhollyKnown() && elems[0].IsWhollyKnown() }), nil
+	}
+	return sequenceLike(list, elems), nil
+}
+
+func sortStrings(c *call) (*value.Value, error) {
+	list := c.args[0]
+	switch {
+	case list.Len() == 1 && list.HasOffline():
+		return list, nil
+	case !list.IsWhollyKnown():
+		return withSoleSample(c.derived(), c.args).WithBounds(list.Bounds()).Settled(), nil
+	}
+	if err := c.spendOn(list); err != nil {
+		return nil, err
+	}
+	elems := elements(list)
+	if slices.ContainsFunc(elems, (*value.Value).IsNull) {
+		return nil, argErrorf(0, "a null element cannot be sorted")
+	}
+	slices.SortStableFunc(elems, func(a, b *value.Value) int { return strings.Compare(a.Str(), b.Str()) })
+	return value.List(cty.String, elems), nil
+}
+
+func allTrue(c *call) (*value.Value, error) {
+	list := c.args[0]
+	if !list.IsKnown() {
+		return c.derived(), nil
+	}
+	var offline *value.Value
+	for _, v := range elements(list) {
+		switch {
+		case v.IsAfterApply() && offline == nil:
+			return c.waitFor(cty.Bool, v), nil
+		case v.IsAfterApply():
+			return c.waitFor(cty.Bool, offline), nil
+		case v.IsOffline() && offline == nil:
+			offline = v
+		case v.IsKnown() && !v.True():
+			return value.Bool(false), nil
+		}
+	}
+	if offline != nil {
+		return c.derived(), nil
+	}
+	return value.Bool(true), nil
+}
+
+func anyTrue(c *call) (*value.Value, error) {
+	if !c.args[0].IsKnown() {
+		return c.derived(), nil
+	}
+	return c.anyOf(elements(c.args[0])), nil
+}
+
+// anyOf reports whether one of some bools is true. An offline one may be, whatever waits for the apply.
+func (c *call) anyOf(answers []*value.Value) *value.Value {
+	var offline, afterApply []*value.Value
+	for _, answer := range answers {
+		switch {
+		case answer.IsOffline():
+			offline = append(offline, answer)
+		case answer.IsAfterApply():
+			afterApply = append(afterApply, answer)
+		case answer.True():
+			return value.Bool(true)
+		}
+	}
+	switch {
+	case offline != nil:
+		return c.waitFor(cty.Bool, offline...)
+	case afterApply != nil:
+		return c.waitFor(cty.Bool, afterApply...)
+	default:
+		return value.Bool(false)
+	}
+}

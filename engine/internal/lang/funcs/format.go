@@ -1,0 +1,147 @@
+package funcs
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/ctystrings"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+func format(c *call) (*value.Value, error) { return c.formatOne(c.args) }
+
+// formatOne formats args[1:] by args[0].
+func (c *call) formatOne(args []*value.Value) (*value.Value, error) {
+	spec := args[0]
+	if spec.IsKnown() && !slices.ContainsFunc(args, (*value.Value).HasAfterApply) {
+		if parts, ok := plainParts(spec.Str(), args[1:]); ok {
+			if err := c.spendOn(parts...); err != nil {
+				return nil, err
+			}
+			return value.Concat(parts).DerivedFrom(args...), nil
+		}
+	}
+	if !allWhollyKnown(args) {
+		result := value.Derive("format", cty.String, args...).NotNull()
+		if prefix, _, found := strings.Cut(spec.Str(), "%"); found && spec.IsKnown() && c.name == "format" {
+			return result.WithPrefix(ctystrings.SafeKnownPrefix(prefix)), nil
+		}
+		return result, nil
+	}
+	if err := c.spendOnVerbs(spec.Str(), args[1:]); err != nil {
+		return nil, err
+	}
+	result, err := c.callLibrary(stdlib.FormatFunc, args...)
+	if err != nil {
+		return nil, err
+	}
+	return result.DerivedFrom(args...), nil
+}
+
+// plainParts cuts a format that has only bare %s and %d verbs into the strings to join.
+// Joined as a template is, format("%s-a", x) has the same term as "${x}-a".
+func plainParts(spec string, args []*value.Value) (parts []*value.Value, ok bool) {
+	for _, arg := range args {
+		literal, rest, _ := strings.Cut(spec, "%")
+		_, whole := arg.Int64()
+		if arg.IsNull() || !strings.HasPrefix(rest, "s") && (!strings.HasPrefix(rest, "d") || !whole) {
+			return nil, false
+		}
+		text, err := value.Convert(arg, cty.String)
+		if err != nil {
+			return nil, false
+		}
+		parts, spec = append(parts, value.String(literal), text), rest[1:]
+	}
+	return append(parts, value.String(spec)), !strings.Contains(spec, "%")
+}
+
+// verb matches a verb's width, precision, argument number and letter.
+var verb = regexp.MustCompile(`%[0#+\- ]*(\d*)(?:\.(\d*))?(?:\[(\d+)\])?(.?)`)
+
+// spendOnVerbs pays for all that a format asks to be written.
+func (c *call) spendOnVerbs(spec string, args []*value.Value) error {
+	if err := c.Budget.Spend(int64(len(spec))); err != nil {
+		return err
+	}
+	number := func(digits string) int64 {
+		n, _ := strconv.ParseInt(digits, 10, 48) // A number that is too large gives the largest.
+		return n
+	}
+	next := int64(0)
+	for _, match := range verb.FindAllStringSubmatch(spec, -1) {
+		width, precision, position, letter := match[1], match[2], match[3], match[4]
+		if letter == "%" {
+			continue
+		}
+		if position != "" {
+			next = number(position) - 1
+		}
+		if err := c.Budget.Spend(number(width) + number(precision)); err != nil {
+			return err
+		}
+		if next >= 0 && next < int64(len(args)) {
+			if err := c.spendOnVerb(args[next], strings.ContainsAny(letter, "bdoxXeEfgG")); err != nil {
+				return err
+			}
+		}
+		next++
+	}
+	return nil
+}
+
+func (c *call) spendOnVerb(arg *value.Value, numeric bool) error {
+	if numeric {
+		n, err := c.convert(arg, cty.Number)
+		if isExceeded(err) {
+			return err
+		} else if err == nil {
+			arg = n
+		}
+	}
+	if err := c.spendOn(arg); err != nil {
+		return err
+	}
+	return c.spendOnCty(arg, stepsPerCtyElement)
+}
+
+func formatList(c *call) (*value.Value, error) {
+	var unknowns []*value.Value
+	rows := -1
+	for i, arg := range c.args {
+		switch {
+		case !arg.LengthKnown() || !arg.IsKnown() && (i == 0 || !isSingle(arg)):
+			unknowns = append(unknowns, arg)
+		case !arg.IsSequence():
+		case rows >= 0 && arg.Len() != rows:
+			return nil, argErrorf(i, "all the lists must have the same length")
+		default:
+			rows = arg.Len()
+		}
+	}
+	if len(unknowns) > 0 {
+		return c.waitFor(c.result, unknowns...), nil
+	}
+	if rows < 0 {
+		rows = 1
+	}
+	elems := make([]*value.Value, rows)
+	for row := range elems {
+		args := slices.Clone(c.args)
+		for i, arg := range args {
+			if arg.IsSequence() {
+				args[i] = arg.At(row)
+			}
+		}
+		var err error
+		if elems[row], err = c.formatOne(args); err != nil {
+			return nil, err
+		}
+	}
+	return value.List(cty.String, elems), c.Budget.Spend(int64(rows))
+}

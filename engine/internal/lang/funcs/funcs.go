@@ -1,0 +1,122 @@
+// Package funcs holds the built-in functions of Terraform and OpenTofu, over value.Value.
+//
+// Given values known only after apply, a function is exactly as known as the real one, because that
+// decides whether a count fails. Given values not known offline, it is as known as is sound.
+// The functions that need syntax (try, can and convert) belong to the evaluator.
+package funcs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Env is what a function may use besides its arguments.
+// Use one Env for a whole evaluation, templates included: it remembers the results of costly calls.
+type Env struct {
+	Engine wire.Engine
+	Budget *limit.Budget
+	// Files may be nil, and then no file is known offline.
+	Files *source.Tree
+	// Applied says that the configuration is a previous one, taken as applied.
+	Applied bool
+	// Template renders text with the entries of vars, a known object or map, as its only variables.
+	Template func(name string, text []byte, vars *value.Value) (*value.Value, error)
+
+	results  recent[*value.Value]
+	indexes  recent[*memberIndex]
+	patterns recent[*pattern]
+	// templates names the template functions that are rendering, outermost first.
+	templates []string
+	// draws counts the calls of impure functions, so that no two have the same term.
+	draws int64
+}
+
+func (e *Env) isOpenTofu() bool { return e.Engine == wire.OpenTofu }
+
+// ArgError blames one argument of a call.
+type ArgError struct {
+	Index int
+	Err   error
+}
+
+func (e *ArgError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *ArgError) Unwrap() error { return e.Err }
+
+// Function is a function of the configuration language.
+type Function struct {
+	name string
+	signature
+	style style
+	// only is the one engine that has the function, or empty.
+	only wire.Engine
+	// unremembered is set when a result depends on more than the arguments, or costs nothing to find.
+	unremembered bool
+	run          body
+}
+
+// body computes a result from arguments that fit the signature.
+type body func(*call) (*value.Value, error)
+
+// style says what Call does about unknowns and sensitivity, around a body.
+type style uint8
+
+const (
+	// opaque bodies see only wholly known arguments, and the result derives from all of them.
+	opaque style = iota
+	// shallow bodies move elements about. The result is sensitive if an argument itself is.
+	shallow
+	// deep bodies look inside elements. The result is sensitive if any part of an argument is.
+	deep
+	// manual bodies see to everything themselves.
+	manual
+)
+
+type signature struct {
+	params []param
+	// rest describes any further arguments. Its type is cty.NilType when there are none.
+	rest   param
+	result cty.Type
+}
+
+type param struct {
+	ty       cty.Type
+	nullable bool
+}
+
+// Lookup returns the engine's function of that name, or nil. Every provider is taken to have every function.
+func Lookup(name string, engine wire.Engine) *Function {
+	if strings.HasPrefix(name, "provider::") {
+		return providerFunction(name)
+	}
+	if f := builtIn[strings.TrimPrefix(name, "core::")]; f != nil && f.existsIn(engine) {
+		return f
+	}
+	return nil
+}
+
+// Names lists the engine's built-in functions in order, with those that belong to the evaluator.
+func Names(engine wire.Engine) []string {
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(builtIn)), func(name string) bool {
+		return !builtIn[name].existsIn(engine)
+	})
+	names = append(names, "can", "try")
+	if engine != wire.OpenTofu {
+		names = append(names, "convert")
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (f *Function) existsIn(engine wire.Engine) bool {
+	return f.only == "" || (f.only == wire.OpenTofu) == (engine == wire.OpenTofu)
+}

@@ -1,0 +1,85 @@
+package funcs
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+func sensitive(c *call) (*value.Value, error) { return c.args[0].Sensitive(), nil }
+
+func nonsensitive(c *call) (*value.Value, error) {
+	v := c.args[0]
+	if !v.IsSensitive() {
+		return v, nil
+	}
+	if v.Kind() == value.SetKind { // The elements of a real set carry no marks of their own.
+		if err := c.Budget.Spend(v.Count()); err != nil {
+			return nil, err
+		}
+		return unmarked(v), nil
+	}
+	return v.Nonsensitive(), c.Budget.Spend(int64(v.Len()))
+}
+
+func isSensitive(c *call) (*value.Value, error) {
+	v := c.args[0]
+	if v.IsKnown() || v.IsSensitive() && (v.IsOffline() || !c.isOpenTofu()) {
+		return value.Bool(v.IsSensitive()), nil
+	}
+	return c.waitForArgs(c.result), nil
+}
+
+func ephemeralAsNull(c *call) (*value.Value, error) {
+	if err := c.Budget.Spend(c.args[0].Count()); err != nil {
+		return nil, err
+	}
+	return lasting(c.args[0]), nil
+}
+
+// lasting returns v with null for each part that is ephemeral.
+func lasting(v *value.Value) *value.Value {
+	switch {
+	case v.IsEphemeral():
+		return value.Null(v.Type()).SensitiveLike(v)
+	case v.Len() == 0 || !v.HasEphemeral():
+		return v
+	}
+	elems := elements(v)
+	for i, elem := range elems {
+		elems[i] = lasting(elem)
+	}
+	return rebuilt(v, elems)
+}
+
+// unmarked returns v with no part of it sensitive.
+func unmarked(v *value.Value) *value.Value {
+	if !v.HasSensitive() {
+		return v
+	}
+	if v = v.Nonsensitive(); !v.HasSensitive() || v.Len() == 0 {
+		return v
+	}
+	elems := elements(v)
+	for i, elem := range elems {
+		elems[i] = unmarked(elem)
+	}
+	return rebuilt(v, elems)
+}
+
+// rebuilt returns a collection like v, with other elements.
+func rebuilt(v *value.Value, elems []*value.Value) *value.Value {
+	switch {
+	case v.Kind() == value.MapKind:
+		return value.SortedMap(elementType(v), v.Keys(), elems)
+	case v.Rest() != nil:
+		return value.SortedObject(v.Keys(), elems).Open(v.Rest().MarkedLike(v))
+	case v.Kind() == value.ObjectKind:
+		return value.SortedObject(v.Keys(), elems)
+	case v.Kind() == value.SetKind:
+		return value.Set(elementType(v), elems)
+	default:
+		return sequenceLike(v, elems)
+	}
+}
+
+// ownMarks stands for a collection without its elements, as an operand of DerivedFrom.
+func ownMarks(v *value.Value) *value.Value { return value.Bool(true).MarkedLike(v) }

@@ -1,0 +1,112 @@
+package funcs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+func allWhollyKnown(values []*value.Value) bool {
+	return !slices.ContainsFunc(values, func(v *value.Value) bool { return !v.IsWhollyKnown() })
+}
+
+func allKnown(values []*value.Value) bool {
+	return !slices.ContainsFunc(values, func(v *value.Value) bool { return !v.IsKnown() })
+}
+
+// derived is the unknown result of a function that reads the whole of its arguments.
+func (c *call) derived() *value.Value {
+	return refined(value.Derive(c.name, c.result, c.args...))
+}
+
+// refined marks a result as not null when it has a type, as cty does.
+func refined(v *value.Value) *value.Value {
+	if v.Type() == cty.DynamicPseudoType {
+		return v
+	}
+	return v.NotNull()
+}
+
+// waitFor is the unknown result of a function that is held up by some parts of its arguments only.
+// Those parts decide which kind of unknown it is. It is not sensitive, whatever the other parts are.
+func (c *call) waitFor(ty cty.Type, parts ...*value.Value) *value.Value {
+	v := value.Choose(c.name, ty, value.Tuple(parts), c.args...).Nonsensitive()
+	if v.IsOffline() {
+		return v.NotNull()
+	}
+	return refined(v)
+}
+
+// waitForArgs is waitFor the arguments that are themselves unknown.
+func (c *call) waitForArgs(ty cty.Type) *value.Value {
+	return c.waitFor(ty, slices.DeleteFunc(slices.Clone(c.args), (*value.Value).IsKnown)...)
+}
+
+// offline is a result that the real tool would have, and that no input to plangraph can supply.
+func (c *call) offline(identity ...*value.Value) *value.Value {
+	source := value.Source{Kind: "other", Name: c.name + "()"}
+	return value.Offline(source, value.String(c.name), value.Tuple(identity)).Typed(c.result)
+}
+
+// withSoleSample gives an unknown collection the sample of the one part that has any.
+func withSoleSample(v *value.Value, parts []*value.Value) *value.Value {
+	var sole *value.Value
+	for _, part := range parts {
+		if sample := part.Sample(); sample != nil && sole != nil {
+			return v
+		} else if sample != nil {
+			sole = sample
+		}
+	}
+	if sole == nil || !v.IsOffline() {
+		return v
+	}
+	return v.WithSample(sole)
+}
+
+// typeOr returns the type of an unknown if it passes the test, and otherwise fallback.
+func typeOr(v *value.Value, test func(cty.Type) bool, fallback cty.Type) cty.Type {
+	if test(v.Type()) {
+		return v.Type()
+	}
+	return fallback
+}
+
+// elementType returns the type of the elements of a list, set or map, and "any" for other values.
+func elementType(v *value.Value) cty.Type {
+	if kind := v.Kind(); kind != value.TupleKind && kind != value.ObjectKind && v.Type().IsCollectionType() {
+		return v.Type().ElementType()
+	}
+	return cty.DynamicPseudoType
+}
+
+// isSingle reports whether an unknown is not a list, set or tuple.
+//
+// The real tools read that from a provider's schema. Here the name of the attribute must tell. For an
+// offline value only the names that always mean one string count. For a value known after apply any
+// singular name does, since the other answer would report a count that the real tool accepts as an error.
+func isSingle(v *value.Value) bool {
+	if ty := v.Type(); ty != cty.DynamicPseudoType {
+		return !ty.IsListType() && !ty.IsSetType() && !ty.IsTupleType()
+	}
+	origin, copied := v.Copied()
+	if !copied || v.Sample() != nil {
+		return v.IsNonEmpty()
+	}
+	path := origin.Attribute
+	switch word := path[strings.LastIndexAny(path, "._")+1:]; {
+	case path == "":
+		return true
+	case origin.Instance.Type == "terraform_data":
+		return path == "id"
+	case word == "id" || word == "arn" || word == "name":
+		return true
+	case word == "list" || word == "set" || word == "result":
+		return false
+	default:
+		return v.IsAfterApply() && (!strings.HasSuffix(word, "s") || word == "address" || word == "status")
+	}
+}

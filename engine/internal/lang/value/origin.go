@@ -1,0 +1,221 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+)
+
+// Origin says that a value was read from an attribute of a resource or data source.
+type Origin struct {
+	Instance *addr.Instance
+	// Attribute is a dotted path with no indexes. It is empty for the whole instance.
+	Attribute string
+	// through holds the origins that the attribute's own value had.
+	through *rope[Origin]
+}
+
+// Through lists where the attribute itself got its value, up to most.
+func (o Origin) Through(most int) []Origin { return o.through.items(most) }
+
+// OwnedBy marks a value as the whole value of an instance. Whatever is read from it has that origin.
+func (v *Value) OwnedBy(instance *addr.Instance) *Value {
+	clone := *v
+	clone.flags |= hasOrigin
+	clone.origins = leaf(Origin{Instance: instance})
+	return &clone
+}
+
+// Origins lists the attributes that any part of the value was read or computed from, up to most.
+func (v *Value) Origins(most int) []Origin { return v.allOrigins().items(most) }
+
+// Copied returns the attribute that the value is an unchanged copy of.
+func (v *Value) Copied() (Origin, bool) {
+	if v.origins == nil || !v.origins.isLeaf() {
+		return Origin{}, false
+	}
+	return v.origins.item, true
+}
+
+// HasOrigin reports whether any part of the value comes from a resource or data source.
+// Such a value may come from state, so no message may show it.
+func (v *Value) HasOrigin() bool { return v.flags&hasOrigin != 0 }
+
+// Ephemeral marks the value of an ephemeral variable. Like that of an ephemeral resource, it is told by its origin.
+func (v *Value) Ephemeral(variable string) *Value {
+	return v.OwnedBy(&addr.Instance{Block: addr.Block{Mode: addr.Ephemeral, Type: "var", Name: variable}})
+}
+
+// IsEphemeral reports whether the value itself comes from an ephemeral variable or resource.
+func (v *Value) IsEphemeral() bool { return v.origins != nil && v.HasEphemeral() }
+
+// HasEphemeral is IsEphemeral for any part of the value. It looks at a bounded number of origins.
+func (v *Value) HasEphemeral() bool {
+	const maxOrigins = 64
+	return slices.ContainsFunc(v.Origins(maxOrigins), func(o Origin) bool { return o.Instance.Mode == addr.Ephemeral })
+}
+
+// Sensitive returns the value marked as sensitive.
+func (v *Value) Sensitive() *Value { return v.with(sensitive | hasSensitive) }
+
+// IsSensitive reports whether the value itself is marked.
+func (v *Value) IsSensitive() bool { return v.flags&sensitive != 0 }
+
+// HasSensitive reports whether any part of the value is marked.
+func (v *Value) HasSensitive() bool { return v.flags&hasSensitive != 0 }
+
+// Nonsensitive returns the value without its own mark. Its elements keep theirs.
+func (v *Value) Nonsensitive() *Value {
+	clone := *v
+	clone.flags &^= sensitive | hasSensitive
+	for i := range v.Len() {
+		clone.flags |= v.body.elems[i].flags & hasSensitive
+	}
+	return &clone
+}
+
+// MarkSensitive marks the part of v at path, whose steps are keys and indexes.
+// A path that leads nowhere marks nothing, and one that enters a set or an unknown marks all of it.
+func MarkSensitive(v *Value, path []*Value) *Value {
+	if len(path) == 0 || v.kind == SetKind || v.kind == UnknownKind {
+		return v.Sensitive()
+	}
+	i, found := 0, false
+	if step := path[0]; v.IsMapping() && step.kind == StringKind {
+		i, found = slices.BinarySearch(v.body.keys, step.str)
+	} else if index, whole := step.Int64(); v.IsSequence() && whole {
+		i, found = int(index), index >= 0 && index < int64(v.Len())
+	}
+	if !found {
+		return v
+	}
+	elem := MarkSensitive(v.body.elems[i], path[1:])
+	marked := v.withBody(func(b *body) {
+		b.elems, b.extra = slices.Clone(b.elems), nil
+		b.elems[i] = elem
+	})
+	marked.flags |= elem.flags & hasSensitive
+	return marked
+}
+
+// SensitiveLike marks the value as sensitive if one of the others is, itself.
+func (v *Value) SensitiveLike(others ...*Value) *Value {
+	if slices.ContainsFunc(others, (*Value).IsSensitive) {
+		return v.Sensitive()
+	}
+	return v
+}
+
+// IsSecret reports whether no message may show the value, or a part of it.
+func (v *Value) IsSecret() bool { return v.flags&(hasSensitive|hasOrigin) != 0 }
+
+// DerivedFrom marks a value as computed from the whole of the operands:
+// it is sensitive if any part of them is, and has all their origins.
+func (v *Value) DerivedFrom(operands ...*Value) *Value {
+	var seen flags
+	for _, operand := range operands {
+		seen |= operand.flags
+	}
+	if seen&(hasSensitive|hasOrigin) == 0 {
+		return v
+	}
+	clone := *v
+	if seen&hasSensitive != 0 {
+		clone.flags |= sensitive | hasSensitive
+	}
+	for _, operand := range operands {
+		clone.origins = union(clone.origins, operand.allOrigins())
+	}
+	if clone.origins != nil {
+		clone.flags |= hasOrigin
+		clone.origins = clone.origins.branch()
+	}
+	return &clone
+}
+
+// KeyedBy gives an object the marks of the values that its keys were made from.
+// Their origins count among those of the object, but not of its elements.
+func (v *Value) KeyedBy(keys []*Value) *Value {
+	var origins *rope[Origin]
+	for _, key := range keys {
+		origins = union(origins, key.origins)
+	}
+	return v.keyedFrom(origins).SensitiveLike(keys...)
+}
+
+func (v *Value) keyedFrom(origins *rope[Origin]) *Value {
+	if origins == nil {
+		return v
+	}
+	keyed := v.withBody(func(b *body) { b.origins = union(origins, v.allOrigins()) })
+	keyed.flags |= hasOrigin | secretKeys
+	return keyed
+}
+
+// hidesKeys reports whether no message may show the keys or the length of a collection.
+func (v *Value) hidesKeys() bool { return v.flags&(sensitive|secretKeys) != 0 || v.origins != nil }
+
+// MarkedLike gives a converted or rebuilt value the own sensitivity and origin of the value it replaces.
+func (v *Value) MarkedLike(old *Value) *Value {
+	if old.origins == nil && !old.IsSensitive() {
+		return v
+	}
+	clone := *v
+	if old.IsSensitive() {
+		clone.flags |= sensitive | hasSensitive
+	}
+	if old.origins != nil {
+		clone.flags |= hasOrigin
+		clone.origins = old.origins
+	}
+	return &clone
+}
+
+// handDown returns an element of v with v's marks. The key is empty for an element of a sequence.
+func (v *Value) handDown(elem *Value, key string) *Value {
+	if v.origins == nil {
+		if v.IsSensitive() {
+			return elem.Sensitive()
+		}
+		return elem
+	}
+	clone := *elem
+	clone.flags |= hasOrigin
+	if v.IsSensitive() {
+		clone.flags |= sensitive | hasSensitive
+	}
+	origin, copied := v.Copied()
+	if !copied {
+		clone.origins = union(v.origins, elem.origins)
+		return &clone
+	}
+	origin.Attribute = joinPath(origin.Attribute, key)
+	if elem.origins != nil {
+		origin.through = elem.origins
+	}
+	clone.origins = leaf(origin)
+	return &clone
+}
+
+func (v *Value) allOrigins() *rope[Origin] {
+	if v.origins != nil || !v.HasOrigin() {
+		return v.origins
+	}
+	b := v.body
+	if b.origins == nil {
+		for _, elem := range b.elems {
+			b.origins = union(b.origins, elem.allOrigins())
+		}
+		if sample := v.Sample(); sample != nil {
+			b.origins = sample.allOrigins()
+		}
+	}
+	return b.origins
+}
+
+func joinPath(path, name string) string {
+	if path == "" || name == "" {
+		return path + name
+	}
+	return path + "." + name
+}

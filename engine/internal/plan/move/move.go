@@ -1,0 +1,270 @@
+// Package move works out where moved blocks, and the moves that count implies, take the objects in state.
+package move
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+)
+
+// Statement is a moved block with the module that declares it. It applies in every instance of that module.
+type Statement struct {
+	*config.Moved
+	Module addr.Module
+	// keyed says that the block moves one instance. Otherwise it moves them all, and each keeps its key.
+	keyed bool
+}
+
+// Set is the moves of one configuration.
+type Set struct {
+	Statements []*Statement
+	// from indexes the statements by what they move: an address with only its last key, if the statement is keyed.
+	from map[end][]*Statement
+	// named holds what a statement moves from or to, with no keys, and the module that is directly around
+	// such a resource. No move is implied for either.
+	named     map[addr.Resource]bool
+	resources map[addr.Resource]config.Repetition
+	calls     map[addr.Module]config.Repetition
+	// impliesModules says that count on a module call implies a move too.
+	impliesModules bool
+}
+
+// end is a resource, or a module when its Block is zero.
+type end struct {
+	addr.Resource
+	key   addr.Key
+	keyed bool
+}
+
+// Collect gathers a configuration's moves, and reports those that contradict each other.
+func Collect(root *config.Tree, impliesModules bool) (*Set, hcl.Diagnostics) {
+	s := &Set{
+		from: map[end][]*Statement{}, named: map[addr.Resource]bool{}, impliesModules: impliesModules,
+		resources: map[addr.Resource]config.Repetition{}, calls: map[addr.Module]config.Repetition{},
+	}
+	s.collect(root)
+	return s, s.conflicts()
+}
+
+func (s *Set) collect(tree *config.Tree) {
+	if tree.Call != nil {
+		s.calls[tree.Path] = tree.Call.Repetition
+	}
+	if tree.Module == nil {
+		return
+	}
+	for _, r := range tree.Resources {
+		s.resources[addr.Resource{Module: tree.Path, Block: r.Addr}] = r.Repetition
+	}
+	for _, moved := range tree.Moved {
+		st := &Statement{Moved: moved, Module: tree.Path, keyed: lastKey(moved.From).Kind != addr.NoKey || lastKey(moved.To).Kind != addr.NoKey}
+		from := end{Resource: st.Static(moved.From), key: lastKey(moved.From), keyed: st.keyed}
+		s.Statements, s.from[from] = append(s.Statements, st), append(s.from[from], st)
+		s.named[from.Resource], s.named[st.Static(moved.To)] = true, true
+		if !moved.From.IsModule() {
+			s.named[addr.Resource{Module: from.Module}], s.named[addr.Resource{Module: st.Static(moved.To).Module}] = true, true
+		}
+	}
+	for _, child := range tree.Children {
+		s.collect(child)
+	}
+}
+
+// Keyed reports whether the statement moves one instance, and not a whole resource or module call.
+func (st *Statement) Keyed() bool { return st.keyed }
+
+// Static returns one of the statement's ends from the root, with no keys.
+func (st *Statement) Static(t addr.Target) addr.Resource {
+	module := st.Module
+	for _, call := range t.Module.Calls() {
+		module = module.Child(call.Name)
+	}
+	return addr.Resource{Module: module, Block: t.Block}
+}
+
+func lastKey(t addr.Target) addr.Key {
+	if !t.IsModule() {
+		return t.Key
+	}
+	calls := t.Module.Calls()
+	return calls[len(calls)-1].Key
+}
+
+// conflicts reports two statements with one source or one destination, and statements that go round in a loop.
+func (s *Set) conflicts() hcl.Diagnostics {
+	type place struct {
+		text  string
+		keyed bool
+	}
+	at := func(st *Statement, t addr.Target) place { return place{st.Module.Qualify(t.String()), st.keyed} }
+	var diags hcl.Diagnostics
+	bySource, byDestination := map[place]*Statement{}, map[place]*Statement{}
+	for _, st := range s.Statements {
+		from, to := at(st, st.From), at(st, st.To)
+		if other := bySource[from]; other != nil && at(other, other.To) != to {
+			diags = append(diags, diag.Errorf("moved-ambiguous", st.Header, "Ambiguous moved blocks",
+				"%s is moved to both %s and %s.", st.From, other.To, st.To))
+		}
+		if other := byDestination[to]; other != nil && at(other, other.From) != from {
+			diags = append(diags, diag.Errorf("moved-ambiguous", st.Header, "Ambiguous moved blocks",
+				"Both %s and %s are moved to %s.", other.From, st.From, st.To))
+		}
+		bySource[from], byDestination[to] = st, st
+	}
+	chain := map[*Statement]*Statement{}
+	for _, first := range s.Statements {
+		st := first
+		for ; st != nil && chain[st] == nil; st = bySource[at(st, st.To)] {
+			chain[st] = first
+		}
+		if st != nil && chain[st] == first {
+			diags = append(diags, diag.Errorf("moved-loop", st.Header, "Moved blocks form a loop",
+				"Following the moves from %s leads back to it, so its object has no final address.", st.From))
+		}
+	}
+	return diags
+}
+
+// longestChain bounds the moves that one object makes.
+const longestChain = 1_000
+
+// journey is where one object would go.
+type journey struct {
+	to    addr.Instance
+	moves int
+	// space is what must be free for the last move: the instance, its whole resource, or a module instance.
+	space addr.Target
+	last  *Statement
+}
+
+// Apply returns the new address of each instance that moves. One whose destination is taken stays, with a warning.
+func (s *Set) Apply(instances []addr.Instance) (map[addr.Instance]addr.Instance, hcl.Diagnostics) {
+	var moving []addr.Instance
+	journeys := map[addr.Instance]journey{}
+	for _, instance := range instances {
+		if j := s.follow(instance); j.to != instance {
+			moving, journeys[instance] = append(moving, instance), j
+		}
+	}
+	if len(moving) == 0 {
+		return nil, nil
+	}
+	taken, occupied := map[addr.Instance]bool{}, map[addr.Target]bool{}
+	for _, instance := range instances {
+		if _, moves := journeys[instance]; !moves {
+			taken[instance] = true
+			occupied[addr.Target{Module: instance.Module}], occupied[addr.Target{Module: instance.Module, Block: instance.Block}] = true, true
+		}
+	}
+	slices.SortStableFunc(moving, func(a, b addr.Instance) int { return journeys[a].moves - journeys[b].moves })
+	moved := map[addr.Instance]addr.Instance{}
+	var diags hcl.Diagnostics
+	for _, from := range moving {
+		j := journeys[from]
+		if !taken[j.to] && !occupied[j.space] {
+			moved[from], taken[j.to] = j.to, true
+			continue
+		}
+		taken[from] = true
+		if j.last != nil {
+			diags = append(diags, diag.Warningf("moved-blocked", j.last.Header, "An object cannot be moved",
+				"%s stays where it is, because state already has an object at the address that it would move to.", from))
+		}
+	}
+	return moved, diags
+}
+
+func (s *Set) follow(from addr.Instance) journey {
+	j := journey{to: s.implied(from), space: nowhere}
+	var used []*Statement
+	for len(s.Statements) > 0 && j.moves < longestChain && s.step(&j, used) {
+		j.moves, used = j.moves+1, append(used, j.last)
+	}
+	return j
+}
+
+// nowhere is a space that nothing occupies.
+var nowhere = addr.Target{Key: addr.Key{Kind: addr.AnyKey}}
+
+// step makes the most specific move that applies and has not been made.
+func (s *Set) step(j *journey, used []*Statement) bool {
+	calls := j.to.Module.Calls()
+	at := end{Resource: j.to.Resource(), key: j.to.Key, keyed: true}
+	for depth := len(calls) + 1; depth > 0; depth-- {
+		for _, st := range slices.Concat(s.from[at], s.from[end{Resource: at.Resource}]) {
+			if !slices.Contains(used, st) && st.carry(j, calls) {
+				j.last = st
+				return true
+			}
+		}
+		if depth > 1 {
+			at = end{Resource: addr.Resource{Module: join(calls[:depth-1]).Module()}, key: calls[depth-2].Key, keyed: true}
+		}
+	}
+	return false
+}
+
+// carry moves an object whose address without keys the statement matches, if the keys match too.
+func (st *Statement) carry(j *journey, calls []addr.Call) bool {
+	depth := len(addr.ModuleInstance(st.Module).Calls())
+	from, to := st.From.Module.Calls(), st.To.Module.Calls()
+	if st.From.IsModule() && !st.keyed {
+		key := calls[depth+len(from)-1].Key
+		from[len(from)-1].Key, to[len(to)-1].Key = key, key
+	}
+	if !slices.Equal(calls[depth:depth+len(from)], from) {
+		return false
+	}
+	module := join(slices.Concat(calls[:depth], to))
+	j.to.Module, j.space = join(slices.Concat(calls[:depth], to, calls[depth+len(from):])), addr.Target{Module: module}
+	if !st.From.IsModule() {
+		j.to.Block, j.space.Block = st.To.Block, st.To.Block
+		if st.keyed {
+			j.to.Key, j.space = st.To.Key, nowhere
+		}
+	}
+	return true
+}
+
+// implied returns where adding or removing count takes an instance.
+func (s *Set) implied(instance addr.Instance) addr.Instance {
+	resource := instance.Resource()
+	if repetition, declared := s.resources[resource]; declared && !s.named[resource] {
+		instance.Key = impliedKey(instance.Key, repetition)
+	}
+	if s.impliesModules && instance.Module != "" {
+		calls := instance.Module.Calls()
+		var module addr.Module
+		for i, call := range calls {
+			module = module.Child(call.Name)
+			if repetition, declared := s.calls[module]; declared && !s.named[addr.Resource{Module: module}] {
+				calls[i].Key = impliedKey(call.Key, repetition)
+			}
+		}
+		instance.Module = join(calls)
+	}
+	return instance
+}
+
+func impliedKey(key addr.Key, repetition config.Repetition) addr.Key {
+	switch {
+	case repetition.Count != nil && key.Kind == addr.NoKey:
+		return addr.Index(0)
+	case repetition.Count == nil && repetition.ForEach == nil && key == addr.Index(0):
+		return addr.Key{}
+	default:
+		return key
+	}
+}
+
+func join(calls []addr.Call) addr.ModuleInstance {
+	var module addr.ModuleInstance
+	for _, call := range calls {
+		module = module.Child(call.Name, call.Key)
+	}
+	return module
+}

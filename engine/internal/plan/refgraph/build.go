@@ -1,0 +1,180 @@
+package refgraph
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/graph"
+	"github.com/plangraph/plangraph/engine/internal/input/state"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+)
+
+// Stored is a resource that has objects in state.
+type Stored struct {
+	Addr     addr.Resource
+	Provider state.Provider
+	// Recorded are dependencies to add where the configuration is only an outline that lacks some references.
+	Recorded []addr.Resource
+}
+
+type builder struct {
+	*Graph
+	modules []*Module
+	diags   hcl.Diagnostics
+	// linked holds the edges of the node being linked, so that each is added once.
+	linked map[linkKey]bool
+}
+
+// Build returns the graph of a configuration, and reports the references that name nothing.
+func Build(root *config.Tree, stored []Stored) (*Graph, hcl.Diagnostics) {
+	b := &builder{linked: map[linkKey]bool{}, Graph: &Graph{
+		Modules:   map[addr.Module]*Module{},
+		resources: map[addr.Resource]*Node{},
+		providers: map[state.Provider]*Node{},
+	}}
+	b.Root = b.declare(root, nil)
+	for _, m := range b.modules {
+		b.assignProviders(m)
+		b.assignImports(m)
+	}
+	for _, s := range stored {
+		b.declareOrphan(s)
+	}
+	for _, node := range b.Nodes {
+		b.link(node)
+	}
+	b.linkRecorded(stored)
+	b.sort()
+	b.collectDeps()
+	return b.Graph, b.diags
+}
+
+func (b *builder) node(kind Kind, m *Module, name string, rng hcl.Range) *Node {
+	n := &Node{ID: b.Add(), Kind: kind, Module: m, Slot: m.Slots, Name: name, Range: rng}
+	m.Slots++
+	b.Nodes = append(b.Nodes, n)
+	return n
+}
+
+func (b *builder) declare(tree *config.Tree, parent *Module) *Module {
+	m := &Module{
+		Tree: tree, Parent: parent,
+		Variables: map[string]*Node{}, Locals: map[string]*Node{}, Outputs: map[string]*Node{},
+		Resources: map[addr.Block]*Node{}, Calls: map[string]*Module{},
+	}
+	b.Modules[tree.Path] = m
+	b.modules = append(b.modules, m)
+	if parent != nil {
+		name, header := string(tree.Path), tree.Call.Header
+		m.Expand, m.Close, m.Whole = b.node(Expand, m, name, header), b.node(Close, m, name, header), b.node(Whole, m, name, header)
+		if tree.Module == nil {
+			m.Opaque = b.node(Opaque, m, name, header)
+			return m
+		}
+	}
+	b.declareValues(m)
+	for _, r := range tree.Resources {
+		address := addr.Resource{Module: tree.Path, Block: r.Addr}
+		n := b.node(Resource, m, address.String(), r.Header)
+		n.Addr, n.Resource = address, r
+		m.Resources[r.Addr], b.resources[address] = n, n
+	}
+	for _, check := range tree.Checks {
+		b.node(Check, m, m.Path.Qualify("check."+check.Name), check.Header).Check = check
+	}
+	b.declareProviders(m)
+	for _, child := range tree.Children {
+		m.Calls[child.Call.Name] = b.declare(child, m)
+	}
+	return m
+}
+
+func (b *builder) declareValues(m *Module) {
+	for _, v := range m.Tree.Variables {
+		n := b.node(Variable, m, m.Path.Qualify("var."+v.Name), v.Header)
+		n.Variable, m.Variables[v.Name] = v, n
+		if len(v.Validations) > 0 {
+			n.Validation = b.node(Validation, m, "the validation of "+n.Name, v.Validations[0].Header)
+			n.Validation.Variable = v
+		}
+	}
+	if m.Call != nil {
+		for _, argument := range m.Call.Arguments {
+			if n := m.Variables[argument.Name]; n != nil {
+				n.Value, n.Range = argument, argument.Range
+			}
+		}
+	}
+	for _, local := range m.Tree.Locals {
+		n := b.node(Local, m, m.Path.Qualify("local."+local.Name), local.Range)
+		n.Value, m.Locals[local.Name] = local, n
+	}
+	for _, output := range m.Tree.Outputs {
+		n := b.node(Output, m, m.Path.Qualify("output."+output.Name), output.Header)
+		n.Output, m.Outputs[output.Name] = output, n
+	}
+}
+
+// declareOrphan adds the node of a resource whose block is gone. When its module is gone too it goes
+// in the root, where no module's expand or close node touches it.
+func (b *builder) declareOrphan(s Stored) {
+	if b.resources[s.Addr] != nil || b.Hides(s.Addr.Module) {
+		return
+	}
+	m := b.Modules[s.Addr.Module]
+	if m == nil {
+		m = b.Root
+	}
+	n := b.node(Orphan, m, s.Addr.String(), hcl.Range{})
+	n.Addr, n.Provider = s.Addr, b.storedProvider(s)
+	b.resources[s.Addr] = n
+}
+
+// Hides reports whether a module's blocks may exist unseen: it, or the nearest module around it that is
+// called, is not at hand or did not parse. Nothing in such a module may be taken as removed.
+func (g *Graph) Hides(path addr.Module) bool {
+	for g.Modules[path] == nil {
+		path, _ = path.Parent()
+	}
+	m := g.Modules[path]
+	return m.Opaque != nil || m.Incomplete
+}
+
+// sort orders the nodes, records the loops and then cuts them.
+func (b *builder) sort() {
+	sorting := b.Sort()
+	if len(sorting.SCCs) > 0 {
+		// A guessed edge must not make a cycle: the real references may well have none.
+		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
+			return arc.Label.guessed() && sorting.SameSCC(after, arc.On)
+		})
+		sorting = b.Sort()
+	}
+	b.SCCs = sorting.SCCs
+	for scc := range sorting.SCCs {
+		b.Loops = append(b.Loops, b.ShortestLoop(sorting, scc, func(id int) bool {
+			return !slices.Contains([]Kind{Close, Whole}, b.Nodes[id].Kind)
+		}))
+	}
+	if len(sorting.SCCs) > 0 {
+		// References are cut before structure, so that a module is still expanded before its content.
+		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
+			return arc.Label.written() && sorting.SameSCC(after, arc.On)
+		})
+		sorting = b.Sort()
+	}
+	b.Order = make([]*Node, len(sorting.Order))
+	for i, id := range sorting.Order {
+		b.Order[i] = b.Nodes[id]
+	}
+}
+
+// guessed reports whether the real graph may lack the edge.
+func (e *Edge) guessed() bool { return e.Rule == Recorded || e.After.Kind == Opaque && e.written() }
+
+// written reports whether the edge comes from a reference in the source.
+func (e *Edge) written() bool {
+	return e.Rule == Reference || e.Rule == DependsOn || e.Rule == Repetition
+}

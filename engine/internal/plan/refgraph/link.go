@@ -1,0 +1,288 @@
+package refgraph
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+)
+
+type linkKey struct {
+	before *Node
+	key    addr.Key
+	rule   Rule
+}
+
+// site is a place in a block where references stand.
+type site struct {
+	// Edge is the pattern of the edges from there.
+	Edge
+	// scope is the module in which names are looked up.
+	scope *Module
+	// self says what a reference to the block's own resource means there.
+	self selfReference
+}
+
+type selfReference uint8
+
+const (
+	selfRefused selfReference = iota
+	selfIgnored
+	selfOrders
+)
+
+// link adds the edges of one node.
+func (b *builder) link(n *Node) {
+	if len(b.linked) > 0 {
+		b.linked = map[linkKey]bool{}
+	}
+	m := n.Module
+	here := site{Edge: Edge{After: n, Rule: Reference}, scope: m}
+	caller := site{Edge: here.Edge, scope: m.Parent}
+	switch n.Kind {
+	case Variable:
+		if n.Value != nil {
+			b.expr(caller, n.Value.Expr)
+		}
+	case Validation:
+		b.structure(n, m.Variables[n.Variable.Name], Validates, n.Range)
+		b.conditions(here, n.Variable.Validations)
+	case Local:
+		b.expr(here, n.Value.Expr)
+	case Output:
+		b.expr(here, n.Output.Value)
+		b.dependsOn(here, n.Output.DependsOn)
+		b.conditions(here.in("a precondition"), n.Output.Preconditions)
+	case Resource:
+		b.linkResource(here, n.Resource)
+	case Provider:
+		if n.Settings != nil {
+			b.body(here, n.Settings.Body)
+			b.expr(here.in("for_each"), n.Settings.ForEach)
+		}
+	case Check:
+		b.linkCheck(here)
+	case Expand:
+		b.linkCall(caller, m.Call)
+	case Opaque:
+		for _, argument := range m.Call.Arguments {
+			b.expr(caller.in(argument.Name), argument.Expr)
+		}
+	case Whole:
+		b.structure(n, m.Close, ClosesModule, n.Range)
+		for _, name := range slices.Sorted(maps.Keys(m.Outputs)) {
+			b.structure(n, m.Outputs[name], ClosesModule, m.Outputs[name].Range)
+		}
+		return
+	case Close:
+		if m.Parent.Close != nil {
+			b.structure(m.Parent.Close, n, ClosesModule, n.Range)
+		}
+		return
+	case Orphan:
+	}
+	b.linkSurroundings(n)
+}
+
+// linkSurroundings puts a node after its provider and between its module's expand and close nodes.
+func (b *builder) linkSurroundings(n *Node) {
+	m := n.Module
+	if n.Provider != nil {
+		b.structure(n, n.Provider, UsesProvider, n.Provider.Range)
+	}
+	around := m
+	if n.Kind == Expand {
+		around = m.Parent
+	}
+	if around.Expand != nil {
+		b.structure(n, around.Expand, InModule, around.Expand.Range)
+	}
+	if m.Close != nil {
+		b.add(&Edge{After: m.Close, Before: n, Rule: ClosesModule, Range: n.Range, PlanOnly: n.Kind == Orphan})
+	}
+}
+
+func (b *builder) linkResource(s site, r *config.Resource) {
+	b.repetition(s, r.Repetition)
+	b.body(s, r.Body)
+	b.dependsOn(s, r.DependsOn)
+	b.expr(s.in("provider"), r.Provider.Key)
+	for _, trigger := range r.ReplaceTriggeredBy {
+		b.expr(s.in("replace_triggered_by"), trigger)
+	}
+	b.conditions(s.in("a precondition"), r.Preconditions)
+	b.conditions(s.in("a postcondition"), r.Postconditions)
+
+	provisioner := s.in("a provisioner")
+	provisioner.self = selfOrders
+	refs, diags := eval.BodyRefs(r.Provisioners)
+	b.refs(provisioner, refs, diags)
+
+	planning := s.in("prevent_destroy")
+	planning.PlanOnly = true
+	b.expr(planning, r.PreventDestroy)
+	planning.Argument, planning.scope, planning.self = "an import block", b.Root, selfIgnored
+	for _, imp := range s.After.Imports {
+		for _, expr := range append(KeyExprs(imp.To), imp.ID, imp.Identity, imp.ForEach) {
+			b.expr(planning, expr)
+		}
+	}
+}
+
+func (b *builder) linkCall(s site, call *config.Call) {
+	b.repetition(s, call.Repetition)
+	b.dependsOn(s, call.DependsOn)
+	for _, passed := range call.Providers {
+		b.expr(s.in("providers"), passed.InParent.Key)
+	}
+}
+
+func (b *builder) linkCheck(s site) {
+	check := s.After.Check
+	b.conditions(s, check.Asserts)
+	for _, r := range s.scope.Tree.Resources {
+		if r.Check == check {
+			b.add(&Edge{After: s.After, Before: s.scope.Resources[r.Addr], Rule: Reference, Range: r.Header})
+		}
+	}
+}
+
+// linkRecorded adds the dependencies that state records between configured resources.
+// One that the block names itself is left to that reference, which may be to a single instance.
+func (b *builder) linkRecorded(stored []Stored) {
+	for _, s := range stored {
+		after := b.resources[s.Addr]
+		if after == nil || after.Kind != Resource || len(s.Recorded) == 0 {
+			continue
+		}
+		named := map[*Node]bool{after: true}
+		for _, arc := range b.Waits[after.ID] {
+			named[arc.Label.Before] = true
+		}
+		for _, address := range s.Recorded {
+			if before := b.resources[address]; before != nil && before.Kind == Resource && !named[before] {
+				b.add(&Edge{After: after, Before: before, Rule: Recorded})
+			}
+		}
+	}
+}
+
+func (s site) in(argument string) site {
+	s.Argument = argument
+	return s
+}
+
+func (b *builder) repetition(s site, r config.Repetition) {
+	s.Rule = Repetition
+	b.expr(s.in("count"), r.Count)
+	b.expr(s.in("for_each"), r.ForEach)
+	b.expr(s.in("enabled"), r.Enabled)
+}
+
+func (b *builder) conditions(s site, conditions []config.Condition) {
+	s.self = selfIgnored
+	for _, c := range conditions {
+		b.expr(s, c.Condition)
+		b.expr(s, c.Message)
+	}
+}
+
+func (b *builder) body(s site, body config.Body) {
+	for _, attribute := range body.Attributes {
+		b.expr(s.in(attribute.Name), attribute.Expr)
+	}
+	for i, block := range body.Blocks {
+		refs, diags := eval.BodyRefs(config.Body{Blocks: body.Blocks[i : i+1]})
+		b.refs(s.in(block.Type), refs, diags)
+	}
+}
+
+func (b *builder) dependsOn(s site, traversals []hcl.Traversal) {
+	s.Rule, s.Argument = DependsOn, "depends_on"
+	for _, traversal := range traversals {
+		ref, problem := eval.ParseRef(traversal)
+		switch {
+		case problem != nil:
+			b.diags = append(b.diags, problem)
+		case ref.Kind == eval.Resource && len(ref.Rest) > 0:
+			b.diags = append(b.diags, diag.Errorf("depends-on-attribute", traversal.SourceRange(), "Invalid depends_on entry",
+				"An entry of depends_on names a whole resource or instance, such as %s, and not one of its attributes.", ref.Block))
+		default:
+			b.ref(s, &ref)
+		}
+	}
+}
+
+func (b *builder) expr(s site, expr config.Expr) {
+	if expr != nil {
+		refs, diags := eval.Refs(expr)
+		b.refs(s, refs, diags)
+	}
+}
+
+func (b *builder) refs(s site, refs []eval.Ref, diags hcl.Diagnostics) {
+	b.diags = append(b.diags, diags...)
+	for i := range refs {
+		b.ref(s, &refs[i])
+	}
+}
+
+func (b *builder) ref(s site, ref *eval.Ref) {
+	target := s.scope.Target(ref)
+	if problem := s.scope.validate(ref, target); problem != nil {
+		b.diags = append(b.diags, problem)
+	}
+	if target == nil {
+		return
+	}
+	edge := s.Edge
+	edge.Before, edge.Range = target, ref.Range
+	if target.Kind == Resource || s.Rule == DependsOn {
+		edge.Key = ref.Key
+	}
+	if target == s.After && target.Kind == Resource {
+		b.selfRef(s, &edge)
+		return
+	}
+	if target == s.After && target.Kind == Local {
+		b.diags = append(b.diags, diag.Errorf("self-reference", ref.Range, "A local value refers to itself", "%s cannot use its own value.", target.Name))
+		return
+	}
+	if target.Validation == s.After {
+		return
+	}
+	b.once(edge)
+	if target.Validation != nil {
+		edge.Before = target.Validation
+		b.once(edge)
+	}
+}
+
+func (b *builder) selfRef(s site, edge *Edge) {
+	switch s.self {
+	case selfRefused:
+		b.diags = append(b.diags, diag.Errorf("self-reference", edge.Range, "A block refers to itself",
+			"The arguments of %s cannot use its own attributes, or those of its other instances.", s.After.Name))
+	case selfOrders:
+		s.After.SelfEdges = append(s.After.SelfEdges, edge)
+	case selfIgnored:
+	}
+}
+
+func (b *builder) once(edge Edge) {
+	if key := (linkKey{edge.Before, edge.Key, edge.Rule}); !b.linked[key] {
+		b.linked[key] = true
+		b.add(&edge)
+	}
+}
+
+func (b *builder) structure(after, before *Node, rule Rule, rng hcl.Range) {
+	b.add(&Edge{After: after, Before: before, Rule: rule, Range: rng})
+}
+
+func (b *builder) add(e *Edge) { b.Wait(e.After.ID, e.Before.ID, e) }

@@ -1,0 +1,127 @@
+package refgraph
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/input/state"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+)
+
+// source returns the provider that a local name stands for in a module.
+func (m *Module) source(name string) string {
+	if source, ok := m.ProviderSources[name]; ok {
+		return source
+	}
+	if name == "terraform" {
+		return "builtin/terraform"
+	}
+	return "hashicorp/" + name
+}
+
+func (b *builder) declareProviders(m *Module) {
+	for _, block := range m.Providers {
+		empty := len(block.Body.Attributes)+len(block.Body.Blocks) == 0
+		if m.Parent != nil && empty {
+			continue // It only says that the caller passes this configuration.
+		}
+		n := b.provider(m, state.Provider{Module: m.Path, Source: m.source(block.Name), Alias: block.Alias})
+		n.Settings, n.Range = block, block.Header
+	}
+}
+
+func (b *builder) provider(m *Module, address state.Provider) *Node {
+	if b.providers[address] == nil {
+		n := b.node(Provider, m, providerName(address), hcl.Range{})
+		n.ProviderAddr, b.providers[address] = address, n
+	}
+	return b.providers[address]
+}
+
+func providerName(address state.Provider) string {
+	name := "provider." + path.Base(address.Source)
+	if address.Alias != "" {
+		name += "." + address.Alias
+	}
+	return address.Module.Qualify(name)
+}
+
+func (b *builder) assignProviders(m *Module) {
+	if m.Opaque != nil {
+		return
+	}
+	for _, r := range m.Tree.Resources {
+		ref := r.Provider
+		n := m.Resources[r.Addr]
+		if n.Provider = b.resolveProvider(m, m.source(ref.Name), ref.Alias); n.Provider == nil && !b.Root.Incomplete {
+			b.diags = append(b.diags, diag.Errorf("provider-missing", ref.Range, "Provider configuration not found",
+				"%s uses %s.%s, but no provider block has that alias, and no module call passes it.%s",
+				n.Name, ref.Name, ref.Alias, diag.Suggest(ref.Alias, b.aliases(m.source(ref.Name)))))
+		}
+	}
+}
+
+// resolveProvider finds the configuration that a module uses: its own, the one passed to it, or the one it inherits.
+func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
+	for {
+		address := state.Provider{Module: m.Path, Source: source, Alias: alias}
+		if n := b.providers[address]; n != nil {
+			return n
+		}
+		if m.Parent == nil && alias == "" {
+			return b.provider(m, address)
+		}
+		if m.Parent == nil {
+			return nil
+		}
+		passed := slices.IndexFunc(m.Call.Providers, func(p config.PassedProvider) bool {
+			return m.source(p.InChild.Name) == source && p.InChild.Alias == alias
+		})
+		if passed >= 0 {
+			ref := m.Call.Providers[passed].InParent
+			source, alias = m.Parent.source(ref.Name), ref.Alias
+		} else if alias != "" {
+			return b.placeholderProvider(m, address)
+		}
+		m = m.Parent
+	}
+}
+
+// placeholderProvider returns the node of an empty aliased provider block that no caller fills, or nil.
+func (b *builder) placeholderProvider(m *Module, address state.Provider) *Node {
+	for _, block := range m.Providers {
+		if block.Alias == address.Alias && m.source(block.Name) == address.Source {
+			return b.provider(m, address)
+		}
+	}
+	return nil
+}
+
+func (b *builder) aliases(source string) []string {
+	var aliases []string
+	for address := range maps.Keys(b.providers) {
+		if address.Source == source && address.Alias != "" {
+			aliases = append(aliases, address.Alias)
+		}
+	}
+	return aliases
+}
+
+// storedProvider finds the configuration that state records for an orphan.
+func (b *builder) storedProvider(s Stored) *Node {
+	if m := b.Modules[s.Provider.Module]; m != nil && m.Opaque == nil {
+		if n := b.resolveProvider(m, s.Provider.Source, s.Provider.Alias); n != nil {
+			return n
+		}
+	}
+	if len(b.Root.Files) > 0 && !b.Hides(s.Provider.Module) {
+		b.diags = append(b.diags, diag.Errorf("provider-missing", hcl.Range{}, "Provider configuration not found",
+			"%s was made with %s, which is no longer in the configuration. Put that provider block back until the resource is destroyed.",
+			s.Addr, providerName(s.Provider)))
+	}
+	return b.provider(b.Root, s.Provider)
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// A result tells a cycle three times: as a diagnostic, as a loop and as a finding. A rendering tells it once.
+
+// loops sorts the cycles of a result by the finding that reports them.
+type loops struct {
+	// ofFinding holds the first cycle of each finding, by its ID. The others are of further instances.
+	ofFinding map[string]*wire.Cycle
+	// unreported are those whose finding is silenced, or was not looked for.
+	unreported []wire.Cycle
+}
+
+func loopsOf(result *wire.Result) loops {
+	l, findingAt := loops{ofFinding: map[string]*wire.Cycle{}}, map[string]string{}
+	for _, f := range result.Findings {
+		if f.Rule == hazard.Cycle {
+			for _, address := range f.Addresses {
+				findingAt[address] = f.ID
+			}
+		}
+	}
+	for i, cycle := range result.Cycles {
+		names := cycle.Addresses
+		if len(names) == 0 && len(cycle.Hops) > 0 {
+			names = []string{cycle.Hops[0].After}
+		}
+		id := ""
+		if len(names) > 0 {
+			id = findingAt[names[0]]
+		}
+		if id == "" || slices.ContainsFunc(names, func(name string) bool { return findingAt[name] != id }) {
+			l.unreported = append(l.unreported, cycle)
+		} else if l.ofFinding[id] == nil {
+			l.ofFinding[id] = &result.Cycles[i]
+		}
+	}
+	return l
+}
+
+func cycleDetail(cycle *wire.Cycle) string {
+	if cycle.Graph == "plan" {
+		return "The loop is among references, so the real tool stops before it plans anything."
+	}
+	return "The configuration has no loop, but the steps of this apply do, so the plan fails."
+}
+
+func reasonsOf(edge wire.Edge) []wire.Reason { return append([]wire.Reason{edge.Reason}, edge.Via...) }
+
+// diagnosticsBesideCycles leaves out the diagnostic of each cycle, which is shown hop by hop.
+func diagnosticsBesideCycles(result *wire.Result) []wire.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d wire.Diagnostic) bool { return d.ID == "cycle" && len(result.Cycles) > 0 })
+}
+
+func cycleTitle(cycle wire.Cycle) string {
+	if len(cycle.Addresses) == 0 {
+		return "Cycle among values"
+	}
+	return "Cycle through " + some(cycle.Addresses, maxAddresses)
+}

@@ -1,0 +1,102 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// foldAbove is the most instances of one resource that get a line each.
+const foldAbove = 3
+
+// fold is one line of a list: an item, or several instances of one resource that are alike.
+type fold[T any] struct {
+	items []T
+	// label is the address, or stands for all the addresses.
+	label string
+}
+
+// foldInstances keeps the order of first appearance. describe gives an item's address, and what else must be equal to fold it.
+func foldInstances[T any](items []T, describe func(T) (address, likeness string)) []fold[T] {
+	type key struct {
+		resource addr.Resource
+		likeness string
+	}
+	type run struct {
+		items     []T
+		instances []addr.Instance
+	}
+	var runs []*run
+	byKey := map[key]*run{}
+	for _, item := range items {
+		address, likeness := describe(item)
+		instance, err := addr.ParseInstance(address)
+		k := key{instance.Resource(), likeness}
+		if byKey[k] == nil || err != nil {
+			byKey[k] = new(run)
+			runs = append(runs, byKey[k])
+		}
+		byKey[k].items, byKey[k].instances = append(byKey[k].items, item), append(byKey[k].instances, instance)
+	}
+	var folds []fold[T]
+	for _, r := range runs {
+		if len(r.items) > foldAbove {
+			folds = append(folds, fold[T]{r.items, labelInstances(r.instances)})
+			continue
+		}
+		for i, item := range r.items {
+			address, _ := describe(item)
+			folds = append(folds, fold[T]{r.items[i : i+1], address})
+		}
+	}
+	return folds
+}
+
+// labelInstances writes the keys of several instances together, as in web[0..3, 7].
+func labelInstances(instances []addr.Instance) string {
+	const maxKeys, longestList = 6, 72
+	first := instances[0]
+	if slices.ContainsFunc(instances, func(i addr.Instance) bool { return i.Module != first.Module || i.Key.Kind == addr.NoKey }) {
+		return fmt.Sprintf("%s and %d more instances", first, len(instances)-1)
+	}
+	var keys []string
+	for i := 0; i < len(instances); i++ {
+		start := instances[i].Key
+		key := start.String()
+		key = key[1 : len(key)-1]
+		for start.Kind == addr.IntKey && i+1 < len(instances) && instances[i+1].Key == addr.Index(instances[i].Key.Int+1) {
+			i++
+		}
+		if end := instances[i].Key; end != start {
+			key = fmt.Sprintf("%d..%d", start.Int, end.Int)
+		}
+		keys = append(keys, key)
+	}
+	list := keys[0]
+	for i, key := range keys[1:] {
+		if i+1 == maxKeys || len(list)+len(key) > longestList {
+			list += ", …"
+			break
+		}
+		list += ", " + key
+	}
+	return fmt.Sprintf("%s[%s] (%d instances)", first.Module.Qualify(first.Block.String()), list, len(instances))
+}
+
+// foldSteps folds the steps of one wave.
+func foldSteps(steps []wire.Step) []fold[wire.Step] {
+	folds := foldInstances(steps, func(s wire.Step) (string, string) { return s.Address, string(s.Op) + s.Deposed + " " + s.Batch })
+	for i, f := range folds {
+		folds[i].label += deposed(f.items[0].Deposed)
+	}
+	return folds
+}
+
+func deposed(key string) string {
+	if key == "" {
+		return ""
+	}
+	return " (deposed " + key + ")"
+}

@@ -1,0 +1,155 @@
+// Package render writes a result, a view or an explanation for people and for other tools.
+//
+// Text from a configuration is never trusted: each format escapes whatever its reader would act on.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Scope is the part of a result to render.
+type Scope uint8
+
+// The scopes. Each includes the diagnostics.
+const (
+	Everything Scope = iota
+	Findings
+	Fixes
+)
+
+// visible writes as escapes the characters that would move a cursor, hide text or reverse it. It keeps tabs.
+func visible(text string) string {
+	hidden := func(r rune) bool { return r != '\t' && !unicode.IsGraphic(r) || r == unicode.ReplacementChar }
+	if !strings.ContainsFunc(text, hidden) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if hidden(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// shorten cuts text to at most so many characters.
+func shorten(text string, most int) string {
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+func lines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// some lists up to most names, and counts the rest.
+func some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// place is "main.tf:12", or "" for no range.
+func place(r *wire.Range) string {
+	if r == nil {
+		return ""
+	}
+	text := r.Filename + ":" + strconv.Itoa(r.Start.Line)
+	if r.Side == wire.SideBefore {
+		return "previous " + text
+	}
+	return text
+}
+
+// origin is the source line or the state entry behind a reason.
+func origin(reason wire.Reason) string {
+	if reason.Range == nil && reason.State != "" {
+		return "state of " + reason.State
+	}
+	return place(reason.Range)
+}
+
+func toolName(result *wire.Result) string {
+	name := "Terraform"
+	if result.Engine == wire.OpenTofu {
+		name = "OpenTofu"
+	}
+	return strings.TrimSpace(name + " " + result.EngineVersion)
+}
+
+// verdict says whether the plan works, what was found, and what could not be looked into.
+func verdict(result *wire.Result) string {
+	var unseen []string
+	for _, join := range result.Joins {
+		if join.Opaque != "" {
+			unseen = append(unseen, join.Opaque)
+		}
+	}
+	if len(unseen) == 0 {
+		return finds(result)
+	}
+	return finds(result) + " Not at hand, and so not checked inside: " + some(unseen, maxAddresses) + "."
+}
+
+func finds(result *wire.Result) string {
+	var parts []string
+	for _, severity := range []wire.Severity{wire.Error, wire.Warning, wire.Info} {
+		n := 0
+		for _, finding := range result.Findings {
+			if finding.Severity == severity {
+				n++
+			}
+		}
+		if n > 0 {
+			parts = append(parts, count(n, strings.Replace(string(severity), "info", "note", 1)))
+		}
+	}
+	found := count(len(result.Findings), "finding") + ": " + strings.Join(parts, ", ") + "."
+	failure := "The plan fails"
+	if result.Outcome == wire.OutcomeCycle {
+		failure = "The plan fails with a cycle"
+	}
+	switch {
+	case result.Outcome != wire.OutcomeOK && len(parts) == 0:
+		return failure + ", so not all of it was checked."
+	case result.Outcome != wire.OutcomeOK:
+		return failure + ". " + found
+	case len(parts) == 0:
+		return "No ordering hazards found."
+	default:
+		return found
+	}
+}
+
+// standing says how far a fix can be trusted, and what it takes.
+func standing(fix wire.Fix) string {
+	trust := "not verified"
+	if fix.Verified {
+		trust = "verified"
+	}
+	switch {
+	case len(fix.Stages) == 0:
+		return "advice, " + trust
+	case len(fix.Stages) > 1:
+		return trust + ", " + count(len(fix.Stages), "stage")
+	default:
+		return trust
+	}
+}
