@@ -82,7 +82,7 @@ bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools, t
 	@.ci/install chromium
 	npm --prefix site run bench
 
-load: site $(NPM_PACKAGES) ## Print the tables of docs/http-api.md: each server under load, and the Worker's largest plans
+load: site $(NPM_PACKAGES) ## Print the tables of docs/reference/http-api.md: each server under load, and the Worker's largest plans
 	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestLoad -requests=2000
 	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestWorkerCapacity -capacity
 

@@ -259,7 +259,7 @@ components:
             entries: { $ref: "#/components/schemas/Strings" }
 
     Result:
-      description: The main members are here. docs/result.md describes them all.
+      description: The main members are here. docs/reference/result.md describes them all.
       allOf:
         - $ref: "#/components/schemas/Graph"
         - type: object

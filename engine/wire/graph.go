@@ -65,7 +65,7 @@ type Edge struct {
 
 // Reason is why one thing waits for another.
 type Reason struct {
-	// Rule is an id from docs/ordering.md.
+	// Rule is an id from docs/reference/ordering.md.
 	Rule  string `json:"rule"`
 	Text  string `json:"text"`
 	Range *Range `json:"range,omitempty"`

@@ -238,7 +238,7 @@ export interface Edge {
 
 /** Reason is why one thing waits for another. */
 export interface Reason {
-  /** Rule is an id from docs/ordering.md. */
+  /** Rule is an id from docs/reference/ordering.md. */
   rule: string;
   text: string;
   range?: Range;

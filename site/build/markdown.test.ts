@@ -25,8 +25,8 @@ test("other blocks stay code", () => {
 
 test("links lead to published pages, and one to source code becomes text", () => {
   assert.equal(
-    renderMarkdown("docs/a.md", "[b](b.md#x) [r](../README.md) [c](../engine/a.go)"),
-    '<p><a href="b.html#x">b</a> <a href="index.html">r</a> c</p>\n',
+    renderMarkdown("docs/guide/a.md", "[b](../reference/b.md#x) [g](README.md) [r](../../README.md) [c](../../a.go)"),
+    '<p><a href="b.html#x">b</a> <a href="guide.html">g</a> <a href="index.html">r</a> c</p>\n',
   );
 });
 

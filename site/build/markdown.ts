@@ -5,10 +5,14 @@ import { gfmHeadingId } from "marked-gfm-heading-id";
 import { highlight } from "./highlight.ts";
 import { escapeHtml } from "./pages.ts";
 
-/** Gives the name under docs/ at which a file of the repository is published, if it is. */
+/**
+ * Gives the name under docs/ at which a file of the repository is published, if it is. A page's folder is no part of
+ * its name, so that it keeps its address when it moves: docs/guide/ci.md is ci.html. docs/guide/README.md is guide.html.
+ */
 export function publishedName(path: string): string | undefined {
-  if (path === "README.md" || /^docs\/?$/.test(path)) return "index.html";
-  return /^docs\/([^/]+)$/.exec(path)?.[1]?.replace(/\.md$/, ".html");
+  if (path === "README.md") return "index.html";
+  if (!path.startsWith("docs/")) return undefined;
+  return posix.basename(path.replace(/\/README\.md$/, ".md")).replace(/\.md$/, ".html");
 }
 
 function fence(token: Token | undefined, kind: "live" | "before"): token is Tokens.Code {

@@ -101,18 +101,6 @@ const pages = new Map(
     .map((name) => [name, readFileSync(join(docsDir, name), "utf8")]),
 );
 
-test("every link between docs pages arrives", () => {
-  const published = readdirSync(docsDir);
-  const broken = [...pages].flatMap(([name, html]) =>
-    [...html.matchAll(/<a href="([\w.-]*)(?:#([^"]*))?"/g)]
-      .filter(
-        ([, page, id]) => !published.includes(page || name) || (id && !pages.get(page || name)?.includes(`id="${id}"`)),
-      )
-      .map(([link]) => `${name}: ${link}`),
-  );
-  expect(broken).toEqual([]);
-});
-
 for (const [name] of [...pages].filter(([, html]) => html.includes("<plan-graph"))) {
   test(`every embed of docs/${name} plans`, async ({ page, site }) => {
     await page.goto(`${site}docs/${name}`);

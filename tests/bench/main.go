@@ -1,6 +1,6 @@
 // Command bench measures plangraph natively, in V8 and under wazero, beside real OpenTofu and Terraform,
 // and holds the figures against the targets. Run it from the top of the repository.
-// docs/performance.md gives the method.
+// docs/reference/performance.md gives the method.
 package main
 
 import (

@@ -45,7 +45,7 @@ func TestWorkerRefusesWhatDoesNotFitItsMemory(t *testing.T) {
 	}
 }
 
-// TestWorkerCapacity prints a table of docs/http-api.md, for inputs of the benchmark.
+// TestWorkerCapacity prints a table of docs/reference/http-api.md, for inputs of the benchmark.
 func TestWorkerCapacity(t *testing.T) {
 	if !*measureCapacity {
 		t.Skip("run `make load`")

@@ -86,7 +86,7 @@ func TestLoad(t *testing.T) {
 	}
 }
 
-// serverTitles name the servers in the table of docs/http-api.md.
+// serverTitles name the servers in the table of docs/reference/http-api.md.
 var serverTitles = map[string]string{"go": "`plangraph serve`", "workerd": "workerd"}
 
 // sendAll sends each request once. The clients are fewer than a queue holds, so none may be turned away.

@@ -1,5 +1,5 @@
 // Package oracle_test compares the engine with real OpenTofu, and with Terraform when it is on PATH.
-// docs/testing.md describes the flags.
+// docs/contributing/testing.md describes the flags.
 package oracle_test
 
 import (

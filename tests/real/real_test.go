@@ -1,4 +1,4 @@
-// Package real_test plans public modules. It needs clones of them; docs/testing.md says which.
+// Package real_test plans public modules. It needs clones of them; docs/contributing/testing.md says which.
 package real_test
 
 import (

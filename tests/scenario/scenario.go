@@ -2,7 +2,7 @@
 // and checks a result against a recording and against the invariants of every result.
 //
 // It imports only the wire types, so that the engine's own tests and every host can use it.
-// docs/testing.md describes the file format.
+// docs/contributing/testing.md describes the file format.
 package scenario
 
 import (

@@ -17,7 +17,7 @@ const (
 	currentOpenTofu  = "1.11.5"
 )
 
-// Dialect is the behaviour of one release. docs/ordering.md describes each difference.
+// Dialect is the behaviour of one release. docs/reference/ordering.md describes each difference.
 type Dialect struct {
 	Engine  wire.Engine
 	Version string

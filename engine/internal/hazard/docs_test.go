@@ -13,9 +13,9 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-var update = flag.Bool("update", false, "rewrite the text of each rule in docs/hazards.md")
+var update = flag.Bool("update", false, "rewrite the text of each rule in docs/reference/hazards.md")
 
-const page = "../../../docs/hazards.md"
+const page = "../../../docs/reference/hazards.md"
 
 var (
 	embed    = regexp.MustCompile("(?s)^(?:```hcl before\n(.*?)```\n\n)?```hcl live([^\n]*)\n(.*?)```")

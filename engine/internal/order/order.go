@@ -1,5 +1,5 @@
 // Package order works out what must finish before what, as the real tools do.
-// The rules that it cites are numbered in docs/ordering.md.
+// The rules that it cites are numbered in docs/reference/ordering.md.
 //
 // It builds a graph like the tool's own, in which order passes through values and modules,
 // with joins where the tool has an edge for every pair. Then it reduces that to the steps.

@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The rule ids of docs/ordering.md, beside those of refgraph.
+// The rule ids of docs/reference/ordering.md, beside those of refgraph.
 const (
 	ruleInstance               = "instance"
 	ruleAllInstances           = "all-instances"

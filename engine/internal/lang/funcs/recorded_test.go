@@ -72,7 +72,7 @@ func readTools(t *testing.T) (tools map[wire.Engine]tool) {
 	return tools
 }
 
-// lenient holds the cases that the real tools refuse and docs/functions.md says that we accept.
+// lenient holds the cases that the real tools refuse and docs/reference/functions.md says that we accept.
 var lenient = []string{`yamldecode("a: &a {x: 1}\nb: &b {y: 2}\nc:\n  <<: [*a, *b]")`}
 
 func TestResultsMatchTheRealTools(t *testing.T) {

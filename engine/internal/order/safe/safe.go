@@ -12,7 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The rules of the edges that the safe order adds. They are listed in docs/ordering.md.
+// The rules of the edges that the safe order adds. They are listed in docs/reference/ordering.md.
 const (
 	ruleUnlinkFirst  = "safe-unlink-first"
 	ruleRelink       = "safe-relink"

@@ -8,7 +8,7 @@ import (
 
 // settleFlags gives each object that an apply writes the create_before_destroy flag that the apply stores.
 //
-// Apply spreads the flag again, over its own graph (docs/ordering.md, rule 22). There only a writer passes it on,
+// Apply spreads the flag again, over its own graph (docs/reference/ordering.md, rule 22). There only a writer passes it on,
 // so a dependent with no instances or no change does not, and a literal key leads to one instance.
 func (p *planner) settleFlags() {
 	type instances struct {

@@ -9,7 +9,7 @@ import (
 )
 
 // planLeftovers plans the objects of a resource that no configured instance has: orphans, and deposed objects.
-// An orphan keeps its dependencies and its flag as stored (docs/ordering.md, rules 4 and 22).
+// An orphan keeps its dependencies and its flag as stored (docs/reference/ordering.md, rules 4 and 22).
 func (p *planner) planLeftovers(node *refgraph.Node) {
 	if p.outcome != nil || p.Real != nil || p.halted {
 		return

@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// planLookup plans a data source or an ephemeral resource (docs/ordering.md, rule 24).
+// planLookup plans a data source or an ephemeral resource (docs/reference/ordering.md, rule 24).
 func (p *planner) planLookup(r *resource, s *scope, c *Change) {
 	c.Args, c.Action, c.Deps = s.body(r.Resource.Body), wire.NoOp, r.ApplyDeps
 	if p.outcome == nil && !p.RefreshOnly {

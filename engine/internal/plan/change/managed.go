@@ -220,7 +220,7 @@ func (p *planner) releasedIDs(c *Change) map[string]bool {
 	return ids
 }
 
-// editDeps makes plan's edit to an object's dependency list (docs/ordering.md, rules 2, 3 and 19).
+// editDeps makes plan's edit to an object's dependency list (docs/reference/ordering.md, rules 2, 3 and 19).
 func (p *planner) editDeps(c *Change) {
 	switch {
 	case c.Prior == nil:

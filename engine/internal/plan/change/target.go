@@ -20,7 +20,7 @@ type selection struct {
 	flaggedBy []*refgraph.Node
 }
 
-// selectNodes applies -target, and then spreads create_before_destroy (docs/ordering.md, rules 27 and 21).
+// selectNodes applies -target, and then spreads create_before_destroy (docs/reference/ordering.md, rules 27 and 21).
 func (p *planner) selectNodes() {
 	g := p.Graph
 	if len(p.Targets) > 0 {

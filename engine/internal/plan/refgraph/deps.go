@@ -98,7 +98,7 @@ func (d *Deps) AllWithin(budget *limit.Budget) []addr.Resource {
 // WithDeps returns the resources that whatever waits for the node waits for during plan.
 func (n *Node) WithDeps() *Deps { return n.self }
 
-// collectDeps works out every node's configured dependencies (docs/ordering.md, rules 1 and 6).
+// collectDeps works out every node's configured dependencies (docs/reference/ordering.md, rules 1 and 6).
 func (b *builder) collectDeps() {
 	var planning, applying []*Deps
 	for _, n := range b.Order {

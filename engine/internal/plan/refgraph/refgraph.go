@@ -107,7 +107,7 @@ type Node struct {
 	self, applySelf *Deps
 }
 
-// Rule is why one node waits for another. Its values are the rule ids of docs/ordering.md.
+// Rule is why one node waits for another. Its values are the rule ids of docs/reference/ordering.md.
 type Rule string
 
 // The rules.

@@ -2,7 +2,7 @@ package facts
 
 import "encoding/json"
 
-// formatVersion is the only version of the file format so far. docs/facts.md describes it.
+// formatVersion is the only version of the file format so far. docs/reference/facts.md describes it.
 const formatVersion = 1
 
 // file is a facts file as it is written.

@@ -120,7 +120,7 @@ func (r *release) npm() error {
 		return err
 	}
 	files := maps.Clone(r.legal)
-	for name, source := range map[string]string{"package.json": "jsbridge/package.json", "plangraph.wasm": modulePath, "README.md": "docs/javascript.md"} {
+	for name, source := range map[string]string{"package.json": "jsbridge/package.json", "plangraph.wasm": modulePath, "README.md": "docs/reference/javascript.md"} {
 		var err error
 		if files[name], err = os.ReadFile(source); err != nil {
 			return err
