@@ -24,7 +24,7 @@ const (
 	exitHazards = 3
 )
 
-// Process is what a run sees of its surroundings, besides the disk.
+// Process holds the arguments, environment and standard streams of a run.
 type Process struct {
 	// Args leaves out the program's name.
 	Args, Environ  []string
@@ -90,7 +90,7 @@ func (a *app) note(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.Stderr, "plangraph:", printable(strings.TrimSpace(fmt.Sprintf(format, args...))))
 }
 
-// printable escapes what a terminal would act on, since messages quote the names of other people's files.
+// printable escapes control characters. Messages quote file names, which could otherwise hold terminal escape sequences.
 func printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {

@@ -86,7 +86,7 @@ func commit(t *testing.T) {
 	}
 }
 
-// outcome is what a run left behind.
+// outcome is the exit status and output of a run.
 type outcome struct {
 	*testing.T
 	status         int

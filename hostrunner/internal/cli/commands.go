@@ -38,7 +38,7 @@ Exit status: 0 done, 1 the input cannot be planned, 2 wrong usage, 3 check found
 	return root
 }
 
-// planning completes a command that takes the inputs of a plan and an optional DIR.
+// planning gives command the input flags and an optional DIR argument. The command plans, and then calls then.
 func (a *app) planning(command *cobra.Command, o *options, then func(context.Context, *job) error) *cobra.Command {
 	o.addInputFlags(command)
 	command.Args = cobra.MaximumNArgs(1)
@@ -164,7 +164,8 @@ func parseQuestion(args []string) (question wire.Question, dir string, err error
 	return question, "", usageError("why takes one or two steps or addresses, and then an optional folder")
 }
 
-// isFolder tells DIR from B: it exists as a folder, or has a slash outside any instance key.
+// isFolder reports whether an argument of "why" is DIR and not an address:
+// it exists as a folder, or has a slash before any instance key.
 func isFolder(word string) bool {
 	info, err := os.Stat(word)
 	name, _, _ := strings.Cut(word, "[")

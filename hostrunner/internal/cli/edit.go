@@ -13,8 +13,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// applyEdits edits a file as it was saved. Offsets count UTF-8 with LF line ends and no byte order mark,
-// but the result keeps the file's encoding, its mark, and the line end of every line that was there.
+// applyEdits applies edits to a file's bytes. The edits' offsets refer to the text as UTF-8 with LF line ends and
+// no byte order mark. The result keeps the file's own encoding, byte order mark and line ends.
 func applyEdits(saved []byte, edits []wire.Edit) ([]byte, error) {
 	codec := encodingOf(saved)
 	text, err := codec.NewDecoder().Bytes(saved)

@@ -76,7 +76,7 @@ func (o *options) addViewFlags(command *cobra.Command) {
 	flags.BoolVar(&o.view.AllLinks, "all-edges", false, "draw the edges that others imply, too")
 }
 
-// check finds the flags that make no sense together.
+// check returns a usage error for flags that cannot be used together.
 func (o *options) check() error {
 	draws := o.format == string(wire.DOT) || o.format == string(wire.Mermaid)
 	previous := o.before != "" || o.since != ""

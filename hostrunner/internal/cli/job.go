@@ -13,14 +13,14 @@ import (
 	"github.com/plangraph/plangraph/hostrunner/internal/gather"
 )
 
-// job is one request, planned and kept by an engine.
+// job is one run of a planning command: its request, and the engine session that holds the result.
 type job struct {
 	*app
 	options *options
 	engine  session
 	sources gather.Sources
 	request wire.Request
-	// planned is the reply that settled the request.
+	// planned is the engine's reply once it had every file that it asked for.
 	planned wire.Reply
 }
 
@@ -62,7 +62,7 @@ func (j *job) close(ctx context.Context) error {
 	return err
 }
 
-// do makes a call. A reply with no body comes back as an error.
+// do calls the engine, and turns a bad-request or internal-error reply into an error.
 func (j *job) do(ctx context.Context, call wire.Call) (wire.Reply, error) {
 	call.Protocol = wire.Protocol
 	if call.Request == nil {
@@ -80,7 +80,8 @@ func (j *job) do(ctx context.Context, call wire.Call) (wire.Reply, error) {
 	return reply, nil
 }
 
-// failWithResult keeps the promise that JSON output is a result whenever the exit status is not 2.
+// failWithResult returns cause. With --format json it first prints cause as a result with one diagnostic,
+// because scripts rely on a JSON result for every exit status but 2.
 func (j *job) failWithResult(id, summary string, cause error) error {
 	if _, usage := errors.AsType[usageError](cause); usage || j.options.format != string(wire.JSON) {
 		return cause
@@ -133,7 +134,8 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 	}
 	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question}
 	call.View.Refresh, call.Question.Refresh = o.graph == "refresh", o.graph == "refresh"
-	// The engine passes over a group that it does not have. Here that is a typing mistake, which "why" can word.
+	// The engine ignores an unknown address in --collapse or --expand. On a command line that is a typing
+	// mistake, so ask "why" about each address to get its "did you mean" error.
 	for _, group := range slices.Concat(o.view.Collapse, o.view.Expand) {
 		if group == "modules" {
 			continue

@@ -15,8 +15,9 @@ import (
 
 const (
 	reportPlaceholder = "__PLANGRAPH_DATA__"
-	// A report opens on a view of collapsedNodes. A browser lays out fullNodes in a few seconds.
-	collapsedNodes, fullNodes = 60, 1500
+	// The report first shows a graph of at most maxCollapsedNodes. Its full graph has at most maxFullNodes,
+	// which a browser lays out in a few seconds.
+	maxCollapsedNodes, maxFullNodes = 60, 1500
 )
 
 // report returns the self-contained HTML report.
@@ -36,9 +37,9 @@ func (j *job) report(ctx context.Context) ([]byte, error) {
 	}
 	views := map[string]json.RawMessage{}
 	for name, view := range map[string]wire.ViewOptions{
-		"apply":     {MaxNodes: fullNodes},
-		"refresh":   {MaxNodes: fullNodes, Refresh: true},
-		"collapsed": {MaxNodes: collapsedNodes},
+		"apply":     {MaxNodes: maxFullNodes},
+		"refresh":   {MaxNodes: maxFullNodes, Refresh: true},
+		"collapsed": {MaxNodes: maxCollapsedNodes},
 	} {
 		body, err := j.renderAs(ctx, wire.Call{Op: wire.CallView, View: view})
 		if _, tooLarge := errors.AsType[usageError](err); tooLarge {

@@ -95,7 +95,7 @@ func moduleFolders(flags []string, root string) (map[string]string, error) {
 		}
 		folder := flag[split+1:]
 		if filepath.IsAbs(folder) {
-			physical, err := gather.Physical(root)
+			physical, err := gather.RealPath(root)
 			if err != nil {
 				return nil, err
 			}
@@ -108,7 +108,7 @@ func moduleFolders(flags []string, root string) (map[string]string, error) {
 	return folders, nil
 }
 
-// selectedWorkspace is the one that "workspace select" left in the root module, if any.
+// selectedWorkspace returns the workspace that "terraform workspace select" recorded in the root module, if any.
 func (j *job) selectedWorkspace() string {
 	if j.sources.Current == nil {
 		return ""
@@ -117,7 +117,7 @@ func (j *job) selectedWorkspace() string {
 	return string(bytes.TrimSpace(name))
 }
 
-// readVarFiles fills in each -var-file. Where the previous configuration has its own version of one,
+// readVarFiles reads the content of each -var-file. Where the previous configuration has its own version of one,
 // each side reads its own, so that an edit to the file is a change.
 func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.VarFlag, error) {
 	flags = slices.Clone(flags)
@@ -139,7 +139,7 @@ func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.Va
 		if !inside {
 			continue
 		}
-		// Above a copy's root lies whatever happens to be there, and not the previous version of anything.
+		// --before names a copy of the root module alone, so it has no previous version of a file outside that folder.
 		if flag.File = fromRoot; before == nil || j.options.before != "" && !fs.ValidPath(fromRoot) {
 			continue
 		}
@@ -187,7 +187,7 @@ func (j *job) readDocuments() (err error) {
 	return nil
 }
 
-// readInput reads a file that the user named, which may be a pipe. It returns nil only for no name.
+// readInput reads a file that the user named, which may be a pipe. It returns nil only when name is empty.
 func (a *app) readInput(what, name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
@@ -224,7 +224,8 @@ func readAtMost(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 }
 
-// hintAtState points out an empty state, or a local one that the plan does not use. Reading that unasked could mislead: it may be stale.
+// hintAtState prints a note when the state is empty, or when the root module has a local state that the plan does not use.
+// A local state is never read without --state, since it may be stale.
 func (j *job) hintAtState() {
 	o, state := j.options, "terraform.tfstate"
 	if workspace := j.request.Options.Workspace; workspace != "" && workspace != "default" {
@@ -238,19 +239,20 @@ func (j *job) hintAtState() {
 	}
 }
 
-// reportRefusals says what the configuration was not allowed to read. A result mentions that only where it decides something.
+// reportRefusals lists the files that the configuration was not allowed to read.
+// The result itself mentions such a file only when its content affects the plan.
 func (j *job) reportRefusals() {
-	const most = 5
+	const maxShown = 5
 	reasons := map[string]bool{}
 	for _, answer := range j.request.Answers {
 		if answer.Refused == "" || reasons[answer.Refused] {
 			continue
 		}
-		if reasons[answer.Refused] = true; len(reasons) <= most {
+		if reasons[answer.Refused] = true; len(reasons) <= maxShown {
 			j.note("%s", answer.Refused)
 		}
 	}
-	if len(reasons) > most {
-		j.note("and %d more like these", len(reasons)-most)
+	if len(reasons) > maxShown {
+		j.note("and %d more like these", len(reasons)-maxShown)
 	}
 }

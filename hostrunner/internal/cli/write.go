@@ -57,7 +57,7 @@ func (j *job) writeFixes(ctx context.Context) error {
 	return nil
 }
 
-// result returns the kept result, or that of another request.
+// result plans req and returns its result. For a nil req it returns the result that the session holds.
 func (j *job) result(ctx context.Context, req *wire.Request) (*wire.Result, error) {
 	reply, err := j.do(ctx, wire.Call{Op: wire.CallPlan, Request: req})
 	if err != nil {
@@ -129,7 +129,8 @@ func (j *job) compatible(ctx context.Context, original *wire.Result, repairs []r
 	return kept, nil
 }
 
-// workTogether plans the edited files. When they pass, the exit status becomes theirs.
+// workTogether plans the files with all the repairs made, and reports whether their findings are gone and nothing new fails.
+// If so, and that plan succeeds, it sets the exit status to 0.
 func (j *job) workTogether(ctx context.Context, original *wire.Result, repairs []repair) (bool, error) {
 	edited, err := j.edited(repairs)
 	if err != nil {
@@ -159,7 +160,7 @@ func (j *job) workTogether(ctx context.Context, original *wire.Result, repairs [
 	return true, nil
 }
 
-// problems names what is sure to fail in a result.
+// problems returns an id for each error in a result: a failed outcome, an error diagnostic or an error finding.
 func problems(result *wire.Result) map[string]bool {
 	ids := map[string]bool{}
 	if result.Outcome != wire.OutcomeOK {

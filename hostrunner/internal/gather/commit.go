@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// Since returns the configuration as it was at a git revision, as the previous side of t.
-// What git ignores, such as a private terraform.tfvars, comes from the work tree. Close the result.
+// Since returns t's configuration as it was at a git revision, to use as the previous configuration.
+// Files that git ignores, such as a private terraform.tfvars, come from the work tree. The caller closes the result.
 func (t *Tree) Since(ctx context.Context, revision string) (*Tree, error) {
 	disk, onDisk := t.files.(diskStore)
 	if !onDisk || t.repository == "" {
@@ -47,7 +47,8 @@ func (t *Tree) Close() error {
 	return err
 }
 
-// commitStore is the disk, with the work tree at top replaced by a commit and the files that git ignores.
+// commitStore shows the disk as if a commit were checked out in the work tree at top.
+// Files that git ignores, and files outside the work tree, are read from disk.
 type commitStore struct {
 	disk         diskStore
 	top          string
@@ -57,7 +58,8 @@ type commitStore struct {
 	repositories []*repository
 }
 
-// node is an object of repo, whose work tree is at top. With no id, it is on disk.
+// node is a file or folder of a commit. It belongs to repo, whose work tree is at top.
+// A node with no object id is not in the commit, and is read from disk.
 type node struct {
 	entry
 	repo      *repository
@@ -120,7 +122,8 @@ func (s *commitStore) children(name string, folder node) (map[string]node, error
 	return children, nil
 }
 
-// addIgnored adds the work tree's ignored files. A file that is merely untracked is part of the change.
+// addIgnored adds to children the work tree's files that git ignores.
+// It leaves out other untracked files, since those are part of the change.
 func (s *commitStore) addIgnored(name string, folder node, children map[string]node) error {
 	if place, found, _ := resolve(s.disk, name); place != name || !found.kind.IsDir() {
 		return nil // The work tree no longer has this folder.

@@ -12,18 +12,18 @@ import (
 	"strings"
 )
 
-// Access names the folders that the user, and not the configuration, has opened for reading.
+// Access lists the extra folders that the user allows a configuration to read.
 type Access struct {
-	// Folders are paths on disk.
+	// Folders are the paths given to --allow-read.
 	Folders []string
-	// Modules stand in for remote sources. They are slash-separated paths from the root module.
+	// Modules are the folders given to --module, as slash-separated paths from the root module.
 	Modules []string
 }
 
 // FromDisk returns the tree of the root module in dir. Its configuration may read the enclosing repository,
-// or when there is none the root module and its local modules, and whatever access adds.
+// and the folders in access. Outside a repository, it may read the root module and its local modules instead.
 func FromDisk(dir string, access Access) (*Tree, error) {
-	absolute, err := Physical(dir)
+	absolute, err := RealPath(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -36,12 +36,12 @@ func FromDisk(dir string, access Access) (*Tree, error) {
 	if found, err := files.stat(t.dir); err == nil && !found.kind.IsDir() {
 		return nil, fmt.Errorf("%s is a file; give the folder of the root module", dir)
 	}
-	// The request starts at the top of the volume. The engine can then ask for any path, and learn why it is refused.
+	// Request paths start at the top of the volume, so that the engine can ask for any path and be told why it is refused.
 	t.root = t.dir
 	if t.repository = findRepository(files, t.dir); t.repository != "" {
 		t.allowed = []string{t.repository}
 	} else {
-		t.adoptsModules, t.allowed = true, []string{t.dir}
+		t.allowsLocalModules, t.allowed = true, []string{t.dir}
 	}
 	named, err := access.places(files, t.dir)
 	if err != nil {
@@ -58,7 +58,7 @@ func FromDisk(dir string, access Access) (*Tree, error) {
 func (a Access) places(files diskStore, dir string) ([]string, error) {
 	var places []string
 	for _, folder := range a.Folders {
-		absolute, err := Physical(folder)
+		absolute, err := RealPath(folder)
 		if err != nil {
 			return nil, err
 		}
@@ -74,9 +74,9 @@ func (a Access) places(files diskStore, dir string) ([]string, error) {
 	return places, nil
 }
 
-// Physical returns the absolute path, through no symbolic link, of something that exists on disk.
-func Physical(name string) (string, error) {
-	// The working folder is resolved before name is joined to it, since ".." is taken physically.
+// RealPath returns the absolute path of an existing file or folder, with every symbolic link resolved.
+func RealPath(name string) (string, error) {
+	// Resolve the working folder before joining name to it: ".." means the parent of a symbolic link's target.
 	resolved, err := filepath.EvalSymlinks(name)
 	if err == nil && !filepath.IsAbs(resolved) {
 		var working string
@@ -120,7 +120,7 @@ func (t *Tree) RepositoryPath() (string, bool) {
 // Locate returns the path from the root module of a file on disk, if the configuration may read that file.
 func (t *Tree) Locate(file string) (string, bool) {
 	disk, onDisk := t.files.(diskStore)
-	folder, err := Physical(filepath.Dir(file))
+	folder, err := RealPath(filepath.Dir(file))
 	if !onDisk || err != nil {
 		return "", false
 	}
@@ -133,8 +133,8 @@ func (t *Tree) Locate(file string) (string, bool) {
 	return fromRoot, err == nil && found.kind.IsRegular()
 }
 
-// Editable returns where a file of the user's own is on disk, given its path from the root module.
-// The file need not exist. A file of a downloaded module, or of a stand-in for one, is an error.
+// Editable returns the path on disk of a file that a fix may edit, given its path from the root module.
+// The file need not exist. It is an error if the file is in a downloaded module or a --module folder.
 func (t *Tree) Editable(file string) (string, error) {
 	disk, onDisk := t.files.(diskStore)
 	if !onDisk {
@@ -145,11 +145,11 @@ func (t *Tree) Editable(file string) (string, error) {
 		return "", err
 	}
 	place, _, _ := resolve(disk, t.place(name)) // open has checked the error.
-	standsIn := func(folder string) bool {
+	holdsFile := func(folder string) bool {
 		module, _, err := resolve(disk, path.Join(t.dir, folder))
 		return err == nil && within(module, place) && !within(module, t.dir)
 	}
-	if slices.Contains(strings.Split(file+"/"+relative(t.dir, place), "/"), ".terraform") || slices.ContainsFunc(t.modules, standsIn) {
+	if slices.Contains(strings.Split(file+"/"+relative(t.dir, place), "/"), ".terraform") || slices.ContainsFunc(t.modules, holdsFile) {
 		return "", fmt.Errorf("%s belongs to a downloaded module", file)
 	}
 	return disk.path(place), nil
@@ -186,8 +186,8 @@ func (s diskStore) readDir(name string) ([]entry, error) {
 	return entries, err
 }
 
-// withJunction tells apart what Windows calls irregular: a junction is a link, and the rest,
-// such as a file kept in the cloud, is what it seems to be.
+// withJunction classifies the files that Go reports as irregular on Windows. A junction becomes a symbolic link.
+// Any other, such as a OneDrive placeholder, becomes an ordinary file or folder.
 func (s diskStore) withJunction(name string, item entry) entry {
 	if runtime.GOOS == "windows" && item.kind&fs.ModeIrregular != 0 {
 		item.kind &^= fs.ModeIrregular

@@ -21,7 +21,7 @@ const (
 	moduleManifest = moduleCache + "/modules.json"
 )
 
-// Sources are the trees behind a request. Either may be nil.
+// Sources are the trees that supply a request's two configurations. Either may be nil.
 type Sources struct {
 	Current *Tree
 	Before  *Tree
@@ -44,13 +44,13 @@ func (s Sources) Load(req *wire.Request) (err error) {
 	return nil
 }
 
-// Settle plans the request through do, and adds what the engine needs until it needs nothing new.
+// Settle plans the request by calling do, adds the files that the engine asks for, and repeats until it asks for no more.
 // The engine keeps the last result, so that a call with no request can then render or explain it.
 // Settle returns the last reply, without its body.
 func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error)) (wire.Reply, error) {
 	settled := map[wire.Need]bool{}
 	for gather := true; ; {
-		// Only the needs matter here, and the findings as text are the smallest body that comes with them.
+		// Only reply.Needs is used, so ask for the smallest body: the findings as text.
 		reply, err := do(wire.Call{Protocol: wire.Protocol, Op: wire.CallCheck, Format: wire.Text, Request: req, Keep: true, Gather: gather})
 		reply.Body = nil
 		if err != nil || reply.Status != wire.StatusOK {
@@ -77,7 +77,7 @@ func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error
 	}
 }
 
-// supply adds the files for a need, or else returns the answer that settles it.
+// supply adds to files what a need asks for. When it adds nothing, the answer holds a listing or the reason.
 func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wire.Answer, found bool) {
 	answer.Need = need
 	var err error
@@ -105,10 +105,10 @@ func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wir
 	return answer, found
 }
 
-// rootFiles reads what the real tools read without being told to.
+// rootFiles reads the root module's configuration, its automatic variable files and the manifest of installed modules.
 func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 	files, err := t.readFolder(t.root, func(name string) bool { return isConfiguration(name) || isAutomaticVariables(name) })
-	if errors.Is(err, fs.ErrNotExist) && t.lender != nil {
+	if errors.Is(err, fs.ErrNotExist) && t.current != nil {
 		return map[string]wire.Content{}, nil // The root module is new since that commit.
 	}
 	if err != nil {
@@ -124,7 +124,7 @@ func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 	return files, nil
 }
 
-// isConfiguration leaves out hidden files, as the real tools do.
+// isConfiguration reports whether name is a configuration file. Like Terraform, it ignores hidden files.
 func isConfiguration(name string) bool {
 	ext := path.Ext(strings.TrimSuffix(name, ".json"))
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")

@@ -51,7 +51,7 @@ func onDisk(t *testing.T, dir string, access Access) *Tree {
 	return tree
 }
 
-// ask sums up how a tree settles a need for a path from its root module.
+// ask returns, as text, how a tree answers a need for a path from its root module.
 func ask(tree *Tree, kind wire.NeedKind, file, pattern string) string {
 	files := map[string]wire.Content{}
 	answer, _ := tree.supply(wire.Need{Path: tree.Name(file), Kind: kind, Pattern: pattern}, files)
@@ -178,7 +178,7 @@ func TestListing(t *testing.T) {
 	same(t, ask(tree, wire.NeedListing, "nowhere", "*"), "missing")
 }
 
-func TestACopyBorrowsDownloadedModules(t *testing.T) {
+func TestACopyUsesTheCurrentDownloadedModules(t *testing.T) {
 	dir := write(t, t.TempDir(), map[string]string{
 		"now/main.tf": "new", "now/new.txt": "", "now/.terraform/modules/modules.json": "{}", "now/.terraform/modules/m/main.tf": "m", "now/vendor/v/main.tf": "v",
 		"deep/down/old/main.tf": "old",

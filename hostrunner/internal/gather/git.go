@@ -15,7 +15,7 @@ import (
 
 // repository reads a git repository through plumbing commands that write nothing.
 type repository struct {
-	// command is bound to the context of the whole read.
+	// command prepares a git command that ends when the context given to openRepository does.
 	command func(args ...string) *exec.Cmd
 	// reader is one "cat-file --batch", started for the first blob.
 	reader  *exec.Cmd
@@ -31,7 +31,8 @@ func openRepository(ctx context.Context, dir string) *repository {
 	}}
 }
 
-// withoutRepositorySettings drops what a git hook inherits, which would point git away from dir.
+// withoutRepositorySettings drops the variables that git sets for a hook. They would make git use
+// the hook's repository, and not the one that it runs in.
 func withoutRepositorySettings(environment []string) []string {
 	var kept []string
 	for _, setting := range environment {
@@ -42,7 +43,7 @@ func withoutRepositorySettings(environment []string) []string {
 	return kept
 }
 
-// errNoMatch is git's quiet exit status 1.
+// errNoMatch stands for exit status 1, which git uses when a query has no answer.
 var errNoMatch = errors.New("git found nothing")
 
 func (r *repository) run(input string, args ...string) (string, error) {

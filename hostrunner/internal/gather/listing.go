@@ -15,7 +15,7 @@ import (
 const maxListed = 200_000
 
 // list returns the paths, from the folder name, of the files that match a fileset pattern.
-// It fails as a whole when part of the answer may not be read: half a listing would be a wrong one.
+// It fails if any part may not be read, since a partial listing would give fileset a wrong result.
 func (t *Tree) list(name, pattern string) ([]string, error) {
 	pattern = path.Clean(pattern)
 	if pattern == "." {
@@ -48,7 +48,8 @@ type walk struct {
 	matches        []string
 }
 
-// folder visits the last of places. The others are the folders above it, which a link may lead back to.
+// folder lists the last folder in places, and descends at most levels further.
+// The earlier places are its ancestors, kept to stop a symbolic link from looping back to one.
 func (w *walk) folder(sub string, places []string, levels int) error {
 	here := places[len(places)-1]
 	entries, err := w.tree.files.readDir(here)

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// store is a hierarchy of files, named as in io/fs. Names given to it lead through no symbolic link.
+// store is a hierarchy of files, named as in io/fs. Callers resolve symbolic links in a name's parent folders first.
 type store interface {
-	// stat describes a link itself, and not its target.
+	// stat describes a symbolic link itself, and not its target.
 	stat(name string) (entry, error)
 	// readDir lists a folder in order of name. The entries need not have sizes.
 	readDir(name string) ([]entry, error)
@@ -26,7 +26,7 @@ type entry struct {
 
 var (
 	errLeavesStore = errors.New("it leads outside the files at hand")
-	errLinkLoop    = errors.New("it leads through too many symbolic links")
+	errSymlinkLoop = errors.New("it leads through too many symbolic links")
 )
 
 // fsStore is a store over any file system.
@@ -62,10 +62,10 @@ func (s fsStore) readFile(name string) ([]byte, error) { return fs.ReadFile(s.fs
 // resolve follows every symbolic link in name. With an error it still returns where the path leads,
 // so that a caller can refuse a place without revealing whether it exists.
 func resolve(files store, name string) (string, entry, error) {
-	const maxLinks = 40
+	const maxSymlinks = 40
 	folder := entry{kind: fs.ModeDir}
 	place, found, pending := ".", folder, strings.Split(name, "/")
-	for links := 0; len(pending) > 0; {
+	for symlinks := 0; len(pending) > 0; {
 		part := pending[0]
 		pending = pending[1:]
 		next := path.Join(place, part)
@@ -84,8 +84,8 @@ func resolve(files store, name string) (string, entry, error) {
 			place, found = next, item
 			continue
 		}
-		if links++; links > maxLinks {
-			return next, entry{}, errLinkLoop
+		if symlinks++; symlinks > maxSymlinks {
+			return next, entry{}, errSymlinkLoop
 		}
 		target, err := files.readLink(next)
 		if err != nil {

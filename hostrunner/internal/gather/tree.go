@@ -11,7 +11,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// A larger file is most likely an archive that is read only for its hash. It is left unknown.
+// A file over these limits is not read, and its content is not known offline.
+// Such a file is most likely an archive that the configuration only hashes.
 const (
 	maxFileBytes  = 64 << 20
 	maxTotalBytes = 256 << 20
@@ -19,7 +20,8 @@ const (
 
 // Tree is a root module and the files around it that its configuration may read.
 //
-// A name is a path in a request. A place is a path in the store.
+// In this package a file's "name" is its path in the request, and its "place" is its path in the store.
+// They differ for a previous configuration kept in another folder, whose files take the current one's names.
 type Tree struct {
 	files store
 	// root is the name of the root module's folder, and dir its place.
@@ -28,14 +30,15 @@ type Tree struct {
 	allowed []string
 	// repository is the place of the enclosing repository's top, or "" when there is none.
 	repository string
-	// adoptsModules lets each local module's folder join allowed.
-	adoptsModules bool
-	// modules are the folders, relative to the root module, that stand in for remote sources.
+	// allowsLocalModules adds each local module's folder to allowed when the engine asks for that module.
+	allowsLocalModules bool
+	// modules are the folders, relative to the root module, that the user gave for remote modules.
 	modules []string
-	// lender is the current configuration when this is the previous one. It supplies the borrowed folders.
-	lender   *Tree
-	borrowed []string
-	spent    int64
+	// current is set in a previous configuration. It supplies the folders named in fromCurrent.
+	current     *Tree
+	fromCurrent []string
+	// bytesRead counts towards maxTotalBytes.
+	bytesRead int64
 }
 
 // FromFS returns the tree of the root module in the folder root. Its configuration may read all of fsys.
@@ -58,28 +61,28 @@ func (t *Tree) Has(file string) bool {
 func (t *Tree) Name(file string) string { return path.Join(t.root, file) }
 
 // Precede makes t the previous configuration of current. A copy or a commit seldom has downloaded
-// modules, so t borrows from current the folders of them that it lacks.
+// modules, so t reads from current each folder of downloaded modules that it lacks.
 func (t *Tree) Precede(current *Tree) {
-	// The same file has the same name on both sides, so that where a copy lies changes no value.
-	t.lender, t.root = current, current.root
+	// Both sides use the same names, so that a value such as abspath(path.module) does not depend on where a copy is.
+	t.current, t.root = current, current.root
 	for _, folder := range append([]string{moduleCache}, current.modules...) {
 		if !t.Has(folder) {
-			t.borrowed = append(t.borrowed, t.Name(folder))
+			t.fromCurrent = append(t.fromCurrent, t.Name(folder))
 		}
 	}
 }
 
 // owner returns the tree that holds a name, and the name that it has there.
 func (t *Tree) owner(name string) (*Tree, string) {
-	if slices.ContainsFunc(t.borrowed, func(folder string) bool { return within(folder, name) }) {
-		return t.lender, t.lender.Name(relative(t.root, name))
+	if slices.ContainsFunc(t.fromCurrent, func(folder string) bool { return within(folder, name) }) {
+		return t.current, t.current.Name(relative(t.root, name))
 	}
 	return t, name
 }
 
 func (t *Tree) place(name string) string { return path.Join(t.dir, relative(t.root, name)) }
 
-// fail words an error by the path from the root module, so that no message depends on where the tree is.
+// fail wraps err with the file's path from the root module, so that no message holds an absolute path.
 func (t *Tree) fail(name string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
@@ -93,7 +96,7 @@ func (t *Tree) open(name string) (string, entry, error) {
 		return "", entry{}, t.fail(name, t.outside(name))
 	}
 	place, found, err := resolve(t.files, t.place(name))
-	if refusal := t.admit(name, place); refusal != nil {
+	if refusal := t.checkAllowed(name, place); refusal != nil {
 		err = refusal
 	}
 	if err != nil {
@@ -102,7 +105,7 @@ func (t *Tree) open(name string) (string, entry, error) {
 	return place, found, nil
 }
 
-func (t *Tree) admit(name, place string) error {
+func (t *Tree) checkAllowed(name, place string) error {
 	inside := false
 	for _, folder := range t.allowed {
 		if within(folder, place) {
@@ -129,7 +132,7 @@ func (t *Tree) outside(name string) error {
 		return errors.New("its path has a backslash; separate folders with /, which works on every system")
 	case t.repository != "":
 		return errors.New("it is outside the repository" + remedy)
-	case t.adoptsModules:
+	case t.allowsLocalModules:
 		return errors.New("it is outside the root module and its local modules" + remedy)
 	default:
 		return errLeavesStore
@@ -160,10 +163,10 @@ func (t *Tree) readFile(name string) ([]byte, error) {
 		err = errors.New("it is a pipe, socket or device")
 	case found.size > maxFileBytes:
 		err = fmt.Errorf("it is larger than the limit of %d MiB for one file", maxFileBytes>>20)
-	case t.spent+found.size > maxTotalBytes:
+	case t.bytesRead+found.size > maxTotalBytes:
 		err = fmt.Errorf("the files that the configuration reads exceed the limit of %d MiB in all", maxTotalBytes>>20)
 	default:
-		t.spent += found.size
+		t.bytesRead += found.size
 		content, err = t.files.readFile(place)
 	}
 	if err != nil {
@@ -172,7 +175,7 @@ func (t *Tree) readFile(name string) ([]byte, error) {
 	return content, nil
 }
 
-// readFolder reads the wanted files directly in a folder: all of them, or none.
+// readFolder reads the wanted files directly in a folder. It fails if any of them cannot be read.
 func (t *Tree) readFolder(name string, wanted func(string) bool) (map[string]wire.Content, error) {
 	owner, ownName := t.owner(name)
 	place, err := owner.openFolder(ownName)
@@ -203,19 +206,19 @@ func (t *Tree) readFolder(name string, wanted func(string) bool) (map[string]wir
 }
 
 func (t *Tree) readModule(name string) (map[string]wire.Content, error) {
-	if owner, _ := t.owner(name); owner == t && t.adoptsModules && fs.ValidPath(name) {
-		if err := t.adopt(name); err != nil {
+	if owner, _ := t.owner(name); owner == t && t.allowsLocalModules && fs.ValidPath(name) {
+		if err := t.allowLocalModule(name); err != nil {
 			return nil, t.fail(name, err)
 		}
 	}
 	return t.readFolder(name, isConfiguration)
 }
 
-// adopt allows a local module's folder. It must hold a configuration and be reached through no
-// symbolic link, or else any folder could be opened to file() by calling it a module.
-func (t *Tree) adopt(name string) error {
+// allowLocalModule adds a local module's folder to allowed, if it holds configuration files and its path has no
+// symbolic link. Without those checks, a configuration could let file() read any folder by calling it as a module.
+func (t *Tree) allowLocalModule(name string) error {
 	place, found, err := resolve(t.files, t.place(name))
-	if place != t.place(name) || isPrivate(place) || t.admit(name, place) == nil {
+	if place != t.place(name) || isPrivate(place) || t.checkAllowed(name, place) == nil {
 		return nil
 	}
 	if err != nil || !found.kind.IsDir() {
