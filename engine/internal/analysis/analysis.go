@@ -55,23 +55,17 @@ func (in *Inputs) Needs() []wire.Need {
 }
 
 func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *Analysis {
-	if len(input.Config.Files) == 0 && stage.Real == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && !in.hadFiles && !in.Unreadable && !diags.HasErrors() {
+	if len(input.Config.Files) == 0 && stage.ImportedPlan == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && !in.hadFiles && !in.Unreadable && !diags.HasErrors() {
 		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
 			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))
 	}
 	if in.Unreadable || slices.ContainsFunc(slices.Concat(diags, in.BeforeDiagnostics), limit.Reported) {
-		input.Config, input.Prior, input.Real = &config.Tree{Module: &config.Module{}}, &change.Prior{}, nil
+		input.Config, input.Prior, input.ImportedPlan = &config.Tree{Module: &config.Module{}}, &change.Prior{}, nil
 	}
-	a := &Analysis{Inputs: in, Stage: stage, Plan: change.Run(input)}
-	a.Apply = order.OfApply(a.Plan, input.Dialect, in.Place)
-	for _, c := range a.Apply.LeftOut {
-		c.NotApplied = true
-	}
-	if a.Plan.Destroy && stage.Real == nil {
-		a.Plan.DropUnapplied()
-	}
+	a := &Analysis{Inputs: in, Stage: stage}
+	a.Plan, a.Apply = in.order(change.Run(input))
 	a.Diagnostics = slices.Concat(diags, a.Plan.Diagnostics, a.Plan.Protected())
-	a.Spend(0)
+	a, _ = a.Charge(0)
 
 	// The real tools stop at the first of these: a file that does not load, a loop of references, any other error.
 	loaded := !slices.Concat(in.Diagnostics, in.BeforeDiagnostics, diags).HasErrors()
@@ -86,7 +80,7 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 		a.Outcome = wire.OutcomeCycle
 	case !planned:
 		a.Outcome = wire.OutcomeError
-	case stage.Real != nil && stage.Real.Errored:
+	case stage.ImportedPlan != nil && stage.ImportedPlan.Errored:
 		a.Outcome = wire.OutcomeError
 		a.Diagnostics = append(a.Diagnostics, diag.Errorf("plan-errored", hcl.Range{}, "The real plan failed",
 			"The plan stopped with an error, so it cannot be applied and may lack changes."))
@@ -96,16 +90,53 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 	return a
 }
 
-// Spend counts steps of work on the analysis, and reports whether the budget holds. If not, the analysis has failed.
-func (a *Analysis) Spend(steps int64) bool {
+// order returns the finished plan, in which the changes that -target leaves out are marked, and the order of its apply.
+func (in *Inputs) order(plan *change.Plan) (*change.Plan, *order.Apply) {
+	if len(plan.Targets) > 0 {
+		// Only the apply graph shows what is left out. This trial spends from a copy of the budget, so that ordering is charged once.
+		trial := *plan
+		trial.Budget = new(*plan.Budget)
+		plan = plan.WithLeftOut(order.OfApply(&trial, plan.Dialect, in.Place).LeftOut)
+	}
+	apply := order.OfApply(plan, plan.Dialect, in.Place)
+	if plan.Destroy && !plan.IsImported() && len(plan.Targets) > 0 {
+		// A targeted destroy does not plan the other objects at all.
+		plan = plan.WithoutUnapplied()
+	}
+	return plan, apply
+}
+
+// Charge spends fuel from the request's budget for work that a later stage did.
+// It returns a and true while the budget holds. Otherwise it returns a copy of a that has failed with the limit's error.
+func (a *Analysis) Charge(fuel int64) (*Analysis, bool) {
 	budget := a.Inputs.Budget
-	if budget.SpendOutside(steps) == nil {
-		return true
+	if budget.SpendOutside(fuel) == nil {
+		return a, true
 	}
-	if a.Outcome = wire.OutcomeError; !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
-		a.Diagnostics = append(a.Diagnostics, budget.TotalSteps.Diagnostic(hcl.Range{}))
+	failed := *a
+	failed.Outcome = wire.OutcomeError
+	if !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
+		failed.Diagnostics = append(slices.Clip(a.Diagnostics), budget.TotalSteps.Diagnostic(hcl.Range{}))
 	}
-	return false
+	return &failed, false
+}
+
+// Variant says how a plan differs from the one that an analysis made.
+type Variant struct {
+	// Edits holds new texts by file name, as for source.Tree.With.
+	Edits map[string][]byte
+	Prior *change.Prior
+	Mode  change.Mode
+	// Budget pays for the plan, so that running out does not fail the request.
+	Budget *limit.Budget
+}
+
+// Replan plans and orders a variant, with the same variables and without any imported plan.
+// It changes nothing in a: the files that the variant lacks are not added to the request's needs.
+func (a *Analysis) Replan(v Variant) *Analysis {
+	in := *a.Inputs
+	in.Budget, in.Files = v.Budget, a.Stage.Files.Apart().With(v.Edits)
+	return in.Run(Stage{Files: in.Files, Prior: v.Prior, Mode: v.Mode, Variables: a.Stage.Variables})
 }
 
 // Place gives a range in the current configuration the form that it has in a result.

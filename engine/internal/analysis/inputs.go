@@ -53,8 +53,8 @@ type Stage struct {
 	Files *source.Tree
 	Prior *change.Prior
 	change.Mode
-	// Real is the real tool's plan for exactly this stage, or nil.
-	Real *planfile.Plan
+	// ImportedPlan is the real tool's plan for exactly this stage, or nil.
+	ImportedPlan *planfile.Plan
 	// Variables override those from the request's sources.
 	Variables map[string]vars.Given
 }
@@ -165,7 +165,7 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 	if in.note(diags); in.Unreadable {
 		return
 	}
-	in.Real, in.Prior = plan, change.FromState(plan.Prior)
+	in.ImportedPlan, in.Prior = plan, change.FromState(plan.Prior)
 	if stored != nil && stored.FlagsKnown && !plan.Prior.FlagsKnown {
 		in.Prior.TakeFlags(stored)
 	}
@@ -220,7 +220,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 // load reads a stage's configuration and variables.
 func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
 	input := change.Input{
-		Files: stage.Files, Prior: stage.Prior, Real: stage.Real, Mode: stage.Mode,
+		Files: stage.Files, Prior: stage.Prior, ImportedPlan: stage.ImportedPlan, Mode: stage.Mode,
 		Data: in.data, Workspace: in.workspace, Facts: in.Facts, Budget: in.Budget,
 	}
 	if before {
@@ -247,8 +247,8 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 		Engine: engine, Modules: in.Options.Modules, Budget: in.Budget, Cache: in.cache,
 		Static: staticEvaluator(engine, stage.Files, in.Budget, variables),
 	})
-	if stage.Real != nil && len(tree.Files) == 0 && stage.Real.Outline != nil {
-		tree, diags = stage.Real.Outline, nil
+	if stage.ImportedPlan != nil && len(tree.Files) == 0 && stage.ImportedPlan.Outline != nil {
+		tree, diags = stage.ImportedPlan.Outline, nil
 	}
 	variables(tree.Module)
 	input.Config = tree

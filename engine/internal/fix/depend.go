@@ -62,7 +62,7 @@ func (t *task) waits(matches []*hazard.Match) *candidate {
 		c.note = "It is then read during the apply whenever what it waits for changes, and its results are not known in that plan."
 	}
 	// A read that waits is unknown while planning, and the same afterwards.
-	for _, lookup := range t.Plan.Lookups {
+	for _, lookup := range t.Plan.PlanTimeReads {
 		if slices.ContainsFunc(waiters, func(waiter *refgraph.Node) bool {
 			return waiter == lookup.Node || waiter.Kind == refgraph.Expand && waiter.Module.Path.Contains(lookup.Node.Addr.Module)
 		}) {

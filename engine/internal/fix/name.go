@@ -70,7 +70,7 @@ func (t *task) needsName(c *change.Change, path string) bool {
 		}
 		return false
 	}
-	return slices.ContainsFunc(slices.Concat(t.Plan.Changes, t.Plan.Lookups), func(other *change.Change) bool {
+	return slices.ContainsFunc(slices.Concat(t.Plan.Changes, t.Plan.PlanTimeReads), func(other *change.Change) bool {
 		return other.Node.Resource != nil && !follows[other.Node.ID] && spells(other.Args)
 	})
 }

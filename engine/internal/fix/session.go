@@ -64,7 +64,7 @@ type session struct {
 func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	s := &session{
 		Analysis: a, budget: new(*a.Inputs.Budget), downloaded: map[string]bool{}, byNode: map[*refgraph.Node][]*change.Change{},
-		size:     stepsPerPlan + stepsPerNode*int64(len(a.Plan.Graph.Nodes)) + stepsPerChange*int64(len(a.Plan.Changes)+len(a.Plan.Lookups)),
+		size:     stepsPerPlan + stepsPerNode*int64(len(a.Plan.Graph.Nodes)) + stepsPerChange*int64(len(a.Plan.Changes)+len(a.Plan.PlanTimeReads)),
 		commands: newCommandLine(a), partial: a.Inputs.Diagnostics.HasErrors() || a.Inputs.BeforeDiagnostics.HasErrors(),
 	}
 	spent := s.budget.Spent()
@@ -83,11 +83,11 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 			s.moved = append(s.moved, c.Prior)
 		}
 	}
-	switch real := a.Stage.Real; {
+	switch {
 	case s.partial:
-	case real == nil:
+	case !a.Plan.IsImported():
 		s.base = newBaseline(a, findings)
-	case a.Plan.Config != real.Outline:
+	case !a.Plan.IsOutline():
 		s.replan(findings)
 	}
 	return s
@@ -140,9 +140,7 @@ func (s *session) plan(texts map[string][]byte, prior *change.Prior, mode change
 	if !s.spend(cost) {
 		return nil
 	}
-	in := *s.Inputs
-	in.Budget, in.Files = s.budget, s.Stage.Files.Apart().With(texts)
-	a := in.Run(analysis.Stage{Files: in.Files, Prior: prior, Mode: mode, Variables: s.Stage.Variables})
+	a := s.Replan(analysis.Variant{Edits: texts, Prior: prior, Mode: mode, Budget: s.budget})
 	if !s.spend(0) {
 		return nil
 	}

@@ -12,18 +12,18 @@ import (
 // Plan JSON has no expressions, so its unknown values have no provenance. This file makes do with the references that it lists.
 
 // outlined reports whether the only configuration is that of plan JSON.
-func (s *search) outlined() bool { return s.Plan.Real != nil && s.Plan.Config == s.Plan.Real.Outline }
+func (s *search) outlined() bool { return s.Plan.IsOutline() }
 
 // hidesOrder reports whether an object may wait for more than the order shows, because plan JSON leaves out local values.
 func (s *search) hidesOrder(c *change.Change) bool {
-	if !s.outlined() || len(s.Plan.Real.UsesLocals) == 0 || c.Node.ID < 0 {
+	if !s.Plan.HidesLocals() || c.Node.ID < 0 {
 		return false
 	}
 	if s.usesLocals == nil {
 		g := s.Plan.Graph
 		s.usesLocals = make([]bool, len(g.Nodes))
 		for _, node := range g.Order {
-			_, uses := slices.BinarySearch(s.Plan.Real.UsesLocals, node.Name)
+			uses := s.Plan.UsesHiddenLocal(node)
 			for _, arc := range g.Waits[node.ID] {
 				uses = uses || s.usesLocals[arc.On]
 			}

@@ -28,7 +28,7 @@ func findPrematureRead(s *search) []*Match {
 		return nil
 	}
 	var matches []*Match
-	for _, c := range s.Plan.Lookups {
+	for _, c := range s.Plan.PlanTimeReads {
 		lookup, known := s.lookupOf(c)
 		for _, path := range slices.Sorted(maps.Keys(lookup.By)) {
 			found := s.future.foundBy(c, lookup, path)

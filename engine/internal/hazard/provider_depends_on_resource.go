@@ -34,7 +34,7 @@ func findProviderDependsOnResource(s *search) []*Match {
 		}
 		if users == nil {
 			users = map[*refgraph.Node][]*change.Change{}
-			for _, c := range slices.Concat(s.Plan.Changes, s.Plan.Lookups) {
+			for _, c := range slices.Concat(s.Plan.Changes, s.Plan.PlanTimeReads) {
 				users[c.Node.Provider] = append(users[c.Node.Provider], c)
 			}
 		}

@@ -49,13 +49,13 @@ func newSearch(a *analysis.Analysis) *search {
 		pending: map[*refgraph.Deps]*change.Change{},
 	}
 	s.past, s.future = newSide(s, true), newSide(s, false)
-	for _, c := range slices.Concat(a.Plan.Changes, a.Plan.Lookups) {
+	for _, c := range slices.Concat(a.Plan.Changes, a.Plan.PlanTimeReads) {
 		s.byNode[c.Node] = append(s.byNode[c.Node], c)
 		if c.Addr.Mode == addr.Managed && c.Deposed == "" {
 			s.objects = append(s.objects, c)
 		}
 	}
-	if len(a.Plan.Targets) > 0 || a.Plan.Real != nil {
+	if len(a.Plan.Targets) > 0 || a.Plan.IsImported() {
 		s.addUntargeted()
 	}
 	return s
@@ -142,7 +142,7 @@ func (s *search) order() *order.Paths {
 }
 
 // planSucceeded reports whether the real tool has made this plan, so that nothing can still fail while planning.
-func (s *search) planSucceeded() bool { return s.Plan.Real != nil && !s.Plan.Real.Errored }
+func (s *search) planSucceeded() bool { return s.Plan.ImportedPlanSucceeded() }
 
 // lists reports whether a set of dependencies has a resource.
 func (s *search) lists(deps *refgraph.Deps, resource addr.Resource) bool {

@@ -26,7 +26,7 @@ var unorderedRefresh = &Rule{
 
 func findUnorderedRefresh(s *search) []*Match {
 	// With a state alone, the blocks are not gone but only not given.
-	if s.Plan.SkipRefresh || len(s.Plan.Config.Files) == 0 && s.Plan.Real == nil && s.Inputs.Before == nil {
+	if s.Plan.SkipRefresh || len(s.Plan.Config.Files) == 0 && !s.Plan.IsImported() && s.Inputs.Before == nil {
 		return nil
 	}
 	orphans := s.managed(func(c *change.Change) bool {

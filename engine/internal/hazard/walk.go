@@ -46,7 +46,7 @@ func (sd *side) walker() *walker { return &walker{sd, map[sharedList][]leaf{}} }
 // walk calls visit for each leaf of an object, outside its tags and descriptions. visit reports whether the leaf matters.
 func (w *walker) walk(c *change.Change, visit func(leaf) bool) {
 	args, attributes := w.bodies(c)
-	if args != nil && !w.isPast && w.Plan.Real == nil {
+	if args != nil && !w.isPast && !w.Plan.IsImported() {
 		attributes = nil // They add nothing to the arguments.
 	}
 	for _, body := range []*value.Value{args, attributes} {

@@ -52,7 +52,9 @@ func conclude(a *analysis.Analysis) *wire.Result {
 		result.Graph, result.Refresh = safe.OfApply(a, findings), safe.OfRefresh(a.Plan, result.Refresh, findings)
 	}
 	// Past the budget a search may have stopped short, and "no findings" would mislead.
-	if steps := stepsToWrite(result); a.Spend(steps) {
+	steps := stepsToWrite(result)
+	a, withinBudget := a.Charge(steps)
+	if withinBudget {
 		fix.Offer(a, findings)
 		for _, f := range findings {
 			result.Findings = append(result.Findings, f.Finding)

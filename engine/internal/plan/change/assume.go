@@ -234,19 +234,19 @@ func (p *planner) assumeAboutInputs() {
 			general("stored-flags", c.Addr.String(),
 				"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
 				"Pass the state file itself with --state, the previous configuration with --before or --since, or the saved plan with --plan.")
-		case c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && !isBuiltin(c.Node) && p.Real == nil && !p.Destroy:
+		case c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && !isBuiltin(c.Node) && p.ImportedPlan == nil && !p.Destroy:
 			general("provider-defaults", "",
 				"Nothing is refreshed, so the objects are taken to be as state has them. A value in state that no argument sets is taken "+
 					"as the provider's own, so an argument that was removed may be missed.",
 				"Pass the previous configuration too with --before or --since, or a real plan with --plan.")
 		}
 	}
-	if p.Prior.previous != nil && p.Prior.applies <= 1 && p.Real == nil {
+	if p.Prior.previous != nil && p.Prior.applies <= 1 && p.ImportedPlan == nil {
 		p.assumeSameProviders()
 		p.assumeAboutPreviousModules()
 		p.assumeSameFiles()
 	}
-	if p.Real != nil && p.Config == p.Real.Outline {
+	if p.ImportedPlan != nil && p.Config == p.ImportedPlan.Outline {
 		general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+
 			"Order that passes only through those is missing, unless state records it. Order taken from state may be out of date.",
 			"Pass the configuration's folder too, or the saved plan file itself.")

@@ -31,8 +31,8 @@ type Input struct {
 	Data      map[string]*value.Value
 	Workspace string
 	Prior     *Prior
-	// Real is the real tool's plan, whose actions win. It may be nil.
-	Real *planfile.Plan
+	// ImportedPlan is a plan that Terraform or OpenTofu made, or nil. Its actions replace our own.
+	ImportedPlan *planfile.Plan
 	Mode
 	Dialect dialect.Dialect
 	Facts   *facts.Set
@@ -51,8 +51,8 @@ type Plan struct {
 	Graph *refgraph.Graph
 	// Changes include no-ops, and are sorted by address, a current object before its deposed ones.
 	Changes []*Change
-	// Lookups are the data sources that are read during the plan. Their Action is NoOp.
-	Lookups []*Change
+	// PlanTimeReads are the data sources that are read during the plan. Their Action is NoOp.
+	PlanTimeReads []*Change
 	// Settings holds the arguments of each provider configuration that has a block.
 	Settings map[*refgraph.Node]*value.Value
 	// Unexpanded are the blocks whose count or for_each is known only after apply.
@@ -93,7 +93,7 @@ type Change struct {
 	// WaitsOn is a pending change that defers a read.
 	WaitsOn   *Change
 	Importing bool
-	// NotApplied is set by ordering, when -target leaves the change out of the apply.
+	// NotApplied says that -target leaves the change out of the apply. See Plan.WithLeftOut.
 	NotApplied bool
 
 	// protected is the place of a prevent_destroy that holds.

@@ -205,7 +205,7 @@ func (p *planner) readEnabled(v *value.Value, rng hcl.Range) ([]member, *value.V
 // expandUnknown carries on without a block's keys: with those that exist, or else with one member for all.
 func (p *planner) expandUnknown(e *expansion, block Unexpanded, of siblings) {
 	unknown := e.unknown
-	if unknown.HasAfterApply() && p.Real == nil {
+	if unknown.HasAfterApply() && p.ImportedPlan == nil {
 		p.Unexpanded = append(p.Unexpanded, block)
 		p.report(diag.Errorf("unknown-expansion", block.Range, "The "+e.argument+" is known only after apply",
 			"The instances of %s depend on %s, so the plan cannot tell which there are. "+
@@ -215,13 +215,13 @@ func (p *planner) expandUnknown(e *expansion, block Unexpanded, of siblings) {
 	}
 	keys := p.existingKeys(of, e.argument)
 	p.unknownKeys[of] = unknown
-	if p.Real == nil && !diff.Failed(e.unknown) {
+	if p.ImportedPlan == nil && !diff.Failed(e.unknown) {
 		p.assumeKeys(block, of, len(keys))
 	}
 	derived := func(op string, ty cty.Type, operands ...*value.Value) *value.Value {
 		return value.Derive(op, ty, append(operands, e.unknown)...)
 	}
-	if len(keys) == 0 && p.Real == nil {
+	if len(keys) == 0 && p.ImportedPlan == nil {
 		all := member{key: addr.Key{Kind: addr.AnyKey}}
 		switch e.argument {
 		case byCount:
@@ -285,7 +285,7 @@ func (p *planner) knownInstances() []addr.Instance {
 	for address := range p.Prior.results {
 		instances = append(instances, address)
 	}
-	if p.Real != nil {
+	if p.ImportedPlan != nil {
 		return append(instances, p.realInstances()...)
 	}
 	for _, object := range p.objects {

@@ -11,7 +11,7 @@ import (
 // planLeftovers plans the objects of a resource that no configured instance has: orphans, and deposed objects.
 // An orphan keeps its dependencies and its flag as stored (docs/reference/ordering.md, rules 4 and 22).
 func (p *planner) planLeftovers(node *refgraph.Node) {
-	if p.outcome != nil || p.Real != nil || p.halted {
+	if p.outcome != nil || p.ImportedPlan != nil || p.halted {
 		return
 	}
 	configured := slices.ContainsFunc(p.byNode[node.ID], func(c *Change) bool { return c.Prior != nil && c.Prior.Addr != c.Addr })
@@ -133,14 +133,4 @@ func (p *planner) nodeFor(instance addr.Instance) *refgraph.Node {
 		p.hidden[resource] = &refgraph.Node{ID: -1, Kind: refgraph.Orphan, Module: p.Graph.Root, Name: resource.String(), Addr: resource}
 	}
 	return p.hidden[resource]
-}
-
-// DropUnapplied removes the changes that ordering left out. A targeted destroy does not plan them at all.
-func (p *Plan) DropUnapplied() {
-	p.Changes = slices.DeleteFunc(p.Changes, func(c *Change) bool {
-		if c.NotApplied && c.Deposed == "" {
-			delete(p.current, c.Addr)
-		}
-		return c.NotApplied
-	})
 }

@@ -18,7 +18,7 @@ func (p *planner) planLookup(r *resource, s *scope, c *Change) {
 		c.WaitsOn = p.pendingChange(r, s.frame)
 	}
 	deferred := c.WaitsOn != nil || c.Args.HasAfterApply()
-	if p.Real != nil && c.Addr.Mode == addr.Data {
+	if p.ImportedPlan != nil && c.Addr.Mode == addr.Data {
 		deferred = p.decided[objectKey{Instance: c.Addr}] != nil && (r.Resource.Check == nil || p.Prior.results[c.Addr] == nil)
 	}
 	if deferred {
@@ -34,7 +34,7 @@ func (p *planner) planLookup(r *resource, s *scope, c *Change) {
 		c.Action, c.Causes = wire.Read, []Cause{p.deferral(c)}
 		p.add(c)
 	default:
-		p.Lookups, p.current[c.Addr] = append(p.Lookups, c), c
+		p.PlanTimeReads, p.current[c.Addr] = append(p.PlanTimeReads, c), c
 	}
 }
 
@@ -49,7 +49,7 @@ func (p *planner) result(r *resource, c *Change) *value.Value {
 		return p.withData(c, r.value(c, with(c.Args, map[string]*value.Value{"outputs": outputs}), nil, rest))
 	}
 	last := p.Prior.results[c.Addr]
-	if last != nil && p.Real == nil {
+	if last != nil && p.ImportedPlan == nil {
 		if p.askedOtherwise(r, c, last) {
 			last, p.stale[c.Addr] = nil, true
 		} else {

@@ -80,7 +80,7 @@ func (p *planner) planManaged(r *resource, s *scope, c *Change) {
 	switch {
 	case p.outcome != nil:
 		p.replay(r, c)
-	case p.Real != nil:
+	case p.ImportedPlan != nil:
 		p.followReal(r, s, c)
 	case p.RefreshOnly:
 		if c.Value = p.untouched(r, c); c.Prior != nil {

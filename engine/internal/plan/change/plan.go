@@ -94,7 +94,7 @@ func run(in Input, applied *outcome) *Plan {
 	switch {
 	case applied != nil:
 		p.settleRest()
-	case in.Real != nil:
+	case in.ImportedPlan != nil:
 		p.adoptReal()
 	case in.Destroy:
 		p.destroyAll()
@@ -105,8 +105,8 @@ func run(in Input, applied *outcome) *Plan {
 
 // evaluates reports whether the configuration is evaluated. A destroy does so only in order to refresh.
 func (p *planner) evaluates() bool {
-	if p.Real != nil {
-		return p.Config != p.Real.Outline
+	if p.ImportedPlan != nil {
+		return p.Config != p.ImportedPlan.Outline
 	}
 	return !p.Destroy || !p.SkipRefresh && len(p.objects) > 0
 }
@@ -117,7 +117,7 @@ func (p *planner) moveObjects() {
 	p.moves, diags = move.Collect(p.Config, p.Dialect.MovesModules)
 	p.report(diags...)
 	p.objects = p.Prior.Objects
-	if p.Real == nil && !diags.HasErrors() {
+	if p.ImportedPlan == nil && !diags.HasErrors() {
 		addresses := make([]addr.Instance, len(p.objects))
 		for i, object := range p.objects {
 			addresses[i] = object.Addr
@@ -169,7 +169,7 @@ func (p *planner) walk() {
 			p.visit(node)
 		}
 	}
-	if p.outcome == nil && p.Real == nil {
+	if p.outcome == nil && p.ImportedPlan == nil {
 		p.validateUnused()
 		p.checkRefactoring()
 		p.checkImports()

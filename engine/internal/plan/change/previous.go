@@ -54,7 +54,7 @@ func editedSettings(before, after *value.Value) string {
 
 // assumeSameFiles records the data sources that read local files, as archive_file does. An edit to those files does not show.
 func (p *planner) assumeSameFiles() {
-	for _, c := range p.Lookups {
+	for _, c := range p.PlanTimeReads {
 		reads := func(name string) bool { return isSet(c.Args.Get(name)) }
 		if !p.Destroy && p.Prior.previous.current[c.Addr] != nil && slices.ContainsFunc([]string{"filename", "source_dir", "source_file"}, reads) {
 			p.assume(assumptionKey{kind: "data-files"}, c.Addr.String(), func() Assumption {

@@ -93,7 +93,7 @@ func (prior *Prior) TakeFlags(s *state.State) {
 func (prior *Prior) lookups() []addr.Instance {
 	addresses := slices.Collect(maps.Keys(prior.results))
 	if prior.previous != nil && !prior.FromState {
-		for _, c := range prior.previous.Lookups {
+		for _, c := range prior.previous.PlanTimeReads {
 			addresses = append(addresses, c.Addr)
 		}
 	}
@@ -109,7 +109,7 @@ func identity(address *addr.Instance, apply int64) *value.Value {
 // TakeAsApplied returns what exists once a configuration is fully applied.
 // When in.Prior is a state, that says which objects exist, and they only gain their arguments, and their flags if it lacks them.
 func TakeAsApplied(in Input) (*Prior, hcl.Diagnostics) {
-	in.Mode, in.Real = Mode{}, nil
+	in.Mode, in.ImportedPlan = Mode{}, nil
 	applied := run(in, &outcome{})
 	if !in.Prior.FromState {
 		return applied.leaves(), applied.Diagnostics
@@ -133,7 +133,7 @@ func TakeAsApplied(in Input) (*Prior, hcl.Diagnostics) {
 // Applied returns what exists after the plan is applied.
 func (p *Plan) Applied() *Prior {
 	in := p.Input
-	in.Mode, in.Real = Mode{}, nil
+	in.Mode, in.ImportedPlan = Mode{}, nil
 	return run(in, &outcome{of: p}).leaves()
 }
 

@@ -30,23 +30,23 @@ type objectKey struct {
 }
 
 func (p *planner) indexReal() {
-	if p.Real == nil {
+	if p.ImportedPlan == nil {
 		return
 	}
-	p.decided = make(map[objectKey]*planfile.Change, len(p.Real.Changes))
-	for _, decided := range p.Real.Changes {
+	p.decided = make(map[objectKey]*planfile.Change, len(p.ImportedPlan.Changes))
+	for _, decided := range p.ImportedPlan.Changes {
 		p.decided[objectKey{decided.Addr, decided.Deposed}] = decided
 	}
 }
 
 // realResources lists the plan's resources, so that each has a node even if the configuration lacks it.
 func (p *planner) realResources() []refgraph.Stored {
-	if p.Real == nil {
+	if p.ImportedPlan == nil {
 		return nil
 	}
 	var resources []refgraph.Stored
-	for i, decided := range p.Real.Changes {
-		if i == 0 || decided.Addr.Block != p.Real.Changes[i-1].Addr.Block || decided.Addr.Module != p.Real.Changes[i-1].Addr.Module {
+	for i, decided := range p.ImportedPlan.Changes {
+		if i == 0 || decided.Addr.Block != p.ImportedPlan.Changes[i-1].Addr.Block || decided.Addr.Module != p.ImportedPlan.Changes[i-1].Addr.Module {
 			resources = append(resources, refgraph.Stored{Addr: decided.Addr.Resource(), Provider: decided.Provider})
 		}
 	}
@@ -55,7 +55,7 @@ func (p *planner) realResources() []refgraph.Stored {
 
 func (p *planner) realInstances() []addr.Instance {
 	var instances []addr.Instance
-	for _, decided := range p.Real.Changes {
+	for _, decided := range p.ImportedPlan.Changes {
 		if decided.Action != wire.Delete && decided.Action != wire.Forget {
 			instances = append(instances, decided.Addr)
 		}
@@ -65,7 +65,7 @@ func (p *planner) realInstances() []addr.Instance {
 
 // recordedDeps returns an object's stored dependencies, when they may show references that an outline lacks.
 func (p *planner) recordedDeps(object *Object) []addr.Resource {
-	if p.Real == nil || p.Config != p.Real.Outline || len(p.Real.UsesLocals) == 0 {
+	if p.ImportedPlan == nil || p.Config != p.ImportedPlan.Outline || len(p.ImportedPlan.UsesLocals) == 0 {
 		return nil
 	}
 	return object.Deps.All()
@@ -197,9 +197,9 @@ func (p *planner) adoptReal() {
 	for _, object := range p.objects {
 		objects[objectKey{object.Addr, object.Deposed}] = object
 	}
-	changes := make([]*Change, 0, len(p.Real.Changes))
+	changes := make([]*Change, 0, len(p.ImportedPlan.Changes))
 	var unconfigured *Change
-	for _, decided := range p.Real.Changes {
+	for _, decided := range p.ImportedPlan.Changes {
 		removes := decided.Action == wire.Delete || decided.Action == wire.Forget
 		if c := p.current[decided.Addr]; c != nil && !removes && c.Action == decided.Action {
 			changes = append(changes, c)
@@ -228,15 +228,15 @@ func (p *planner) adoptReal() {
 // excuseErrors lets the real plan's outcome stand. What evaluation finds wrong with a plan that exists
 // means that the two do not belong together, or is our own lack.
 func (p *planner) excuseErrors(unconfigured *Change) {
-	ownConfig := p.Real.Files != nil || p.Config == p.Real.Outline
+	ownConfig := p.ImportedPlan.Files != nil || p.Config == p.ImportedPlan.Outline
 	p.Diagnostics = slices.DeleteFunc(p.Diagnostics, func(d *hcl.Diagnostic) bool {
-		if limit.Reported(d) || p.Real.Errored && p.Config != p.Real.Outline {
+		if limit.Reported(d) || p.ImportedPlan.Errored && p.Config != p.ImportedPlan.Outline {
 			return false
 		}
 		d.Severity = hcl.DiagWarning
 		return ownConfig
 	})
-	if ownConfig || p.Real.Errored || p.halted {
+	if ownConfig || p.ImportedPlan.Errored || p.halted {
 		return
 	}
 	const summary = "The plan does not match the configuration"

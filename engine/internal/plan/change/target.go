@@ -82,7 +82,7 @@ func (p *planner) checkOptions() {
 	for _, target := range p.Targets {
 		one := Mode{Targets: []addr.Target{target}}
 		if !slices.ContainsFunc(p.Changes, func(c *Change) bool { return one.TargetsInstance(c.Addr) }) &&
-			!slices.ContainsFunc(p.Lookups, func(c *Change) bool { return one.TargetsInstance(c.Addr) }) && !p.Graph.Hides(target.Module.Module()) {
+			!slices.ContainsFunc(p.PlanTimeReads, func(c *Change) bool { return one.TargetsInstance(c.Addr) }) && !p.Graph.Hides(target.Module.Module()) {
 			p.warnUnmatched("-target", target.String())
 		}
 	}
@@ -121,7 +121,7 @@ func (p *planner) checkTargetedMoves() {
 func (p *planner) warnUnmatched(option, address string) {
 	const maxNames = 5_000
 	var names []string
-	for _, c := range slices.Concat(p.Lookups, p.Changes[:min(len(p.Changes), maxNames)]) {
+	for _, c := range slices.Concat(p.PlanTimeReads, p.Changes[:min(len(p.Changes), maxNames)]) {
 		names = append(names, c.Addr.String())
 	}
 	for _, node := range p.Graph.Nodes[:min(len(p.Graph.Nodes), maxNames)] {
