@@ -19,6 +19,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -32,7 +33,9 @@ type Inputs struct {
 	Before  *source.Tree
 	Options *wire.Options
 	Facts   *facts.Set
-	Budget  *limit.Budget
+	// Providers knows the built-in facts and those of the request.
+	Providers *provider.Resolver
+	Budget    *limit.Budget
 	// Diagnostics are the problems with the request's documents, and BeforeDiagnostics those of the previous configuration.
 	Diagnostics, BeforeDiagnostics hcl.Diagnostics
 	Assumptions                    []*change.Assumption
@@ -118,14 +121,14 @@ func targets(texts []string) []addr.Target {
 }
 
 func (in *Inputs) readFacts() {
-	in.Facts = facts.Builtin()
+	in.Facts, in.Providers = facts.Builtin(), provider.NewResolver()
 	for _, document := range in.Options.Facts {
 		if in.Budget.SourceBytes.Check(int64(len(document))) != nil {
 			in.Diagnostics = append(in.Diagnostics, in.Budget.SourceBytes.Diagnostic(hcl.Range{}))
-		} else if with, err := in.Facts.With("the facts file", source.Decode(document)); err != nil {
+		} else if err := in.Providers.AddFacts("the facts file", source.Decode(document)); err != nil {
 			in.Diagnostics = append(in.Diagnostics, diag.Errorf("facts-invalid", hcl.Range{}, "Invalid facts file", "%s.", err))
 		} else {
-			in.Facts = with
+			in.Facts = in.Providers.Facts()
 		}
 	}
 }
@@ -221,7 +224,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
 	input := change.Input{
 		Files: stage.Files, Prior: stage.Prior, ImportedPlan: stage.ImportedPlan, Mode: stage.Mode,
-		Data: in.data, Workspace: in.workspace, Facts: in.Facts, Budget: in.Budget,
+		Data: in.data, Workspace: in.workspace, Facts: in.Facts, Providers: in.Providers, Budget: in.Budget,
 	}
 	if before {
 		input.Fallback = in.Files

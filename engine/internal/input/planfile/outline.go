@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type jsonConfig struct {
 type jsonProvider struct {
 	Name          string       `json:"name"`
 	FullName      string       `json:"full_name"`
+	Version       string       `json:"version_constraint"`
 	Alias         string       `json:"alias"`
 	ModuleAddress addr.Module  `json:"module_address"`
 	Expressions   document.Raw `json:"expressions"`
@@ -103,7 +105,7 @@ func (o *outliner) ok(err error) bool {
 }
 
 func (o *outliner) module(t *config.Tree, in *jsonModule, depth int64) {
-	t.Module = &config.Module{Dir: ".", ProviderSources: map[string]string{}}
+	t.Module = &config.Module{Dir: ".", ProviderSources: map[string]string{}, ProviderVersions: map[string]string{}}
 	if !o.ok(o.Budget.ModuleDepth.Check(depth)) || !o.ok(o.Budget.ModuleCalls.Check(o.calls)) {
 		return
 	}
@@ -145,6 +147,7 @@ func (o *outliner) module(t *config.Tree, in *jsonModule, depth int64) {
 func (o *outliner) providerBlocks(t *config.Tree) {
 	for _, key := range o.providersIn[t.Path] {
 		p := o.providers[key]
+		t.ProviderVersions[p.Name] = cmp.Or(p.Version, t.ProviderVersions[p.Name])
 		if p.FullName != "" {
 			t.ProviderSources[p.Name] = state.ProviderSource(p.FullName)
 		}

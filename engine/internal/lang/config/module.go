@@ -62,7 +62,9 @@ type Module struct {
 	Imports   []*Import
 	// ProviderSources maps a local provider name to "namespace/type", from required_providers.
 	ProviderSources map[string]string
-	RequiredVersion []VersionConstraint
+	// ProviderVersions maps a local provider name to its version constraint, from required_providers.
+	ProviderVersions map[string]string
+	RequiredVersion  []VersionConstraint
 	// Incomplete says that a syntax error may have hidden declarations.
 	Incomplete bool
 

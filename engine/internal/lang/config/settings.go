@@ -34,14 +34,14 @@ func (d *decoder) requiredProvider(attr *hclsyntax.Attribute) {
 	object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		// The oldest form is a version constraint alone.
-		d.text(attr.Expr)
+		d.module.ProviderVersions[attr.Name], _ = d.text(attr.Expr)
 		return
 	}
 	for _, item := range object.Items {
 		switch key, ok := d.text(item.KeyExpr); {
 		case !ok:
 		case key == "version":
-			d.text(item.ValueExpr)
+			d.module.ProviderVersions[attr.Name], _ = d.text(item.ValueExpr)
 		case key == "source":
 			d.providerSource(attr.Name, item.ValueExpr)
 		case key == "configuration_aliases":

@@ -16,6 +16,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -36,7 +37,9 @@ type Input struct {
 	Mode
 	Dialect dialect.Dialect
 	Facts   *facts.Set
-	Budget  *limit.Budget
+	// Providers gives each resource its provider.Type.
+	Providers *provider.Resolver
+	Budget    *limit.Budget
 }
 
 // Mode holds the real tools' planning options.

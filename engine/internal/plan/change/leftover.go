@@ -130,7 +130,7 @@ func (p *planner) nodeFor(instance addr.Instance) *refgraph.Node {
 		return node
 	}
 	if p.hidden[resource] == nil {
-		p.hidden[resource] = &refgraph.Node{ID: -1, Kind: refgraph.Orphan, Module: p.Graph.Root, Name: resource.String(), Addr: resource}
+		p.hidden[resource] = p.Graph.HiddenResource(resource)
 	}
 	return p.hidden[resource]
 }

@@ -154,7 +154,7 @@ func (p *planner) buildGraph() {
 		}
 	}
 	var diags hcl.Diagnostics
-	p.Graph, diags = refgraph.Build(p.Config, append(stored, p.realResources()...))
+	p.Graph, diags = refgraph.Build(p.Config, append(stored, p.realResources()...), p.Providers)
 	p.report(diags...)
 	p.byNode, p.planned = make([][]*Change, len(p.Graph.Nodes)), make([]bool, len(p.Graph.Nodes))
 }

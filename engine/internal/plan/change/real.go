@@ -47,7 +47,7 @@ func (p *planner) realResources() []refgraph.Stored {
 	var resources []refgraph.Stored
 	for i, decided := range p.ImportedPlan.Changes {
 		if i == 0 || decided.Addr.Block != p.ImportedPlan.Changes[i-1].Addr.Block || decided.Addr.Module != p.ImportedPlan.Changes[i-1].Addr.Module {
-			resources = append(resources, refgraph.Stored{Addr: decided.Addr.Resource(), Provider: decided.Provider})
+			resources = append(resources, refgraph.Stored{Addr: decided.Addr.Resource(), Provider: decided.Provider, FromPlan: true})
 		}
 	}
 	return resources

@@ -9,12 +9,15 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/graph"
 	"github.com/plangraph/plangraph/engine/internal/input/state"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Stored is a resource that has objects in state.
 type Stored struct {
 	Addr     addr.Resource
 	Provider state.Provider
+	// FromPlan says that a real plan gives the Provider, so that it holds even for a resource that has a block.
+	FromPlan bool
 	// Recorded are dependencies to add where the configuration is only an outline that lacks some references.
 	Recorded []addr.Resource
 }
@@ -28,7 +31,7 @@ type builder struct {
 }
 
 // Build returns the graph of a configuration, and reports the references that name nothing.
-func Build(root *config.Tree, stored []Stored) (*Graph, hcl.Diagnostics) {
+func Build(root *config.Tree, stored []Stored, resolver *provider.Resolver) (*Graph, hcl.Diagnostics) {
 	b := &builder{linked: map[linkKey]bool{}, Graph: &Graph{
 		Modules:   map[addr.Module]*Module{},
 		resources: map[addr.Resource]*Node{},
@@ -42,6 +45,7 @@ func Build(root *config.Tree, stored []Stored) (*Graph, hcl.Diagnostics) {
 	for _, s := range stored {
 		b.declareOrphan(s)
 	}
+	b.resolveTypes(resolver, stored)
 	for _, node := range b.Nodes {
 		b.link(node)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/input/state"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Kind is what a node stands for.
@@ -51,6 +52,7 @@ type Graph struct {
 
 	resources map[addr.Resource]*Node
 	providers map[state.Provider]*Node
+	types     typeResolver
 }
 
 // Module is the nodes of one module.
@@ -91,6 +93,8 @@ type Node struct {
 	Addr     addr.Resource
 	Resource *config.Resource
 	Provider *Node
+	// Type is what is known about the type of a Resource or Orphan. It is never nil for those.
+	Type provider.Type
 	// Imports are the import blocks whose target is the Resource.
 	Imports []*config.Import
 	// SelfEdges are a Resource's references to its own instances, from provisioners.

@@ -85,8 +85,8 @@ func mentions(name string, typ *Type, e *entry) []Ref {
 			add(to.Type, link.LiftedBy)
 		}
 	}
-	for needName := range e.Needs {
-		need := typ.needs[needName]
+	for phrase := range e.Prerequisites {
+		need := typ.prerequisites[phrase]
 		add(name, slices.Concat(need.Through, need.When)...)
 		refs = append(refs, need.From...)
 	}
@@ -180,14 +180,14 @@ func TestBuiltinLinks(t *testing.T) {
 	}
 }
 
-func TestBuiltinNamesAndNeeds(t *testing.T) {
+func TestBuiltinNamesAndPrerequisites(t *testing.T) {
 	typ := Builtin().Type
 	equal(t, "group name", only(typ("aws_security_group").Unique()), Unique{Name: "name", Scope: []string{"vpc_id"}, Prefix: "name_prefix"})
 	equal(t, "no name", only(typ("aws_vpc").Unique()), Unique{})
 	equal(t, "record", typ("aws_route53_record").Identity(), []string{"name", "zone_id", "type", "set_identifier"})
 	equal(t, "alias", typ("kubernetes_config_map").Canonical(), "kubernetes_config_map_v1")
 	equal(t, "lookup", only(typ("azurerm_resource_group").Lookup()), Lookup{Of: "azurerm_resource_group", By: map[string]string{"name": "name"}})
-	equal(t, "API of an unlisted type", typ("google_compute_vpn_tunnel").Needs(), []Need{{
+	equal(t, "API of an unlisted type", typ("google_compute_vpn_tunnel").Prerequisites(), []Prerequisite{{
 		Name: "its API to be enabled", From: []Ref{{"google_project_service", "project"}}, Through: []string{"project"},
 		OrUnset: true, Any: true, Where: map[string]string{"service": "compute.googleapis.com"},
 	}})

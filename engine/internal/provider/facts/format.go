@@ -33,13 +33,13 @@ type entry struct {
 	Normalize map[string]string          `json:"normalize"`
 	Defaults  map[string]json.RawMessage `json:"defaults"`
 
-	Unique       *Unique               `json:"unique"`
-	Identity     []string              `json:"identity"`
-	Spans        []string              `json:"spans"`
-	Links        map[string]*linkEntry `json:"links"`
-	Needs        map[string]*needEntry `json:"needs"`
-	Lookup       *Lookup               `json:"lookup"`
-	PlanNeedsAPI *bool                 `json:"plan_needs_api"`
+	Unique        *Unique                       `json:"unique"`
+	Identity      []string                      `json:"identity"`
+	Spans         []string                      `json:"spans"`
+	Links         map[string]*linkEntry         `json:"links"`
+	Prerequisites map[string]*prerequisiteEntry `json:"needs"`
+	Lookup        *Lookup                       `json:"lookup"`
+	PlanNeedsAPI  *bool                         `json:"plan_needs_api"`
 }
 
 // linkEntry is a Link as it is written. A null one takes back what a weaker entry said.
@@ -51,8 +51,8 @@ type linkEntry struct {
 	Optional  *bool    `json:"optional"`
 }
 
-// needEntry is a Need as it is written. A null one takes back what a weaker entry said.
-type needEntry struct {
+// prerequisiteEntry is a Prerequisite as it is written. A null one takes back what a weaker entry said.
+type prerequisiteEntry struct {
 	From      []string          `json:"from"`
 	Through   []string          `json:"through"`
 	Then      string            `json:"then"`

@@ -14,7 +14,7 @@ func newType(canonical string) *Type {
 		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{},
 		volatile: map[string]bool{}, planned: map[string]bool{},
 		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
-		links: map[string]Link{}, needs: map[string]Need{},
+		links: map[string]Link{}, prerequisites: map[string]Prerequisite{},
 	}
 }
 
@@ -37,12 +37,12 @@ func (t *Type) merge(e *entry) {
 	for path, link := range e.Links {
 		t.mergeLink(path, link)
 	}
-	for name, n := range e.Needs {
+	for name, n := range e.Prerequisites {
 		if n == nil {
-			delete(t.needs, name)
+			delete(t.prerequisites, name)
 			continue
 		}
-		t.needs[name] = Need{
+		t.prerequisites[name] = Prerequisite{
 			Name: name, From: parseRefs(n.From), Through: n.Through, Then: n.Then, OrUnset: n.OrUnset,
 			When: n.When, Where: n.Where, Caller: n.Caller, Agree: n.Agree, Any: n.Any, Possible: n.Possible, OnDestroy: n.OnDestroy,
 		}
@@ -106,7 +106,7 @@ func (t *Type) finish() {
 	t.volatileList, t.plannedList = flagged(t.volatile), flagged(t.planned)
 	maps.DeleteFunc(t.defaults, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	t.linkList = sortedValues(t.links)
-	t.needList = sortedValues(t.needs)
+	t.prerequisiteList = sortedValues(t.prerequisites)
 	if t.identity == nil && t.unique.Name != "" {
 		t.identity = append([]string{t.unique.Name}, t.unique.Scope...)
 	}

@@ -119,12 +119,12 @@ func (t *Type) Link(path string) (Link, bool) {
 	return link, ok
 }
 
-// Need is a prerequisite: an object that must exist first, although the type has no reason to refer to it.
+// Prerequisite is a prerequisite: an object that must exist first, although the type has no reason to refer to it.
 //
 // An instance Y needs an instance P when Y sets every argument in When, P's type is in From, P has the values
 // in Where, and the two are tied: one of Y's Through arguments and P's From argument hold the same object
 // (perhaps by different attributes, such as a role's ARN and its name) or the same value.
-type Need struct {
+type Prerequisite struct {
 	// Name is a noun phrase for messages, such as "the policies of its role".
 	Name    string
 	From    []Ref
@@ -151,12 +151,18 @@ type Need struct {
 }
 
 // Needs returns the type's prerequisites, sorted by name.
-func (t *Type) Needs() []Need {
+func (t *Type) Prerequisites() []Prerequisite {
 	if t == nil {
 		return nil
 	}
-	return t.needList
+	return t.prerequisiteList
 }
+
+// Need is the former name of Prerequisite.
+type Need = Prerequisite
+
+// Needs is the former name of Prerequisites.
+func (t *Type) Needs() []Need { return t.Prerequisites() }
 
 // Lookup says how a data source finds a managed object, and fails when there is none.
 type Lookup struct {

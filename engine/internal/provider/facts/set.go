@@ -7,6 +7,7 @@
 package facts
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ import (
 type Set struct {
 	files []*file  // the user's, earliest first
 	types sync.Map // type name -> *Type
+	// noBuiltin leaves the built-in facts out.
+	noBuiltin bool
 }
 
 var builtin Set
@@ -31,6 +34,9 @@ func (s *Set) With(name string, text []byte) (*Set, error) {
 	}
 	return &Set{files: append(slices.Clip(s.files), f)}, nil
 }
+
+// WithoutBuiltin returns the user's files alone.
+func (s *Set) WithoutBuiltin() *Set { return &Set{files: s.files, noBuiltin: true} }
 
 // Type returns the facts about a resource or data source type, or nil when there are none.
 // A type with no entry of its own still gets what holds across its provider; see [Type.Listed].
@@ -85,7 +91,7 @@ func ProviderOf(typeName string) string {
 
 // layers returns the files that may speak of a provider, weakest first.
 func (s *Set) layers(provider string) []*file {
-	if load, ok := embedded()[provider]; ok {
+	if load, ok := embedded()[provider]; ok && !s.noBuiltin {
 		return append([]*file{load()}, s.files...)
 	}
 	return s.files
@@ -121,9 +127,14 @@ func (s *Set) resolve(name string) *Type {
 			t.listed = t.listed || !strings.HasSuffix(key, "*")
 		}
 	}
-	if t != nil {
-		t.finish()
+	if t == nil {
+		return nil
 	}
+	if s.noBuiltin {
+		// A file may amend a built-in link without repeating its targets. By itself that is no link.
+		maps.DeleteFunc(t.links, func(_ string, link Link) bool { return link.To == nil })
+	}
+	t.finish()
 	return t
 }
 

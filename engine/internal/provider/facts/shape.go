@@ -57,7 +57,7 @@ func (s *shape) value(field string, t reflect.Type) *problem {
 		return problemf(field, "%v", err)
 	}
 	if t.Kind() == reflect.Pointer {
-		if token == nil && (t == reflect.TypeFor[*linkEntry]() || t == reflect.TypeFor[*needEntry]()) {
+		if token == nil && (t == reflect.TypeFor[*linkEntry]() || t == reflect.TypeFor[*prerequisiteEntry]()) {
 			return nil
 		}
 		t = t.Elem()

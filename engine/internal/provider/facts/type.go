@@ -37,15 +37,15 @@ type Type struct {
 	normalize                 map[string]string
 	defaults                  map[string]json.RawMessage
 
-	unique       Unique
-	identity     []string
-	spans        []string
-	links        map[string]Link
-	linkList     []Link
-	needs        map[string]Need
-	needList     []Need
-	lookup       Lookup
-	planNeedsAPI bool
+	unique           Unique
+	identity         []string
+	spans            []string
+	links            map[string]Link
+	linkList         []Link
+	prerequisites    map[string]Prerequisite
+	prerequisiteList []Prerequisite
+	lookup           Lookup
+	planNeedsAPI     bool
 }
 
 // Listed reports whether the type has an entry of its own, and not only what holds across its provider.

@@ -1,0 +1,51 @@
+package provider
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider/heuristic"
+)
+
+// guessedType is a type that no facts describe. Package heuristic gives most of its answers.
+// The methods here add what may still be known about its provider and about neighbouring types.
+type guessedType struct {
+	heuristic.Type
+	key      Key
+	resolver *Resolver
+	settings Settings
+}
+
+func (t *guessedType) ProviderName() string { return facts.ProviderOf(t.key.Type) }
+
+func (t *guessedType) Provider() Settings { return t.settings }
+
+func (t *guessedType) Model() Model { return nil }
+
+func (t *guessedType) LocalState(*value.Value) (LocalState, bool) { return LocalState{}, false }
+
+func (t *guessedType) Related(kind string) Type { return t.neighbour(addr.Managed, kind) }
+
+func (t *guessedType) HasResourceFor(argument string) bool {
+	return t.Related(t.PartType(argument)).Listed()
+}
+
+// Lookup guesses that a data source with a plural name finds its objects as the singular one does,
+// and that any other looks for a resource of its own type.
+func (t *guessedType) Lookup() (Lookup, bool) {
+	if t.Plural() {
+		if lookup, known := t.neighbour(addr.Data, t.SingularName()).Lookup(); known {
+			return lookup, false
+		}
+	}
+	return Lookup{Of: t.resolver.Resolve(t.key).Kind()}, false
+}
+
+// neighbour resolves another type with this type's provider, or with the provider that its name implies if that is another.
+func (t *guessedType) neighbour(mode addr.Mode, name string) Type {
+	key := Key{Mode: mode, Type: name}
+	if facts.ProviderOf(name) == t.ProviderName() {
+		key.Source, key.Version = t.key.Source, t.key.Version
+	}
+	return t.resolver.Resolve(key)
+}

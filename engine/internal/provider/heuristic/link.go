@@ -1,0 +1,78 @@
+package heuristic
+
+import (
+	"slices"
+	"strings"
+)
+
+// descriptiveArguments describe an object, and link it to nothing.
+var descriptiveArguments = []string{
+	"tags", "tags_all", "tag", "labels", "effective_labels", "terraform_labels", "annotations", "description", "comment", "comments",
+	"display_name", "title", "message", "notes", "region", "location", "triggers", "keepers", "selector", "match_labels",
+}
+
+func (t *Type) Descriptive(name string) bool { return slices.Contains(descriptiveArguments, name) }
+
+// freeTextEndings are the endings of arguments whose text may mention an object without using it.
+var freeTextEndings = []string{
+	"policy", "environment", "env", "variables", "user_data_base64", "content", "value", "values", "data", "dimensions", "query",
+}
+
+func (t *Type) FreeText(path string) bool { return endsInAny(path, freeTextEndings) }
+
+// parentArguments say what an object is inside. They mean the same in any type.
+var parentArguments = []string{
+	"account", "app", "bucket", "catalog", "cluster", "database", "datacenter", "environment", "folder", "instance", "keyspace", "mount",
+	"namespace", "org", "organization", "partition", "project", "realm", "region", "repo", "repository", "schema", "server", "site",
+	"space", "stack", "tenant", "vhost", "workspace", "zone",
+}
+
+func (t *Type) NamesParent(argument string) bool {
+	return slices.Contains(parentArguments, subjectOf(argument))
+}
+
+// roles maps an argument that is named for the part that an object plays to the nouns of the types that may play it.
+var roles = map[string][]string{"owner": {"user", "role", "team", "group"}, "username": {"user"}, "member": {"user"}, "backend": {"mount"}}
+
+// SuggestedBy holds for "store_id" and "backup_store" with acme_store, and for "owner" with acme_user.
+func (t *Type) SuggestedBy(path string) bool {
+	subject, noun := subjectOf(path), singular(t.noun)
+	return endsWithWords(noun, subject) || endsWithWords(subject, noun) || endsWithWords(singular(lastOf(path, ".")), noun) ||
+		slices.Contains(roles[subject], noun)
+}
+
+func (t *Type) LastWord() string { return singular(lastOf(t.noun, "_")) }
+
+func (t *Type) MaySuggest(path string, lastWords map[string]bool) bool {
+	subject := subjectOf(path)
+	return lastWords[lastOf(subject, "_")] || lastWords[singular(lastOf(path, "._"))] || roles[subject] != nil
+}
+
+func (t *Type) HoldsOtherID(path string) bool {
+	return endsWithWords(singular(lastOf(path, ".")), "id") && !t.SuggestedBy(path)
+}
+
+// SpellsOutOrSharesService reports whether a path holds the whole noun of the target type, or the two types start with
+// the same word after their provider. In a large provider that word names the service, as "iam" does.
+func (t *Type) SpellsOutOrSharesService(path, targetType string) bool {
+	target := nounOf(targetType)
+	ownService, _, _ := strings.Cut(t.noun, "_")
+	targetService, _, _ := strings.Cut(target, "_")
+	return ownService == targetService || strings.Contains(path, singular(target))
+}
+
+var forceDeleteArguments = []string{"force_delete", "force_destroy"}
+
+func (t *Type) ForceDeleteArguments() []string { return forceDeleteArguments }
+
+// PartType returns the name that a resource type for one argument would have: aws_s3_bucket_policy for a bucket's policy.
+func (t *Type) PartType(argument string) string { return t.name + "_" + argument }
+
+// separableWords are the last words of arguments for which providers often have a resource type too.
+var separableWords = []string{
+	"policy", "policies", "rule", "rules", "ingress", "egress", "route", "routes", "member", "members", "permission", "permissions", "notification",
+}
+
+func (t *Type) OftenSeparate(argument string) bool {
+	return slices.Contains(separableWords, lastOf(argument, "_"))
+}

@@ -1,0 +1,49 @@
+package heuristic
+
+import (
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+func (t *Type) Plural() bool { return t.SingularName() != t.name }
+
+// SingularName returns the type's name in the singular: "aws_subnet" for "aws_subnets".
+func (t *Type) SingularName() string { return singular(t.name) }
+
+var fileArguments = []string{"filename", "source_dir", "source_file"}
+
+func (t *Type) FileArguments() []string { return fileArguments }
+
+// Filters reads blocks in the style of aws, filter { name = "vpc-id", values = [x] }, when each asks for one value.
+// That one becomes vpc_id = x. A filter on "tag:KEY" becomes an entry of tags, and one on "group-name" the name.
+func (t *Type) Filters(args *value.Value) *value.Value {
+	filters := field(args, "filter")
+	if filters == nil || !filters.IsSequence() {
+		return nil
+	}
+	asked, tags := map[string]*value.Value{}, map[string]*value.Value{}
+	for i := range filters.Len() {
+		name, values := field(filters.At(i), "name"), field(filters.At(i), "values")
+		if name == nil || name.Kind() != value.StringKind || values == nil || !values.IsSequence() || values.Len() != 1 {
+			return nil
+		}
+		if key, isTag := strings.CutPrefix(name.Str(), "tag:"); isTag {
+			tags[key] = values.At(0)
+		} else if lastOf(name.Str(), "-") == "name" {
+			asked["name"] = values.At(0)
+		} else {
+			asked[strings.ReplaceAll(name.Str(), "-", "_")] = values.At(0)
+		}
+	}
+	asked["tags"] = value.Object(tags)
+	return value.Object(asked)
+}
+
+// field returns an attribute of an object, or nil.
+func field(object *value.Value, name string) *value.Value {
+	if object == nil || !object.IsMapping() {
+		return nil
+	}
+	return object.Get(name)
+}

@@ -1,0 +1,192 @@
+// Package provider answers questions about resource types without running their providers.
+//
+// A [Resolver] gives each resource a [Type], chosen by its provider's source address and version. There are three
+// implementations, and each falls back on the next for what it does not know:
+//
+//   - the built-in provider's types, which are modelled exactly (builtin.go);
+//   - types that the fact tables or a user's facts files describe (table.go, package facts);
+//   - any other type, for which the answers are guessed from names (guessed.go, package heuristic).
+//
+// No other package draws a conclusion from the name of an attribute or a type. It asks the Type.
+//
+// An argument is a top-level name, such as "version". A path is dotted and has no indexes, such as
+// "version.instance_template". Slices and maps that a Type returns are shared, and must not be changed.
+package provider
+
+import (
+	"encoding/json"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// Type is what is known about one resource or data source type.
+type Type interface {
+	Description
+	Changes
+	Planning
+	Identities
+	Links
+	Lookups
+}
+
+// Description says which type it is, and how well it is known.
+type Description interface {
+	// Name is the type as it is written: "aws_alb".
+	Name() string
+	// Kind is the main name of a type that has several: "aws_lb" for "aws_alb". Links, prerequisites and lookups name kinds.
+	Kind() string
+	// Family is the kind without its API version. "kubernetes_secret" and "kubernetes_secret_v1" are one family.
+	Family() string
+	// Noun is the type's name without its provider and version, for use in generated code: "config_map".
+	Noun() string
+	// ValueName suggests a name for an output or a variable that holds the attribute at path: "resource_group_name".
+	ValueName(path string) string
+	// ProviderName is the part of the type's name that stands for its provider: "google", for google-beta too.
+	ProviderName() string
+	// Provider returns the facts about the provider's own settings. They are zero when there are none.
+	Provider() Settings
+	// Listed reports whether the facts have an entry for this very type. What such an entry leaves out is
+	// taken as absent, so fewer answers are guessed.
+	Listed() bool
+	// StandsIn reports whether people use the type in place of a real resource, as they do terraform_data.
+	// It has no API, but hazards between two such objects are still reported.
+	StandsIn() bool
+}
+
+// Changes says what it does to an object when an argument is edited.
+type Changes interface {
+	// Replaces says whether a change at path replaces the object. For a block, it is the effect of adding or removing one.
+	Replaces(path string) Effect
+	// LikelyReplaces guesses that an argument cannot be changed in place, as a parent, a name or an image seldom can.
+	LikelyReplaces(argument string) bool
+	// LikelyUpdates guesses that an argument can be changed in place, as tags, descriptions and policies can.
+	LikelyUpdates(argument string) bool
+	// Settable reports whether path may be an argument, and is not an attribute that only the provider sets.
+	Settable(path string) bool
+	// WriteOnly reports whether the argument of this name is never stored, and so never causes a change.
+	WriteOnly(name string) bool
+	// Cleared reports whether leaving path out of the configuration empties it.
+	Cleared(path string) bool
+	// Ordered reports whether path is a list in which a new order is a change.
+	Ordered(path string) bool
+	// Opaque reports whether state may hold something other than what was configured at path, such as a hash.
+	Opaque(path string) bool
+	// Normalizes reports whether the provider takes several spellings at path as equal.
+	Normalizes(path string) bool
+	// Normalize returns a form of s that is the same for all such spellings. It is for comparing, and not for display.
+	Normalize(path, s string) string
+	// Default returns the JSON value that an argument has when it is not set.
+	Default(argument string) (json.RawMessage, bool)
+	// Defaults returns every default, by argument.
+	Defaults() map[string]json.RawMessage
+}
+
+// Planning says which of an object's attributes are known during a plan.
+type Planning interface {
+	value.Schema
+	// Model returns the exact behaviour of a built-in resource type. It is nil for any other type.
+	Model() Model
+	// Planned lists the computed attributes that the provider fills in while it plans a new object.
+	Planned() []string
+	// Volatile lists the computed attributes that any update in place makes unknown.
+	Volatile() []string
+	// ComputedFrom lists the attributes whose stored values are out of date once an argument changes.
+	ComputedFrom(argument string) []string
+	// PlanNeedsAPI reports whether the provider must reach its API even to plan a new object.
+	PlanNeedsAPI() bool
+}
+
+// Identities says what tells one object from another. heuristic/identity.go compares the several senses of "identity".
+type Identities interface {
+	// IDAttribute is the attribute that holds the id under which state records an object.
+	IDAttribute() string
+	// CommonIDs lists the string attributes that the provider assigns, and that other objects commonly refer to.
+	CommonIDs() []string
+	// AssignedIDs lists every attribute in which a provider may keep an identifier that it assigned.
+	AssignedIDs() []string
+	// Distinctive reports whether an id is too unusual to equal another value by chance.
+	Distinctive(id string) bool
+	// Identifies reports whether an attribute stands for its object, as an id or a name does and a port does not.
+	Identifies(attribute string) bool
+	// IsName reports whether an attribute is the object's own name.
+	IsName(attribute string) bool
+	// NamePaths lists the arguments that may hold an object's name, the likeliest first.
+	NamePaths() []string
+	// Handles lists further arguments by which other objects may know this one, such as "slug".
+	Handles() []string
+	// NameTag is the path of the tag that labels an object which has no name: "tags.Name".
+	NameTag() string
+
+	// Unique returns the name that two objects cannot share, if the facts give one.
+	Unique() (Unique, bool)
+	// GuessNameScope picks, from an object's arguments, those within which the name at namePath is likely to be unique.
+	GuessNameScope(namePath string, arguments []string) []string
+	// Identity lists the arguments that, by the facts, together say which real object an instance manages. The name is first.
+	Identity() []string
+	// Spans reports whether objects are the same whatever a setting of the provider says, as a role is in every region.
+	Spans(setting string) bool
+
+	// Renamable reports whether a name that is set by this argument is only a label, so that another would do.
+	Renamable(argument string) bool
+	// ImportID returns the id that imports an object, given its name and the values of its Unique.Scope.
+	// storedID, which may be "", only confirms the form of the id.
+	ImportID(name string, scope []string, storedID string) (string, bool)
+	// NameInID returns the object's name, if id is a value of this attribute that ends in it, as an ARN does.
+	NameInID(attribute, id string) (string, bool)
+	// PlacesInID returns what an id says about where its object is, by setting: "region", "project" and so on.
+	// vendors reports that the object belongs to the cloud's vendor, and so to no configuration.
+	PlacesInID(id string) (places map[string]string, vendors bool)
+	// ParentIDArguments lists the arguments that may hold the id of the object that this one is a part of:
+	// "project_id" for acme_project_settings. Such a part often has that same id.
+	ParentIDArguments() []string
+}
+
+// Links says which other objects an object points at, or cannot do without.
+type Links interface {
+	// Link returns what the facts say about the argument at exactly path.
+	Link(path string) (Link, bool)
+	// Prerequisites lists the objects that must exist first although nothing refers to them, sorted by name.
+	Prerequisites() []Prerequisite
+	// Related returns the type of a kind that a link, prerequisite or lookup of this type names.
+	Related(kind string) Type
+	// ForceDeleteArguments lists the boolean arguments that are likely to let an object be deleted while it is in use.
+	ForceDeleteArguments() []string
+
+	// Descriptive reports whether the argument of this name only describes an object, as tags do, and links it to nothing.
+	Descriptive(name string) bool
+	// FreeText reports whether the text at path may mention an object without using it, as a policy or a script may.
+	FreeText(path string) bool
+	// NamesParent reports whether an argument says what the object is inside, as "project" and "cluster_id" do.
+	NamesParent(argument string) bool
+	// HoldsOtherID reports whether path is named as if it held the id of an object of another type.
+	HoldsOtherID(path string) bool
+	// SuggestedBy reports whether another object's argument is named after this type, as "store_id" is after acme_store.
+	SuggestedBy(path string) bool
+	// LastWord is the last word of the type's name, in the singular.
+	LastWord() string
+	// MaySuggest is a quick test of one of this type's paths against many types, given by their LastWord.
+	// When it is false, none of them is SuggestedBy the path.
+	MaySuggest(path string, lastWords map[string]bool) bool
+	// TooVague reports whether the name of the argument at path is too weak a sign that it points at the target type.
+	TooVague(path, targetType string) bool
+
+	// HasResourceFor reports whether a known resource type can take an argument's place, as aws_s3_bucket_policy can
+	// that of a bucket's policy.
+	HasResourceFor(argument string) bool
+	// OftenSeparate reports whether providers often offer such a resource type for an argument of this name.
+	OftenSeparate(argument string) bool
+}
+
+// Lookups says how a data source finds what it reads.
+type Lookups interface {
+	// Lookup returns how the data source finds a managed object. known is false for a guess, whose By may be empty.
+	Lookup() (lookup Lookup, known bool)
+	// Plural reports whether the data source's name says that it returns a list, which may be empty.
+	Plural() bool
+	// Filters returns the data source's filter blocks as if they were arguments, or nil if they cannot be read so.
+	Filters(args *value.Value) *value.Value
+	// FileArguments lists the arguments that make a data source read local files, as those of archive_file do.
+	FileArguments() []string
+	// LocalState returns the state file that a terraform_remote_state with these arguments reads, if it is a local one.
+	LocalState(args *value.Value) (LocalState, bool)
+}

@@ -1,0 +1,89 @@
+package provider
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider/heuristic"
+)
+
+// Key is all that decides which Type a resource gets.
+type Key struct {
+	// Source is the provider's address as "namespace/type", in lower case and with no host.
+	// It is "" when the input does not say. The provider that the type's name implies is then assumed.
+	Source string
+	// Version is the configuration's version constraint on that provider, or "". The fact tables do not depend on it.
+	Version string
+	Mode    addr.Mode
+	// Type is the name of the resource or data source type.
+	Type string
+}
+
+// Resolver finds the Type for a Key. It serves one request, and is not safe for concurrent use.
+type Resolver struct {
+	// all is the built-in tables under the user's facts files, and users is those files alone.
+	all, users *facts.Set
+	types      map[Key]Type
+}
+
+// NewResolver returns a resolver that knows the built-in types and fact tables.
+func NewResolver() *Resolver {
+	r := &Resolver{}
+	r.use(facts.Builtin())
+	return r
+}
+
+// AddFacts lays a user's facts file over what the resolver knows. The name appears in the error for an invalid file.
+// The file applies to the types that it names, whichever provider they come from.
+func (r *Resolver) AddFacts(name string, text []byte) error {
+	set, err := r.all.With(name, text)
+	if err == nil {
+		r.use(set)
+	}
+	return err
+}
+
+// Facts returns the tables and files by type name alone.
+func (r *Resolver) Facts() *facts.Set { return r.all }
+
+func (r *Resolver) use(set *facts.Set) {
+	r.all, r.users, r.types = set, set.WithoutBuiltin(), map[Key]Type{}
+}
+
+// Resolve returns what is known about a type. It is never nil, and equal keys give the same Type.
+func (r *Resolver) Resolve(key Key) Type {
+	t, done := r.types[key]
+	if !done {
+		t = r.resolve(key)
+		r.types[key] = t
+	}
+	return t
+}
+
+func (r *Resolver) resolve(key Key) Type {
+	name := facts.ProviderOf(key.Type)
+	// A provider from another source may use the same type names for quite different things.
+	set, genuine := r.users, key.Source == "" || facts.BuiltinCovers(name, key.Source)
+	if genuine {
+		set = r.all
+	}
+	guess := guessedType{Type: heuristic.For(key.Type), key: key, resolver: r, settings: set.Provider(name)}
+	table := tableType{guessedType: guess, Type: set.Type(key.Type)}
+	switch {
+	case genuine && key.Mode == addr.Managed && key.Type == terraformDataName:
+		return &terraformData{table}
+	case genuine && key.Mode == addr.Data && key.Type == remoteStateName:
+		return &remoteState{table}
+	case table.Type != nil:
+		return &table
+	default:
+		return &guess
+	}
+}
+
+// Guessed returns the Type for a name about which nothing at all is known. It suits values that are
+// not a resource's arguments, such as a provider's settings.
+func Guessed(name string) Type {
+	r := &Resolver{}
+	r.use(facts.Builtin().WithoutBuiltin())
+	return r.Resolve(Key{Type: name})
+}
