@@ -31,7 +31,7 @@ func decodeCall(message []byte) (wire.Call, error) {
 	if err == nil {
 		return call, nil
 	}
-	// A later protocol may have fields that this one lacks, so its number is the cause to name.
+	// A call in a later protocol may have unknown fields. Report the protocol, which is the real cause.
 	if err := checkProtocol(call.Protocol); err != nil {
 		return call, err
 	}
@@ -42,7 +42,7 @@ func decodeCall(message []byte) (wire.Call, error) {
 }
 
 // locate finds the part of a JSON value that does not fit the type. encoding/json gives no place for
-// an unknown field or a bad file content. The depth of the search is that of the type, not of the input.
+// an unknown field or a bad file content. It recurses only as deep as the type goes, however deep the input is.
 func locate(value json.RawMessage, typ reflect.Type, place string) error {
 	if custom, ok := reflect.New(typ).Interface().(json.Unmarshaler); ok {
 		if err := custom.UnmarshalJSON(value); err != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"encoding/json"
 	"reflect"
 	"strings"
 
@@ -16,7 +17,8 @@ type emitter func(piece []byte)
 
 func whole(content []byte) body { return func(emit emitter) { emit(content) } }
 
-// bytes joins the pieces. One buffer that doubles as it fills would take five times the memory of the text.
+// bytes returns the whole body. It collects the pieces and joins them once, because a buffer that doubles
+// as it fills would allocate five times the size of the body.
 func (b body) bytes() []byte {
 	var pieces [][]byte
 	b(func(piece []byte) { pieces = append(pieces, piece) })
@@ -26,7 +28,7 @@ func (b body) bytes() []byte {
 	return bytes.Join(pieces, nil)
 }
 
-// encodeResult gives the bytes of encodeJSON, but encodes long lists a run at a time.
+// encodeResult gives the bytes of encodeJSON, but encodes a long list in pieces of elementsPerPiece.
 func encodeResult(result *wire.Result) body {
 	return func(emit emitter) {
 		emit.object(reflect.ValueOf(result).Elem())
@@ -74,4 +76,15 @@ func (e emitter) list(v reflect.Value) {
 		e(run[:len(run)-1])
 	}
 	e.text("]")
+}
+
+// encodeJSON returns one line of JSON. It panics on a value that cannot be encoded; every wire type can be.
+func encodeJSON(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
 }

@@ -6,9 +6,10 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"sync"
 
-	"github.com/plangraph/plangraph/engine/internal/editor"
 	"github.com/plangraph/plangraph/engine/internal/pipeline"
+	"github.com/plangraph/plangraph/engine/internal/report/explain"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -20,7 +21,7 @@ type Session struct {
 	cache pipeline.Cache
 	// request is the kept request, with no order. results holds its plan in each order asked for so far.
 	request *wire.Request
-	results map[wire.Order]*wire.Result
+	results map[wire.Order]*explain.Index
 }
 
 // Handle answers a call in its JSON form. It writes one line of JSON, which is the reply, and then the body.
@@ -68,50 +69,66 @@ func withError(reply wire.Reply, err error) wire.Reply {
 	return reply
 }
 
+// operand is what an operation works on, and so what the session must prepare for it.
+type operand int
+
+const (
+	callOnly operand = iota
+	withRequest
+	withResult
+)
+
+// operations lists every operation. Its renderers are in formats.
+var operations = map[wire.Operation]operand{
+	wire.CallPlan: withResult, wire.CallCheck: withResult, wire.CallFix: withResult,
+	wire.CallWhy: withResult, wire.CallView: withResult, wire.CallPlayback: withResult,
+	wire.CallSymbols: withRequest,
+	wire.CallFormat:  callOnly, wire.CallVersion: callOnly, wire.CallViewGraph: callOnly,
+}
+
+// query is a checked call, with its request and result if the operation uses them.
+type query struct {
+	wire.Call
+	request *wire.Request
+	index   *explain.Index
+}
+
 func (s *Session) answer(call wire.Call, reply *wire.Reply) (_ body, err error) {
 	defer catchBug(&err)
 	if err := checkCall(call); err != nil {
 		return nil, err
 	}
-	call.Format = cmp.Or(call.Format, formats[call.Op][0])
-	reply.MediaType = mediaTypes[call.Format]
-	switch call.Op {
-	case wire.CallVersion:
-		return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil
-	case wire.CallFormat:
-		text, err := formatBody(call)
-		return whole(text), err
-	case wire.CallSymbols:
-		req, err := s.requestFor(call)
-		if err != nil {
+	q := &query{Call: call}
+	if operations[call.Op] != callOnly {
+		if q.request, err = s.requestFor(call); err != nil {
 			return nil, err
 		}
-		return whole(encodeJSON(editor.Symbols(req))), nil
-	default:
-		return s.answerAboutResult(call, reply)
 	}
+	if operations[call.Op] == withResult {
+		if q.index, reply.Needs = s.resultFor(call, q.request); q.index == nil {
+			return whole(nil), nil
+		}
+		summarize(q.index.Result, reply)
+	}
+	content, err := q.render(reply)
+	if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
+		// What was asked about is missing because the plan hit a limit. Answer with the diagnostics, which say so.
+		if q.Op = wire.CallCheck; q.Format != wire.JSON && q.Format != "" {
+			q.Format = wire.Text
+		}
+		return q.render(reply)
+	}
+	return content, err
 }
 
-func (s *Session) answerAboutResult(call wire.Call, reply *wire.Reply) (body, error) {
-	req, err := s.requestFor(call)
+// render makes the body in the query's format, and sets the reply's media type.
+func (q *query) render(reply *wire.Reply) (body, error) {
+	f, err := findFormat(q.Op, q.Format)
 	if err != nil {
 		return nil, err
 	}
-	result, needs := s.resultFor(call, req)
-	if result == nil {
-		reply.Needs, reply.MediaType = needs, ""
-		return whole(nil), nil
-	}
-	summarize(result, reply)
-	content, err := resultBody(call, req, result)
-	if errors.Is(err, ErrBadRequest) && reply.Status == wire.StatusLimit {
-		// The limit is why the plan lacks what was asked about, so its diagnostics are the answer.
-		if call.Op = wire.CallCheck; call.Format != wire.JSON {
-			call.Format, reply.MediaType = wire.Text, mediaTypes[wire.Text]
-		}
-		return resultBody(call, req, result)
-	}
-	return content, err
+	reply.MediaType = f.mediaType
+	return f.renderers[q.Op](q)
 }
 
 // requestFor returns the call's own request, or else the kept one.
@@ -127,37 +144,49 @@ func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 	return s.request, nil
 }
 
-// resultFor returns the result that a call is about, or else the needs that it is to gather first.
-func (s *Session) resultFor(call wire.Call, req *wire.Request) (*wire.Result, []wire.Need) {
+// resultFor returns the result that a call is about, or else the needs that the host must supply first.
+func (s *Session) resultFor(call wire.Call, req *wire.Request) (*explain.Index, []wire.Need) {
 	switch {
 	case call.Request == nil:
 		return s.keptResult(call.Order, false)
 	case !call.Keep:
-		return run(req, new(pipeline.Cache), call.Gather)
+		return run(req, new(pipeline.Cache), call.Gather, sync.OnceValue(func() *explain.Index {
+			safe := *req
+			safe.Options.Order = wire.SafeOrder
+			return explain.NewIndex(pipeline.Run(&safe, new(pipeline.Cache)), nil)
+		}))
 	}
 	order := req.Options.Order
 	req.Options.Order = ""
 	if !reflect.DeepEqual(req, s.request) {
-		s.request, s.results = req, map[wire.Order]*wire.Result{}
+		s.request, s.results = req, map[wire.Order]*explain.Index{}
 	}
 	return s.keptResult(order, call.Gather)
 }
 
-func (s *Session) keptResult(order wire.Order, gather bool) (_ *wire.Result, needs []wire.Need) {
+func (s *Session) keptResult(order wire.Order, gather bool) (_ *explain.Index, needs []wire.Need) {
 	order = cmp.Or(order, wire.RealOrder)
 	if s.results[order] == nil {
 		req := *s.request
 		req.Options.Order = order
-		s.results[order], needs = run(&req, &s.cache, gather)
+		s.results[order], needs = run(&req, &s.cache, gather, func() *explain.Index {
+			safe, _ := s.keptResult(wire.SafeOrder, false)
+			return safe
+		})
 	}
 	return s.results[order], needs
 }
 
-func run(req *wire.Request, cache *pipeline.Cache, gather bool) (*wire.Result, []wire.Need) {
-	if gather {
-		return pipeline.Gather(req, cache)
+// run plans a request. With gather it returns no result while the request has needs.
+func run(req *wire.Request, cache *pipeline.Cache, gather bool, planSafely func() *explain.Index) (*explain.Index, []wire.Need) {
+	if !gather {
+		return explain.NewIndex(pipeline.Run(req, cache), planSafely), nil
 	}
-	return pipeline.Run(req, cache), nil
+	result, needs := pipeline.Gather(req, cache)
+	if result == nil {
+		return nil, needs
+	}
+	return explain.NewIndex(result, planSafely), nil
 }
 
 // summarize copies into the reply what a host acts on.
@@ -169,20 +198,20 @@ func summarize(result *wire.Result, reply *wire.Reply) {
 		}
 	}
 	for _, diagnostic := range result.Diagnostics {
-		if diagnostic.Severity == wire.Error && strings.HasPrefix(diagnostic.ID, "limit-") {
+		if diagnostic.Severity == wire.Error && strings.HasPrefix(diagnostic.ID, wire.LimitPrefix) {
 			reply.Status, reply.Message = wire.StatusLimit, diagnostic.Summary+": "+diagnostic.Detail
 			break
 		}
 	}
 }
 
-// lowerLimits takes the lower of each pair of limits. One that is not positive is no limit.
+// lowerLimits takes the lower of the request's and the host's value for each limit. Zero or less means no limit.
 func lowerLimits(asked, host wire.Limits) wire.Limits {
 	lowered := reflect.ValueOf(&asked).Elem()
 	for i := range lowered.NumField() {
-		own, most := lowered.Field(i).Int(), reflect.ValueOf(host).Field(i).Int()
-		if most > 0 && (own <= 0 || own > most) {
-			lowered.Field(i).SetInt(most)
+		own, hosts := lowered.Field(i).Int(), reflect.ValueOf(host).Field(i).Int()
+		if hosts > 0 && (own <= 0 || own > hosts) {
+			lowered.Field(i).SetInt(hosts)
 		}
 	}
 	return asked

@@ -39,10 +39,13 @@ func TestBadCallsNameTheirCause(t *testing.T) {
 		`[]`:                                "the call must be an object",
 		`{"op": "apply"}`:                   `op is "apply"`,
 		`{"protocol": 2, "novelty": true}`:  "protocol 2 is not supported",
+		`{"op": "view-graph"}`:              "graph is required",
 		`{"op": "plan"}`:                    "no earlier call kept one",
 		`{"op": "why", "format": "json"}`:   "question.a is required",
 		`{"op": "view", "format": "sarif"}`: `format is "sarif"`,
 		`{"op": "format", "text": "a = "}`:  "line 1",
+
+		`{"op": "playback", "playback": {"parallelism": -1}}`: "must be at least 1",
 
 		planCall(`{}`):                                        "at least one of files, state and plan",
 		planCall(`{"file": {}}`):                              `unknown field "request.file"`,

@@ -15,18 +15,6 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// formats lists the renderings of each operation. The first is the default.
-var formats = map[wire.Operation][]wire.Format{
-	wire.CallPlan:    {wire.JSON, wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF},
-	wire.CallCheck:   {wire.JSON, wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF},
-	wire.CallFix:     {wire.JSON, wire.Text, wire.Markdown},
-	wire.CallWhy:     {wire.JSON, wire.Text},
-	wire.CallView:    {wire.JSON},
-	wire.CallSymbols: {wire.JSON},
-	wire.CallFormat:  {wire.Text},
-	wire.CallVersion: {wire.JSON},
-}
-
 func checkProtocol(protocol int) error {
 	if protocol != 0 && protocol != wire.Protocol {
 		return badRequest("protocol %d is not supported: plangraph %s speaks protocol %d", protocol, Version, wire.Protocol)
@@ -38,20 +26,26 @@ func checkCall(call wire.Call) error {
 	if err := checkProtocol(call.Protocol); err != nil {
 		return err
 	}
-	if formats[call.Op] == nil {
-		return notOneOf("op", call.Op, slices.Sorted(maps.Keys(formats)))
+	if _, known := operations[call.Op]; !known {
+		return notOneOf("op", call.Op, slices.Sorted(maps.Keys(operations)))
 	}
 	if call.Op == wire.CallWhy && strings.TrimSpace(call.Question.A) == "" {
 		return badRequest("question.a is required: give a step id or an address")
 	}
+	if call.Op == wire.CallViewGraph && call.Graph == nil {
+		return badRequest("graph is required: give a graph from a result, such as that of a fix's stage")
+	}
+	if call.Playback.Parallelism < 0 {
+		return badRequest("playback.parallelism is %d, but must be at least 1", call.Playback.Parallelism)
+	}
 	return cmp.Or(
-		checkChoice("format", call.Format, formats[call.Op]...),
+		checkChoice("format", call.Format, Formats(call.Op)...),
 		checkChoice("order", call.Order, wire.RealOrder, wire.SafeOrder),
-		checkChoice("view.direction", call.View.Direction, "waits-for", "holds-up"),
+		checkChoice("view.direction", call.View.Direction, wire.WaitsFor, wire.HoldsUp),
 	)
 }
 
-// checkChoice accepts one of the choices, or nothing.
+// checkChoice accepts a value that is one of the choices, or is empty.
 func checkChoice[T ~string](name string, value T, choices ...T) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil

@@ -16,18 +16,19 @@ type Explanation struct {
 	Outcome Outcome `json:"outcome"`
 	// Text is the answer in a sentence.
 	Text string `json:"text"`
-	// Relation answers a question about two: a-before-b, b-before-a, both (some steps each way) or unordered.
+	// Relation answers a question with A and B: a-before-b, b-before-a, both (some steps each way) or unordered.
 	Relation string `json:"relation,omitempty"`
 	// Chains hold a shortest path for each direction in which the two are ordered.
 	Chains [][]Link `json:"chains"`
-	// Changes answers a question about one: its changes, then the changes that led to them.
+	// Changes answers a question with A alone: its changes, then the changes that led to them.
 	Changes []Change `json:"changes"`
-	// WaitsFor and HoldsUp are its nearest steps on each side.
+	// WaitsFor and HoldsUp are the steps directly before A, and directly after it.
 	WaitsFor []Link `json:"waits_for"`
 	HoldsUp  []Link `json:"holds_up"`
 }
 
-// Link orders two steps, or two nodes of a view, with no join between them.
+// Link says that one step, or node of a view, finishes before another starts. It stands for a path of edges
+// that passes only through joins.
 type Link struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
@@ -35,6 +36,14 @@ type Link struct {
 	Reasons []Reason `json:"reasons"`
 	// Finding is set when the link exists only in the safe order.
 	Finding string `json:"finding,omitempty"`
+	// Race marks, with ViewOptions.Races, a link that the real order lacks: After should wait, and does not.
+	Race bool `json:"race,omitempty"`
+	// Dropped marks, with ViewOptions.Dropped, a link that the safe order reverses or removes.
+	Dropped bool `json:"dropped,omitempty"`
+	// Critical marks, with ViewOptions.Details, a link on the critical path.
+	Critical bool `json:"critical,omitempty"`
+	// Hazard marks, with ViewOptions.Details, a link that leads to the failure that a finding expects.
+	Hazard bool `json:"hazard,omitempty"`
 }
 
 // ViewOptions choose what a drawing shows.
@@ -53,9 +62,18 @@ type ViewOptions struct {
 	MaxNodes int `json:"max_nodes,omitempty"`
 	// AllLinks keeps the links that others imply, each with its own reasons.
 	AllLinks bool `json:"all_links,omitempty"`
+	// Details adds what an interactive drawing uses: the Subject, Steps and Addresses of nodes, and the
+	// Critical and Hazard marks of links.
+	Details bool `json:"details,omitempty"`
+	// Races adds to the real order a link for each race, in an order of up to 300 steps. It may plan the safe order.
+	Races bool `json:"races,omitempty"`
+	// Dropped marks the links of the real order that the safe order lacks. It plans the safe order.
+	Dropped bool `json:"dropped,omitempty"`
+	// Cycle draws the first cycle in place of the apply's order, if the outcome is a cycle.
+	Cycle bool `json:"cycle,omitempty"`
 }
 
-// View is a graph ready to draw: real steps only, with redundant links hidden.
+// View is a graph ready to draw. It has no joins, and no links that other links imply.
 type View struct {
 	Nodes []ViewNode `json:"nodes"`
 	// Groups are the open groups, parents first.
@@ -67,7 +85,7 @@ type View struct {
 type ViewNode struct {
 	// ID is the step's id. For a collapsed group it is opaque.
 	ID string `json:"id"`
-	// Label is the address without the part that Parent gives.
+	// Label is the address relative to Parent, such as "aws_vpc.main" or "[0]".
 	Label string `json:"label"`
 	// Parent is the address of the open group that holds the node.
 	Parent string `json:"parent,omitempty"`
@@ -85,6 +103,12 @@ type ViewNode struct {
 	Findings []string `json:"findings,omitempty"`
 	Fails    bool     `json:"fails,omitempty"`
 	Range    *Range   `json:"range,omitempty"`
+	// Subject is, with ViewOptions.Details, the node's name in a Question or a focus.
+	Subject string `json:"subject,omitempty"`
+	// Steps are, with ViewOptions.Details, the ids of the steps that the node shows.
+	Steps []string `json:"steps,omitempty"`
+	// Addresses are, with ViewOptions.Details, those of the node's steps and of the resources and modules around them.
+	Addresses []string `json:"addresses,omitempty"`
 }
 
 // ViewGroup is a module instance, or a resource with several instances.

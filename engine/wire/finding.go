@@ -2,7 +2,7 @@ package wire
 
 // Finding is a place where the real order is expected to fail.
 type Finding struct {
-	// ID is unique in a result, and the same for the same mistake in a later one.
+	// ID is unique in a result. The same mistake has the same ID in a later result.
 	ID   string `json:"id"`
 	Rule string `json:"rule"`
 	// Severity is Error when the provider facts say that it fails.

@@ -24,9 +24,10 @@ const (
 	OpRead    Op = "read"
 	OpForget  Op = "forget"
 	OpRefresh Op = "refresh"
-	// OpUnlink is the first of two updates, in the safe order.
+	// OpUnlink occurs only in the safe order. It is an extra update that makes an object stop referring to one
+	// that is about to be destroyed.
 	OpUnlink Op = "unlink"
-	// OpModule is no step's. In a View it marks a module whose source is not at hand.
+	// OpModule occurs only in a View, where it marks a module whose source is missing.
 	OpModule Op = "module"
 )
 
@@ -43,12 +44,13 @@ type Step struct {
 	Batch string `json:"batch,omitempty"`
 }
 
-// Join is a point that order passes through. It does no work.
+// Join is a node that only passes order on, such as a local value. It does no work. When N steps wait for
+// M others, a join between them takes N + M edges, and not N x M.
 type Join struct {
 	ID string `json:"id"`
 	// Label says what the join stands for, such as "local.subnets".
 	Label string `json:"label"`
-	// Opaque is set on the join that stands for a module whose source is not at hand. It is the module's address.
+	// Opaque is the address of a module whose source is missing, on the join that stands for that module.
 	Opaque string `json:"opaque,omitempty"`
 }
 

@@ -18,6 +18,10 @@ const (
 	CallWhy Operation = "why"
 	// CallView gives a View.
 	CallView Operation = "view"
+	// CallViewGraph gives a View of Call.Graph. It needs no request.
+	CallViewGraph Operation = "view-graph"
+	// CallPlayback gives a Playback.
+	CallPlayback Operation = "playback"
 	// CallSymbols gives the list of every Symbol in the request's files.
 	CallSymbols Operation = "symbols"
 	// CallFormat gives Call.Text in the canonical layout.
@@ -26,7 +30,7 @@ const (
 	CallVersion Operation = "version"
 )
 
-// Format is a rendering.
+// Format is an output format. The function engine.Formats lists those of each operation.
 type Format string
 
 // The formats.
@@ -52,14 +56,18 @@ type Call struct {
 	Gather bool `json:"gather,omitempty"`
 	// Order picks the kept result when there is no Request. The default is the real order.
 	Order Order `json:"order,omitempty"`
-	// Format is JSON when absent.
+	// Format defaults to JSON, or to Text for CallFormat.
 	Format Format `json:"format,omitempty"`
 	// Color allows terminal escapes in text.
-	Color    bool        `json:"color,omitempty"`
-	Question Question    `json:"question,omitzero"`
-	View     ViewOptions `json:"view,omitzero"`
-	Text     string      `json:"text,omitempty"`
-	// Limits are the host's own. Where the request sets a limit too, the lower one holds.
+	Color    bool            `json:"color,omitempty"`
+	Question Question        `json:"question,omitzero"`
+	View     ViewOptions     `json:"view,omitzero"`
+	Playback PlaybackOptions `json:"playback,omitzero"`
+	// Graph is the input of CallViewGraph: a graph from an earlier result, such as that of a fix's stage.
+	Graph *Graph `json:"graph,omitempty"`
+	// Text is the input of CallFormat.
+	Text string `json:"text,omitempty"`
+	// Limits are set by the host, such as a server. Where the request sets a limit too, the lower one applies.
 	Limits Limits `json:"limits,omitzero"`
 	// RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
 	// With Options.NamesFromRoot it is the root module's folder.
@@ -88,7 +96,7 @@ type Reply struct {
 	// Message names the cause of a status other than ok.
 	Message   string `json:"message,omitempty"`
 	MediaType string `json:"media_type,omitempty"`
-	// Outcome, Needs and Worst repeat from the result what a host acts on, whatever the format.
+	// Outcome and Needs are copied from the result, so that a host can act on them without parsing the body.
 	Outcome Outcome `json:"outcome,omitempty"`
 	Needs   []Need  `json:"needs,omitempty"`
 	// Worst is the highest severity among the findings.

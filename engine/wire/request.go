@@ -20,7 +20,7 @@ type Request struct {
 	State Document `json:"state,omitzero"`
 	// Plan is the output of "show -json" for a plan, or a file saved by "plan -out".
 	Plan Document `json:"plan,omitzero"`
-	// Answers settles the needs of an earlier result that files alone cannot.
+	// Answers reply to the needs of an earlier result that adding a file cannot meet, such as a path that does not exist.
 	Answers []Answer `json:"answers,omitempty"`
 	Options Options  `json:"options,omitzero"`
 }
@@ -139,7 +139,7 @@ type Need struct {
 	Pattern string   `json:"pattern,omitempty"`
 }
 
-// Answer settles a need without adding a file.
+// Answer replies to a need without adding a file.
 type Answer struct {
 	Need
 	// Missing says that the path does not exist.

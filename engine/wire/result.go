@@ -6,7 +6,7 @@ const FormatVersion = "1.0"
 // Outcome is what the real tool's plan would do.
 type Outcome string
 
-// The outcomes. A partial result comes with all three.
+// The outcomes. With a cycle or an error, the result still holds whatever could be planned.
 const (
 	OutcomeOK    Outcome = "ok"
 	OutcomeCycle Outcome = "cycle"
@@ -90,12 +90,12 @@ type Cause struct {
 type Assumption struct {
 	// Kind is a stable id, such as count, for-each, unchanged, may-replace or module.
 	Kind string `json:"kind"`
-	// Text says what was assumed, and Remedy what would settle it.
+	// Text says what was assumed, and Remedy what the user can supply to make it certain.
 	Text      string   `json:"text"`
 	Remedy    string   `json:"remedy"`
 	Addresses []string `json:"addresses"`
 	Range     *Range   `json:"range,omitempty"`
-	// Inputs are the values that would settle it.
+	// Inputs are the missing values that made the assumption necessary.
 	Inputs []Input `json:"inputs"`
 }
 
@@ -132,7 +132,7 @@ type Diagnostic struct {
 	Related []Note `json:"related,omitempty"`
 }
 
-// Note is a sentence about a place.
+// Note is a sentence about a place in the source.
 type Note struct {
 	Text  string `json:"text"`
 	Range *Range `json:"range,omitempty"`

@@ -27,18 +27,21 @@ export interface Explanation {
   outcome: Outcome;
   /** Text is the answer in a sentence. */
   text: string;
-  /** Relation answers a question about two: a-before-b, b-before-a, both (some steps each way) or unordered. */
+  /** Relation answers a question with A and B: a-before-b, b-before-a, both (some steps each way) or unordered. */
   relation?: string;
   /** Chains hold a shortest path for each direction in which the two are ordered. */
   chains: Link[][];
-  /** Changes answers a question about one: its changes, then the changes that led to them. */
+  /** Changes answers a question with A alone: its changes, then the changes that led to them. */
   changes: Change[];
-  /** WaitsFor and HoldsUp are its nearest steps on each side. */
+  /** WaitsFor and HoldsUp are the steps directly before A, and directly after it. */
   waits_for: Link[];
   holds_up: Link[];
 }
 
-/** Link orders two steps, or two nodes of a view, with no join between them. */
+/**
+ * Link says that one step, or node of a view, finishes before another starts. It stands for a path of edges
+ * that passes only through joins.
+ */
 export interface Link {
   before: string;
   after: string;
@@ -46,6 +49,14 @@ export interface Link {
   reasons: Reason[];
   /** Finding is set when the link exists only in the safe order. */
   finding?: string;
+  /** Race marks, with ViewOptions.Races, a link that the real order lacks: After should wait, and does not. */
+  race?: boolean;
+  /** Dropped marks, with ViewOptions.Dropped, a link that the safe order reverses or removes. */
+  dropped?: boolean;
+  /** Critical marks, with ViewOptions.Details, a link on the critical path. */
+  critical?: boolean;
+  /** Hazard marks, with ViewOptions.Details, a link that leads to the failure that a finding expects. */
+  hazard?: boolean;
 }
 
 /** ViewOptions choose what a drawing shows. */
@@ -66,9 +77,20 @@ export interface ViewOptions {
   max_nodes?: number;
   /** AllLinks keeps the links that others imply, each with its own reasons. */
   all_links?: boolean;
+  /**
+   * Details adds what an interactive drawing uses: the Subject, Steps and Addresses of nodes, and the
+   * Critical and Hazard marks of links.
+   */
+  details?: boolean;
+  /** Races adds to the real order a link for each race, in an order of up to 300 steps. It may plan the safe order. */
+  races?: boolean;
+  /** Dropped marks the links of the real order that the safe order lacks. It plans the safe order. */
+  dropped?: boolean;
+  /** Cycle draws the first cycle in place of the apply's order, if the outcome is a cycle. */
+  cycle?: boolean;
 }
 
-/** View is a graph ready to draw: real steps only, with redundant links hidden. */
+/** View is a graph ready to draw. It has no joins, and no links that other links imply. */
 export interface View {
   nodes: ViewNode[];
   /** Groups are the open groups, parents first. */
@@ -80,7 +102,7 @@ export interface View {
 export interface ViewNode {
   /** ID is the step's id. For a collapsed group it is opaque. */
   id: string;
-  /** Label is the address without the part that Parent gives. */
+  /** Label is the address relative to Parent, such as "aws_vpc.main" or "[0]". */
   label: string;
   /** Parent is the address of the open group that holds the node. */
   parent?: string;
@@ -98,6 +120,12 @@ export interface ViewNode {
   findings?: string[];
   fails?: boolean;
   range?: Range;
+  /** Subject is, with ViewOptions.Details, the node's name in a Question or a focus. */
+  subject?: string;
+  /** Steps are, with ViewOptions.Details, the ids of the steps that the node shows. */
+  steps?: string[];
+  /** Addresses are, with ViewOptions.Details, those of the node's steps and of the resources and modules around them. */
+  addresses?: string[];
 }
 
 /** ViewGroup is a module instance, or a resource with several instances. */
@@ -123,7 +151,7 @@ export interface Symbol {
 
 /** Finding is a place where the real order is expected to fail. */
 export interface Finding {
-  /** ID is unique in a result, and the same for the same mistake in a later one. */
+  /** ID is unique in a result. The same mistake has the same ID in a later result. */
   id: string;
   rule: string;
   /** Severity is Error when the provider facts say that it fails. */
@@ -216,12 +244,15 @@ export interface Step {
   batch?: string;
 }
 
-/** Join is a point that order passes through. It does no work. */
+/**
+ * Join is a node that only passes order on, such as a local value. It does no work. When N steps wait for
+ * M others, a join between them takes N + M edges, and not N x M.
+ */
 export interface Join {
   id: string;
   /** Label says what the join stands for, such as "local.subnets". */
   label: string;
-  /** Opaque is set on the join that stands for a module whose source is not at hand. It is the module's address. */
+  /** Opaque is the address of a module whose source is missing, on the join that stands for that module. */
   opaque?: string;
 }
 
@@ -256,10 +287,36 @@ export interface Cycle {
   hops: Edge[];
 }
 
-/** Operation is what a Call asks for. */
-export type Operation = "plan" | "check" | "fix" | "why" | "view" | "symbols" | "format" | "version";
+/** PlaybackOptions set up a Playback. */
+export interface PlaybackOptions {
+  /** Refresh plays the refresh order, and not that of the apply. */
+  refresh?: boolean;
+  /** Parallelism is how many steps run at once. The default is 10, as in the real tools. */
+  parallelism?: number;
+}
 
-/** Format is a rendering. */
+/**
+ * Playback is one way in which an order can run, if every step takes equally long.
+ * It shows the worst case: each race is lost, and a step that is expected to fail starts as soon as it can.
+ */
+export interface Playback {
+  /**
+   * Rounds hold the steps that run together, as indexes into the Steps of the graph that is played.
+   * They end with the first round in which a step fails.
+   */
+  rounds: number[][];
+  /** Failed are the steps of the last round that are expected to fail, as indexes too. */
+  failed: number[];
+  /** Finding is the ID of the most severe finding that expects the first of Failed to fail. */
+  finding?: string;
+  /** PlanFails says that there are no rounds because the real tool stops while it plans. */
+  plan_fails?: boolean;
+}
+
+/** Operation is what a Call asks for. */
+export type Operation = "plan" | "check" | "fix" | "why" | "view" | "view-graph" | "playback" | "symbols" | "format" | "version";
+
+/** Format is an output format. The function engine.Formats lists those of each operation. */
 export type Format = "json" | "text" | "dot" | "mermaid" | "markdown" | "sarif";
 
 /** Call is one message to the engine. */
@@ -277,14 +334,18 @@ export interface Call {
   gather?: boolean;
   /** Order picks the kept result when there is no Request. The default is the real order. */
   order?: Order;
-  /** Format is JSON when absent. */
+  /** Format defaults to JSON, or to Text for CallFormat. */
   format?: Format;
   /** Color allows terminal escapes in text. */
   color?: boolean;
   question?: Question;
   view?: ViewOptions;
+  playback?: PlaybackOptions;
+  /** Graph is the input of CallViewGraph: a graph from an earlier result, such as that of a fix's stage. */
+  graph?: Graph;
+  /** Text is the input of CallFormat. */
   text?: string;
-  /** Limits are the host's own. Where the request sets a limit too, the lower one holds. */
+  /** Limits are set by the host, such as a server. Where the request sets a limit too, the lower one applies. */
   limits?: Limits;
   /**
    * RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
@@ -303,7 +364,7 @@ export interface Reply {
   /** Message names the cause of a status other than ok. */
   message?: string;
   media_type?: string;
-  /** Outcome, Needs and Worst repeat from the result what a host acts on, whatever the format. */
+  /** Outcome and Needs are copied from the result, so that a host can act on them without parsing the body. */
   outcome?: Outcome;
   needs?: Need[];
   /** Worst is the highest severity among the findings. */
@@ -327,7 +388,7 @@ export interface Request {
   state?: Document;
   /** Plan is the output of "show -json" for a plan, or a file saved by "plan -out". */
   plan?: Document;
-  /** Answers settles the needs of an earlier result that files alone cannot. */
+  /** Answers reply to the needs of an earlier result that adding a file cannot meet, such as a path that does not exist. */
   answers?: Answer[];
   options?: Options;
 }
@@ -416,7 +477,7 @@ export interface Need {
   pattern?: string;
 }
 
-/** Answer settles a need without adding a file. */
+/** Answer replies to a need without adding a file. */
 export interface Answer extends Need {
   /** Missing says that the path does not exist. */
   missing?: boolean;
@@ -496,12 +557,12 @@ export interface Cause {
 export interface Assumption {
   /** Kind is a stable id, such as count, for-each, unchanged, may-replace or module. */
   kind: string;
-  /** Text says what was assumed, and Remedy what would settle it. */
+  /** Text says what was assumed, and Remedy what the user can supply to make it certain. */
   text: string;
   remedy: string;
   addresses: string[];
   range?: Range;
-  /** Inputs are the values that would settle it. */
+  /** Inputs are the missing values that made the assumption necessary. */
   inputs: Input[];
 }
 
@@ -533,7 +594,7 @@ export interface Diagnostic {
   related?: Note[];
 }
 
-/** Note is a sentence about a place. */
+/** Note is a sentence about a place in the source. */
 export interface Note {
   text: string;
   range?: Range;

@@ -32,7 +32,7 @@ func Format(text string, limits wire.Limits) ([]byte, error) {
 	return hclwrite.Format(clean), nil
 }
 
-// Symbols lists the names in the root module and in each module that it calls. A file with errors gives those that could be read.
+// Symbols lists the names in the root module and in each module that it calls. From a file with errors it lists those that could be parsed.
 func Symbols(req *wire.Request) []wire.Symbol {
 	files := source.New(req.Files, req.Root, wire.SideCurrent, req.Answers).Sealed()
 	root, _ := config.Load(files, config.Options{
@@ -55,11 +55,11 @@ func Symbols(req *wire.Request) []wire.Symbol {
 
 type symbolList struct {
 	symbols []wire.Symbol
-	// name turns a path from the root module into the one that the request wants.
+	// name converts a path relative to the root module into the form that the request asks for.
 	name func(string) string
 }
 
-var resourceKinds = map[addr.Mode]string{addr.Managed: "resource", addr.Data: "data", addr.Ephemeral: "ephemeral"}
+var resourceKinds = map[addr.Mode]string{addr.Managed: wire.SymbolResource, addr.Data: wire.SymbolData, addr.Ephemeral: wire.SymbolEphemeral}
 
 func (l *symbolList) addModule(tree *config.Tree) {
 	add := func(kind, name string, r hcl.Range) {
@@ -68,21 +68,21 @@ func (l *symbolList) addModule(tree *config.Tree) {
 		}})
 	}
 	for _, variable := range tree.Variables {
-		add("variable", "var."+variable.Name, variable.Header)
+		add(wire.SymbolVariable, "var."+variable.Name, variable.Header)
 	}
 	for _, local := range tree.Locals {
-		add("local", "local."+local.Name, local.Range)
+		add(wire.SymbolLocal, "local."+local.Name, local.Range)
 	}
 	for _, resource := range tree.Resources {
 		add(resourceKinds[resource.Addr.Mode], resource.Addr.String(), resource.Header)
 	}
 	for _, child := range tree.Children {
-		add("module", "module."+child.Call.Name, child.Call.Header)
+		add(wire.SymbolModule, "module."+child.Call.Name, child.Call.Header)
 		if child.Module == nil {
 			continue
 		}
 		for _, output := range child.Outputs {
-			add("output", "module."+child.Call.Name+"."+output.Name, output.Header)
+			add(wire.SymbolOutput, "module."+child.Call.Name+"."+output.Name, output.Header)
 		}
 	}
 }

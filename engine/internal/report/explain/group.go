@@ -9,21 +9,19 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// everyModule is the name in ViewOptions.Collapse for all modules.
-const everyModule = "modules"
-
 // group is a module instance, or a module call or resource with several instances.
 type group struct {
 	address, kind string
 	parent        *group
-	// repeats marks a call or a resource, whose members are its instances. It is shown only when several is set.
+	// repeats marks a module call or resource with count or for_each. Its members are its instances.
+	// several says that it has more than one; if not, the group is not drawn.
 	repeats, several bool
 	firstMember      string
 	steps            int
-	// nodes is how many nodes the group now draws.
+	// nodes is how many nodes are drawn for the group, given what is collapsed so far.
 	nodes     int
 	collapsed bool
-	// pinned keeps a group open for as long as the drawing allows.
+	// pinned marks a group that is to stay open. It collapses only by name, or if the view has too many links.
 	pinned bool
 }
 
@@ -32,22 +30,22 @@ type hierarchy struct {
 	// groups has parents first.
 	groups    []*group
 	byAddress map[string]*group
-	// home is the innermost group of each step, or nil.
-	home  []*group
-	nodes int
+	// innermost is the smallest group around each step, or nil.
+	innermost []*group
+	nodes     int
 }
 
-func newHierarchy(steps []wire.Step, shown []bool) *hierarchy {
-	h := &hierarchy{byAddress: map[string]*group{}, home: make([]*group, len(steps))}
-	for i, step := range steps {
+func newHierarchy(o *order, shown []bool) *hierarchy {
+	h := &hierarchy{byAddress: map[string]*group{}, innermost: make([]*group, len(o.steps))}
+	for i, step := range o.steps {
 		if shown[i] {
-			h.home[i] = h.place(step.Address)
+			h.innermost[i] = h.place(step.Address, o.parsed(step.Address))
 			h.nodes++
 		}
 	}
-	for i := range h.home {
-		h.home[i] = h.home[i].shown()
-		for g := h.home[i]; g != nil; g = g.parent {
+	for i := range h.innermost {
+		h.innermost[i] = h.innermost[i].shown()
+		for g := h.innermost[i]; g != nil; g = g.parent {
 			g.parent = g.parent.shown()
 			g.steps++
 			g.nodes++
@@ -57,7 +55,7 @@ func newHierarchy(steps []wire.Step, shown []bool) *hierarchy {
 	return h
 }
 
-// shown skips a call or resource with a single instance.
+// shown returns the group, or its parent if it is a call or resource with a single instance.
 func (g *group) shown() *group {
 	if g != nil && g.repeats && !g.several {
 		return g.parent
@@ -66,28 +64,27 @@ func (g *group) shown() *group {
 }
 
 // place makes the groups around an address, and returns the innermost.
-func (h *hierarchy) place(address string) *group {
-	target, err := addr.ParseTarget(address)
-	if err != nil {
+func (h *hierarchy) place(text string, target *address) *group {
+	if target == nil {
 		return nil
 	}
 	var parent *group
 	var module addr.ModuleInstance
-	calls := target.Module.Calls()
+	calls := target.calls
 	if target.IsModule() {
 		calls = calls[:len(calls)-1] // An opaque module is a node, not a group.
 	}
 	for _, call := range calls {
 		whole := module.Child(call.Name, addr.Key{})
 		if module = module.Child(call.Name, call.Key); module != whole {
-			parent = h.enter(string(whole), "module", parent).holds(string(module))
+			parent = h.enter(string(whole), wire.GroupModule, parent).addInstance(string(module))
 		}
-		parent = h.enter(string(module), "module", parent)
+		parent = h.enter(string(module), wire.GroupModule, parent)
 	}
 	if target.Key.Kind == addr.NoKey {
 		return parent
 	}
-	return h.enter(module.Qualify(target.Block.String()), "resource", parent).holds(address)
+	return h.enter(module.Qualify(target.Block.String()), wire.GroupResource, parent).addInstance(text)
 }
 
 func (h *hierarchy) enter(address, kind string, parent *group) *group {
@@ -98,14 +95,14 @@ func (h *hierarchy) enter(address, kind string, parent *group) *group {
 	return h.byAddress[address]
 }
 
-func (g *group) holds(instance string) *group {
+func (g *group) addInstance(instance string) *group {
 	g.repeats, g.firstMember = true, cmp.Or(g.firstMember, instance)
 	g.several = g.several || instance != g.firstMember
 	return g
 }
 
-// named returns the group at an address. A call with one instance stands for that instance.
-// A name that fits nothing is no error: a group may leave the plan while it is collapsed on someone's screen.
+// named returns the group at an address, or nil. For a call with one instance it returns that instance's group.
+// An unknown address is not an error, because an edit may remove a group that the user has collapsed.
 func (h *hierarchy) named(address string) *group {
 	g := h.byAddress[strings.TrimSpace(address)]
 	if g.shown() != g {
@@ -148,15 +145,15 @@ func (h *hierarchy) arrange(options wire.ViewOptions, focus []int) {
 	}
 	for _, step := range focus {
 		if len(focus) <= options.MaxNodes/2 {
-			h.home[step].pin()
+			h.innermost[step].pin()
 		}
 	}
 	for _, address := range options.Collapse {
 		h.collapse(h.named(address))
 	}
-	if slices.Contains(options.Collapse, everyModule) {
+	if slices.Contains(options.Collapse, wire.AllModules) {
 		for _, g := range h.groups {
-			if g.kind == "module" && !g.pinned {
+			if g.kind == wire.GroupModule && !g.pinned {
 				h.collapse(g)
 			}
 		}
@@ -172,7 +169,7 @@ func (h *hierarchy) arrange(options wire.ViewOptions, focus []int) {
 }
 
 // open returns the groups that could still be collapsed, largest first.
-// Of two that draw the same nodes the inner comes first, since its name says more.
+// Of two groups with the same nodes, the inner one comes first, because its address is more exact.
 func (h *hierarchy) open() []*group {
 	var open []*group
 	for _, g := range h.groups {
@@ -186,9 +183,9 @@ func (h *hierarchy) open() []*group {
 	return open
 }
 
-// thin collapses up to n groups for the sake of fewer links, and reports whether there was any.
-// Instances make the widest fans, so their groups go before modules. Pinned groups go last.
-func (h *hierarchy) thin(n int) bool {
+// collapseMore collapses up to n groups to reduce the number of links, and reports whether any was still open.
+// Groups of instances cause the most links, so they go before modules. Pinned groups go last.
+func (h *hierarchy) collapseMore(n int) bool {
 	rank := func(g *group) int {
 		switch {
 		case g.pinned && !g.repeats:

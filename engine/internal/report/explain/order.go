@@ -1,6 +1,3 @@
-// Package explain answers questions about a result, and reduces its order to what is worth drawing.
-//
-// It reads nothing but the result. Every error is a mistake in the question, worded for the user.
 package explain
 
 import (
@@ -10,16 +7,18 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// order indexes a graph. Its nodes are the steps, then the opaque modules, then the other joins.
+// order is one graph of a result, with its nodes numbered: the steps, then the opaque modules
+// (those whose source is missing), then the other joins.
 type order struct {
-	result *wire.Result
-	graph  *wire.Graph
-	// name is "apply" or "refresh".
+	*Index
+	graph *wire.Graph
+	// name is "apply" or "refresh", for messages.
 	name string
-	// steps are the nodes that people see. An opaque module counts as one.
+	// steps are the nodes that are drawn and explained: the graph's steps, and one for each opaque module.
 	steps []wire.Step
-	index map[string]int
-	// earlier and later hold the neighbours of each node.
+	// byID gives the number of a step or join.
+	byID map[string]int
+	// earlier lists what each node waits for, and later what waits for it.
 	earlier, later [][]arc
 }
 
@@ -28,10 +27,10 @@ type arc struct {
 	edge *wire.Edge
 }
 
-func newOrder(result *wire.Result, refresh bool) *order {
-	o := &order{result: result, graph: &result.Graph, name: "apply"}
+func newOrder(x *Index, refresh bool) *order {
+	o := &order{Index: x, graph: &x.Result.Graph, name: "apply"}
 	if refresh {
-		o.graph, o.name = &result.Refresh, "refresh"
+		o.graph, o.name = &x.Result.Refresh, "refresh"
 	}
 	o.steps = append(o.steps, o.graph.Steps...)
 	for _, join := range o.graph.Joins {
@@ -39,22 +38,22 @@ func newOrder(result *wire.Result, refresh bool) *order {
 			o.steps = append(o.steps, wire.Step{ID: join.ID, Op: wire.OpModule, Address: join.Opaque})
 		}
 	}
-	o.index = make(map[string]int, len(o.graph.Steps)+len(o.graph.Joins))
+	o.byID = make(map[string]int, len(o.graph.Steps)+len(o.graph.Joins))
 	for i, step := range o.steps {
-		o.index[step.ID] = i
+		o.byID[step.ID] = i
 	}
 	count := len(o.steps)
 	for _, join := range o.graph.Joins {
 		if join.Opaque == "" {
-			o.index[join.ID] = count
+			o.byID[join.ID] = count
 			count++
 		}
 	}
 	o.earlier, o.later = make([][]arc, count), make([][]arc, count)
 	for i := range o.graph.Edges {
 		edge := &o.graph.Edges[i]
-		before, hasBefore := o.index[edge.Before]
-		after, hasAfter := o.index[edge.After]
+		before, hasBefore := o.byID[edge.Before]
+		after, hasAfter := o.byID[edge.After]
 		if hasBefore && hasAfter {
 			o.earlier[after] = append(o.earlier[after], arc{before, edge})
 			o.later[before] = append(o.later[before], arc{after, edge})
@@ -63,9 +62,11 @@ func newOrder(result *wire.Result, refresh bool) *order {
 	return o
 }
 
+func (o *order) isRefresh() bool { return o.graph == &o.Result.Refresh }
+
 func (o *order) isStep(node int) bool { return node < len(o.steps) }
 
-// mark returns the set of the nodes.
+// mark returns a set, indexed by node, that holds the given nodes.
 func (o *order) mark(nodes []int) []bool {
 	set := make([]bool, len(o.earlier))
 	for _, node := range nodes {
@@ -74,7 +75,8 @@ func (o *order) mark(nodes []int) []bool {
 	return set
 }
 
-// trail is a path through joins, from its last edge back to its first. Paths share their tails.
+// trail is a path through joins, as a linked list from its last edge back to its first.
+// Paths that start with the same edges share that part of the list.
 type trail struct {
 	edge *wire.Edge
 	rest *trail
@@ -103,7 +105,8 @@ func (t *trail) edges() []*wire.Edge {
 	return edges
 }
 
-// newLink words the edges of a path, given from After's end. The path has length edges in all.
+// newLink makes a link with the reasons of a path's edges, which are given from After's end.
+// length is that of the whole path, of which edges may be only a part.
 func newLink(before, after string, edges []*wire.Edge, length int) wire.Link {
 	link := wire.Link{Before: before, After: after, Reasons: make([]wire.Reason, 0, len(edges))}
 	for _, edge := range edges {
@@ -115,7 +118,7 @@ func newLink(before, after string, edges []*wire.Edge, length int) wire.Link {
 			link.Finding = edge.Finding
 		}
 	}
-	link.Reasons = withoutSelfEvident(link.Reasons)
+	link.Reasons = withoutInstanceHops(link.Reasons)
 	if more := length - len(edges); more > 0 {
 		link.Reasons = append(link.Reasons, wire.Reason{
 			Rule: edges[len(edges)-1].Reason.Rule, Text: fmt.Sprintf("The chain has %d more hops, which are among the result's edges.", more),
@@ -124,16 +127,16 @@ func newLink(before, after string, edges []*wire.Edge, length int) wire.Link {
 	return link
 }
 
-// withoutSelfEvident leaves out the hops between an instance and its own block, unless they are all there is.
-func withoutSelfEvident(reasons []wire.Reason) []wire.Reason {
-	selfEvident := func(reason wire.Reason) bool { return reason.Rule == "instance" || reason.Rule == "all-instances" }
-	if !slices.ContainsFunc(reasons, func(reason wire.Reason) bool { return !selfEvident(reason) }) {
+// withoutInstanceHops leaves out the hops between an instance and its own block, unless they are all there is.
+func withoutInstanceHops(reasons []wire.Reason) []wire.Reason {
+	isInstanceHop := func(reason wire.Reason) bool { return reason.Rule == "instance" || reason.Rule == "all-instances" }
+	if !slices.ContainsFunc(reasons, func(reason wire.Reason) bool { return !isInstanceHop(reason) }) {
 		return reasons
 	}
-	return slices.DeleteFunc(reasons, selfEvident)
+	return slices.DeleteFunc(reasons, isInstanceHop)
 }
 
-// appendReason drops a repeat: the edges into and out of a join often stand for the same reference.
+// appendReason appends a reason, unless it repeats the last one: the edges into and out of a join often stand for the same reference.
 func appendReason(reasons []wire.Reason, reason wire.Reason) []wire.Reason {
 	if len(reasons) == 0 || reasons[len(reasons)-1].Text != reason.Text {
 		return append(reasons, reason)

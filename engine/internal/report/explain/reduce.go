@@ -8,25 +8,32 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// reduction finds the links of a view. Its vertices are the view's nodes, and then the joins.
+// reduction finds the links of a view: a transitive reduction that also removes the joins.
+// Its vertices are the view's nodes, and then the joins.
 //
-// It takes the vertices in order, and gives each its sources: the nearest nodes before it that no other
-// such node waits for. Pruning at every join, and not at the end, keeps a long chain linear.
-// Collapsing can put nodes on a loop. Those never prune each other, so every link within a loop is kept.
+// It visits the vertices in dependency order, and gives each its sources: the nodes that it waits for, directly or
+// through joins, without those that another of them already waits for. Dropping those at every join, and not once
+// at the end, keeps the work linear in a long chain. Collapsing groups can create a cycle among nodes. No link
+// within such a cycle is dropped.
 type reduction struct {
 	view  *wire.View
 	graph graph.Graph[*wire.Edge]
-	keep  bool
-	// level rises along every arc that is on no loop, and is the same all round a loop.
+	// keepImplied keeps the links that other links imply.
+	keepImplied bool
+	// level is the depth of each vertex: greater than that of all that it waits for, but equal within a cycle.
 	level   []int
 	sorting *graph.Sorting
 	sources [][]source
-	// The scratch tables hold a fact about the vertex being settled while their entry is its stamp.
+	// merged, listed and reached are sets of vertices, reused by each call of findSources. A vertex is in a set if
+	// its entry equals that call's stamp. They hold the neighbours seen, the candidates, and the implied nodes.
 	merged, listed, reached []int
-	position                []int
-	work                    int
+	// position is where each listed node is among the candidates.
+	position []int
+	// fuel is how many more sources may be examined before the reduction gives up.
+	fuel int
 }
 
+// source is a node that a vertex waits for, and the path between them.
 type source struct {
 	node  int
 	trail *trail
@@ -47,7 +54,7 @@ func newReduction(o *order, view *wire.View, nodeOf []int, shown []bool, keepImp
 	}
 	size := len(view.Nodes) + len(o.earlier) - len(o.steps)
 	r := &reduction{
-		view: view, keep: keepImplied, level: make([]int, size), sources: make([][]source, size),
+		view: view, keepImplied: keepImplied, level: make([]int, size), sources: make([][]source, size),
 		merged: make([]int, size), listed: make([]int, size), reached: make([]int, size), position: make([]int, size),
 	}
 	r.graph.Waits = make([][]graph.Arc[*wire.Edge], size)
@@ -59,21 +66,21 @@ func newReduction(o *order, view *wire.View, nodeOf []int, shown []bool, keepImp
 		}
 	}
 	r.sorting = r.graph.Sort()
-	r.work = 1<<20 + 16*(size+len(o.graph.Edges))
+	r.fuel = 1<<20 + 16*(size+len(o.graph.Edges))
 	return r
 }
 
 func (r *reduction) isNode(vertex int) bool { return vertex < len(r.view.Nodes) }
 
-// run adds the links to the view. It gives up, and returns false, when there would be more than room.
-func (r *reduction) run(room int) bool {
-	r.work += 16 * room
+// run adds the links to the view. It gives up, and returns false, when there would be more than maxLinks.
+func (r *reduction) run(maxLinks int) bool {
+	r.fuel += 16 * maxLinks
 	order := r.schedule()
 	for _, vertex := range order {
-		if r.settle(vertex); r.isNode(vertex) {
-			room -= len(r.sources[vertex])
+		if r.findSources(vertex); r.isNode(vertex) {
+			maxLinks -= len(r.sources[vertex])
 		}
-		if room < 0 || r.work < 0 {
+		if maxLinks < 0 || r.fuel < 0 {
 			return false
 		}
 	}
@@ -92,7 +99,7 @@ func (r *reduction) schedule() []int {
 		members := []int{vertex}
 		if scc := r.sorting.SCC[vertex]; scc >= 0 {
 			if passed[scc]++; passed[scc] < len(r.sorting.SCCs[scc]) {
-				continue // A loop gets its level at its last vertex, when all that it waits for has one.
+				continue // A cycle gets its level at its last vertex, when all that it waits for has a level.
 			}
 			members = r.sorting.SCCs[scc]
 		}
@@ -117,7 +124,7 @@ func (r *reduction) schedule() []int {
 	})
 }
 
-func (r *reduction) settle(vertex int) {
+func (r *reduction) findSources(vertex int) {
 	stamp := vertex + 1
 	var candidates []candidate
 	neighbours := 0
@@ -131,7 +138,7 @@ func (r *reduction) settle(vertex int) {
 		if r.isNode(arc.On) {
 			offered = []source{{node: arc.On}}
 		}
-		r.work -= len(offered)
+		r.fuel -= len(offered)
 		for _, s := range offered {
 			if r.listed[s.node] != stamp && s.node != vertex {
 				r.listed[s.node], r.position[s.node] = stamp, len(candidates)
@@ -141,7 +148,7 @@ func (r *reduction) settle(vertex int) {
 			}
 		}
 	}
-	if !r.keep && len(candidates) > 1 && (neighbours > 1 || r.sorting.SCC[r.graph.Waits[vertex][0].On] >= 0) {
+	if !r.keepImplied && len(candidates) > 1 && (neighbours > 1 || r.sorting.SCC[r.graph.Waits[vertex][0].On] >= 0) {
 		r.markImplied(vertex, candidates)
 	}
 	for _, c := range candidates {
@@ -151,8 +158,8 @@ func (r *reduction) settle(vertex int) {
 	}
 }
 
-// markImplied marks in reached the candidates that another candidate waits for. Its search is bounded,
-// so in a huge graph a link that is implied only from afar may stay. That is untidy, but never wrong.
+// markImplied adds to the set reached each candidate that another candidate waits for. Its search is bounded,
+// so in a huge graph a link that only a long path implies may stay. Such a link is redundant, but true.
 func (r *reduction) markImplied(vertex int, candidates []candidate) {
 	const totalSearch, leastSearch = 20 << 20, 128
 	stamp, lowest, highest := vertex+1, r.level[vertex], 0
@@ -163,15 +170,15 @@ func (r *reduction) markImplied(vertex int, candidates []candidate) {
 			queue = append(queue, c.node)
 		}
 	}
-	doubtful := 0
+	undecided := 0
 	for _, node := range queue {
 		if r.level[node] < highest {
-			doubtful++
+			undecided++
 		}
 	}
 	budget := max(leastSearch, totalSearch/len(r.level)) + 8*len(candidates)
 	looped := map[int]bool{}
-	for i := 0; i < len(queue) && doubtful > 0 && budget > 0; i++ {
+	for i := 0; i < len(queue) && undecided > 0 && budget > 0; i++ {
 		node := queue[i]
 		if r.level[node] <= lowest {
 			continue
@@ -185,7 +192,7 @@ func (r *reduction) markImplied(vertex int, candidates []candidate) {
 				continue
 			}
 			if r.reached[s.node] = stamp; r.listed[s.node] == stamp {
-				doubtful--
+				undecided--
 			} else {
 				queue = append(queue, s.node)
 			}

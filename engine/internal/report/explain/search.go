@@ -6,20 +6,21 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// visit is how a search reached a node: from which step, and through which joins since.
+// visit records how a search reached a node: the last step on the way, and the joins after that step.
 type visit struct {
 	from int
-	// trail starts at the node's own end.
+	// trail lists the edges from the node back to that step.
 	trail *trail
 }
 
-// search spreads from some steps in one direction, by the fewest steps and then the fewest joins.
+// search is a breadth-first search from some steps, in one direction. It finds the paths with the fewest steps,
+// and among those the ones with the fewest joins.
 type search struct {
 	*order
 	backward bool
 	visits   map[int]visit
 	started  []bool
-	// front holds the steps found last.
+	// front holds the steps that the last advance found.
 	front []int
 }
 
@@ -27,7 +28,7 @@ func (o *order) searchFrom(steps []int, backward bool) *search {
 	return &search{order: o, backward: backward, visits: map[int]visit{}, started: o.mark(steps), front: steps}
 }
 
-// advance moves the front to the steps that only joins divide from it, and returns them.
+// advance moves the front to the next steps, passing through any joins, and returns them.
 func (s *search) advance() []int {
 	arcs := s.later
 	if s.backward {
@@ -95,8 +96,8 @@ func (o *order) chain(first, second []int) (links []wire.Link, waiting int) {
 	return links, waiting
 }
 
-// spread adds to a set every node that the arcs lead to from the seeds.
-func spread(set []bool, seeds []int, arcs [][]arc) {
+// markReachable adds to a set every node that the arcs lead to from the seeds.
+func markReachable(set []bool, seeds []int, arcs [][]arc) {
 	seen := make([]bool, len(set))
 	for pending := slices.Clone(seeds); len(pending) > 0; pending = pending[1:] {
 		for _, next := range arcs[pending[0]] {

@@ -12,10 +12,10 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// subject is what a step id or an address stands for in an order.
+// subject is what a question is about: the steps and changes that a step id or an address selects.
 type subject struct {
 	name string
-	// steps and changes are indexes, in order.
+	// steps and changes are ascending indexes into order.steps and Result.Changes.
 	steps, changes []int
 }
 
@@ -24,26 +24,25 @@ var ops = []wire.Op{wire.OpCreate, wire.OpUpdate, wire.OpDestroy, wire.OpRead, w
 // find reads a step id, an address, or an operation and an address, as in "destroy module.old".
 func (o *order) find(text string) (subject, error) {
 	s := subject{name: strings.TrimSpace(text)}
-	if node, found := o.index[s.name]; found && o.isStep(node) {
+	if node, found := o.byID[s.name]; found && o.isStep(node) {
 		step := o.steps[node]
 		s.steps = []int{node}
-		s.changes = indexesOf(o.result.Changes, func(c wire.Change) bool { return c.Address == step.Address && c.Deposed == step.Deposed })
+		s.changes = indexesOf(o.Result.Changes, func(c wire.Change) bool { return c.Address == step.Address && c.Deposed == step.Deposed })
 		return s, nil
 	}
-	word, address, _ := strings.Cut(s.name, " ")
+	word, asked, _ := strings.Cut(s.name, " ")
 	op := wire.Op(word)
 	if !slices.Contains(ops, op) {
-		op, address = "", s.name
+		op, asked = "", s.name
 	}
-	target, err := addr.ParseTarget(address)
+	p, err := parseAddress(asked)
 	if err != nil {
-		return s, fmt.Errorf("%w%s", err, o.suggest(address))
+		return s, fmt.Errorf("%w%s", err, o.suggest(asked))
 	}
-	p := pattern{target, target.Module.Calls()}
-	s.steps = indexesOf(o.steps, func(step wire.Step) bool { return p.selects(step.Address) })
-	s.changes = indexesOf(o.result.Changes, func(c wire.Change) bool { return p.selects(c.Address) })
+	s.steps = indexesOf(o.steps, func(step wire.Step) bool { return p.selects(o.parsed(step.Address)) })
+	s.changes = indexesOf(o.Result.Changes, func(c wire.Change) bool { return p.selects(o.parsed(c.Address)) })
 	if len(s.steps)+len(s.changes) == 0 {
-		return s, o.checkElsewhere(p, address)
+		return s, o.checkElsewhere(p, asked)
 	}
 	if op != "" {
 		return o.narrow(s, op)
@@ -60,7 +59,7 @@ func (o *order) narrow(s subject, op wire.Op) (subject, error) {
 			s.steps, addresses[o.steps[node].Address] = append(s.steps, node), true
 		}
 	}
-	s.changes = slices.DeleteFunc(s.changes, func(i int) bool { return !addresses[o.result.Changes[i].Address] })
+	s.changes = slices.DeleteFunc(s.changes, func(i int) bool { return !addresses[o.Result.Changes[i].Address] })
 	switch {
 	case len(s.steps) > 0:
 		return s, nil
@@ -71,20 +70,21 @@ func (o *order) narrow(s subject, op wire.Op) (subject, error) {
 	}
 }
 
-// checkElsewhere accepts an address that is in the plan, though not in this order: a data source that plan reads.
-func (o *order) checkElsewhere(p pattern, address string) error {
-	if slices.ContainsFunc(o.result.Refresh.Steps, func(step wire.Step) bool { return p.selects(step.Address) }) {
+// checkElsewhere returns the error for an address that selects nothing in this order.
+// It returns nil if the refresh has the address, as it does for a data source that is read during the plan.
+func (o *order) checkElsewhere(p *address, asked string) error {
+	if slices.ContainsFunc(o.Result.Refresh.Steps, func(step wire.Step) bool { return p.selects(o.parsed(step.Address)) }) {
 		return nil
 	}
-	for _, change := range o.result.Changes {
-		if change.PreviousAddress != "" && p.selects(change.PreviousAddress) {
+	for _, change := range o.Result.Changes {
+		if change.PreviousAddress != "" && p.selects(o.parsed(change.PreviousAddress)) {
 			return fmt.Errorf("%s moves in this plan; ask about %s", change.PreviousAddress, change.Address)
 		}
 	}
-	if hint := o.suggest(address); hint != "" || p.Block.Mode != addr.Data {
-		return fmt.Errorf("nothing in this plan has the address %s%s", address, hint)
+	if hint := o.suggest(asked); hint != "" || p.Block.Mode != addr.Data {
+		return fmt.Errorf("nothing in this plan has the address %s%s", asked, hint)
 	}
-	return fmt.Errorf("nothing in this plan has the address %s; a data source that is read during the plan is not a step", address)
+	return fmt.Errorf("nothing in this plan has the address %s; a data source that is read during the plan is not a step", asked)
 }
 
 func indexesOf[T any](items []T, keep func(T) bool) []int {
@@ -97,19 +97,13 @@ func indexesOf[T any](items []T, keep func(T) bool) []int {
 	return indexes
 }
 
-// pattern is an address in which a key that is left out, at any level, stands for every key.
-type pattern struct {
-	addr.Target
-	calls []addr.Call
-}
-
-// selects also accepts an opaque module that the pattern leads into, since that stands for all it holds.
-func (p pattern) selects(address string) bool {
-	other, err := addr.ParseTarget(address)
-	if err != nil || !other.IsModule() && !p.IsModule() && (other.Block != p.Block || !keysMatch(p.Key, other.Key)) {
+// selects reports whether p, which a user gave, covers another address. A key that p leaves out, at any level,
+// matches every key. An address inside an opaque module selects that module, whose contents are not known.
+func (p *address) selects(other *address) bool {
+	if other == nil || !other.IsModule() && !p.IsModule() && (other.Block != p.Block || !keysMatch(p.Key, other.Key)) {
 		return false
 	}
-	calls := other.Module.Calls()
+	calls := other.calls
 	if len(calls) < len(p.calls) && !other.IsModule() || len(calls) > len(p.calls) && !p.IsModule() {
 		return false
 	}
@@ -130,8 +124,8 @@ func keysMatch(asked, key addr.Key) bool {
 
 // suggest names the addresses nearest to one that was mistyped, or given without its module.
 func (o *order) suggest(given string) string {
-	const most, longest = 3, 500
-	if len(given) > longest {
+	const maxSuggestions, maxLength = 3, 500
+	if len(given) > maxLength {
 		return ""
 	}
 	limit := 1 + len(given)/6
@@ -148,8 +142,8 @@ func (o *order) suggest(given string) string {
 			}
 		}
 	}
-	for _, change := range o.result.Changes {
-		if instance, err := addr.ParseInstance(change.Address); err == nil {
+	for _, change := range o.Result.Changes {
+		if instance, ok := o.instanceAt(change.Address); ok {
 			consider(instance.Resource().String(), instance.Block.String())
 			for module := instance.Module.Module(); module != ""; module, _ = module.Parent() {
 				_, call := module.Parent()
@@ -174,5 +168,5 @@ func (o *order) suggest(given string) string {
 	}
 	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distances[a]-distances[b], strings.Compare(a, b)) })
 	near = slices.DeleteFunc(near, func(name string) bool { return distances[name] > distances[near[0]] })
-	return "; did you mean " + strings.Join(near[:min(len(near), most)], " or ") + "?"
+	return "; did you mean " + strings.Join(near[:min(len(near), maxSuggestions)], " or ") + "?"
 }

@@ -9,36 +9,96 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// A view with more links than it has room for collapses groups. When none is left, it may grow up to maxLinks.
+// A view may have baseLinks, and linksPerNode more for each node. One with more links collapses further groups.
+// When all groups are collapsed, it may have up to maxViewLinks.
 const (
-	roomForLinks, linksPerNode = 4000, 4
-	maxLinks                   = 200_000
+	baseLinks, linksPerNode = 4000, 4
+	maxViewLinks            = 200_000
 )
 
+// drawing is a view, with the order that it shows.
+type drawing struct {
+	*order
+	view *wire.View
+	// shown is the set of the order's nodes that the view covers. nodeOf gives a shown step's index in view.Nodes.
+	shown  []bool
+	nodeOf []int
+}
+
+// linkEnds are the IDs of two nodes of a view.
+type linkEnds struct{ before, after string }
+
 // View returns an order as it should be drawn: steps and collapsed groups, and only the links that no others imply.
-func View(result *wire.Result, options wire.ViewOptions) (*wire.View, error) {
-	o := newOrder(result, options.Refresh)
+func (x *Index) View(options wire.ViewOptions) (*wire.View, error) {
+	o := x.orderOf(options.Refresh)
+	if options.Cycle && !options.Refresh && x.Result.Outcome == wire.OutcomeCycle && len(x.Result.Cycles) > 0 {
+		return o.cycleView(x.Result.Cycles[0], options.Details), nil
+	}
+	d, err := o.draw(options)
+	if err != nil {
+		return nil, err
+	}
+	if options.Races {
+		if err := d.addRaces(); err != nil {
+			return nil, err
+		}
+	}
+	if options.Dropped {
+		d.markDropped()
+	}
+	if options.Details {
+		d.addDetails()
+	}
+	return d.view, nil
+}
+
+// draw makes the nodes and links, and collapses more and more groups for as long as there are too many links.
+func (o *order) draw(options wire.ViewOptions) (*drawing, error) {
 	shown, focus, err := o.focused(options)
 	if err != nil {
 		return nil, err
 	}
-	groups := newHierarchy(o.steps, shown)
+	groups := newHierarchy(o, shown)
 	groups.arrange(options, focus)
-	for round, last := 1, false; ; round *= 2 {
-		view, nodeOf := o.nodes(groups, shown)
-		room := roomForLinks + linksPerNode*len(view.Nodes)
+	for toCollapse, last := 1, false; ; toCollapse *= 2 {
+		d := o.drawNodes(groups, shown)
+		maxLinks := baseLinks + linksPerNode*len(d.view.Nodes)
 		if last {
-			room = max(room, maxLinks)
+			maxLinks = max(maxLinks, maxViewLinks)
 		}
-		if newReduction(o, view, nodeOf, shown, options.AllLinks).run(room) {
-			placeOpaqueModules(view)
-			return view, nil
+		if newReduction(o, d.view, d.nodeOf, shown, options.AllLinks).run(maxLinks) {
+			placeOpaqueModules(d.view)
+			return d, nil
 		}
 		if last {
 			return nil, errors.New("this order has too many links to draw; focus on a part of it")
 		}
-		last = !groups.thin(round)
+		last = !groups.collapseMore(toCollapse)
 	}
+}
+
+// node returns the node that shows a step, or nil for a join and for a step that is not drawn.
+func (d *drawing) node(id string) *wire.ViewNode {
+	if step, found := d.byID[id]; found && d.isStep(step) && d.shown[step] {
+		return &d.view.Nodes[d.nodeOf[step]]
+	}
+	return nil
+}
+
+// nodeID returns the ID of the node that shows a step, or "" if none does.
+func (d *drawing) nodeID(id string) string {
+	if node := d.node(id); node != nil {
+		return node.ID
+	}
+	return ""
+}
+
+func nodesByID(view *wire.View) map[string]*wire.ViewNode {
+	nodes := make(map[string]*wire.ViewNode, len(view.Nodes))
+	for i := range view.Nodes {
+		nodes[view.Nodes[i].ID] = &view.Nodes[i]
+	}
+	return nodes
 }
 
 // focused returns the set of nodes to show, and the steps in focus.
@@ -51,20 +111,20 @@ func (o *order) focused(options wire.ViewOptions) (shown []bool, focus []int, er
 		return nil, nil, err
 	}
 	if len(s.steps) == 0 {
-		return nil, nil, fmt.Errorf("there is nothing to focus on: %s", o.absence(s))
+		return nil, nil, fmt.Errorf("there is nothing to focus on: %s", o.whyNoStep(s))
 	}
 	shown = o.mark(s.steps)
-	if options.Direction != "holds-up" {
-		spread(shown, s.steps, o.earlier)
+	if options.Direction != wire.HoldsUp {
+		markReachable(shown, s.steps, o.earlier)
 	}
-	if options.Direction != "waits-for" {
-		spread(shown, s.steps, o.later)
+	if options.Direction != wire.WaitsFor {
+		markReachable(shown, s.steps, o.later)
 	}
 	return shown, s.steps, nil
 }
 
-// nodes returns a view with no links yet, and the index in it of each shown step.
-func (o *order) nodes(h *hierarchy, shown []bool) (*wire.View, []int) {
+// drawNodes returns a drawing with groups and nodes, and no links yet.
+func (o *order) drawNodes(h *hierarchy, shown []bool) *drawing {
 	view := &wire.View{Nodes: make([]wire.ViewNode, 0, h.nodes), Groups: []wire.ViewGroup{}, Links: []wire.Link{}}
 	for _, g := range h.groups {
 		if g.outermostCollapsed() == nil {
@@ -72,14 +132,13 @@ func (o *order) nodes(h *hierarchy, shown []bool) (*wire.View, []int) {
 			view.Groups = append(view.Groups, wire.ViewGroup{Address: g.address, Label: label, Kind: g.kind, Parent: parent, Steps: g.steps})
 		}
 	}
-	changes := o.changesByObject()
 	nodeOf, ofGroup := make([]int, len(o.steps)), map[*group]int{}
 	for i, step := range o.steps {
 		if !shown[i] {
 			continue
 		}
-		change := changes[object{step.Address, step.Deposed}]
-		g := h.home[i].outermostCollapsed()
+		change := o.changeOf(step)
+		g := h.innermost[i].outermostCollapsed()
 		if at, exists := ofGroup[g]; exists {
 			nodeOf[i] = at
 			absorb(&view.Nodes[at], step, change)
@@ -92,31 +151,17 @@ func (o *order) nodes(h *hierarchy, shown []bool) (*wire.View, []int) {
 		if nodeOf[i] = len(view.Nodes); g != nil {
 			node.ID, node.Collapsed, ofGroup[g] = "group "+g.address, g.address, nodeOf[i]
 			node.Label, node.Parent = inside(g.parent, g.address)
-		} else if node.Label, node.Parent = inside(h.home[i], step.Address); step.Deposed != "" {
+		} else if node.Label, node.Parent = inside(h.innermost[i], step.Address); step.Deposed != "" {
 			node.Label += " (deposed " + step.Deposed + ")"
 		}
 		view.Nodes = append(view.Nodes, node)
 	}
-	o.annotate(func(id string) *wire.ViewNode {
-		if step, found := o.index[id]; found && o.isStep(step) && shown[step] {
-			return &view.Nodes[nodeOf[step]]
-		}
-		return nil
-	})
-	return view, nodeOf
+	d := &drawing{order: o, view: view, shown: shown, nodeOf: nodeOf}
+	d.annotate()
+	return d
 }
 
-type object struct{ address, deposed string }
-
-func (o *order) changesByObject() map[object]*wire.Change {
-	changes := make(map[object]*wire.Change, len(o.result.Changes))
-	for i, change := range o.result.Changes {
-		changes[object{change.Address, change.Deposed}] = &o.result.Changes[i]
-	}
-	return changes
-}
-
-// inside returns an address without the part that its parent gives, and the parent's address.
+// inside returns an address relative to its parent group, such as "a.b" for module.m.a.b, and the parent's address.
 func inside(parent *group, address string) (label, parentAddress string) {
 	if parent == nil {
 		return address, ""
@@ -124,7 +169,8 @@ func inside(parent *group, address string) (label, parentAddress string) {
 	return strings.TrimPrefix(strings.TrimPrefix(address, parent.address), "."), parent.address
 }
 
-// absorb adds a step to a collapsed group, which keeps only what all its steps share.
+// absorb adds a step to the node of a collapsed group. The node keeps an operation, an action or a range
+// only if all its steps have the same.
 func absorb(node *wire.ViewNode, step wire.Step, change *wire.Change) {
 	node.Counts[step.Op]++
 	if node.Op != step.Op {
@@ -138,33 +184,30 @@ func absorb(node *wire.ViewNode, step wire.Step, change *wire.Change) {
 	}
 }
 
-// annotate marks the nodes on the critical path and in findings. find returns nil for a step that is not drawn.
-func (o *order) annotate(find func(id string) *wire.ViewNode) {
-	for _, id := range o.graph.CriticalPath {
-		if node := find(id); node != nil {
+// annotate marks the nodes on the critical path and in findings.
+func (d *drawing) annotate() {
+	for _, id := range d.graph.CriticalPath {
+		if node := d.node(id); node != nil {
 			node.Critical = true
 		}
 	}
-	for _, finding := range o.result.Findings {
+	for _, finding := range d.Result.Findings {
 		for _, id := range slices.Concat(finding.Steps, finding.FailsAt) {
-			if node := find(id); node != nil && (len(node.Findings) == 0 || node.Findings[len(node.Findings)-1] != finding.ID) {
+			if node := d.node(id); node != nil && (len(node.Findings) == 0 || node.Findings[len(node.Findings)-1] != finding.ID) {
 				node.Findings = append(node.Findings, finding.ID)
 			}
 		}
 		for _, id := range finding.FailsAt {
-			if node := find(id); node != nil && o.result.Order != wire.SafeOrder {
+			if node := d.node(id); node != nil && d.Result.Order != wire.SafeOrder {
 				node.Fails = true
 			}
 		}
 	}
 }
 
-// placeOpaqueModules gives each opaque module, which has no wave of its own, the one after what it waits for.
+// placeOpaqueModules puts each opaque module in the wave after all that it waits for. The result gives it no wave.
 func placeOpaqueModules(view *wire.View) {
-	nodes := make(map[string]*wire.ViewNode, len(view.Nodes))
-	for i := range view.Nodes {
-		nodes[view.Nodes[i].ID] = &view.Nodes[i]
-	}
+	nodes := nodesByID(view)
 	for _, link := range view.Links {
 		if after := nodes[link.After]; after.Op == wire.OpModule {
 			after.Wave = max(after.Wave, nodes[link.Before].Wave+1)

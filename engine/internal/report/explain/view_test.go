@@ -10,7 +10,7 @@ import (
 
 func draw(t *testing.T, result *wire.Result, options wire.ViewOptions) *wire.View {
 	t.Helper()
-	view, err := View(result, options)
+	view, err := NewIndex(result, nil).View(options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -166,7 +166,7 @@ func TestViewsKeepTheOrderOfRandomGraphs(t *testing.T) {
 func TestSketchKeepsOrderThroughStepsThatItLeavesOut(t *testing.T) {
 	result := sample("destroy a.x > create between.x > update b.x", "create loose.x")
 	finding := wire.Finding{Steps: []string{"destroy a.x", "update b.x", "create loose.x"}, FailsAt: []string{"destroy a.x"}}
-	view := NewSketcher(result).Sketch(finding)
+	view := NewIndex(result, nil).Sketch(finding)
 	same(t, labels(view), []string{"|a.x", "|b.x", "|loose.x"})
 	same(t, ends(view.Links), []string{"destroy a.x > update b.x"})
 	same(t, view.Nodes[0].Fails, true)

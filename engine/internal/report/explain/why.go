@@ -9,10 +9,10 @@ import (
 )
 
 // Why answers a question about one step or address, or about the order of two.
-func Why(result *wire.Result, question wire.Question) (*wire.Explanation, error) {
-	o := newOrder(result, question.Refresh)
+func (x *Index) Why(question wire.Question) (*wire.Explanation, error) {
+	o := x.orderOf(question.Refresh)
 	answer := &wire.Explanation{
-		FormatVersion: wire.FormatVersion, Outcome: result.Outcome,
+		FormatVersion: wire.FormatVersion, Outcome: x.Result.Outcome,
 		Chains: [][]wire.Link{}, Changes: []wire.Change{}, WaitsFor: []wire.Link{}, HoldsUp: []wire.Link{},
 	}
 	a, err := o.find(question.A)
@@ -21,11 +21,11 @@ func Why(result *wire.Result, question wire.Question) (*wire.Explanation, error)
 	}
 	if question.B == "" {
 		if !question.Refresh {
-			answer.Changes = withCauses(result.Changes, a.changes)
+			answer.Changes = withCauses(x.Result.Changes, a.changes)
 		}
 		answer.WaitsFor, answer.HoldsUp = o.nearest(a.steps, true), o.nearest(a.steps, false)
 		answer.Text = o.describe(a, answer) + o.warning(a)
-		if loop := o.loopThrough(a); loop != nil {
+		if loop := o.cycleThrough(a); loop != nil {
 			answer.Text, answer.Chains = a.name+" is on a cycle, so the plan fails.", [][]wire.Link{loop}
 		}
 		return answer, nil
@@ -48,7 +48,7 @@ func withCauses(changes []wire.Change, chosen []int) []wire.Change {
 	}
 	seen, queue := map[int]bool{}, []int{}
 	for _, i := range chosen {
-		if seen[i] = true; len(chosen) == 1 || !isIdle(changes[i]) {
+		if seen[i] = true; len(chosen) == 1 || !doesNothing(changes[i]) {
 			queue = append(queue, i)
 		}
 	}
@@ -66,11 +66,11 @@ func withCauses(changes []wire.Change, chosen []int) []wire.Change {
 	return found
 }
 
-func isIdle(c wire.Change) bool {
+func doesNothing(c wire.Change) bool {
 	return c.Action == wire.NoOp && c.PreviousAddress == "" && !c.Importing
 }
 
-var fates = map[wire.Action]string{
+var actionPhrases = map[wire.Action]string{
 	wire.Create: "will be created", wire.Update: "will be updated in place", wire.Delete: "will be destroyed",
 	wire.Replace:            "will be replaced: destroyed, then created",
 	wire.ReplaceCreateFirst: "will be replaced: created, then the old object destroyed",
@@ -79,14 +79,14 @@ var fates = map[wire.Action]string{
 
 func (o *order) describe(s subject, answer *wire.Explanation) string {
 	if len(s.steps) == 0 {
-		return o.absence(s) + "."
+		return o.whyNoStep(s) + "."
 	}
 	text := fmt.Sprintf("%s has %s in this %s.", s.name, countSteps(len(s.steps)), o.name)
 	if o.steps[s.steps[0]].Op == wire.OpModule {
 		text = "The source of " + o.steps[s.steps[0]].Address + " is not at hand, so its own steps are not known."
-	} else if len(s.changes) == 1 && o.name == "apply" {
-		change := o.result.Changes[s.changes[0]]
-		if text = change.Address + " " + fates[change.Action] + "."; change.MayReplace {
+	} else if len(s.changes) == 1 && !o.isRefresh() {
+		change := o.Result.Changes[s.changes[0]]
+		if text = change.Address + " " + actionPhrases[change.Action] + "."; change.MayReplace {
 			text = change.Address + " will be updated, and may be replaced."
 		}
 	}
@@ -95,13 +95,13 @@ func (o *order) describe(s subject, answer *wire.Explanation) string {
 
 // warning names the first finding that expects a step of the subject to fail.
 func (o *order) warning(s subject) string {
-	if o.result.Order == wire.SafeOrder {
+	if o.Result.Order == wire.SafeOrder {
 		return ""
 	}
 	asked := o.mark(s.steps)
-	for _, finding := range o.result.Findings {
+	for _, finding := range o.Result.Findings {
 		for _, id := range finding.FailsAt {
-			if step, found := o.index[id]; found && asked[step] {
+			if step, found := o.byID[id]; found && asked[step] {
 				return fmt.Sprintf(" A finding (%s) says that %s can fail: %s.", finding.Rule, id, strings.TrimSuffix(finding.Summary, "."))
 			}
 		}
@@ -109,13 +109,13 @@ func (o *order) warning(s subject) string {
 	return ""
 }
 
-// absence says why a subject has no step.
-func (o *order) absence(s subject) string {
+// whyNoStep says why a subject has no step.
+func (o *order) whyNoStep(s subject) string {
 	has := func(test func(wire.Change) bool) bool {
-		return slices.ContainsFunc(s.changes, func(i int) bool { return test(o.result.Changes[i]) })
+		return slices.ContainsFunc(s.changes, func(i int) bool { return test(o.Result.Changes[i]) })
 	}
 	switch {
-	case o.name == "refresh":
+	case o.isRefresh():
 		return s.name + " is not refreshed"
 	case len(s.changes) == 0:
 		return s.name + " is read during the plan, and has no step in the apply"
@@ -123,7 +123,7 @@ func (o *order) absence(s subject) string {
 		return s.name + " has a planned change that -target leaves out of the apply"
 	case has(func(c wire.Change) bool { return c.Action != wire.NoOp }):
 		return s.name + " has a planned change, but the plan fails before it is ordered"
-	case has(func(c wire.Change) bool { return !isIdle(c) }):
+	case has(func(c wire.Change) bool { return !doesNothing(c) }):
 		return s.name + " is only moved or imported, which takes no step"
 	default:
 		return s.name + " does not change"
@@ -142,15 +142,15 @@ func countSteps(n int) string {
 }
 
 func (o *order) relate(a, b subject, answer *wire.Explanation) error {
-	if loop := o.loopThrough(a, b); loop != nil {
-		answer.Relation, answer.Chains = "both", [][]wire.Link{loop}
+	if loop := o.cycleThrough(a, b); loop != nil {
+		answer.Relation, answer.Chains = wire.OrderedBothWays, [][]wire.Link{loop}
 		answer.Text = fmt.Sprintf("%s and %s are on one cycle, so the plan fails.", a.name, b.name)
 		return nil
 	}
-	answer.Relation = "unordered"
+	answer.Relation = wire.Unordered
 	for _, s := range []subject{a, b} {
 		if len(s.steps) == 0 {
-			answer.Text = fmt.Sprintf("Nothing orders %s and %s: %s.", a.name, b.name, o.absence(s))
+			answer.Text = fmt.Sprintf("Nothing orders %s and %s: %s.", a.name, b.name, o.whyNoStep(s))
 			return nil
 		}
 	}
@@ -166,13 +166,13 @@ func (o *order) relate(a, b subject, answer *wire.Explanation) error {
 	backward, aWaiting := o.chain(b.steps, a.steps)
 	switch {
 	case forward != nil && backward != nil:
-		answer.Relation, answer.Chains = "both", [][]wire.Link{forward, backward}
+		answer.Relation, answer.Chains = wire.OrderedBothWays, [][]wire.Link{forward, backward}
 		answer.Text = "They are ordered both ways. " + waits(b, bWaiting, a) + " " + waits(a, aWaiting, b)
 	case forward != nil:
-		answer.Relation, answer.Chains, answer.Text = "a-before-b", [][]wire.Link{forward}, waits(b, bWaiting, a)
+		answer.Relation, answer.Chains, answer.Text = wire.ABeforeB, [][]wire.Link{forward}, waits(b, bWaiting, a)
 	case backward != nil:
-		answer.Relation, answer.Chains, answer.Text = "b-before-a", [][]wire.Link{backward}, waits(a, aWaiting, b)
-	case o.result.Outcome != wire.OutcomeOK:
+		answer.Relation, answer.Chains, answer.Text = wire.BBeforeA, [][]wire.Link{backward}, waits(a, aWaiting, b)
+	case o.Result.Outcome != wire.OutcomeOK:
 		answer.Text = fmt.Sprintf("The plan fails, so its order is known only in part. That part does not order %s and %s.", a.name, b.name)
 	default:
 		answer.Text = fmt.Sprintf("Nothing orders %s and %s: they may run in either order, or at the same time.", a.name, b.name)
@@ -180,7 +180,7 @@ func (o *order) relate(a, b subject, answer *wire.Explanation) error {
 	return nil
 }
 
-// without takes out of a subject the steps that it shares with another, as a module does with its own resource.
+// without removes from a subject the steps of another, as when a module is compared with one of its own resources.
 func (o *order) without(whole, part subject) subject {
 	shared, size := o.mark(part.steps), len(whole.steps)
 	if whole.steps = slices.DeleteFunc(whole.steps, func(node int) bool { return shared[node] }); len(whole.steps) < size {
@@ -189,7 +189,7 @@ func (o *order) without(whole, part subject) subject {
 	return whole
 }
 
-// waits claims no more than the search showed: that so many of later's steps wait for some step of earlier.
+// waits says in a sentence how many of later's steps wait for at least one step of earlier.
 func waits(later subject, waiting int, earlier subject) string {
 	object := earlier.name
 	if len(earlier.steps) > 1 {

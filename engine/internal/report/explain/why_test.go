@@ -12,7 +12,7 @@ import (
 
 func ask(t *testing.T, result *wire.Result, a, b string) *wire.Explanation {
 	t.Helper()
-	answer, err := Why(result, wire.Question{A: a, B: b})
+	answer, err := NewIndex(result, nil).Why(wire.Question{A: a, B: b})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestBadQuestions(t *testing.T) {
 		{A: "local.id"}:                       "nothing in this plan",
 		{A: "lb.front", B: "update lb.front"}: "the same steps",
 	} {
-		if _, err := Why(network(), question); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewIndex(network(), nil).Why(question); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Why(%v) = %v, want %q", question, err, want)
 		}
 	}

@@ -7,13 +7,14 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// A result tells a cycle three times: as a diagnostic, as a loop and as a finding. A rendering tells it once.
+// A result holds each cycle three times: in Diagnostics, in Cycles and in Findings. A rendering shows it once.
 
-// loops sorts the cycles of a result by the finding that reports them.
+// loops groups the cycles of a result by the finding that reports them.
 type loops struct {
-	// ofFinding holds the first cycle of each finding, by its ID. The others are of further instances.
+	// ofFinding holds the first cycle of each finding, by the finding's ID.
+	// Its other cycles go through other instances of the same resources, and are not shown.
 	ofFinding map[string]*wire.Cycle
-	// unreported are those whose finding is silenced, or was not looked for.
+	// unreported are the cycles with no finding: the user silenced it, or the rules did not run.
 	unreported []wire.Cycle
 }
 
@@ -45,7 +46,7 @@ func loopsOf(result *wire.Result) loops {
 }
 
 func cycleDetail(cycle *wire.Cycle) string {
-	if cycle.Graph == "plan" {
+	if cycle.Graph == wire.CycleInPlan {
 		return "The loop is among references, so the real tool stops before it plans anything."
 	}
 	return "The configuration has no loop, but the steps of this apply do, so the plan fails."

@@ -58,7 +58,7 @@ func newOutline(view *wire.View) outline {
 	return o
 }
 
-// named completes a label that is only an instance key with the label of its group.
+// named puts the group's label before a label that is only an instance key: "[0]" becomes "a.b[0]".
 func named(label, groupLabel string) string {
 	if strings.HasPrefix(label, "[") {
 		return groupLabel + label
@@ -66,19 +66,20 @@ func named(label, groupLabel string) string {
 	return label
 }
 
-var opsByLoss = []wire.Op{
+// opsByHarm lists the operations, most destructive first.
+var opsByHarm = []wire.Op{
 	wire.OpDestroy, wire.OpUnlink, wire.OpUpdate, wire.OpForget, wire.OpCreate, wire.OpRead, wire.OpRefresh, wire.OpModule,
 }
 
 // caption returns the lines of a node's text.
 func caption(node wire.ViewNode, groupLabel string) []string {
-	const longest = 200
-	name := shorten(visible(named(node.Label, groupLabel)), longest)
+	const maxLength = 200
+	name := shorten(visible(named(node.Label, groupLabel)), maxLength)
 	var text []string
 	switch {
 	case node.Collapsed != "":
 		var counts []string
-		for _, op := range opsByLoss {
+		for _, op := range opsByHarm {
 			if n := node.Counts[op]; n > 0 {
 				counts = append(counts, fmt.Sprintf("%d %s", n, op))
 			}

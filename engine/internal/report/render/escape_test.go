@@ -63,7 +63,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		result.Assumptions = append(result.Assumptions, result.Assumptions[0])
 	}
 	result.Findings[0].Fixes[0].Stages[0].Diff = strings.Repeat("+a long diff\n", 10_000)
-	text := string(Markdown(result, Everything, explain.NewSketcher(result).Sketch))
+	text := string(Markdown(result, Everything, explain.NewIndex(result, nil).Sketch))
 	if len(text) > 65_536 || strings.Count(text, "```")%2 != 0 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
 		t.Errorf("the comment has %d bytes, or an open block", len(text))
 	}

@@ -8,21 +8,22 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// foldAbove is the most instances of one resource that get a line each.
-const foldAbove = 3
+// maxUnfolded is the largest number of like instances of one resource that get a line each. More share one line.
+const maxUnfolded = 3
 
 // fold is one line of a list: an item, or several instances of one resource that are alike.
 type fold[T any] struct {
 	items []T
-	// label is the address, or stands for all the addresses.
+	// label is the item's address, or a summary of several, such as "a.b[0..9] (10 instances)".
 	label string
 }
 
-// foldInstances keeps the order of first appearance. describe gives an item's address, and what else must be equal to fold it.
-func foldInstances[T any](items []T, describe func(T) (address, likeness string)) []fold[T] {
+// foldInstances turns items into lines, in their order of first appearance. describe gives an item's address and
+// a key: instances of one resource share a line only if their keys are equal.
+func foldInstances[T any](items []T, describe func(T) (address, group string)) []fold[T] {
 	type key struct {
 		resource addr.Resource
-		likeness string
+		group    string
 	}
 	type run struct {
 		items     []T
@@ -31,9 +32,9 @@ func foldInstances[T any](items []T, describe func(T) (address, likeness string)
 	var runs []*run
 	byKey := map[key]*run{}
 	for _, item := range items {
-		address, likeness := describe(item)
+		address, group := describe(item)
 		instance, err := addr.ParseInstance(address)
-		k := key{instance.Resource(), likeness}
+		k := key{instance.Resource(), group}
 		if byKey[k] == nil || err != nil {
 			byKey[k] = new(run)
 			runs = append(runs, byKey[k])
@@ -42,7 +43,7 @@ func foldInstances[T any](items []T, describe func(T) (address, likeness string)
 	}
 	var folds []fold[T]
 	for _, r := range runs {
-		if len(r.items) > foldAbove {
+		if len(r.items) > maxUnfolded {
 			folds = append(folds, fold[T]{r.items, labelInstances(r.instances)})
 			continue
 		}
@@ -56,7 +57,7 @@ func foldInstances[T any](items []T, describe func(T) (address, likeness string)
 
 // labelInstances writes the keys of several instances together, as in web[0..3, 7].
 func labelInstances(instances []addr.Instance) string {
-	const maxKeys, longestList = 6, 72
+	const maxKeys, maxListLength = 6, 72
 	first := instances[0]
 	if slices.ContainsFunc(instances, func(i addr.Instance) bool { return i.Module != first.Module || i.Key.Kind == addr.NoKey }) {
 		return fmt.Sprintf("%s and %d more instances", first, len(instances)-1)
@@ -76,7 +77,7 @@ func labelInstances(instances []addr.Instance) string {
 	}
 	list := keys[0]
 	for i, key := range keys[1:] {
-		if i+1 == maxKeys || len(list)+len(key) > longestList {
+		if i+1 == maxKeys || len(list)+len(key) > maxListLength {
 			list += ", …"
 			break
 		}

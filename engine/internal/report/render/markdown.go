@@ -7,11 +7,11 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Sketch returns a small view of some steps of a result, or nil when there is none to draw.
+// Sketch returns a small view of some steps of a finding, or nil when there is none to draw.
 type Sketch func(wire.Finding) *wire.View
 
 // Markdown renders a result as a pull request comment. What does not fit in one is counted, and left out.
-// Each section may fill the page only so far, which leaves room for those after it.
+// Each section has a limit on the size of the page so far, which leaves room for the sections after it.
 func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
 	var p page
 	p.add(commentBytes, "## plangraph\n\n**"+inline(verdict(result))+"** "+headline(result, "")+"\n\n")
@@ -61,7 +61,7 @@ func markdownLoop(cycle *wire.Cycle) string {
 	return text.String() + "\n"
 }
 
-// findings gives the first ones in full, and later ones in a line each.
+// findings writes the first findings in full, and the rest in one line each.
 func (p *page) findings(findings []wire.Finding, loops loops, scope Scope, sketch Sketch) {
 	const maxInFull = 20
 	full := 0

@@ -28,7 +28,7 @@ func (p *page) add(limit int, versions ...string) bool {
 	return false
 }
 
-// addList appends as many items as fit between two frames, and counts the rest.
+// addList appends open, as many of the n items as fit within limit, a count of the rest, and end.
 func (p *page) addList(limit int, open string, n int, item func(int) string, end string) {
 	const roomForCount = 32
 	if limit -= len(end) + roomForCount; n == 0 || !p.add(limit, open) {
@@ -43,16 +43,16 @@ func (p *page) addList(limit int, open string, n int, item func(int) string, end
 	p.out.WriteString(end)
 }
 
-// A zero-width space keeps a host from making a mention, an issue reference, an emoji or a link of the user's text.
+// A zero-width space keeps GitHub and the like from turning the user's text into a mention, an issue reference or a link.
 var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
 	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "www.", "www&#8203;.",
 )
 
-// inline writes text so that it stays text on one line, wherever that line starts.
+// inline escapes text as one line in which nothing is read as Markdown, even at the start of a line.
 func inline(text string) string {
-	const longest = 2000
-	text = markdownEscapes.Replace(visible(shorten(strings.Join(strings.Fields(text), " "), longest)))
+	const maxLength = 2000
+	text = markdownEscapes.Replace(visible(shorten(strings.Join(strings.Fields(text), " "), maxLength)))
 	var out strings.Builder
 	inWord, atStart := false, true
 	for _, r := range text {
@@ -67,8 +67,8 @@ func inline(text string) string {
 
 // code writes a code span.
 func code(text string) string {
-	const longest = 500
-	text = visible(shorten(text, longest))
+	const maxLength = 500
+	text = visible(shorten(text, maxLength))
 	fence := fenceFor(text, 1)
 	if len(fence) > 1 {
 		text = " " + text + " "
@@ -98,7 +98,7 @@ func fenceFor(text string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-// at is a place after a sentence, or nothing.
+// at formats a source location to follow a sentence, in parentheses. It returns "" for no location.
 func at(place string) string {
 	if place == "" {
 		return ""

@@ -85,14 +85,14 @@ func must[T any](value T, err error) T {
 }
 
 func renderings(result *wire.Result) map[string][]byte {
-	view, sketch := must(explain.View(result, wire.ViewOptions{})), explain.NewSketcher(result).Sketch
+	view, sketch := must(explain.NewIndex(result, nil).View(wire.ViewOptions{})), explain.NewIndex(result, nil).Sketch
 	first, last := result.Steps[0].ID, result.Steps[len(result.Steps)-1].ID
 	return map[string][]byte{
 		"plan.txt":    Text(result, TextOptions{}),
 		"check.txt":   Text(result, TextOptions{Scope: Findings}),
 		"fix.txt":     Text(result, TextOptions{Scope: Fixes}),
-		"why-one.txt": Explanation(must(explain.Why(result, wire.Question{A: result.Steps[1].ID})), false),
-		"why-two.txt": Explanation(must(explain.Why(result, wire.Question{A: first, B: last})), false),
+		"why-one.txt": Explanation(must(explain.NewIndex(result, nil).Why(wire.Question{A: result.Steps[1].ID})), false),
+		"why-two.txt": Explanation(must(explain.NewIndex(result, nil).Why(wire.Question{A: first, B: last})), false),
 		"plan.dot":    DOT(view),
 		"plan.mmd":    Mermaid(view),
 		"plan.md":     Markdown(result, Everything, sketch),

@@ -53,7 +53,8 @@ func SARIF(result *wire.Result, version, folder, anyFile string) any {
 
 type sarifLog struct {
 	folder string
-	// anyFile is a file of the root module, for what has no place: code scanning drops a result with no location.
+	// anyFile is a file of the root module, used for a finding with no location of its own.
+	// Code scanning drops a result with no location.
 	anyFile        string
 	ruleIndex      map[string]int
 	rules, results []object

@@ -9,13 +9,13 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// kind is a heading of the summary.
+// kind is a kind of change, such as "to destroy". Each has a heading in the summary.
 type kind struct {
 	symbol, verb string
 	style        style
 }
 
-// kinds are in the order of the summary: what loses most comes first.
+// kinds are in the order of the summary: the most destructive comes first.
 var (
 	toDestroy      = kind{"-", "destroy", red}
 	toReplace      = kind{"-/+", "replace", red}
@@ -106,11 +106,11 @@ type entry struct {
 	remarks []wire.Note
 }
 
-// summarize lists the changes that do something, by kind. It leaves out the causes that go without saying.
+// summarize lists the changes that do something, by kind. It leaves out obvious causes, such as being new.
 func summarize(changes []wire.Change) []entry {
 	byKind := map[kind][]wire.Change{}
 	for _, change := range changes {
-		if len(change.Causes) == 1 && (change.Causes[0].Kind == "new" || change.Causes[0].Kind == "destroy-mode") {
+		if len(change.Causes) == 1 && (change.Causes[0].Kind == wire.CauseNew || change.Causes[0].Kind == wire.CauseDestroyMode) {
 			change.Causes = nil
 		}
 		byKind[kindOf(change)] = append(byKind[kindOf(change)], change)
@@ -122,7 +122,7 @@ func summarize(changes []wire.Change) []entry {
 	return entries
 }
 
-// entriesOf folds changes, and keeps their order.
+// entriesOf makes the lines for some changes, in their order. Like instances of one resource share a line.
 func entriesOf(changes []wire.Change) []entry {
 	var entries []entry
 	for _, f := range foldInstances(changes, likeness) {
@@ -155,7 +155,7 @@ func remarks(change wire.Change) []wire.Note {
 		notes = append(notes, wire.Note{Text: "It is imported first."})
 	}
 	for _, cause := range change.Causes {
-		if cause.Kind == "orphan" {
+		if cause.Kind == wire.CauseOrphan {
 			cause.Range = cmp.Or(cause.Range, change.Range)
 		}
 		notes = append(append(notes, wire.Note{Text: cause.Text, Range: cause.Range}), cause.Edits...)
@@ -166,7 +166,8 @@ func remarks(change wire.Change) []wire.Note {
 	return notes
 }
 
-// withoutRepeats leaves to the waves the creates that need no remark, when they are all there is or too many to read twice.
+// withoutRepeats drops the creates that have no remark, if there are many or there is nothing else.
+// The waves list them anyway.
 func withoutRepeats(entries []entry) []entry {
 	const maxRepeated = 10
 	isPlain := func(e entry) bool { return e.kind == toCreate && len(e.remarks) == 0 }

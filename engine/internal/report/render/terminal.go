@@ -45,7 +45,7 @@ type span struct {
 
 func (s style) of(text string) span { return span{s, text} }
 
-// aside is a place after a sentence, or nothing.
+// aside formats a remark to follow a sentence, such as a source location. It is empty for an empty remark.
 func aside(place string) span {
 	if place == "" {
 		return span{}
@@ -94,13 +94,13 @@ func (t *terminal) prose(indent int, text string) {
 	}
 }
 
-// notes writes up to most sentences, each with its place.
-func (t *terminal) notes(indent int, notes []wire.Note, most int) {
-	for _, note := range notes[:min(len(notes), most)] {
+// notes writes the first few notes, each with its source location.
+func (t *terminal) notes(indent int, notes []wire.Note, maxNotes int) {
+	for _, note := range notes[:min(len(notes), maxNotes)] {
 		t.line(indent, plain.of(note.Text), aside(place(note.Range)))
 	}
-	if len(notes) > most {
-		t.line(indent, faint.of("… and "+count(len(notes)-most, "more line")))
+	if len(notes) > maxNotes {
+		t.line(indent, faint.of("… and "+count(len(notes)-maxNotes, "more line")))
 	}
 }
 
@@ -116,7 +116,8 @@ func stepName(id string) span {
 	return opStyles[op].of(id)
 }
 
-// splitStep takes an id that starts with no operation for that of an opaque module, or of a value.
+// splitStep splits a step id into its operation and the rest. The id of an opaque module or a value has no
+// operation, and gives OpModule.
 func splitStep(id string) (wire.Op, string) {
 	if op, address, _ := strings.Cut(id, " "); opStyles[wire.Op(op)] != plain {
 		return wire.Op(op), address

@@ -18,17 +18,17 @@ type TextOptions struct {
 	Refresh bool
 }
 
-// The lengths of lists in text. JSON has the rest.
+// The maximum lengths of lists in text. JSON has the whole lists.
 const (
 	maxNotes     = 8
 	maxAddresses = 4
 	maxPathSteps = 24
 )
 
-// screenLines is what a small terminal shows. Longer text repeats its totals at the end.
+// screenLines is the height of a small terminal. Longer text repeats its totals at the end.
 const screenLines = 24
 
-// Text renders a result for a terminal. What matters most comes last, where a long listing leaves the reader.
+// Text renders a result for a terminal. What matters most comes last, because that is what stays on screen.
 func Text(result *wire.Result, options TextOptions) []byte {
 	t := &terminal{color: options.Color}
 	showsPlan := options.Scope == Everything && (result.Outcome == wire.OutcomeOK || len(result.Changes) > 0)
@@ -110,7 +110,7 @@ func (t *terminal) findingHeader(f wire.Finding) {
 	}
 }
 
-// finding takes the cycle that the finding reports, or nil.
+// finding writes a finding. cycle is the cycle that it reports, or nil.
 func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 	t.findingHeader(f)
 	if cycle != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// waves splits the steps by wave. A module that is not at hand stands first in the wave after its inputs.
+// waves splits the steps by wave. A module whose source is missing is listed first in the wave after its inputs.
 func waves(g wire.Graph) [][]wire.Step {
 	steps := g.Steps
 	if modules := opaqueModules(g); len(modules) > 0 {
@@ -24,7 +24,7 @@ func waves(g wire.Graph) [][]wire.Step {
 	return split
 }
 
-// opPrefix is what stands before an address in a wave. An opaque module has no one operation.
+// opPrefix is the word before an address in a wave. It is "?" for an opaque module, whose operations are not known.
 func opPrefix(op wire.Op) string {
 	if op == wire.OpModule {
 		return "? "

@@ -2,7 +2,7 @@ package render
 
 import "github.com/plangraph/plangraph/engine/wire"
 
-// The lengths of lists in an explanation. JSON has the rest.
+// The maximum lengths of lists in an explanation. JSON has the whole lists.
 const (
 	maxLinks   = 20
 	maxRemarks = 40
@@ -41,7 +41,7 @@ func (t *terminal) neighbours(answer *wire.Explanation) {
 		op, _ := splitStep(link.Before)
 		holdsUp[op], ops[op] = append(holdsUp[op], link), true
 	}
-	for _, op := range opsByLoss {
+	for _, op := range opsByHarm {
 		waits, holds := "Waits for", "Holds up"
 		if len(ops) > 1 {
 			waits, holds = "The "+string(op)+" waits for", "The "+string(op)+" holds up"

@@ -22,7 +22,7 @@ const (
 	Fixes
 )
 
-// visible writes as escapes the characters that would move a cursor, hide text or reverse it. It keeps tabs.
+// visible escapes the characters that would move a cursor, hide text or reverse it. It keeps tabs.
 func visible(text string) string {
 	hidden := func(r rune) bool { return r != '\t' && !unicode.IsGraphic(r) || r == unicode.ReplacementChar }
 	if !strings.ContainsFunc(text, hidden) {
@@ -39,10 +39,10 @@ func visible(text string) string {
 	return out.String()
 }
 
-// shorten cuts text to at most so many characters.
-func shorten(text string, most int) string {
+// shorten cuts text to a maximum number of characters.
+func shorten(text string, maxLength int) string {
 	for i := range text {
-		if most--; most < 0 {
+		if maxLength--; maxLength < 0 {
 			return text[:i] + "…"
 		}
 	}
@@ -58,12 +58,12 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-// some lists up to most names, and counts the rest.
-func some(names []string, most int) string {
-	if len(names) <= most {
+// some lists the first few names, and counts the rest.
+func some(names []string, maxNames int) string {
+	if len(names) <= maxNames {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
 }
 
 // place is "main.tf:12", or "" for no range.
@@ -138,7 +138,7 @@ func finds(result *wire.Result) string {
 	}
 }
 
-// standing says how far a fix can be trusted, and what it takes.
+// standing says whether a fix is verified, and how many stages it has.
 func standing(fix wire.Fix) string {
 	trust := "not verified"
 	if fix.Verified {

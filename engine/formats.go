@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/editor"
+	"github.com/plangraph/plangraph/engine/internal/report/explain"
+	"github.com/plangraph/plangraph/engine/internal/report/render"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// format is one output format. An operation has the format if it has a renderer here.
+type format struct {
+	name      wire.Format
+	mediaType string
+	renderers renderers
+}
+
+type renderers map[wire.Operation]renderer
+
+// renderer makes the body of a reply.
+type renderer func(q *query) (body, error)
+
+// formats is the one list of output formats. An operation's default is the first that it has.
+var formats = []format{
+	{wire.JSON, "application/json", renderers{
+		wire.CallPlan:      resultJSON,
+		wire.CallCheck:     resultJSON,
+		wire.CallFix:       resultJSON,
+		wire.CallWhy:       rendered((*query).why, asJSON),
+		wire.CallView:      rendered((*query).view, asJSON),
+		wire.CallViewGraph: rendered((*query).viewGraph, asJSON),
+		wire.CallPlayback:  rendered((*query).playback, asJSON),
+		wire.CallSymbols:   symbolsJSON,
+		wire.CallVersion:   versionJSON,
+	}},
+	{wire.Text, "text/plain; charset=utf-8", renderers{
+		wire.CallPlan:   resultText(render.Everything),
+		wire.CallCheck:  resultText(render.Findings),
+		wire.CallFix:    resultText(render.Fixes),
+		wire.CallWhy:    whyText,
+		wire.CallFormat: formattedText,
+	}},
+	{wire.DOT, "text/vnd.graphviz; charset=utf-8", renderers{
+		wire.CallPlan:  rendered((*query).view, render.DOT),
+		wire.CallCheck: rendered((*query).view, render.DOT),
+	}},
+	{wire.Mermaid, "text/vnd.mermaid; charset=utf-8", renderers{
+		wire.CallPlan:  rendered((*query).view, render.Mermaid),
+		wire.CallCheck: rendered((*query).view, render.Mermaid),
+	}},
+	{wire.Markdown, "text/markdown; charset=utf-8", renderers{
+		wire.CallPlan:  resultMarkdown(render.Everything),
+		wire.CallCheck: resultMarkdown(render.Findings),
+		wire.CallFix:   resultMarkdown(render.Fixes),
+	}},
+	{wire.SARIF, "application/sarif+json", renderers{
+		wire.CallPlan:  resultSARIF,
+		wire.CallCheck: resultSARIF,
+	}},
+}
+
+// Formats lists the formats that an operation has, with its default first. It is empty for an unknown operation.
+func Formats(op wire.Operation) []wire.Format {
+	var names []wire.Format
+	for _, f := range formats {
+		if f.renderers[op] != nil {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// findFormat returns the named format of an operation, or its default format if the name is empty.
+func findFormat(op wire.Operation, name wire.Format) (format, error) {
+	for _, f := range formats {
+		if f.renderers[op] != nil && (name == "" || name == f.name) {
+			return f, nil
+		}
+	}
+	return format{}, notOneOf("format", name, Formats(op))
+}
+
+// rendered makes a renderer from a question to package explain and a way to write its answer.
+// An error from that package is always a mistake in the call.
+func rendered[T any](ask func(*query) (T, error), write func(T) []byte) renderer {
+	return func(q *query) (body, error) {
+		answer, err := ask(q)
+		if err != nil {
+			return nil, badRequest("%v", err)
+		}
+		return whole(write(answer)), nil
+	}
+}
+
+func (q *query) why() (*wire.Explanation, error) { return q.index.Why(q.Question) }
+
+func (q *query) view() (*wire.View, error) { return q.index.View(q.View) }
+
+func (q *query) viewGraph() (*wire.View, error) {
+	return explain.NewIndex(&wire.Result{Graph: *q.Graph}, nil).View(q.View)
+}
+
+func (q *query) playback() (*wire.Playback, error) { return q.index.Playback(q.Playback) }
+
+func asJSON[T any](value T) []byte { return encodeJSON(value) }
+
+func resultJSON(q *query) (body, error) { return encodeResult(q.index.Result), nil }
+
+func symbolsJSON(q *query) (body, error) { return whole(encodeJSON(editor.Symbols(q.request))), nil }
+
+func versionJSON(*query) (body, error) {
+	return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil
+}
+
+func resultText(scope render.Scope) renderer {
+	return func(q *query) (body, error) {
+		return whole(render.Text(q.index.Result, render.TextOptions{Scope: scope, Color: q.Color, Refresh: q.View.Refresh})), nil
+	}
+}
+
+func whyText(q *query) (body, error) {
+	return rendered((*query).why, func(answer *wire.Explanation) []byte { return render.Explanation(answer, q.Color) })(q)
+}
+
+func formattedText(q *query) (body, error) {
+	text, err := editor.Format(q.Text, q.Limits)
+	if err != nil {
+		return nil, badRequest("the text cannot be formatted: %v", err)
+	}
+	return whole(text), nil
+}
+
+func resultMarkdown(scope render.Scope) renderer {
+	return func(q *query) (body, error) {
+		return whole(render.Markdown(q.index.Result, scope, q.index.Sketch)), nil
+	}
+}
+
+func resultSARIF(q *query) (body, error) {
+	return whole(encodeJSON(render.SARIF(q.index.Result, Version, q.RepositoryPath, rootFile(q.request)))), nil
+}
+
+// rootFile names a configuration file of the root module as a result would, or is "" when there is none.
+func rootFile(req *wire.Request) string {
+	for _, name := range append([]string{path.Join(req.Root, "main.tf")}, slices.Sorted(maps.Keys(req.Files))...) {
+		ext := path.Ext(strings.TrimSuffix(name, ".json"))
+		if _, held := req.Files[name]; !held || path.Dir(name) != req.Root || ext != ".tf" && ext != ".tofu" {
+			continue
+		}
+		if req.Options.NamesFromRoot {
+			return path.Base(name)
+		}
+		return name
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package wire
+
+// The constants in this file are untyped, because the fields that hold them are plain strings.
+
+// The values of Cause.Kind.
+const (
+	// CauseNew is an instance with no object in state.
+	CauseNew = "new"
+	// CauseArgument is an argument whose value changes.
+	CauseArgument = "argument"
+	// CauseTainted is an object that state marks as tainted.
+	CauseTainted = "tainted"
+	// CauseRequested is a replacement that -replace asks for.
+	CauseRequested = "requested"
+	// CauseTriggered is a replacement that replace_triggered_by asks for.
+	CauseTriggered = "triggered"
+	// CauseOrphan is an object whose instance is no longer in the configuration.
+	CauseOrphan = "orphan"
+	// CauseDeposed is an object left over from a replacement that did not finish.
+	CauseDeposed = "deposed"
+	// CauseDestroyMode is any object in a plan with -destroy.
+	CauseDestroyMode = "destroy-mode"
+	// CauseRemovedBlock is an object that a removed block takes out of state.
+	CauseRemovedBlock = "removed-block"
+	// CauseDeferred is a data source that is read during the apply.
+	CauseDeferred = "deferred"
+	// CausePlan is a change that the request's plan has, for no reason that the engine can find.
+	CausePlan = "plan"
+)
+
+// The values of Cause.Replaces.
+const (
+	ReplacesAlways    = "always"
+	ReplacesSometimes = "sometimes"
+	ReplacesNever     = "never"
+	ReplacesUnknown   = "unknown"
+)
+
+// The values of Assumption.Kind.
+const (
+	// AssumedCount and AssumedForEach are about the instances of a block whose count or for_each is not known offline.
+	AssumedCount   = "count"
+	AssumedForEach = "for-each"
+	// AssumedPreviousInstances is about which instances the previous configuration made.
+	AssumedPreviousInstances = "previous-instances"
+	// AssumedUnchanged and AssumedChanged are about an argument that cannot be compared with its previous value.
+	AssumedUnchanged = "unchanged"
+	AssumedChanged   = "changed"
+	// AssumedNotStored is about an argument that state does not hold.
+	AssumedNotStored = "not-stored"
+	// AssumedZeroIsUnset takes a zero value to be the same as an argument that is not set.
+	AssumedZeroIsUnset = "zero-is-unset"
+	// AssumedReordered is about a list whose elements differ only in their order.
+	AssumedReordered = "reordered"
+	// AssumedMayReplace is about an argument that may force replacement.
+	AssumedMayReplace = "may-replace"
+	// AssumedImport is about an object that is imported, and so cannot be read offline.
+	AssumedImport = "import"
+	// AssumedDataFromState takes data sources to return what state holds.
+	AssumedDataFromState = "data-from-state"
+	// AssumedDataFiles is about files that the previous configuration read.
+	AssumedDataFiles = "data-files"
+	// AssumedModule is about a module whose source is missing.
+	AssumedModule = "module"
+	// AssumedStoredFlags is about create_before_destroy, which the output of "show -json" leaves out of a state.
+	AssumedStoredFlags = "stored-flags"
+	// AssumedProviderDefaults takes a value in state that no argument sets to be the provider's default.
+	AssumedProviderDefaults = "provider-defaults"
+	// AssumedProviderSettings is about objects whose provider has other settings than before.
+	AssumedProviderSettings = "provider-settings"
+	// AssumedProviderLoop is about steps that are left unordered because of a loop through a provider.
+	AssumedProviderLoop = "provider-loop"
+	// AssumedPlanOutline is about the parts of the configuration that plan JSON leaves out.
+	AssumedPlanOutline = "plan-outline"
+	// AssumedNoConfiguration takes a state with no configuration to be a destroy.
+	AssumedNoConfiguration = "no-configuration"
+)
+
+// The values of Input.Kind.
+const (
+	InputVariable = "variable"
+	InputData     = "data"
+	InputModule   = "module"
+	InputFile     = "file"
+	InputState    = "state"
+	InputOther    = "other"
+)
+
+// LimitPrefix starts the ID of each Diagnostic that names an exhausted limit.
+const LimitPrefix = "limit-"
+
+// The values of Cycle.Graph.
+const (
+	CycleInPlan  = "plan"
+	CycleInApply = "apply"
+)
+
+// The values of Explanation.Relation.
+const (
+	ABeforeB        = "a-before-b"
+	BBeforeA        = "b-before-a"
+	OrderedBothWays = "both"
+	Unordered       = "unordered"
+)
+
+// The values of ViewOptions.Direction.
+const (
+	WaitsFor = "waits-for"
+	HoldsUp  = "holds-up"
+)
+
+// AllModules, in ViewOptions.Collapse, names every module.
+const AllModules = "modules"
+
+// The values of ViewGroup.Kind.
+const (
+	GroupModule   = "module"
+	GroupResource = "resource"
+)
+
+// The values of Symbol.Kind.
+const (
+	SymbolVariable  = "variable"
+	SymbolLocal     = "local"
+	SymbolResource  = "resource"
+	SymbolData      = "data"
+	SymbolEphemeral = "ephemeral"
+	SymbolModule    = "module"
+	SymbolOutput    = "output"
+)
