@@ -99,8 +99,8 @@ func checkRenderings(t *testing.T, session *Session, result wire.Result) {
 	if len(result.Steps) > 0 {
 		call.Question.A = result.Steps[0].ID
 	}
-	for op, choices := range formats {
-		for _, format := range choices {
+	for op := range operations {
+		for _, format := range Formats(op) {
 			call.Op, call.Format = op, format
 			if reply := session.Do(call); reply.Status == wire.StatusInternal {
 				t.Fatalf("%s as %s: %s", op, format, reply.Message)
