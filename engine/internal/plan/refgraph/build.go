@@ -12,13 +12,13 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
-// Stored is a resource that has objects in state.
+// Stored is a resource that has objects in state, or changes in a real plan.
 type Stored struct {
 	Addr     addr.Resource
 	Provider state.Provider
 	// FromPlan says that a real plan gives the Provider, so that it holds even for a resource that has a block.
 	FromPlan bool
-	// Recorded are dependencies to add where the configuration is only an outline that lacks some references.
+	// Recorded lists dependencies from state. They stand in for the references that the configuration in plan JSON lacks.
 	Recorded []addr.Resource
 }
 
@@ -26,13 +26,13 @@ type builder struct {
 	*Graph
 	modules []*Module
 	diags   hcl.Diagnostics
-	// linked holds the edges of the node being linked, so that each is added once.
-	linked map[linkKey]bool
+	// added holds the edges that the current node has so far, so that none is added twice.
+	added map[edgeKey]bool
 }
 
-// Build returns the graph of a configuration, and reports the references that name nothing.
+// Build returns the graph of a configuration, with errors for the references and providers that it cannot find.
 func Build(root *config.Tree, stored []Stored, resolver *provider.Resolver) (*Graph, hcl.Diagnostics) {
-	b := &builder{linked: map[linkKey]bool{}, Graph: &Graph{
+	b := &builder{added: map[edgeKey]bool{}, Graph: &Graph{
 		Modules:   map[addr.Module]*Module{},
 		resources: map[addr.Resource]*Node{},
 		providers: map[state.Provider]*Node{},
@@ -47,15 +47,15 @@ func Build(root *config.Tree, stored []Stored, resolver *provider.Resolver) (*Gr
 	}
 	b.resolveTypes(resolver, stored)
 	for _, node := range b.Nodes {
-		b.link(node)
+		b.addEdges(node)
 	}
-	b.linkRecorded(stored)
+	b.addRecordedEdges(stored)
 	b.sort()
 	b.collectDeps()
 	return b.Graph, b.diags
 }
 
-func (b *builder) node(kind Kind, m *Module, name string, rng hcl.Range) *Node {
+func (b *builder) addNode(kind Kind, m *Module, name string, rng hcl.Range) *Node {
 	n := &Node{ID: b.Add(), Kind: kind, Module: m, Slot: m.Slots, Name: name, Range: rng}
 	m.Slots++
 	b.Nodes = append(b.Nodes, n)
@@ -72,21 +72,21 @@ func (b *builder) declare(tree *config.Tree, parent *Module) *Module {
 	b.modules = append(b.modules, m)
 	if parent != nil {
 		name, header := string(tree.Path), tree.Call.Header
-		m.Expand, m.Close, m.Whole = b.node(Expand, m, name, header), b.node(Close, m, name, header), b.node(Whole, m, name, header)
+		m.Expand, m.Close, m.Whole = b.addNode(Expand, m, name, header), b.addNode(Close, m, name, header), b.addNode(Whole, m, name, header)
 		if tree.Module == nil {
-			m.Opaque = b.node(Opaque, m, name, header)
+			m.Opaque = b.addNode(Opaque, m, name, header)
 			return m
 		}
 	}
 	b.declareValues(m)
 	for _, r := range tree.Resources {
 		address := addr.Resource{Module: tree.Path, Block: r.Addr}
-		n := b.node(Resource, m, address.String(), r.Header)
+		n := b.addNode(Resource, m, address.String(), r.Header)
 		n.Addr, n.Resource = address, r
 		m.Resources[r.Addr], b.resources[address] = n, n
 	}
 	for _, check := range tree.Checks {
-		b.node(Check, m, m.Path.Qualify("check."+check.Name), check.Header).Check = check
+		b.addNode(Check, m, m.Path.Qualify("check."+check.Name), check.Header).Check = check
 	}
 	b.declareProviders(m)
 	for _, child := range tree.Children {
@@ -97,10 +97,10 @@ func (b *builder) declare(tree *config.Tree, parent *Module) *Module {
 
 func (b *builder) declareValues(m *Module) {
 	for _, v := range m.Tree.Variables {
-		n := b.node(Variable, m, m.Path.Qualify("var."+v.Name), v.Header)
+		n := b.addNode(Variable, m, m.Path.Qualify("var."+v.Name), v.Header)
 		n.Variable, m.Variables[v.Name] = v, n
 		if len(v.Validations) > 0 {
-			n.Validation = b.node(Validation, m, "the validation of "+n.Name, v.Validations[0].Header)
+			n.Validation = b.addNode(Validation, m, "the validation of "+n.Name, v.Validations[0].Header)
 			n.Validation.Variable = v
 		}
 	}
@@ -112,17 +112,17 @@ func (b *builder) declareValues(m *Module) {
 		}
 	}
 	for _, local := range m.Tree.Locals {
-		n := b.node(Local, m, m.Path.Qualify("local."+local.Name), local.Range)
+		n := b.addNode(Local, m, m.Path.Qualify("local."+local.Name), local.Range)
 		n.Value, m.Locals[local.Name] = local, n
 	}
 	for _, output := range m.Tree.Outputs {
-		n := b.node(Output, m, m.Path.Qualify("output."+output.Name), output.Header)
+		n := b.addNode(Output, m, m.Path.Qualify("output."+output.Name), output.Header)
 		n.Output, m.Outputs[output.Name] = output, n
 	}
 }
 
-// declareOrphan adds the node of a resource whose block is gone. When its module is gone too it goes
-// in the root, where no module's expand or close node touches it.
+// declareOrphan adds the node of a resource whose block is gone. When its module is gone too, the node goes
+// in the root module, so that it has no edge to an Expand or Close node.
 func (b *builder) declareOrphan(s Stored) {
 	if b.resources[s.Addr] != nil || b.Hides(s.Addr.Module) {
 		return
@@ -131,13 +131,13 @@ func (b *builder) declareOrphan(s Stored) {
 	if m == nil {
 		m = b.Root
 	}
-	n := b.node(Orphan, m, s.Addr.String(), hcl.Range{})
+	n := b.addNode(Orphan, m, s.Addr.String(), hcl.Range{})
 	n.Addr, n.Provider = s.Addr, b.storedProvider(s)
 	b.resources[s.Addr] = n
 }
 
-// Hides reports whether a module's blocks may exist unseen: it, or the nearest module around it that is
-// called, is not at hand or did not parse. Nothing in such a module may be taken as removed.
+// Hides reports whether a module may have blocks that we cannot see, because its source was not supplied or did not parse.
+// For a path that no call leads to, the nearest enclosing module decides. Nothing in a hidden module may be taken as removed.
 func (g *Graph) Hides(path addr.Module) bool {
 	for g.Modules[path] == nil {
 		path, _ = path.Parent()
@@ -146,13 +146,13 @@ func (g *Graph) Hides(path addr.Module) bool {
 	return m.Opaque != nil || m.Incomplete
 }
 
-// sort orders the nodes, records the loops and then cuts them.
+// sort sets Order. It records any loops, and removes their edges so that an order exists.
 func (b *builder) sort() {
 	sorting := b.Sort()
 	if len(sorting.SCCs) > 0 {
 		// A guessed edge must not make a cycle: the real references may well have none.
 		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
-			return arc.Label.guessed() && sorting.SameSCC(after, arc.On)
+			return arc.Label.isGuess() && sorting.SameSCC(after, arc.On)
 		})
 		sorting = b.Sort()
 	}
@@ -163,9 +163,9 @@ func (b *builder) sort() {
 		}))
 	}
 	if len(sorting.SCCs) > 0 {
-		// References are cut before structure, so that a module is still expanded before its content.
+		// Only written references are removed, so that a module call is still expanded before its content.
 		b.Drop(func(after int, arc graph.Arc[*Edge]) bool {
-			return arc.Label.written() && sorting.SameSCC(after, arc.On)
+			return arc.Label.isWritten() && sorting.SameSCC(after, arc.On)
 		})
 		sorting = b.Sort()
 	}
@@ -175,10 +175,10 @@ func (b *builder) sort() {
 	}
 }
 
-// guessed reports whether the real graph may lack the edge.
-func (e *Edge) guessed() bool { return e.Rule == Recorded || e.After.Kind == Opaque && e.written() }
+// isGuess reports whether the real tool's graph may lack the edge.
+func (e *Edge) isGuess() bool { return e.Rule == Recorded || e.After.Kind == Opaque && e.isWritten() }
 
-// written reports whether the edge comes from a reference in the source.
-func (e *Edge) written() bool {
+// isWritten reports whether the edge comes from a reference in the source.
+func (e *Edge) isWritten() bool {
 	return e.Rule == Reference || e.Rule == DependsOn || e.Rule == Repetition
 }

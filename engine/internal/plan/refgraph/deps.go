@@ -16,7 +16,7 @@ type Deps struct {
 	Parts   []*Deps
 }
 
-// List returns the set of the resources in a list, which it keeps.
+// List returns the set of the resources in a list. The set keeps the slice, so the caller must not change it.
 func List(resources []addr.Resource) *Deps {
 	if len(resources) == 0 {
 		return nil
@@ -26,9 +26,11 @@ func List(resources []addr.Resource) *Deps {
 
 // Union returns the set of the resources in any of the parts.
 func Union(parts ...*Deps) *Deps {
+	// A repeated part is harmless, so only the last few are searched for one.
+	const maxSearched = 8
 	var kept []*Deps
 	for _, part := range parts {
-		if part != nil && !slices.Contains(kept[max(0, len(kept)-8):], part) {
+		if part != nil && !slices.Contains(kept[max(0, len(kept)-maxSearched):], part) {
 			kept = append(kept, part)
 		}
 	}
@@ -42,8 +44,8 @@ func Union(parts ...*Deps) *Deps {
 	}
 }
 
-// Fold computes a value for the set from those of its parts, and keeps each in memo.
-// The empty set has the zero value.
+// Fold calls combine on the set and, first, on each of its parts that memo lacks, and stores every result in memo.
+// So combine can read the results for a set's Parts from memo. The empty set gives the zero value.
 func Fold[T any](d *Deps, memo map[*Deps]T, combine func(set *Deps) T) T {
 	type frame struct {
 		set  *Deps
@@ -84,19 +86,19 @@ func (d *Deps) All() []addr.Resource {
 	return all
 }
 
-// AllWithin is All for a caller that lists many sets. It counts the work, and lists nothing once the budget is spent.
+// AllWithin is All for a caller that lists many sets. It spends fuel for the work, and lists nothing once the budget is spent.
 func (d *Deps) AllWithin(budget *limit.Budget) []addr.Resource {
-	const stepsPerMember = 8
+	const fuelPerMember = 8
 	if budget.SpendOutside(0) != nil {
 		return nil
 	}
 	all := d.All()
-	_ = budget.SpendOutside(stepsPerMember * int64(len(all))) // Whoever owns the budget reports that it is spent.
+	_ = budget.SpendOutside(fuelPerMember * int64(len(all))) // Whoever owns the budget reports that it is spent.
 	return all
 }
 
-// WithDeps returns the resources that whatever waits for the node waits for during plan.
-func (n *Node) WithDeps() *Deps { return n.self }
+// WithDeps returns the node's Deps plus the node itself, if it is a resource. Whatever refers to the node depends on these.
+func (n *Node) WithDeps() *Deps { return n.withSelf }
 
 // collectDeps works out every node's configured dependencies (docs/reference/ordering.md, rules 1 and 6).
 func (b *builder) collectDeps() {
@@ -104,22 +106,23 @@ func (b *builder) collectDeps() {
 	for _, n := range b.Order {
 		planning, applying = planning[:0], applying[:0]
 		for _, arc := range b.Waits[n.ID] {
-			planning = append(planning, arc.Label.Before.self)
+			planning = append(planning, arc.Label.Before.withSelf)
 			if !arc.Label.PlanOnly {
-				applying = append(applying, arc.Label.Before.applySelf)
+				applying = append(applying, arc.Label.Before.applyWithSelf)
 			}
 		}
 		n.Deps = Union(planning...)
-		n.self = n.including(n.Deps)
+		n.withSelf = n.including(n.Deps)
 		if slices.Equal(planning, applying) {
-			n.ApplyDeps, n.applySelf = n.Deps, n.self
+			n.ApplyDeps, n.applyWithSelf = n.Deps, n.withSelf
 		} else {
 			n.ApplyDeps = Union(applying...)
-			n.applySelf = n.including(n.ApplyDeps)
+			n.applyWithSelf = n.including(n.ApplyDeps)
 		}
 	}
 }
 
+// including adds the node to a set, if it is a resource.
 func (n *Node) including(deps *Deps) *Deps {
 	if n.Kind != Resource && n.Kind != Orphan {
 		return deps

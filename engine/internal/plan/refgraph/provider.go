@@ -12,7 +12,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 )
 
-// source returns the provider that a local name stands for in a module.
+// source returns the source address that a provider's local name stands for in a module:
+// the one in required_providers, or else the implied one.
 func (m *Module) source(name string) string {
 	if source, ok := m.ProviderSources[name]; ok {
 		return source
@@ -27,16 +28,17 @@ func (b *builder) declareProviders(m *Module) {
 	for _, block := range m.Providers {
 		empty := len(block.Body.Attributes)+len(block.Body.Blocks) == 0
 		if m.Parent != nil && empty {
-			continue // It only says that the caller passes this configuration.
+			continue // An empty block in a child module only declares that the caller passes this configuration.
 		}
-		n := b.provider(m, state.Provider{Module: m.Path, Source: m.source(block.Name), Alias: block.Alias})
+		n := b.providerNode(m, state.Provider{Module: m.Path, Source: m.source(block.Name), Alias: block.Alias})
 		n.Settings, n.Range = block, block.Header
 	}
 }
 
-func (b *builder) provider(m *Module, address state.Provider) *Node {
+// providerNode returns the node of a provider configuration, and adds it if there is none yet.
+func (b *builder) providerNode(m *Module, address state.Provider) *Node {
 	if b.providers[address] == nil {
-		n := b.node(Provider, m, providerName(address), hcl.Range{})
+		n := b.addNode(Provider, m, providerName(address), hcl.Range{})
 		n.ProviderAddr, b.providers[address] = address, n
 	}
 	return b.providers[address]
@@ -50,6 +52,7 @@ func providerName(address state.Provider) string {
 	return address.Module.Qualify(name)
 }
 
+// assignProviders sets the Provider of each resource in a module.
 func (b *builder) assignProviders(m *Module) {
 	if m.Opaque != nil {
 		return
@@ -65,7 +68,7 @@ func (b *builder) assignProviders(m *Module) {
 	}
 }
 
-// resolveProvider finds the configuration that a module uses: its own, the one passed to it, or the one it inherits.
+// resolveProvider finds the provider configuration that a module uses: its own, the one passed to it, or the one it inherits.
 func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
 	for {
 		address := state.Provider{Module: m.Path, Source: source, Alias: alias}
@@ -73,7 +76,7 @@ func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
 			return n
 		}
 		if m.Parent == nil && alias == "" {
-			return b.provider(m, address)
+			return b.providerNode(m, address)
 		}
 		if m.Parent == nil {
 			return nil
@@ -95,12 +98,13 @@ func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
 func (b *builder) placeholderProvider(m *Module, address state.Provider) *Node {
 	for _, block := range m.Providers {
 		if block.Alias == address.Alias && m.source(block.Name) == address.Source {
-			return b.provider(m, address)
+			return b.providerNode(m, address)
 		}
 	}
 	return nil
 }
 
+// aliases lists the declared aliases of a provider, for suggestions.
 func (b *builder) aliases(source string) []string {
 	var aliases []string
 	for address := range maps.Keys(b.providers) {
@@ -123,5 +127,5 @@ func (b *builder) storedProvider(s Stored) *Node {
 			"%s was made with %s, which is no longer in the configuration. Put that provider block back until the resource is destroyed.",
 			s.Addr, providerName(s.Provider)))
 	}
-	return b.provider(b.Root, s.Provider)
+	return b.providerNode(b.Root, s.Provider)
 }

@@ -1,5 +1,6 @@
-// Package refgraph builds the graph of a configuration's references: a node for each block and
-// named value, with no instances. Plan evaluates in its order, and the apply graph grows from it.
+// Package refgraph builds the graph of a configuration's references. It has a node for each block and named value,
+// and knows nothing of instances. The planner evaluates the nodes in its order, and package order derives
+// the graph of the apply from it.
 package refgraph
 
 import (
@@ -19,35 +20,35 @@ type Kind uint8
 // The kinds.
 const (
 	Variable Kind = iota
-	// Validation is the validation blocks of a variable. Whoever uses the variable waits for them too.
+	// Validation is the validation blocks of a variable. Whatever uses the variable waits for them too.
 	Validation
 	Local
 	Output
 	Resource
-	// Orphan is a resource in state whose block is gone. Only plan has this node.
+	// Orphan is a resource in state whose block is gone. It takes part in the plan, but not in the apply's references.
 	Orphan
 	Provider
 	Check
-	// Expand makes a module call's instances, and Close waits for everything in them.
+	// Expand evaluates a module call's count or for_each, before anything in the module. Close waits for everything in it.
 	Expand
 	Close
-	// Whole is a module call's value: its Close node and all its outputs.
+	// Whole is what a reference to a whole module call, such as module.a, waits for: its Close node and all its outputs.
 	Whole
-	// Opaque stands for the content of a module that is not at hand.
+	// Opaque stands for everything in a module whose source was not supplied.
 	Opaque
 )
 
 // Graph is the references of one configuration.
 type Graph struct {
-	// Graph has no loops: an arc that closed one is left out, and the loop is in Loops.
+	// Graph has no loops. Where the references make one, its edges are left out and it is listed in Loops.
 	graph.Graph[*Edge]
 	// Nodes are indexed by ID, and Order lists them with each after those it waits for.
 	Nodes, Order []*Node
 	Root         *Module
 	Modules      map[addr.Module]*Module
-	// Loops holds a shortest loop of each set of nodes that wait for each other.
+	// Loops holds one shortest loop from each strongly connected component: a set of nodes that all wait for each other.
 	Loops [][]graph.Hop[*Edge]
-	// SCCs holds the ids of all the nodes in each of those sets.
+	// SCCs holds the ids of all the nodes in each of those components.
 	SCCs [][]int
 
 	resources map[addr.Resource]*Node
@@ -59,7 +60,7 @@ type Graph struct {
 type Module struct {
 	*config.Tree
 	Parent *Module
-	// Expand, Close and Whole are nil for the root. Opaque is set when the module's content is not at hand.
+	// Expand, Close and Whole are nil for the root. Opaque is set only when the module's source was not supplied.
 	Expand, Close, Whole, Opaque *Node
 
 	Variables, Locals, Outputs map[string]*Node
@@ -75,21 +76,22 @@ type Node struct {
 	Kind Kind
 	// Module is where the node belongs. For Expand, Close and Whole, that is the module being called.
 	Module *Module
-	// Slot numbers the node within its module.
+	// Slot numbers the node within its module, from 0. It indexes the values of one instance of the module.
 	Slot int
-	// Name is how messages call it, such as "module.a.local.x".
+	// Name is what messages call the node, such as "module.a.local.x".
 	Name  string
 	Range hcl.Range
 
-	// Variable is set for Variable and Validation, and Validation for a Variable that has one.
+	// Variable is set for the kinds Variable and Validation. Validation is set for a Variable that has validation blocks.
 	Variable   *config.Variable
 	Validation *Node
-	// Value is a Local, or the argument that a call gives to a Variable.
+	// Value is the definition of a Local, or the argument that a module call passes to a Variable.
 	Value  *config.Attribute
 	Output *config.Output
 	Check  *config.Check
 
-	// Addr and Provider are set for Resource and Orphan. Provider is nil only after an error.
+	// Addr and Provider are set for Resource and Orphan. Provider, the node of the provider configuration,
+	// is nil after an error and for a HiddenResource.
 	Addr     addr.Resource
 	Resource *config.Resource
 	Provider *Node
@@ -100,15 +102,15 @@ type Node struct {
 	// SelfEdges are a Resource's references to its own instances, from provisioners.
 	SelfEdges []*Edge
 
-	// ProviderAddr is set for a Provider, and Settings if it has a block.
+	// ProviderAddr is set for a Provider. Settings is its provider block, or nil if it has none.
 	ProviderAddr state.Provider
 	Settings     *config.Provider
 
 	// Deps are the resources that the node waits for during plan, directly or not.
 	// ApplyDeps are those that it waits for during apply, which has no orphans or imports.
 	Deps, ApplyDeps *Deps
-	// self and applySelf are the same with the node itself, if it is a resource.
-	self, applySelf *Deps
+	// withSelf and applyWithSelf are those two sets plus the node itself, if it is a resource.
+	withSelf, applyWithSelf *Deps
 }
 
 // Rule is why one node waits for another. Its values are the rule ids of docs/reference/ordering.md.
@@ -123,7 +125,7 @@ const (
 	InModule     Rule = "module-expand"
 	ClosesModule Rule = "module-close"
 	Validates    Rule = "validation"
-	// Recorded is a dependency that state records and the outline of plan JSON does not show.
+	// Recorded is a dependency that only state shows. The configuration in plan JSON lacks references through local values.
 	Recorded Rule = "recorded-dependency"
 )
 
@@ -133,7 +135,7 @@ type Edge struct {
 	Rule          Rule
 	// Argument is the argument or block that holds the reference.
 	Argument string
-	// Key is the literal instance key of a reference to a resource, or of a module in depends_on.
+	// Key is the instance key that the reference spells out, as in aws_subnet.a[0]. For a module it is kept only in depends_on.
 	Key   addr.Key
 	Range hcl.Range
 	// PlanOnly marks an edge that the apply graph lacks.
@@ -143,7 +145,7 @@ type Edge struct {
 // Resource returns the Resource or Orphan node at an address, or nil.
 func (g *Graph) Resource(address addr.Resource) *Node { return g.resources[address] }
 
-// Target returns the node that a reference in the module names, or nil.
+// Target returns the node that a reference written in this module refers to, or nil.
 func (m *Module) Target(ref *eval.Ref) *Node {
 	switch ref.Kind {
 	case eval.Var:

@@ -13,7 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 )
 
-// validate checks a reference whose node is target.
+// validate returns the error in a reference, or nil. target is the node that it refers to, or nil if there is none.
 func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 	if target != nil {
 		return target.CheckKey(ref)
@@ -56,6 +56,7 @@ func suggest[T any](given string, declared map[string]T) string {
 	return diag.Suggest(given, slices.Collect(maps.Keys(declared)))
 }
 
+// suggestResource offers the same name in the other mode, with or without "data.", or else a similar name.
 func (m *Module) suggestResource(given addr.Block) string {
 	other := given
 	if other.Mode = addr.Data; given.Mode == addr.Data {
@@ -111,7 +112,7 @@ func (b *builder) assignImports(m *Module) {
 	}
 }
 
-// KeyExprs returns the computed keys in an address such as module.m[each.key].a.b[count.index].
+// KeyExprs returns the expressions of the instance keys in an address such as module.m[each.key].a.b[count.index].
 func KeyExprs(address config.Expr) []config.Expr {
 	var keys []config.Expr
 	for {

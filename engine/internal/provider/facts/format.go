@@ -23,7 +23,7 @@ type entry struct {
 	Unknown   []string `json:"unknown"`
 	Other     string   `json:"other"`
 
-	// In these five, "!path" takes back what a weaker entry said.
+	// In these five, "!path" removes what an earlier entry said.
 	Cleared  []string `json:"cleared"`
 	Ordered  []string `json:"ordered"`
 	Opaque   []string `json:"opaque"`
@@ -42,7 +42,7 @@ type entry struct {
 	PlanNeedsAPI  *bool                         `json:"plan_needs_api"`
 }
 
-// linkEntry is a Link as it is written. A null one takes back what a weaker entry said.
+// linkEntry is a Link as it is written. A null one removes what an earlier entry said.
 type linkEntry struct {
 	To        []string `json:"to"`
 	MustExist *bool    `json:"must_exist"`
@@ -51,7 +51,7 @@ type linkEntry struct {
 	Optional  *bool    `json:"optional"`
 }
 
-// prerequisiteEntry is a Prerequisite as it is written. A null one takes back what a weaker entry said.
+// prerequisiteEntry is a Prerequisite as it is written. A null one removes what an earlier entry said.
 type prerequisiteEntry struct {
 	From      []string          `json:"from"`
 	Through   []string          `json:"through"`

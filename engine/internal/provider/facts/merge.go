@@ -10,7 +10,7 @@ import (
 func newType(canonical string) *Type {
 	return &Type{
 		canonical: canonical,
-		effects:   map[string]Effect{}, mixed: map[string]bool{},
+		effects:   map[string]Effect{}, holdsReplacing: map[string]bool{},
 		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{},
 		volatile: map[string]bool{}, planned: map[string]bool{},
 		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
@@ -18,7 +18,7 @@ func newType(canonical string) *Type {
 	}
 }
 
-// merge lays an entry over what t holds so far, field by field and argument by argument.
+// merge applies an entry to t. The entry overrides only the fields and arguments that it names.
 func (t *Type) merge(e *entry) {
 	t.mergeEffects(e)
 	mergeFlags(t.cleared, e.Cleared)
@@ -49,7 +49,7 @@ func (t *Type) merge(e *entry) {
 	}
 }
 
-// mergeEffects lets a listed block speak for all that is inside it, whatever weaker entries said of its arguments.
+// mergeEffects applies an entry's effects. Listing a block overrides what earlier entries said of the arguments inside it.
 func (t *Type) mergeEffects(e *entry) {
 	listed := map[string]Effect{}
 	for effect, paths := range e.effectLists() {
@@ -86,6 +86,7 @@ func (t *Type) mergeLink(path string, e *linkEntry) {
 	t.links[path] = link
 }
 
+// mergeFlags turns on each path, or turns it off if it starts with "!".
 func mergeFlags(flags map[string]bool, paths []string) {
 	for _, path := range paths {
 		path, negated := strings.CutPrefix(path, "!")
@@ -93,14 +94,14 @@ func mergeFlags(flags map[string]bool, paths []string) {
 	}
 }
 
-// finish derives what the methods return from what was merged.
+// finish computes the sorted lists and the default values, once every entry is merged.
 func (t *Type) finish() {
 	for path, effect := range t.effects {
 		if effect != Always && effect != Sometimes {
 			continue
 		}
 		for prefix := range prefixes(path) {
-			t.mixed[prefix] = true
+			t.holdsReplacing[prefix] = true
 		}
 	}
 	t.volatileList, t.plannedList = flagged(t.volatile), flagged(t.planned)
@@ -128,6 +129,7 @@ func sortedValues[V any](m map[string]V) []V {
 	return values
 }
 
+// override, overrideList and overrideSet assign a value only if the file gave one.
 func override[S ~string](dst *S, value S) {
 	if value != "" {
 		*dst = value

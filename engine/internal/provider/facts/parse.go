@@ -31,7 +31,7 @@ func errorAt(name string, text []byte, offset int, message string) *Error {
 	}
 }
 
-// parse reads and validates a file that is to be laid over base.
+// parse reads and validates a file that is to override base.
 func parse(name string, text []byte, base *Set) (*file, error) {
 	var head struct {
 		FormatVersion json.RawMessage `json:"format_version"`

@@ -6,7 +6,7 @@ import (
 )
 
 // Canonical returns the one name of a type that has several: "aws_lb" for "aws_alb". Types with equal
-// canonical names manage the same kind of object. Links, needs and lookups use canonical names. It is "" for nil.
+// canonical names manage the same kind of object. Links, prerequisites and lookups use canonical names. It is "" for nil.
 func (t *Type) Canonical() string {
 	if t == nil {
 		return ""
@@ -22,9 +22,9 @@ type Unique struct {
 	Scope []string `json:"scope"`
 	// Prefix is the argument, if any, to set in place of Name for a generated name.
 	Prefix string `json:"prefix"`
-	// PrefixLength is the most characters that Prefix takes, where that is far fewer than Name takes. Zero is no such limit.
+	// PrefixLength is the maximum length of Prefix, where that is far below the maximum for Name. Zero means no such limit.
 	PrefixLength uint `json:"prefix_length"`
-	// Global says that names collide even across the provider's Scope, as bucket names do.
+	// Global says that names collide even across accounts, projects and regions, as bucket names do.
 	Global bool `json:"global"`
 	// Overwrites says that a second create succeeds and takes the object over. The collision then shows
 	// later: deleting the old instance deletes the one real object.
@@ -87,7 +87,7 @@ type Link struct {
 	OnDelete  OnDelete
 	// LiftedBy names a boolean argument of the target that, once applied, lets a Refused delete through.
 	LiftedBy string
-	// Optional says that the holder can let go in place, by leaving out the argument or the block that it is in.
+	// Optional says that an update in place can remove the link, by leaving out the argument or the block that it is in.
 	Optional bool
 }
 
@@ -119,11 +119,12 @@ func (t *Type) Link(path string) (Link, bool) {
 	return link, ok
 }
 
-// Prerequisite is a prerequisite: an object that must exist first, although the type has no reason to refer to it.
+// Prerequisite is an object that must exist first, although the type has no reason to refer to it.
 //
-// An instance Y needs an instance P when Y sets every argument in When, P's type is in From, P has the values
-// in Where, and the two are tied: one of Y's Through arguments and P's From argument hold the same object
-// (perhaps by different attributes, such as a role's ARN and its name) or the same value.
+// For example, a Lambda function (Y) refers to its role, and fails without the policy attachment (P) that also
+// refers to that role. In general, P is a prerequisite of Y when Y sets every argument in When, P's type is in From,
+// P has the values in Where, and the two are tied: one of Y's Through arguments and P's From argument hold the same
+// value, or the same object (perhaps by different attributes, such as a role's ARN and its name).
 type Prerequisite struct {
 	// Name is a noun phrase for messages, such as "the policies of its role".
 	Name    string
@@ -138,19 +139,19 @@ type Prerequisite struct {
 	// Where holds strings; numbers and booleans are compared in their string form.
 	Where map[string]string
 	// Caller maps an argument of P to a data source type. P grants access to whoever that argument names, and only
-	// the identity that runs the apply matters: unless the value comes from such a data source, the need is only Possible.
+	// the identity that runs the apply matters: unless the value comes from such a data source, the prerequisite is only Possible.
 	Caller map[string]string
 	// Agree maps an argument of P to one of Y. When both are set and hold different objects, P serves someone else.
 	Agree map[string]string
-	// Any says that one such P is enough. Otherwise Y may need each of them.
+	// Any says that one such P is enough. Otherwise each of them may be required.
 	Any bool
 	// Possible says that the create fails only in some set-ups, so a missing order is a risk and not a certainty.
 	Possible bool
-	// OnDestroy says that Y also needs P in order to be deleted.
+	// OnDestroy says that P must also exist while Y is deleted.
 	OnDestroy bool
 }
 
-// Needs returns the type's prerequisites, sorted by name.
+// Prerequisites returns the type's prerequisites, sorted by name.
 func (t *Type) Prerequisites() []Prerequisite {
 	if t == nil {
 		return nil

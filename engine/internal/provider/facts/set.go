@@ -1,6 +1,6 @@
-// Package facts holds what is known about providers without running them: which arguments force
-// replacement, how state differs from configuration, which names are unique, and which types point
-// at or need others. The knowledge is data: one embedded file per provider, under any files of the user's.
+// Package facts reads and merges facts files. They say which arguments force replacement, how state differs from
+// configuration, which names are unique, and which types link to others or have prerequisites. There is one built-in
+// file for each provider, and a user's files override those. Only package provider imports it.
 //
 // An argument path is dotted and has no indexes, as in "version.instance_template".
 // Slices and maps that the package returns are shared and must not be changed.
@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// Set is the built-in facts under zero or more files of the user's. It is safe for concurrent use.
+// Set is the built-in facts, overridden by any number of the user's files. It is safe for concurrent use.
 type Set struct {
 	files []*file  // the user's, earliest first
 	types sync.Map // type name -> *Type
@@ -45,7 +45,7 @@ func (s *Set) Type(name string) *Type {
 		return t.(*Type)
 	}
 	t := s.resolve(name)
-	// The built-in set lives as long as the process, so names that a request made up must not pile up in it.
+	// The built-in set lives as long as the process, so it caches only listed types: a request may use any number of others.
 	if t.Listed() || s != &builtin {
 		s.types.Store(name, t)
 	}
@@ -63,7 +63,7 @@ type Provider struct {
 	// Scope lists the settings that choose an account, project or region. Objects that differ in one,
 	// or in a resource argument of the same name, are different objects whatever their names.
 	Scope []string `json:"scope"`
-	// NoAPI says that the provider's objects live only in state or on the local disk, so nothing can refuse a step.
+	// NoAPI says that the provider's objects live only in state or on the local disk, so no create or delete can be refused.
 	NoAPI bool `json:"no_api"`
 	// StrictDeletes says that deleting an object that is already gone is an error.
 	StrictDeletes bool `json:"strict_deletes"`
@@ -89,7 +89,7 @@ func ProviderOf(typeName string) string {
 	return name
 }
 
-// layers returns the files that may speak of a provider, weakest first.
+// layers returns the files that may have facts about a provider. A later one overrides an earlier one.
 func (s *Set) layers(provider string) []*file {
 	if load, ok := embedded()[provider]; ok && !s.noBuiltin {
 		return append([]*file{load()}, s.files...)
@@ -97,7 +97,7 @@ func (s *Set) layers(provider string) []*file {
 	return s.files
 }
 
-// canonical returns the type that name is another name for, or name itself.
+// canonical returns the type that the entry for name gives as "same_as", or else name itself.
 func (s *Set) canonical(name string) string {
 	canonical := name
 	for _, f := range s.layers(ProviderOf(name)) {

@@ -27,9 +27,9 @@ type Type struct {
 	canonical string
 	listed    bool
 
-	effects map[string]Effect
-	other   Effect
-	mixed   map[string]bool // blocks that hold an argument which can force replacement
+	effects        map[string]Effect
+	other          Effect          // that of any argument which effects lacks
+	holdsReplacing map[string]bool // paths at or above an argument that can force replacement
 
 	cleared, ordered, opaque  map[string]bool
 	volatile, planned         map[string]bool
@@ -48,7 +48,7 @@ type Type struct {
 	planNeedsAPI     bool
 }
 
-// Listed reports whether the type has an entry of its own, and not only what holds across its provider.
+// Listed reports whether the type has an entry of its own. One that only a pattern such as "aws_*" covers is not listed.
 func (t *Type) Listed() bool { return t != nil && t.listed }
 
 // Replaces says whether a change at path replaces the object. The longest listed prefix decides.
@@ -61,7 +61,7 @@ func (t *Type) Replaces(path string) Effect {
 	if !ok {
 		effect = t.other
 	}
-	if effect != Always && t.mixed[path] {
+	if effect != Always && t.holdsReplacing[path] {
 		return Sometimes
 	}
 	return effect

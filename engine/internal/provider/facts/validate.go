@@ -66,8 +66,8 @@ func (v *validator) entry(field, name string, e *entry) {
 	for _, path := range pathKeys(v, join(field, "links"), e.Links) {
 		v.link(join(field, "links."+path), name, path, e.Links[path])
 	}
-	for _, need := range slices.Sorted(maps.Keys(e.Prerequisites)) {
-		v.need(join(field, "needs."+need), e.Prerequisites[need])
+	for _, phrase := range slices.Sorted(maps.Keys(e.Prerequisites)) {
+		v.prerequisite(join(field, "needs."+phrase), e.Prerequisites[phrase])
 	}
 	if e.Lookup != nil {
 		v.lookup(join(field, "lookup"), e.Lookup)
@@ -122,7 +122,7 @@ func (v *validator) link(field, typeName, path string, l *linkEntry) {
 	v.optionalPath(join(field, "lifted_by"), l.LiftedBy)
 }
 
-func (v *validator) need(field string, n *prerequisiteEntry) {
+func (v *validator) prerequisite(field string, n *prerequisiteEntry) {
 	if n == nil {
 		return
 	}

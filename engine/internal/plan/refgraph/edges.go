@@ -12,34 +12,38 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 )
 
-type linkKey struct {
+type edgeKey struct {
 	before *Node
 	key    addr.Key
 	rule   Rule
 }
 
-// site is a place in a block where references stand.
+// site is a place in a block that may hold references, such as one argument.
 type site struct {
-	// Edge is the pattern of the edges from there.
+	// Edge holds the fields that all edges from this site share.
 	Edge
 	// scope is the module in which names are looked up.
 	scope *Module
-	// self says what a reference to the block's own resource means there.
+	// self says how a reference to the block's own resource is treated here.
 	self selfReference
 }
 
+// selfReference is how a resource's reference to itself is treated.
 type selfReference uint8
 
 const (
+	// selfRefused makes it an error, as in an argument.
 	selfRefused selfReference = iota
+	// selfIgnored allows it and orders nothing, as in a postcondition.
 	selfIgnored
-	selfOrders
+	// selfRecorded keeps it in Node.SelfEdges, because a provisioner's reference orders the resource's instances.
+	selfRecorded
 )
 
-// link adds the edges of one node.
-func (b *builder) link(n *Node) {
-	if len(b.linked) > 0 {
-		b.linked = map[linkKey]bool{}
+// addEdges adds the edges from a node to all that it waits for.
+func (b *builder) addEdges(n *Node) {
+	if len(b.added) > 0 {
+		b.added = map[edgeKey]bool{}
 	}
 	m := n.Module
 	here := site{Edge: Edge{After: n, Rule: Reference}, scope: m}
@@ -50,7 +54,7 @@ func (b *builder) link(n *Node) {
 			b.expr(caller, n.Value.Expr)
 		}
 	case Validation:
-		b.structure(n, m.Variables[n.Variable.Name], Validates, n.Range)
+		b.addStructural(n, m.Variables[n.Variable.Name], Validates, n.Range)
 		b.conditions(here, n.Variable.Validations)
 	case Local:
 		b.expr(here, n.Value.Expr)
@@ -59,55 +63,55 @@ func (b *builder) link(n *Node) {
 		b.dependsOn(here, n.Output.DependsOn)
 		b.conditions(here.in("a precondition"), n.Output.Preconditions)
 	case Resource:
-		b.linkResource(here, n.Resource)
+		b.addResourceEdges(here, n.Resource)
 	case Provider:
 		if n.Settings != nil {
 			b.body(here, n.Settings.Body)
 			b.expr(here.in("for_each"), n.Settings.ForEach)
 		}
 	case Check:
-		b.linkCheck(here)
+		b.addCheckEdges(here)
 	case Expand:
-		b.linkCall(caller, m.Call)
+		b.addCallEdges(caller, m.Call)
 	case Opaque:
 		for _, argument := range m.Call.Arguments {
 			b.expr(caller.in(argument.Name), argument.Expr)
 		}
 	case Whole:
-		b.structure(n, m.Close, ClosesModule, n.Range)
+		b.addStructural(n, m.Close, ClosesModule, n.Range)
 		for _, name := range slices.Sorted(maps.Keys(m.Outputs)) {
-			b.structure(n, m.Outputs[name], ClosesModule, m.Outputs[name].Range)
+			b.addStructural(n, m.Outputs[name], ClosesModule, m.Outputs[name].Range)
 		}
 		return
 	case Close:
 		if m.Parent.Close != nil {
-			b.structure(m.Parent.Close, n, ClosesModule, n.Range)
+			b.addStructural(m.Parent.Close, n, ClosesModule, n.Range)
 		}
 		return
 	case Orphan:
 	}
-	b.linkSurroundings(n)
+	b.addModuleAndProviderEdges(n)
 }
 
-// linkSurroundings puts a node after its provider and between its module's expand and close nodes.
-func (b *builder) linkSurroundings(n *Node) {
+// addModuleAndProviderEdges puts a node after its provider and between its module's expand and close nodes.
+func (b *builder) addModuleAndProviderEdges(n *Node) {
 	m := n.Module
 	if n.Provider != nil {
-		b.structure(n, n.Provider, UsesProvider, n.Provider.Range)
+		b.addStructural(n, n.Provider, UsesProvider, n.Provider.Range)
 	}
 	around := m
 	if n.Kind == Expand {
 		around = m.Parent
 	}
 	if around.Expand != nil {
-		b.structure(n, around.Expand, InModule, around.Expand.Range)
+		b.addStructural(n, around.Expand, InModule, around.Expand.Range)
 	}
 	if m.Close != nil {
 		b.add(&Edge{After: m.Close, Before: n, Rule: ClosesModule, Range: n.Range, PlanOnly: n.Kind == Orphan})
 	}
 }
 
-func (b *builder) linkResource(s site, r *config.Resource) {
+func (b *builder) addResourceEdges(s site, r *config.Resource) {
 	b.repetition(s, r.Repetition)
 	b.body(s, r.Body)
 	b.dependsOn(s, r.DependsOn)
@@ -119,7 +123,7 @@ func (b *builder) linkResource(s site, r *config.Resource) {
 	b.conditions(s.in("a postcondition"), r.Postconditions)
 
 	provisioner := s.in("a provisioner")
-	provisioner.self = selfOrders
+	provisioner.self = selfRecorded
 	refs, diags := eval.BodyRefs(r.Provisioners)
 	b.refs(provisioner, refs, diags)
 
@@ -134,7 +138,7 @@ func (b *builder) linkResource(s site, r *config.Resource) {
 	}
 }
 
-func (b *builder) linkCall(s site, call *config.Call) {
+func (b *builder) addCallEdges(s site, call *config.Call) {
 	b.repetition(s, call.Repetition)
 	b.dependsOn(s, call.DependsOn)
 	for _, passed := range call.Providers {
@@ -142,7 +146,7 @@ func (b *builder) linkCall(s site, call *config.Call) {
 	}
 }
 
-func (b *builder) linkCheck(s site) {
+func (b *builder) addCheckEdges(s site) {
 	check := s.After.Check
 	b.conditions(s, check.Asserts)
 	for _, r := range s.scope.Tree.Resources {
@@ -152,9 +156,9 @@ func (b *builder) linkCheck(s site) {
 	}
 }
 
-// linkRecorded adds the dependencies that state records between configured resources.
-// One that the block names itself is left to that reference, which may be to a single instance.
-func (b *builder) linkRecorded(stored []Stored) {
+// addRecordedEdges adds the dependencies that state records between configured resources.
+// It skips a resource that the block already refers to, since that reference may be to a single instance.
+func (b *builder) addRecordedEdges(stored []Stored) {
 	for _, s := range stored {
 		after := b.resources[s.Addr]
 		if after == nil || after.Kind != Resource || len(s.Recorded) == 0 {
@@ -172,6 +176,7 @@ func (b *builder) linkRecorded(stored []Stored) {
 	}
 }
 
+// in returns the site of one argument. The name appears in messages.
 func (s site) in(argument string) site {
 	s.Argument = argument
 	return s
@@ -232,6 +237,7 @@ func (b *builder) refs(s site, refs []eval.Ref, diags hcl.Diagnostics) {
 	}
 }
 
+// ref checks one reference, and adds its edge.
 func (b *builder) ref(s site, ref *eval.Ref) {
 	target := s.scope.Target(ref)
 	if problem := s.scope.validate(ref, target); problem != nil {
@@ -256,10 +262,10 @@ func (b *builder) ref(s site, ref *eval.Ref) {
 	if target.Validation == s.After {
 		return
 	}
-	b.once(edge)
+	b.addOnce(edge)
 	if target.Validation != nil {
 		edge.Before = target.Validation
-		b.once(edge)
+		b.addOnce(edge)
 	}
 }
 
@@ -268,20 +274,21 @@ func (b *builder) selfRef(s site, edge *Edge) {
 	case selfRefused:
 		b.diags = append(b.diags, diag.Errorf("self-reference", edge.Range, "A block refers to itself",
 			"The arguments of %s cannot use its own attributes, or those of its other instances.", s.After.Name))
-	case selfOrders:
+	case selfRecorded:
 		s.After.SelfEdges = append(s.After.SelfEdges, edge)
 	case selfIgnored:
 	}
 }
 
-func (b *builder) once(edge Edge) {
-	if key := (linkKey{edge.Before, edge.Key, edge.Rule}); !b.linked[key] {
-		b.linked[key] = true
+func (b *builder) addOnce(edge Edge) {
+	if key := (edgeKey{edge.Before, edge.Key, edge.Rule}); !b.added[key] {
+		b.added[key] = true
 		b.add(&edge)
 	}
 }
 
-func (b *builder) structure(after, before *Node, rule Rule, rng hcl.Range) {
+// addStructural adds an edge that follows from how blocks are arranged, and not from a written reference.
+func (b *builder) addStructural(after, before *Node, rule Rule, rng hcl.Range) {
 	b.add(&Edge{After: after, Before: before, Rule: rule, Range: rng})
 }
 

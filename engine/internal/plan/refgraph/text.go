@@ -46,5 +46,6 @@ func (e *Edge) closeText() string {
 	return "Waiting for " + e.After.Name + " means waiting for everything in it, including " + e.Before.Name + "."
 }
 
-// Implied reports whether the edge only restates what the edges beside it say.
+// Implied reports whether an explanation can skip the edge. The one from a Whole node to its Close node
+// only repeats what the next edge on the path says.
 func (e *Edge) Implied() bool { return e.After.Kind == Whole && e.Before.Kind == Close }
