@@ -65,8 +65,9 @@ export function renderMarkdown(path: string, markdown: string): string {
         return to ? `<a href="${escapeHtml(to)}">${text}</a>` : text;
       },
       image: ({ href, text }) => `<img src="${escapeHtml(target(href) ?? href)}" alt="${escapeHtml(text)}">`,
+      // A "text" block shows what a command prints, and is styled apart from the command.
       code: ({ text, lang = "" }) =>
-        `<pre tabindex="0"><code>${highlight(text, lang.split(" ")[0] ?? "")}</code></pre>\n`,
+        `<pre tabindex="0"${lang === "text" ? ' class="output"' : ""}><code>${highlight(text, lang.split(" ")[0] ?? "")}</code></pre>\n`,
     },
   });
   return marked.parse(markdown, { async: false }).replaceAll("<table>", '<table tabindex="0">');
