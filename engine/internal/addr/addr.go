@@ -58,7 +58,7 @@ type Module string
 // Child returns the address of the module that m calls name.
 func (m Module) Child(name string) Module { return Module(join(string(m), "module."+name)) }
 
-// Parent returns the calling module and the name of the call. The root is its own parent.
+// Parent returns the calling module and the name of the call. For the root module, both are empty.
 func (m Module) Parent() (Module, string) {
 	dot := strings.LastIndexByte(string(m), '.')
 	if dot < 0 {
@@ -78,13 +78,13 @@ func (m Module) Qualify(name string) string { return join(string(m), name) }
 // ModuleInstance is a module's address with its keys, in canonical form. The root module is "".
 type ModuleInstance string
 
-// Call is one level of a ModuleInstance.
+// Call is one level of a ModuleInstance, such as module.a["x"].
 type Call struct {
 	Name string
 	Key  Key
 }
 
-// Child returns the address of one instance of the call name.
+// Child returns the address of one instance of the module that m calls name.
 func (m ModuleInstance) Child(name string, key Key) ModuleInstance {
 	return ModuleInstance(join(string(m), "module."+name+key.String()))
 }
@@ -128,7 +128,7 @@ const (
 	Ephemeral
 )
 
-// Block names a resource within its module.
+// Block names a resource within its module, such as aws_vpc.main or data.aws_region.current.
 type Block struct {
 	Mode Mode
 	Type string
@@ -179,14 +179,14 @@ func compareNaturally(a, b string) int {
 		if !foundA || !foundB {
 			return cmp.Compare(len(a), len(b))
 		}
-		if c := cmp.Compare(digits(restA), digits(restB)); c != 0 {
+		if c := cmp.Compare(leadingDigits(restA), leadingDigits(restB)); c != 0 {
 			return c
 		}
 		a, b = restA, restB
 	}
 }
 
-func digits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
 
 func join(prefix, name string) string {
 	if prefix == "" {

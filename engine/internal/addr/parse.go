@@ -33,7 +33,8 @@ func (t Target) String() string {
 	return t.Instance().String()
 }
 
-// Contains reports whether the target selects the instance. An absent last key selects every instance.
+// Contains reports whether the target selects the instance. A target with no last key, such as aws_subnet.a, selects every
+// instance.
 func (t Target) Contains(i Instance) bool {
 	if t.IsModule() {
 		return t.Module == "" || hasPrefix(string(i.Module), string(t.Module), ".[")
@@ -75,14 +76,14 @@ func ParseModuleInstance(text string) (ModuleInstance, error) {
 // FromTraversal reads an address that is written in a configuration.
 func FromTraversal(traversal hcl.Traversal) (Target, error) {
 	var text strings.Builder
-	for _, step := range traversal {
-		switch step := step.(type) {
+	for _, part := range traversal {
+		switch part := part.(type) {
 		case hcl.TraverseRoot:
-			text.WriteString(step.Name)
+			text.WriteString(part.Name)
 		case hcl.TraverseAttr:
-			text.WriteString("." + step.Name)
+			text.WriteString("." + part.Name)
 		case hcl.TraverseIndex:
-			key, ok := KeyOf(step.Key)
+			key, ok := KeyOf(part.Key)
 			if !ok {
 				return Target{}, errors.New("an instance key must be a string or a whole number")
 			}
@@ -109,14 +110,14 @@ func KeyOf(v cty.Value) (Key, bool) {
 	return Key{}, false
 }
 
-var templateMarks = strings.NewReplacer("${", "$${", "%{", "%%{")
+var escapeTemplates = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 // Quote writes s as an HCL string literal, as the real tools do in an address.
 func Quote(s string) string {
 	var out strings.Builder
 	out.Grow(len(s) + 2)
 	out.WriteByte('"')
-	for _, r := range templateMarks.Replace(s) {
+	for _, r := range escapeTemplates.Replace(s) {
 		switch i := strings.IndexRune("\n\r\t\"\\", r); {
 		case i >= 0:
 			out.WriteString([]string{`\n`, `\r`, `\t`, `\"`, `\\`}[i])
@@ -132,7 +133,7 @@ func Quote(s string) string {
 	return out.String()
 }
 
-var escapedMarks = strings.NewReplacer("$${", "${", "%%{", "%{")
+var unescapeTemplates = strings.NewReplacer("$${", "${", "%%{", "%{")
 
 // scanner reads addresses without the HCL parser, which is too slow for the lists in a large state
 // and does not accept [*].
@@ -213,10 +214,10 @@ func (s *scanner) key() (Key, error) {
 	if quoted, err := strconv.QuotedPrefix(s.rest); err == nil && quoted[0] == '"' {
 		text, err := strconv.Unquote(quoted)
 		if s.rest = s.rest[len(quoted):]; err == nil && utf8.ValidString(text) && s.take("]") {
-			return Name(escapedMarks.Replace(text)), nil
+			return Name(unescapeTemplates.Replace(text)), nil
 		}
-	} else if i, err := strconv.Atoi(s.rest[:digits(s.rest)]); err == nil {
-		if s.rest = s.rest[digits(s.rest):]; s.take("]") {
+	} else if i, err := strconv.Atoi(s.rest[:leadingDigits(s.rest)]); err == nil {
+		if s.rest = s.rest[leadingDigits(s.rest):]; s.take("]") {
 			return Index(i), nil
 		}
 	}

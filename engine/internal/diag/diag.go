@@ -12,18 +12,18 @@ import (
 // Extra is what the engine keeps in hcl.Diagnostic.Extra.
 type Extra struct {
 	ID string
-	// NoSnippet says that the source line may hold a sensitive value.
+	// NoSnippet keeps the source line out of reports, because it may hold a sensitive value.
 	NoSnippet bool
 	Related   []Note
 }
 
-// Note is a sentence about another place.
+// Note points to another place that bears on a diagnostic, such as the first of two declarations.
 type Note struct {
 	Text  string
 	Range hcl.Range
 }
 
-// Errorf returns an error. A zero range means that it has no place.
+// Errorf returns an error diagnostic. Pass a zero range for one that has no place in a file.
 func Errorf(id string, rng hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
 	d := &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Extra: &Extra{ID: id}}
 	if rng.Filename != "" {
@@ -39,7 +39,7 @@ func Warningf(id string, rng hcl.Range, summary, detail string, args ...any) *hc
 	return d
 }
 
-// Of returns a diagnostic's extras. One that came from the HCL library has the ID "syntax".
+// Of returns a diagnostic's Extra. A diagnostic from the HCL library has none, and gets the ID "syntax".
 func Of(d *hcl.Diagnostic) *Extra {
 	if extra, ok := d.Extra.(*Extra); ok {
 		return extra
@@ -47,23 +47,23 @@ func Of(d *hcl.Diagnostic) *Extra {
 	return &Extra{ID: "syntax"}
 }
 
-// SuggestAmong is the most names that Suggest searches.
+// SuggestAmong bounds the work of Suggest, which suggests nothing when it is given more names than this.
 const SuggestAmong = 1000
 
 // Suggest returns ` Did you mean "x"?` for the nearest name that is close to given, or "".
 // The answer does not depend on the order of names.
 func Suggest(given string, names []string) string {
-	const longest = 200
+	const maxNameLength = 200
 	if len(names) > SuggestAmong {
 		return ""
 	}
-	best, least := "", min(3, len(given)/2+1)+1
+	best, bestDistance := "", min(3, len(given)/2+1)+1
 	for _, name := range names {
-		if name == given || len(name) > longest || max(len(name)-len(given), len(given)-len(name)) > least {
+		if name == given || len(name) > maxNameLength || max(len(name)-len(given), len(given)-len(name)) > bestDistance {
 			continue
 		}
-		if d := levenshtein.Distance(given, name, nil); d < least || d == least && best != "" && name < best {
-			best, least = name, d
+		if d := levenshtein.Distance(given, name, nil); d < bestDistance || d == bestDistance && best != "" && name < best {
+			best, bestDistance = name, d
 		}
 	}
 	if best == "" {

@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The releases that the model was checked against.
+// The default releases, which are those that the engine is compared with.
 const (
 	currentTerraform = "1.15.5"
 	currentOpenTofu  = "1.11.5"
@@ -21,15 +21,19 @@ const (
 type Dialect struct {
 	Engine  wire.Engine
 	Version string
-	// PrunesUnused drops the value and expand nodes that only a module's close node waits for.
+	// PrunesUnused says that the release drops from the apply graph any variable, local, output or expand node for which
+	// only its module's close node waits. The order through an unchanged or empty module is then lost.
 	PrunesUnused bool
-	// KeyedWritersSkipExpand frees the writers in a module with count or for_each from their resource's expand node.
+	// KeyedWritersSkipExpand says that, in a module with count or for_each, a create, update or read step does not wait
+	// for its resource's expand node.
 	KeyedWritersSkipExpand bool
-	// ForgetsLikeDestroy orders a forget by the dependencies in state.
+	// ForgetsLikeDestroy says that forgetting an object is ordered as destroying it is, by the dependencies in state.
 	ForgetsLikeDestroy bool
-	// EmptyResourceGap loses the order that passes through a resource with no writers.
+	// EmptyResourceGap says that, if A depends on B and B on C, A does not wait for C when B has no create, update or read
+	// step.
 	EmptyResourceGap bool
-	// MovesModules moves a module instance by itself when count is added to its call, or taken away.
+	// MovesModules says that adding count to a module call, or removing it, moves the module's objects with no moved
+	// block.
 	MovesModules bool
 	// HasMoved says that the release has moved blocks, and HasRemoved that it has removed and import blocks.
 	HasMoved, HasRemoved bool
@@ -49,7 +53,7 @@ func Of(engine wire.Engine, release string) Dialect {
 	release = cmp.Or(release, currentTerraform)
 	return Dialect{
 		Engine: wire.Terraform, Version: release,
-		EmptyResourceGap:       older(release, gapFixed),
+		EmptyResourceGap:       older(release, emptyResourceGapFixed),
 		KeyedWritersSkipExpand: older(release, "1.7.0"),
 		PrunesUnused:           older(release, "1.8.5"),
 		ForgetsLikeDestroy:     !older(release, "1.10.0"),
@@ -58,7 +62,7 @@ func Of(engine wire.Engine, release string) Dialect {
 	}
 }
 
-const gapFixed = "1.6.0"
+const emptyResourceGapFixed = "1.6.0"
 
 func older(release, than string) bool {
 	v, err := version.NewVersion(release)
@@ -72,14 +76,15 @@ func Refuses(constraint, release string) bool {
 	return constraintErr == nil && err == nil && !allowed.Check(v.Core())
 }
 
-// lastPatches are the last release of each Terraform series that differs from the current one, newest first.
+// lastPatches lists, newest first, the final release of each Terraform series that behaves differently from the default
+// release.
 var lastPatches = [][3]int{
 	{1, 9, 8}, {1, 8, 5}, {1, 7, 5}, {1, 6, 6}, {1, 5, 7}, {1, 4, 7}, {1, 3, 10}, {1, 2, 9}, {1, 1, 9}, {1, 0, 11},
 	{0, 15, 5}, {0, 14, 11}, {0, 13, 7}, {0, 12, 31},
 }
 
-// Required returns the newest Terraform release that all the required_version constraints allow,
-// or "" when that is one that behaves like the current release, or there is none.
+// Required returns the newest Terraform release that all the required_version constraints allow. It returns "" if they
+// allow none, or if they allow one that behaves like the default release.
 func Required(constraints []string) string {
 	var all version.Constraints
 	for _, text := range slices.Compact(slices.Sorted(slices.Values(constraints))) {

@@ -21,7 +21,7 @@ func Format(text string, limits wire.Limits) ([]byte, error) {
 	if err := budget.SourceBytes.Check(int64(len(clean))); err != nil {
 		return nil, err
 	}
-	_, diagnostics := syntax.ParseFile("", clean, budget)
+	_, _, diagnostics := syntax.ParseFile("", clean, budget)
 	for _, d := range diagnostics {
 		if d.Severity == hcl.DiagError && d.Subject != nil {
 			return nil, fmt.Errorf("line %d: %s: %s", d.Subject.Start.Line, d.Summary, d.Detail)

@@ -5,7 +5,7 @@ package graph
 
 import "slices"
 
-// Arc says that the node that holds it waits for the node On.
+// Arc is an edge, stored with the node that waits. On is the node that it waits for.
 type Arc[L any] struct {
 	On    int
 	Label L
@@ -38,7 +38,7 @@ func (g *Graph[L]) Drop(drop func(after int, arc Arc[L]) bool) {
 	}
 }
 
-// Upstream marks the seeds and every node that they wait for.
+// Upstream returns, for each node, whether it is a seed or a seed waits for it, directly or not.
 func (g *Graph[L]) Upstream(seeds []int) []bool {
 	marked := make([]bool, g.Len())
 	for stack := slices.Clone(seeds); len(stack) > 0; {
@@ -55,15 +55,16 @@ func (g *Graph[L]) Upstream(seeds []int) []bool {
 	return marked
 }
 
-// Sorting is an order of a graph's nodes, and the places where there is none.
+// Sorting is a topological order of a graph, together with the cycles that keep the order from being complete.
 type Sorting struct {
-	// Order puts each node after those that it waits for, except across an arc that closes a loop.
+	// Order puts each node after those that it waits for, except across an arc that closes a cycle.
 	Order []int
 	// Rank is each node's place in Order.
 	Rank []int
-	// SCCs are the largest sets of nodes that all wait for each other. Each is sorted.
+	// SCCs are the strongly connected components that contain a cycle: sets of nodes that all wait for each other. Each is
+	// sorted.
 	SCCs [][]int
-	// SCC is each node's index in SCCs, or -1.
+	// SCC is each node's index in SCCs, or -1 for a node that is on no cycle.
 	SCC []int
 }
 
@@ -74,18 +75,18 @@ func (s *Sorting) SameSCC(a, b int) bool { return s.SCC[a] >= 0 && s.SCC[a] == s
 func (g *Graph[L]) Sort() *Sorting {
 	n := g.Len()
 	s := &Sorting{Order: make([]int, 0, n), Rank: make([]int, n), SCC: slices.Repeat([]int{-1}, n)}
-	type visit struct{ found, low, nextArc int }
+	type visit struct{ index, lowLink, nextArc int }
 	visits := make([]visit, n)
-	settled := make([]bool, n)
+	placed := make([]bool, n)
 	var path, finished []int
 	clock := 0
 	enter := func(node int) {
 		clock++
-		visits[node] = visit{found: clock, low: clock}
+		visits[node] = visit{index: clock, lowLink: clock}
 		path = append(path, node)
 	}
 	for root := range n {
-		if visits[root].found == 0 {
+		if visits[root].index == 0 {
 			enter(root)
 		}
 		for len(path) > 0 {
@@ -93,44 +94,45 @@ func (g *Graph[L]) Sort() *Sorting {
 			v := &visits[node]
 			if v.nextArc < len(g.Waits[node]) {
 				on := g.Waits[node][v.nextArc].On
-				if visits[on].found == 0 {
+				if visits[on].index == 0 {
 					enter(on)
 					continue
 				}
-				if v.nextArc++; !settled[on] {
-					v.low = min(v.low, visits[on].low)
+				if v.nextArc++; !placed[on] {
+					v.lowLink = min(v.lowLink, visits[on].lowLink)
 				}
 				continue
 			}
 			path = path[:len(path)-1]
 			finished = append(finished, node)
-			if v.low < v.found {
+			if v.lowLink < v.index {
 				continue
 			}
 			start := len(finished) - 1
-			for start > 0 && visits[finished[start-1]].found > v.found {
+			for start > 0 && visits[finished[start-1]].index > v.index {
 				start--
 			}
 			for _, member := range finished[start:] {
-				settled[member] = true
+				placed[member] = true
 			}
-			s.settle(finished[start:], slices.ContainsFunc(g.Waits[node], func(arc Arc[L]) bool { return arc.On == node }))
+			s.addComponent(finished[start:], slices.ContainsFunc(g.Waits[node], func(arc Arc[L]) bool { return arc.On == node }))
 			finished = finished[:start]
 		}
 	}
 	return s
 }
 
-func (s *Sorting) settle(component []int, waitsForItself bool) {
-	looped := len(component) > 1 || waitsForItself
+// addComponent appends a component to the order, and records it in SCCs if it contains a cycle.
+func (s *Sorting) addComponent(component []int, waitsForItself bool) {
+	cyclic := len(component) > 1 || waitsForItself
 	for _, node := range component {
 		s.Rank[node] = len(s.Order)
 		s.Order = append(s.Order, node)
-		if looped {
+		if cyclic {
 			s.SCC[node] = len(s.SCCs)
 		}
 	}
-	if looped {
+	if cyclic {
 		s.SCCs = append(s.SCCs, slices.Sorted(slices.Values(component)))
 	}
 }

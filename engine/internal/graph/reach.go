@@ -1,46 +1,48 @@
 package graph
 
-// Reach answers many questions of the form "does this node wait for that one" about a graph with no loops.
+// Reach answers many questions of the form "does this node wait for that one" about a graph with no cycles.
 //
-// Most answers follow from the nodes' places in a depth-first order. The others take a search, and a node
-// that many searches pass keeps the set of everything that it waits for, so that they can stop there.
+// Most answers follow from the nodes' ranks in a depth-first order, and the rest take a search. When many searches visit a
+// node, its transitive closure (every node that it waits for) is cached, so that later searches stop there.
 type Reach[L any] struct {
 	graph *Graph[L]
-	// rank is a node's place in the order. It waits for nothing below lowest, and for all from solid up to its rank.
-	rank, lowest, solid []int
-	// seenIn is the last search that met a node.
+	// rank is each node's place in the order. A node waits for no node ranked below its lowest, and for every node ranked
+	// from its allFrom up to its own rank. Only the ranks between those two take a search.
+	rank, lowest, allFrom []int
+	// seenIn holds, for each node, the number of the last search that reached it.
 	seenIn   []int
 	searches int
-	// work counts the arcs followed since the last closure, which must not cost more than they did.
+	// work counts the arcs followed since a closure was last cached. The next one is computed only when the searches have
+	// cost as much as it will.
 	work     int
-	passes   map[int]int
+	visits   map[int]int
 	closures map[int][]uint64
 }
 
 const (
-	// busyAfter is the number of searches that pass a node before it keeps its closure.
-	busyAfter   = 32
-	maxClosures = 1024
+	// visitsBeforeCaching is the number of searches that must visit a node before its closure is cached.
+	visitsBeforeCaching = 32
+	maxClosures         = 1024
 )
 
 // NewReach prepares for questions about g, which must not change afterwards.
 func NewReach[L any](g *Graph[L]) *Reach[L] {
 	sorting, n := g.Sort(), g.Len()
 	r := &Reach[L]{
-		graph: g, rank: sorting.Rank, lowest: make([]int, n), solid: make([]int, n), seenIn: make([]int, n),
-		passes: map[int]int{}, closures: map[int][]uint64{},
+		graph: g, rank: sorting.Rank, lowest: make([]int, n), allFrom: make([]int, n), seenIn: make([]int, n),
+		visits: map[int]int{}, closures: map[int][]uint64{},
 	}
-	waitedBy := make([]int, n)
+	lastWaiter := make([]int, n)
 	for rank, node := range sorting.Order {
 		r.lowest[node] = rank
 		for _, arc := range g.Waits[node] {
-			r.lowest[node], waitedBy[arc.On] = min(r.lowest[node], r.lowest[arc.On]), rank
+			r.lowest[node], lastWaiter[arc.On] = min(r.lowest[node], r.lowest[arc.On]), rank
 		}
-		solid := rank
-		for solid > 0 && waitedBy[sorting.Order[solid-1]] == rank {
-			solid = r.solid[sorting.Order[solid-1]]
+		allFrom := rank
+		for allFrom > 0 && lastWaiter[sorting.Order[allFrom-1]] == rank {
+			allFrom = r.allFrom[sorting.Order[allFrom-1]]
 		}
-		r.solid[node] = solid
+		r.allFrom[node] = allFrom
 	}
 	return r
 }
@@ -55,7 +57,7 @@ func (r *Reach[L]) Waits(after, before int) bool {
 		if goal >= r.rank[node] || goal < r.lowest[node] {
 			continue
 		}
-		if goal >= r.solid[node] {
+		if goal >= r.allFrom[node] {
 			return true
 		}
 		if closure := r.closure(node, node == after); closure != nil {
@@ -76,20 +78,21 @@ func (r *Reach[L]) Waits(after, before int) bool {
 	return false
 }
 
-// closure counts a pass, and returns the node's closure as a bit set once the node is busy.
-// A search that starts at a node with few arcs does not count, because the node behind it is the one to keep.
+// closure records a visit to a node, and returns the node's closure as a bit set, or nil if that is not yet worth caching.
+// Starting a search at a node with few arcs is not a visit: it is better to cache a node further on, which other searches
+// share.
 func (r *Reach[L]) closure(node int, start bool) []uint64 {
 	if closure := r.closures[node]; closure != nil {
 		return closure
 	}
-	if start && len(r.graph.Waits[node]) < busyAfter {
+	if start && len(r.graph.Waits[node]) < visitsBeforeCaching {
 		return nil
 	}
-	if r.passes[node]++; r.passes[node] < busyAfter || r.work < r.graph.Len() {
+	if r.visits[node]++; r.visits[node] < visitsBeforeCaching || r.work < r.graph.Len() {
 		return nil
 	}
-	// The nodes behind this one were busy only because of it.
-	r.passes, r.work = map[int]int{}, 0
+	// Searches will now stop here, so the visits that they made to the nodes beyond no longer count.
+	r.visits, r.work = map[int]int{}, 0
 	if len(r.closures) == maxClosures {
 		clear(r.closures)
 	}
@@ -115,7 +118,8 @@ func (r *Reach[L]) Path(after, before int) []Arc[L] {
 	return path
 }
 
-// towards returns the arc of a node that leads to before and ends nearest to it.
+// towards returns the next arc on a path from node to before. Of several, it picks the one whose end is ranked nearest to
+// before.
 func (r *Reach[L]) towards(node, before int) (best Arc[L]) {
 	found := false
 	for _, arc := range r.graph.Waits[node] {

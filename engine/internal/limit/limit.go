@@ -1,5 +1,8 @@
-// Package limit bounds the work of one request. It counts steps and sizes, never time,
-// so hosts with the same settings give the same answer.
+// Package limit bounds the work of one request. It counts sizes and fuel, never time, so hosts with the same settings give
+// the same answer.
+//
+// One unit of fuel is about the work of evaluating one syntax node or copying one element. Users know fuel as "evaluation
+// steps", in messages and in the limits expression_steps and total_steps.
 package limit
 
 import (
@@ -38,10 +41,10 @@ func (l Limit) Diagnostic(rng hcl.Range) *hcl.Diagnostic {
 
 const idPrefix = "limit-"
 
-// Reported says whether a diagnostic is about a limit.
+// Reported says whether a diagnostic reports an exceeded limit.
 func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, idPrefix) }
 
-// Or returns the diagnostic of the limit that err exceeded, at rng, or else other.
+// Or chooses the diagnostic for a failure: the limit's own, at rng, if err is an *Exceeded, and otherwise other.
 func Or(err error, rng hcl.Range, other *hcl.Diagnostic) *hcl.Diagnostic {
 	if exceeded, ok := errors.AsType[*Exceeded](err); ok {
 		return exceeded.Limit.Diagnostic(rng)
@@ -56,7 +59,8 @@ func (e *Exceeded) Error() string {
 	return fmt.Sprintf("over the %s limit of %d %s", e.Limit.Name, e.Limit.Max, e.Limit.Counts)
 }
 
-// Budget holds the limits of one request and the steps that it has spent.
+// Budget holds the limits of one request and the fuel that it has spent. docs/reference/limits.md says what each limit
+// counts.
 type Budget struct {
 	SourceBytes, Tokens                 Limit
 	DocumentBytes, Files                Limit
@@ -65,16 +69,17 @@ type Budget struct {
 	ValueSize, Exponent                 Limit
 	ExpressionSteps, TotalSteps         Limit
 
+	// spent is the fuel spent in all. The current expression has spent the part of it above expressionStart.
 	spent, expressionStart int64
 }
 
-// NewBudget returns the engine's limits, lowered by the host's.
+// NewBudget returns the engine's default limits. A host may lower each one, but not raise it.
 func NewBudget(host wire.Limits) *Budget {
-	lower := func(name, counts string, own, asked int64) Limit {
-		if asked > 0 {
-			own = min(own, asked)
+	lower := func(name, counts string, defaultMax, hostMax int64) Limit {
+		if hostMax > 0 {
+			defaultMax = min(defaultMax, hostMax)
 		}
-		return Limit{Name: name, Counts: counts, Max: own}
+		return Limit{Name: name, Counts: counts, Max: defaultMax}
 	}
 	return &Budget{
 		SourceBytes:     lower("source_bytes", "bytes of configuration", 32<<20, host.SourceBytes),
@@ -93,25 +98,24 @@ func NewBudget(host wire.Limits) *Budget {
 	}
 }
 
-// BeginExpression starts the count for one top-level expression.
+// BeginExpression gives the next top-level expression its own allowance of fuel.
 func (b *Budget) BeginExpression() { b.expressionStart = b.spent }
 
-// Spend counts n steps of the current expression. Call it before doing the work.
-// A step is about the cost of evaluating one syntax node or copying one element.
-func (b *Budget) Spend(n int64) error {
-	if n < 0 || n > b.ExpressionSteps.Max-(b.spent-b.expressionStart) {
+// Spend charges fuel to the current expression and to the request. Call it before doing the work.
+func (b *Budget) Spend(fuel int64) error {
+	if fuel < 0 || fuel > b.ExpressionSteps.Max-(b.spent-b.expressionStart) {
 		return &Exceeded{Limit: b.ExpressionSteps}
 	}
-	b.spent += n
+	b.spent += fuel
 	return b.TotalSteps.Check(b.spent)
 }
 
-// SpendOutside counts n steps of work that belongs to no expression.
-func (b *Budget) SpendOutside(n int64) error {
-	b.spent += n
-	b.expressionStart += n
+// SpendOutside charges fuel to the request alone, for work that belongs to no expression, such as making an instance.
+func (b *Budget) SpendOutside(fuel int64) error {
+	b.spent += fuel
+	b.expressionStart += fuel
 	return b.TotalSteps.Check(b.spent)
 }
 
-// Spent returns the steps counted so far.
+// Spent returns the fuel that the request has spent so far.
 func (b *Budget) Spent() int64 { return b.spent }

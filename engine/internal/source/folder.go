@@ -8,9 +8,11 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// List returns the sorted paths, relative to dir, of the files below it that may match pattern.
-// The caller does the matching. Until a host answers, these are the request's own files, and a need is recorded;
-// if the request has none there, the status is Unavailable.
+// List returns the sorted paths, relative to dir, of the files below it that may match pattern. The caller does the
+// matching.
+//
+// If the host has not listed the folder yet, List records a need and returns the request's files below dir. If there are
+// none, the status is Unavailable.
 func (t *Tree) List(dir, pattern string) ([]string, Status) {
 	answer, status := t.ask(dir, wire.NeedListing, pattern)
 	switch {
@@ -30,8 +32,8 @@ func (t *Tree) Names(dir string) []string {
 	return slices.DeleteFunc(t.below(dir), func(name string) bool { return strings.Contains(name, "/") })
 }
 
-// ModuleFiles returns the sorted names of the configuration files directly in dir, for either engine.
-// A folder that has one is taken to have them all.
+// ModuleFiles returns the sorted names of the configuration files directly in dir, for either engine. If the request has
+// any of them, it is assumed to have them all. Otherwise a need is recorded.
 func (t *Tree) ModuleFiles(dir string) ([]string, Status) {
 	if names := slices.DeleteFunc(t.Names(dir), func(name string) bool { return !IsConfiguration(name) }); len(names) > 0 {
 		return names, Found
@@ -46,6 +48,7 @@ func IsConfiguration(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu"))
 }
 
+// below returns the sorted paths, relative to dir, of the files at any depth in it.
 func (t *Tree) below(dir string) []string {
 	if isAbsolute(dir) {
 		return nil

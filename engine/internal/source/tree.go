@@ -1,6 +1,8 @@
-// Package source gives the engine the files of one side of a request, and records those that it lacks.
+// Package source gives the engine the files of one side of a request: the current configuration, or the previous one. The
+// engine reads no disk, so a file that the request lacks is recorded as a wire.Need, for the host to supply.
 //
-// Paths here are relative to the root module, and may start with "../". Only needs use the request's paths.
+// Paths here are relative to the root module, and may start with "../". A "request path" is a key of the request's files,
+// and is what a wire.Need holds.
 package source
 
 import (
@@ -61,20 +63,21 @@ func New(files map[string]wire.Content, root string, side wire.Side, answers []w
 	return &Tree{shared: s}
 }
 
-// Sealed returns a view that records no needs, for files that no host can add to.
+// Sealed returns a view that records no needs. Use it when no host can supply more files, as for the files in a saved
+// plan.
 func (t *Tree) Sealed() *Tree {
 	return &Tree{shared: t.shared, sealed: true, overlay: t.overlay}
 }
 
-// Apart returns a view that reads as t does, and keeps its needs to itself.
+// Apart returns a view of the same files with its own list of needs, so that reading from it adds none to t.
 func (t *Tree) Apart() *Tree {
 	own := *t.shared
 	own.needs = map[wire.Need]bool{}
 	return &Tree{shared: &own, sealed: t.sealed, overlay: t.overlay}
 }
 
-// IsRequests reports whether a file is, or would be if it were added, the request's own, so that an edit can be made to it.
-// A file that only a saved plan holds is not.
+// IsRequests reports whether a fix may edit or create the file. It may not if the path is outside the request's files, or
+// if the text being planned is not the user's copy, as when it comes from a saved plan.
 func (t *Tree) IsRequests(name string) bool {
 	full := t.RequestPath(name)
 	text, replaced := t.overlay[full]
@@ -91,7 +94,7 @@ func (t *Tree) With(texts map[string][]byte) *Tree {
 	return &Tree{shared: t.shared, sealed: t.sealed, overlay: overlay}
 }
 
-// RequestPath returns the path that the request has for name. An absolute path is returned as it is.
+// RequestPath turns a path relative to the root module into a request path. An absolute path is returned unchanged.
 func (t *Tree) RequestPath(name string) string {
 	if isAbsolute(name) {
 		return name
@@ -104,7 +107,7 @@ func isAbsolute(name string) bool {
 	return hasDrive || strings.IndexAny(name, `/\~`) == 0
 }
 
-// unreachable says why no request can hold name, or returns "".
+// unreachable returns the reason why a host can never supply the path, or "" if it can.
 func (t *Tree) unreachable(name string) string {
 	switch full := t.RequestPath(name); {
 	case strings.HasPrefix(name, "~"):
@@ -134,7 +137,7 @@ func (t *Tree) Read(name string) ([]byte, Status) {
 	return nil, Unavailable
 }
 
-// Text returns a file's decoded text, to which ranges refer. It records no need.
+// Text returns a file's text after Decode. Source ranges are offsets into this text. Text records no need.
 func (t *Tree) Text(name string) ([]byte, bool) {
 	full := t.RequestPath(name)
 	if text, ok := t.overlay[full]; ok {
@@ -177,7 +180,7 @@ func (t *Tree) Refusal(name string) string {
 	return cmp.Or(t.unreachable(name), refused(wire.NeedFile), refused(wire.NeedModule))
 }
 
-// Needs returns what was asked for and not at hand, sorted.
+// Needs returns, sorted, the files and folders that were asked for and that the request lacks.
 func (t *Tree) Needs() []wire.Need {
 	return slices.SortedFunc(maps.Keys(t.needs), func(a, b wire.Need) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern))

@@ -32,7 +32,8 @@ type File struct {
 	Budget *limit.Budget
 }
 
-// Raw is JSON that is decoded later. Unlike json.RawMessage it shares the bytes of the whole text. Null leaves it nil.
+// Raw is JSON that is decoded later. Unlike json.RawMessage, it points into the input instead of copying it. JSON null
+// leaves it nil.
 type Raw []byte
 
 // UnmarshalJSON keeps data, which json.Unmarshal slices from its input.
@@ -51,16 +52,17 @@ func (f File) Text(raw []byte) ([]byte, *hcl.Diagnostic) {
 	return source.Decode(raw), nil
 }
 
-// Unmarshal reads text into a struct, and then asks fits whether it is a file of the right kind.
-func (f File) Unmarshal(text []byte, into any, fits func() bool) *hcl.Diagnostic {
+// Unmarshal decodes JSON into a struct. It then calls isRightKind, which looks at that struct, so that a plan given as a
+// state is reported as such and not as a type error.
+func (f File) Unmarshal(text []byte, into any, isRightKind func() bool) *hcl.Diagnostic {
 	err := json.Unmarshal(text, into)
 	var malformed *json.SyntaxError
 	var mistyped *json.UnmarshalTypeError
 	switch {
 	case errors.As(err, &malformed):
 		return f.notJSON(text, malformed)
-	case !fits():
-		return f.otherJSON(text)
+	case !isRightKind():
+		return f.identifyJSON(text)
 	case errors.As(err, &mistyped):
 		return f.at(syntax.RangeAt(f.Name, text, int(mistyped.Offset)-1), "has the wrong type of value for "+mistyped.Field)
 	case err != nil:
@@ -73,7 +75,7 @@ func (f File) notJSON(text []byte, err *json.SyntaxError) *hcl.Diagnostic {
 	if strings.Contains(err.Error(), "exceeded max depth") {
 		return f.Damaged(&limit.Exceeded{Limit: f.Budget.Nesting})
 	}
-	if problem := f.otherText(text); problem != nil {
+	if problem := f.identifyText(text); problem != nil {
 		return problem
 	}
 	if strings.Contains(err.Error(), "unexpected end") {
@@ -90,7 +92,8 @@ func (f File) at(rng hcl.Range, what string) *hcl.Diagnostic {
 	return d
 }
 
-// Errorf returns an error about the whole file. The kind of file is added to the ID and to the adjective of the summary.
+// Errorf returns an error about the whole file. For a state, the id "invalid" and the adjective "Unreadable" give the ID
+// "invalid-state" and the summary "Unreadable state".
 func (f File) Errorf(id, adjective, detail string, args ...any) *hcl.Diagnostic {
 	d := diag.Errorf(id+"-"+string(f.Kind), hcl.Range{}, fmt.Sprintf("%s %s", adjective, f.Kind), detail, args...)
 	diag.Of(d).NoSnippet = true

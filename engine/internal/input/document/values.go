@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// Value decodes JSON with no type. Absent JSON is null.
+// Value decodes JSON without a schema. Absent JSON is null.
 func (f File) Value(raw Raw) (*value.Value, error) {
 	if raw == nil {
 		return value.Null(cty.DynamicPseudoType), nil
@@ -16,8 +16,8 @@ func (f File) Value(raw Raw) (*value.Value, error) {
 	return value.FromJSON(raw, f.Budget)
 }
 
-// Mask decodes a value of "show -json" that mirrors another, with true at the parts that it selects.
-// It returns nil when nothing is selected.
+// Mask decodes a field of "show -json" such as after_unknown or sensitive_values. A mask has the shape of the value that
+// it describes, with true at the parts that it selects. Mask returns nil when nothing is selected.
 func (f File) Mask(raw Raw) (mask *value.Value, err error) {
 	if bytes.Contains(raw, []byte("true")) {
 		mask, err = f.Value(raw)
@@ -56,7 +56,7 @@ func MarkMasked(v, mask *value.Value) *value.Value {
 
 // MarkPaths marks the parts of v at paths as sensitive.
 func MarkPaths(v *value.Value, paths [][]*value.Value) *value.Value {
-	// Each mark copies the collections on its path. Past this much copying, all of v is marked.
+	// Marking a path copies the collections along it. If that would copy more than this, all of v is marked instead.
 	const maxCopies = 1 << 22
 	if len(paths) > 256 && int64(len(paths))*v.Size() > maxCopies {
 		return v.Sensitive()
@@ -67,7 +67,8 @@ func MarkPaths(v *value.Value, paths [][]*value.Value) *value.Value {
 	return v
 }
 
-// Typed gives v the type that encoded spells in cty's JSON form. It fails if that is no type, or not the type of v.
+// Typed converts v to a type that is given in cty's JSON encoding, such as ["list", "string"]. It returns v and false if
+// the encoding is invalid, or v does not fit the type.
 func Typed(v, encoded *value.Value) (*value.Value, bool) {
 	ty, ok := typeOf(encoded)
 	if !ok {

@@ -57,7 +57,7 @@ func (o *outliner) expression(in *value.Value) config.Expr {
 		return constant(v)
 	}
 	tuple := &hclsyntax.TupleConsExpr{}
-	for _, text := range written(in.Get("references")) {
+	for _, text := range withoutPrefixes(in.Get("references")) {
 		if strings.HasPrefix(text, "local.") {
 			o.usesLocals[o.block] = true
 		} else if strings.HasPrefix(text, "provider::") {
@@ -69,9 +69,9 @@ func (o *outliner) expression(in *value.Value) config.Expr {
 	return tuple
 }
 
-// written picks the references that an expression really has. Plan JSON follows each with its own prefixes,
-// and a module's address among those would read as a reference to the whole module.
-func written(references *value.Value) []string {
+// withoutPrefixes returns the references that an expression really has. Plan JSON lists each one followed by its prefixes:
+// module.a.out, and then module.a. Keeping the second would add a dependency on the whole module.
+func withoutPrefixes(references *value.Value) []string {
 	if references == nil {
 		return nil
 	}
@@ -83,7 +83,7 @@ func written(references *value.Value) []string {
 		if longer = text; !isPrefix {
 			kept = append(kept, text)
 		} else if target, err := addr.ParseTarget(text); err == nil && target.IsModule() {
-			// The prefixes of an output end at its module instance.
+			// Plan JSON lists no prefix shorter than the module instance, so the next entry is a new reference.
 			longer = ""
 		}
 	}
@@ -108,7 +108,8 @@ func (o *outliner) traversal(text string) hcl.Traversal {
 		return traversal
 	}
 	traversal := o.parse(text)
-	// The tools write a key with no escapes, and one that is not a string or a number as [...]. What comes before is enough.
+	// A key may not parse: the tools do not escape it, and write [...] for one that is not a string or a number. The part
+	// before the key is enough for ordering.
 	if head, _, keyed := strings.Cut(text, "["); traversal == nil && keyed {
 		traversal = o.parse(head)
 	}

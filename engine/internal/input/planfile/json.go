@@ -74,7 +74,7 @@ func (r *reader) readJSON(raw []byte) *hcl.Diagnostic {
 }
 
 func (r *reader) fromJSON(p *jsonPlan) error {
-	found := clues{applyable: p.Applyable != nil, lacksApplyable: p.Errored != nil && p.Timestamp != ""}
+	found := engineClues{applyable: p.Applyable != nil, lacksApplyable: p.Errored != nil && p.Timestamp != ""}
 	for i := range p.ResourceChanges {
 		found.noteProvider(p.ResourceChanges[i].ProviderName)
 		if err := r.jsonChange(&p.ResourceChanges[i]); err != nil {
@@ -119,11 +119,11 @@ func (r *reader) jsonChange(in *jsonChange) error {
 	}
 	c.Before, c.After = document.MarkMasked(before, beforeSensitive), document.MarkMasked(after, afterSensitive)
 	for i := range paths.Len() {
-		steps := make([]*value.Value, paths.At(i).Len())
-		for j := range steps {
-			steps[j] = paths.At(i).At(j)
+		parts := make([]*value.Value, paths.At(i).Len())
+		for j := range parts {
+			parts[j] = paths.At(i).At(j)
 		}
-		c.ReplacePaths = append(c.ReplacePaths, dotted(steps))
+		c.ReplacePaths = append(c.ReplacePaths, dotted(parts))
 	}
 	return r.add(c)
 }
@@ -152,7 +152,8 @@ func (r *reader) jsonAction(c *Change, actions tfjson.Actions) wire.Action {
 	return ""
 }
 
-// withUnknowns puts back the unknowns that plan JSON takes out of a value and lists in a mask. An absent value is nil.
+// withUnknowns restores the unknown parts of a value. Plan JSON omits them from "after", and marks them in the mask
+// "after_unknown". v is nil where "after" has no entry.
 func (c *Change) withUnknowns(v, mask *value.Value, attribute string) *value.Value {
 	switch {
 	case document.Selects(mask):

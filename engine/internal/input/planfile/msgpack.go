@@ -25,7 +25,7 @@ type msgpackReader struct {
 
 var errMsgpack = errors.New("a value in it is damaged")
 
-// The first bytes of the MessagePack formats. Each family continues with its wider sizes.
+// The type bytes of MessagePack. Where a type has several widths, this is the narrowest, and the wider ones follow it.
 const (
 	mpFixMap, mpFixArray, mpFixString = 0x80, 0x90, 0xa0
 	mpNil, mpFalse, mpTrue            = 0xc0, 0xc2, 0xc3
@@ -59,7 +59,7 @@ func (m *msgpackReader) unsigned(width uint64) (n uint64) {
 	return n
 }
 
-// value reads one value, inside the top-level attribute of that name.
+// value reads one value. attribute is the top-level attribute that it is part of, or "" for the whole object.
 func (m *msgpackReader) value(attribute string, depth int64) *value.Value {
 	code := m.unsigned(0)
 	switch {
@@ -133,7 +133,8 @@ func (m *msgpackReader) enter(depth int64) bool {
 }
 
 func (m *msgpackReader) array(size uint64, attribute string, depth int64) *value.Value {
-	// A value of no fixed type is a pair of its type, as binary JSON, and itself. Nothing else is binary.
+	// cty writes a value of no fixed type as a pair: its type, as JSON in a binary field, and then the value. It uses
+	// binary for nothing else.
 	if size == 2 && len(m.rest) > 0 && m.rest[0] >= mpBinary && m.rest[0] < mpExtension && m.enter(depth) {
 		encoded, err := m.Value(m.take(m.unsigned(m.unsigned(0) - mpBinary)))
 		if err != nil {

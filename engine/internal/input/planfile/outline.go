@@ -112,7 +112,8 @@ func (o *outliner) module(t *config.Tree, in *jsonModule, depth int64) {
 	o.providerBlocks(t)
 	for _, name := range slices.Sorted(maps.Keys(in.Variables)) {
 		v := &config.Variable{Name: name, Nullable: true, Sensitive: in.Variables[name].Sensitive}
-		// A default of null is not told from none, and a plan was made, so no value can be missing.
+		// Plan JSON does not tell a null default from none. The real plan had a value for every variable, so treat each as
+		// having a default.
 		v.Default = constant(o.value(in.Variables[name].Default))
 		t.Variables = append(t.Variables, v)
 	}
@@ -171,8 +172,8 @@ func (o *outliner) resource(t *config.Tree, block addr.Block, in *jsonResource) 
 	return r
 }
 
-// providerRef names a resource's provider. Plan JSON has already followed it up to the module that configures it,
-// and leaves the providers arguments out, so these are made up to lead there.
+// providerRef returns a resource's provider. Plan JSON names the provider block directly, even one in a module further up,
+// and omits the providers arguments that passed it down. So providerRef adds those arguments to the calls in between.
 func (o *outliner) providerRef(t *config.Tree, block addr.Block, key string) config.ProviderRef {
 	var ref config.ProviderRef
 	if ref.Name, ref.Alias, _ = strings.Cut(key[strings.LastIndexByte(key, ':')+1:], "."); ref.Name == "" {

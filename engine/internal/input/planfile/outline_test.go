@@ -21,7 +21,7 @@ func TestWrittenReferences(t *testing.T) {
 		for text := range strings.FieldsSeq(listed) {
 			references = append(references, value.String(text))
 		}
-		if got := strings.Join(written(value.Tuple(references)), " "); got != want {
+		if got := strings.Join(withoutPrefixes(value.Tuple(references)), " "); got != want {
 			t.Errorf("%s: got %s, want %s", listed, got, want)
 		}
 	}

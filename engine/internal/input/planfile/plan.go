@@ -21,7 +21,7 @@ type Plan struct {
 	Errored bool
 	// Changes include no-ops, and are sorted like state.State.Objects.
 	Changes []*Change
-	// Prior is the state as plan left it: refreshed, moved, and with its dependencies edited. It is never nil.
+	// Prior is the state after the real plan refreshed it, applied moves and updated its dependencies. It is never nil.
 	Prior *state.State
 	// Variables are the root module's variable values.
 	Variables map[string]*value.Value
@@ -35,10 +35,12 @@ type Plan struct {
 	// Files is a saved plan's configuration, laid out relative to the root module as it was on disk,
 	// with a .terraform/modules/modules.json for its remote modules. It is nil for plan JSON.
 	Files map[string]wire.Content
-	// Outline is plan JSON's configuration. Each argument is its constant or an expression that holds its
-	// references, so it gives order but no values. It has no ranges, locals or lifecycle. It is nil for a saved plan.
+	// Outline is the configuration as far as plan JSON records it. An argument is either a constant, or a tuple of the
+	// references that its expression had, which is enough for ordering but not for evaluation. It has no ranges, locals or
+	// lifecycle. It is nil for a saved plan.
 	Outline *config.Tree
-	// UsesLocals lists, sorted, the blocks of Outline that refer to local values. What they reach through those is lost.
+	// UsesLocals lists, sorted, the blocks of Outline that refer to local values. Plan JSON omits locals, so these blocks
+	// may have dependencies that Outline lacks.
 	UsesLocals []string
 }
 
@@ -51,7 +53,7 @@ type Change struct {
 	Reason    string
 	Importing bool
 	Provider  state.Provider
-	// Before and After are closed objects, or null, with their sensitive parts marked.
+	// Before and After are null, or objects that have exactly the planned attributes, with their sensitive parts marked.
 	// The unknown parts of After are value.AfterApply, with the instance and top-level attribute as their source.
 	Before, After *value.Value
 	// ReplacePaths are the dotted paths, with no indexes, of the arguments that force replacement.

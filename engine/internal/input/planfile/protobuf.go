@@ -50,8 +50,8 @@ const (
 	changeAfterSensitive  = 4
 	changeImporting       = 5
 
-	pathSteps         = 1
-	stepName, stepKey = 1, 2
+	pathParts         = 1
+	partName, partKey = 1, 2
 )
 
 // The values of enumerations that have no table below.
@@ -78,8 +78,8 @@ var errProtobuf = errors.New("its list of changes is damaged")
 // protoReader reads tfplan. It keeps its first error, after which every message is empty.
 type protoReader struct {
 	*reader
-	err   error
-	clues clues
+	err         error
+	engineClues engineClues
 }
 
 // field is the content of a length-delimited field, or the number in a varint.
@@ -155,13 +155,14 @@ func (r *reader) readProtobuf(message []byte) error {
 		case planErrored:
 			plan.Errored = f.number != 0
 		case planApplyable, planComplete:
-			p.clues.applyable = true
+			p.engineClues.applyable = true
 		default:
 		}
 	}
-	// A false field is not written. With no error and no targets, Terraform's plan is complete.
-	p.clues.lacksApplyable = !plan.Errored && (len(plan.Targets) == 0 || slices.ContainsFunc(plan.Changes, func(c *Change) bool { return c.Action != wire.NoOp }))
-	plan.Engine = p.clues.engine(plan.Version)
+	// Protobuf omits a false field. So the lack of both fields points to OpenTofu only if Terraform would have set one:
+	// that is, when the plan has no error, and either has no targets (complete) or has changes (applyable).
+	p.engineClues.lacksApplyable = !plan.Errored && (len(plan.Targets) == 0 || slices.ContainsFunc(plan.Changes, func(c *Change) bool { return c.Action != wire.NoOp }))
+	plan.Engine = p.engineClues.engine(plan.Version)
 	return p.err
 }
 
@@ -186,7 +187,7 @@ func (p *protoReader) resource(message []byte) {
 			c.Deposed = string(f.bytes)
 		case resourceProvider:
 			c.Provider = state.ParseProvider(string(f.bytes))
-			p.clues.noteProvider(string(f.bytes))
+			p.engineClues.noteProvider(string(f.bytes))
 		case resourceReplacePaths:
 			c.ReplacePaths = append(c.ReplacePaths, dotted(p.path(f.bytes)))
 		case resourceReason:
@@ -195,7 +196,8 @@ func (p *protoReader) resource(message []byte) {
 		}
 	}
 	p.change(c, p.one(message, resourceChange).bytes)
-	// A destroy plan also drops the results of data sources from state. That is no step.
+	// A destroy plan also lists data sources as deleted. That only drops their results from state, and is not a step of
+	// the apply.
 	if p.err == nil && (c.Addr.Mode != addr.Data || c.Action != wire.Delete) {
 		p.fail(p.add(c))
 	}
@@ -230,7 +232,7 @@ func (p *protoReader) change(c *Change, message []byte) {
 		p.fail(errProtobuf)
 		return
 	}
-	// A side that is null, or equal to the other, is not written.
+	// The plan stores one value, not two, when before or after is null or they are equal.
 	before, after := values[0], values[len(values)-1]
 	if c.Action == wire.Create {
 		before = value.Null(cty.DynamicPseudoType)
@@ -242,20 +244,21 @@ func (p *protoReader) change(c *Change, message []byte) {
 
 func (p *protoReader) path(message []byte) []*value.Value {
 	var path []*value.Value
-	for number, step := range p.fields(message) {
-		if number != pathSteps {
+	for number, part := range p.fields(message) {
+		if number != pathParts {
 			continue
 		}
-		if key := p.one(step.bytes, stepKey).bytes; key != nil {
+		if key := p.one(part.bytes, partKey).bytes; key != nil {
 			path = append(path, p.value(key, nil))
 		} else {
-			path = append(path, value.String(string(p.one(step.bytes, stepName).bytes)))
+			path = append(path, value.String(string(p.one(part.bytes, partName).bytes)))
 		}
 	}
 	return path
 }
 
-// value reads a message that wraps MessagePack. Its unknowns belong to c, if there is one.
+// value reads a message that wraps a MessagePack value. If c is not nil, unknowns in the value are recorded as attributes
+// of c.
 func (p *protoReader) value(message []byte, c *Change) *value.Value {
 	m := &msgpackReader{File: p.File, rest: p.one(message, valueMsgpack).bytes, change: c}
 	v := m.value("", 0)

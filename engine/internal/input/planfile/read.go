@@ -95,14 +95,15 @@ func (r *reader) add(c *Change) error {
 	return r.Budget.Instances.Check(int64(len(r.plan.Changes)))
 }
 
-// createAndForget gives the action for a replacement that leaves the old object alone, which only has a step to create.
+// createAndForget handles a replacement that forgets the old object instead of destroying it. Its only step is a create,
+// so it is read as one, with a warning.
 func (r *reader) createAndForget(c *Change) wire.Action {
 	r.warnings = append(r.warnings, diag.Warningf("create-and-forget", hcl.Range{}, "Replacement shown as a creation",
 		"The plan creates a new %s, and forgets the old object without destroying it. Only the creation is shown.", c.Addr))
 	return wire.Create
 }
 
-// unknown returns a part of a top-level attribute that is known after apply.
+// unknown returns a "known after apply" value that stands for all or part of one top-level attribute of the change.
 func (c *Change) unknown(attribute string) *value.Value {
 	return value.AfterApply(value.Source{Instance: &c.Addr, Attribute: attribute})
 }
@@ -110,16 +111,16 @@ func (c *Change) unknown(attribute string) *value.Value {
 // dotted joins the names in a path, and leaves its indexes out.
 func dotted(path []*value.Value) string {
 	var names []string
-	for _, step := range path {
-		if step.Kind() == value.StringKind {
-			names = append(names, step.Str())
+	for _, part := range path {
+		if part.Kind() == value.StringKind {
+			names = append(names, part.Str())
 		}
 	}
 	return strings.Join(names, ".")
 }
 
-// clues are what a plan gives away about the tool that wrote it. Neither tool writes its name.
-type clues struct {
+// engineClues is the evidence for whether Terraform or OpenTofu wrote a plan. Neither tool records its name.
+type engineClues struct {
 	// applyable says that the plan has a field that only Terraform writes, from 1.8 on.
 	applyable bool
 	// lacksApplyable says that Terraform 1.8 and later would have written that field here.
@@ -128,7 +129,7 @@ type clues struct {
 	registry wire.Engine
 }
 
-func (c *clues) noteProvider(name string) {
+func (c *engineClues) noteProvider(name string) {
 	if strings.Contains(name, "registry.opentofu.org/") {
 		c.registry = wire.OpenTofu
 	} else if c.registry == "" && strings.Contains(name, "registry.terraform.io/") {
@@ -136,7 +137,7 @@ func (c *clues) noteProvider(name string) {
 	}
 }
 
-func (c *clues) engine(release string) wire.Engine {
+func (c *engineClues) engine(release string) wire.Engine {
 	v, err := version.NewVersion(release)
 	before := func(major, minor int) bool { return slices.Compare(v.Segments(), []int{major, minor}) < 0 }
 	switch {

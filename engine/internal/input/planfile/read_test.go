@@ -111,7 +111,7 @@ func TestSavedOptionsAndConfiguration(t *testing.T) {
 }
 
 func TestSnapshotKeepsModulesOutsideTheRoot(t *testing.T) {
-	files, err := snapshot(map[string][]byte{
+	files, err := configFiles(map[string][]byte{
 		manifestMember:         []byte(`[{"Key": "", "Dir": "."}, {"Key": "a", "Source": "../a", "Dir": "..\\a"}, {"Key": "b", "Source": "x/y/z", "Dir": "/data/b"}]`),
 		"tfconfig/m-/main.tf":  []byte("module \"a\" { source = \"../a\" }\nmodule \"b\" { source = \"x/y/z\" }"),
 		"tfconfig/m-a/main.tf": nil, "tfconfig/m-b/main.tf": nil,

@@ -19,12 +19,13 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The members of a saved plan. Its tfstate-prev lacks plan's edits to dependencies, so it is not read.
+// The files in a saved plan's zip archive. tfstate-prev is not read, because it lacks the dependencies that the plan
+// updated.
 const (
 	planMember     = "tfplan"
 	stateMember    = "tfstate"
 	manifestMember = "tfconfig/modules.json"
-	// modulePrefix, a module's key and "/" come before the name of each configuration file.
+	// A configuration file is stored as "tfconfig/m-KEY/NAME", where KEY is the key of its module in the manifest.
 	modulePrefix = "tfconfig/m-"
 )
 
@@ -46,7 +47,7 @@ func (r *reader) readSaved(raw []byte) *hcl.Diagnostic {
 	if problem := r.readPrior(members[stateMember]); problem != nil {
 		return problem
 	}
-	if r.plan.Files, err = snapshot(members); err != nil {
+	if r.plan.Files, err = configFiles(members); err != nil {
 		return r.Damaged(err)
 	}
 	return nil
@@ -54,7 +55,8 @@ func (r *reader) readSaved(raw []byte) *hcl.Diagnostic {
 
 var errArchive = errors.New("it is cut short or damaged, as happens when a saved plan is copied as text")
 
-// unpack returns the members that are needed. The archive's sizes are checked first, and zip refuses data that exceeds them.
+// unpack returns the files of the archive that are used. It checks their declared sizes against the limits first, and
+// package zip refuses data that is longer than declared.
 func (r *reader) unpack(raw []byte) (map[string][]byte, error) {
 	if err := r.Budget.DocumentBytes.Check(int64(len(raw))); err != nil {
 		return nil, err
@@ -94,7 +96,7 @@ func readMember(file *zip.File) ([]byte, error) {
 	return content, errors.Join(err, member.Close())
 }
 
-// manifestEntry is a module in the snapshot's list, which has the form of init's own.
+// manifestEntry is a module in the saved plan's manifest, which has the same fields as the modules.json that init writes.
 type manifestEntry struct {
 	Key     string `json:"Key"`
 	Source  string `json:"Source"`
@@ -102,8 +104,8 @@ type manifestEntry struct {
 	Dir     string `json:"Dir"`
 }
 
-// snapshot lays the configuration out as it was on disk.
-func snapshot(members map[string][]byte) (map[string]wire.Content, error) {
+// configFiles returns the configuration in a saved plan, with each file at the path that it had on disk.
+func configFiles(members map[string][]byte) (map[string]wire.Content, error) {
 	var entries []manifestEntry
 	if json.Unmarshal(members[manifestMember], &entries) != nil {
 		return nil, errors.New("its list of modules is damaged")
@@ -132,7 +134,8 @@ func snapshot(members map[string][]byte) (map[string]wire.Content, error) {
 	return files, nil
 }
 
-// relativeDir gives a place below the root module to a module that init put at an absolute path, as TF_DATA_DIR makes it do.
+// relativeDir returns a module's folder relative to the root module. With TF_DATA_DIR set, init records absolute paths;
+// those are placed under .terraform/modules.
 func relativeDir(dir string) string {
 	dir = strings.ReplaceAll(dir, `\`, "/")
 	if path.IsAbs(dir) || strings.Index(dir, ":/") == 1 {

@@ -22,7 +22,7 @@ import (
 // Empty returns the state before any apply.
 func Empty() *State { return &State{Outputs: value.Object(nil), FlagsKnown: true, Typed: true} }
 
-// file has the top-level fields of both formats, and those that give a plan away.
+// file has the top-level fields of both state formats, and those that show a file to be a plan or a schema instead.
 type file struct {
 	Version   document.Raw      `json:"version"`
 	Outputs   map[string]output `json:"outputs"`
@@ -54,7 +54,7 @@ type output struct {
 // Read reads a state in either format. An empty file is an empty state, as it is for the real tools.
 // After an error the state is empty, never nil. No diagnostic quotes a value.
 func Read(name string, raw []byte, budget *limit.Budget) (*State, hcl.Diagnostics) {
-	r := &reader{File: document.File{Name: name, Kind: document.State, Budget: budget}, lists: map[string][]addr.Resource{}, names: map[string]addr.Resource{}}
+	r := &reader{File: document.File{Name: name, Kind: document.State, Budget: budget}, dependencyLists: map[string][]addr.Resource{}, dependencyAddrs: map[string]addr.Resource{}}
 	text, problem := r.Text(raw)
 	var f file
 	if problem == nil && len(bytes.TrimSpace(text)) == 0 {
@@ -76,9 +76,9 @@ func Read(name string, raw []byte, budget *limit.Budget) (*State, hcl.Diagnostic
 type reader struct {
 	document.File
 	objects []*Object
-	// lists holds each list of dependencies by its JSON, and names each entry by its text.
-	lists map[string][]addr.Resource
-	names map[string]addr.Resource
+	// These cache parsed dependencies, which many objects repeat: each list by its JSON, and each address by its text.
+	dependencyLists map[string][]addr.Resource
+	dependencyAddrs map[string]addr.Resource
 }
 
 func (r *reader) state(f *file) (*State, error) {
@@ -167,7 +167,7 @@ func instanceKey(raw document.Raw) (addr.Key, error) {
 
 // dependencies reads a list of addresses. Keys in them are dropped, since order is kept between whole resources.
 func (r *reader) dependencies(raw document.Raw) ([]addr.Resource, error) {
-	if list, seen := r.lists[string(raw)]; seen || raw == nil {
+	if list, seen := r.dependencyLists[string(raw)]; seen || raw == nil {
 		return list, nil
 	}
 	var texts []string
@@ -176,18 +176,18 @@ func (r *reader) dependencies(raw document.Raw) ([]addr.Resource, error) {
 	}
 	list := make([]addr.Resource, len(texts))
 	for i, text := range texts {
-		resource, seen := r.names[text]
+		resource, seen := r.dependencyAddrs[text]
 		if !seen {
 			instance, err := addr.ParseInstance(text)
 			if err != nil {
 				return nil, fmt.Errorf("the dependency %w", err)
 			}
 			resource = instance.Resource()
-			r.names[text] = resource
+			r.dependencyAddrs[text] = resource
 		}
 		list[i] = resource
 	}
-	r.lists[string(raw)] = list
+	r.dependencyLists[string(raw)] = list
 	return list, nil
 }
 

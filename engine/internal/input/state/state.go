@@ -12,7 +12,7 @@ type State struct {
 	Objects []*Object
 	// Outputs is an object of the root module's outputs.
 	Outputs *value.Value
-	// FlagsKnown says that the format records create_before_destroy. "show -json" does not.
+	// FlagsKnown says that the objects' CreateBeforeDestroy can be trusted. "show -json" does not record it.
 	FlagsKnown bool
 	// Typed says that attributes of no fixed type, such as the input of terraform_data, have the type that was stored.
 	// "show -json" leaves types out, so there a list or a set reads as a tuple, and a map as an object.
@@ -25,7 +25,7 @@ type Object struct {
 	Deposed string
 	// Provider is the provider configuration. "show -json" gives only its Source.
 	Provider Provider
-	// Attributes is a closed object with its sensitive parts marked.
+	// Attributes is an object that has exactly the stored attributes, with its sensitive parts marked.
 	Attributes *value.Value
 	Tainted    bool
 	// CreateBeforeDestroy and Dependencies are as stored. Objects with equal lists share one slice.

@@ -20,7 +20,8 @@ type storedResource struct {
 	Instances []storedInstance `json:"instances"`
 }
 
-// storedInstance leaves out the depends_on that Terraform 0.12 wrote, which both tools now ignore.
+// storedInstance is one object of a storedResource. The depends_on that Terraform 0.12 wrote is not read, since both tools
+// now ignore it.
 type storedInstance struct {
 	IndexKey document.Raw `json:"index_key"`
 	Status   string       `json:"status"`
@@ -81,7 +82,8 @@ func (r *reader) storedObject(o *Object, in *storedInstance) (err error) {
 	return r.add(o)
 }
 
-// withStoredTypes opens the {"value", "type"} wrapper in which an attribute of no fixed type is stored.
+// withStoredTypes unwraps each attribute that state stores as {"value": ..., "type": ...}, as it does those of no fixed
+// type.
 func withStoredTypes(object *value.Value) *value.Value {
 	var elems []*value.Value
 	for i := range object.Len() {
@@ -102,13 +104,14 @@ func withStoredTypes(object *value.Value) *value.Value {
 	return value.SortedObject(object.Keys(), elems)
 }
 
-// sensitivePaths reads sensitive_attributes. A step that cannot be read ends its path, which then marks more.
+// sensitivePaths reads sensitive_attributes. A path is cut short at a part that cannot be read, so that too much is marked
+// sensitive and never too little.
 func sensitivePaths(encoded *value.Value) [][]*value.Value {
 	paths := make([][]*value.Value, encoded.Len())
 	for i := range paths {
-		steps := encoded.At(i)
-		for j := range steps.Len() {
-			key := steps.At(j).Get("value")
+		parts := encoded.At(i)
+		for j := range parts.Len() {
+			key := parts.At(j).Get("value")
 			if key != nil && key.IsMapping() {
 				key = key.Get("value")
 			}

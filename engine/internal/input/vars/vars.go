@@ -40,10 +40,10 @@ type Sources struct {
 type gatherer struct {
 	Sources
 	declared map[string]*config.Variable
-	// lenient says that a value for an undeclared variable is no mistake.
-	lenient bool
-	given   map[string]Given
-	diags   hcl.Diagnostics
+	// allowUndeclared says that a value for an undeclared variable is ignored, and not reported.
+	allowUndeclared bool
+	given           map[string]Given
+	diags           hcl.Diagnostics
 }
 
 // Gather returns each variable's value from the last source that gives one.
@@ -53,12 +53,12 @@ func Gather(root *config.Module, sources Sources) (map[string]Given, hcl.Diagnos
 		g.declared[v.Name] = v
 	}
 	opts := sources.Options
-	g.lenient = true
+	g.allowUndeclared = true
 	for _, name := range slices.Sorted(maps.Keys(opts.EnvVars)) {
 		g.text(name, opts.EnvVars[name], "TF_VAR_"+name)
 	}
-	// A flag is for both sides, and the variable may be newer than the previous one.
-	g.lenient = sources.Before || root.Incomplete
+	// Variable flags apply to both sides, and the previous configuration may not declare the variable yet.
+	g.allowUndeclared = sources.Before || root.Incomplete
 	names := sources.Files.Names(".")
 	for _, name := range slices.Concat(
 		matching(names, func(n string) bool { return n == "terraform.tfvars" || n == "terraform.tfvars.json" }),
@@ -72,7 +72,7 @@ func Gather(root *config.Module, sources Sources) (map[string]Given, hcl.Diagnos
 		g.object(source.Decode(opts.Variables))
 	}
 	if sources.Before {
-		g.lenient = root.Incomplete
+		g.allowUndeclared = root.Incomplete
 		g.flags(opts.BeforeVarFlags)
 	}
 	return g.given, g.diags
@@ -105,7 +105,8 @@ func (g *gatherer) flags(flags []wire.VarFlag) {
 	}
 }
 
-// text reads a value from a flag or the environment: as it stands for a string, number or bool, and otherwise as an expression.
+// text reads a value from a flag or the environment. It is taken literally if the variable has a primitive type or none,
+// and is otherwise parsed as an expression.
 func (g *gatherer) text(name, text, from string) {
 	v := g.declared[name]
 	if v == nil {
@@ -123,7 +124,7 @@ func (g *gatherer) text(name, text, from string) {
 	}
 	g.given[name] = Given{Value: parsed, From: from}
 	if diags.HasErrors() {
-		g.conceal(diags[0], v.Header, name, from)
+		g.reportInvalid(diags[0], v.Header, name, from)
 	}
 }
 
@@ -138,7 +139,7 @@ func (g *gatherer) file(name string, text []byte) {
 		v, diags := g.constant(attribute.Expr)
 		g.given[attribute.Name] = Given{Value: v, From: name, Range: attribute.Range}
 		if diags.HasErrors() {
-			g.conceal(diags[0], attribute.Expr.Range(), attribute.Name, name)
+			g.reportInvalid(diags[0], attribute.Expr.Range(), attribute.Name, name)
 		}
 	}
 }
@@ -164,8 +165,8 @@ func (g *gatherer) constant(expr config.Expr) (*value.Value, hcl.Diagnostics) {
 	return eval.New(eval.Options{Engine: g.Options.Engine, Budget: g.Budget, Files: g.Files}).Constant(expr)
 }
 
-// conceal reports a value that cannot be read, in words that do not quote it.
-func (g *gatherer) conceal(cause *hcl.Diagnostic, rng hcl.Range, name, from string) {
+// reportInvalid reports a value that cannot be read. It does not repeat the cause, which may quote a secret.
+func (g *gatherer) reportInvalid(cause *hcl.Diagnostic, rng hcl.Range, name, from string) {
 	if limit.Reported(cause) {
 		g.report(cause)
 		return
@@ -178,7 +179,7 @@ func (g *gatherer) conceal(cause *hcl.Diagnostic, rng hcl.Range, name, from stri
 const maxSuggestions = 50
 
 func (g *gatherer) undeclared(name, from string, rng hcl.Range, severity hcl.DiagnosticSeverity) {
-	if g.lenient {
+	if g.allowUndeclared {
 		return
 	}
 	hint := ""

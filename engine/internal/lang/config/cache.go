@@ -30,7 +30,7 @@ type parsedFile struct {
 	text  []byte
 	body  *hclsyntax.Body
 	diags hcl.Diagnostics
-	// tokens counts towards the limit on each use.
+	// tokens is kept because a cached file still counts towards the token limit.
 	tokens int
 	used   bool
 }
@@ -56,8 +56,8 @@ func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
 		}
 	}
 	// The text is copied because the caller may reuse its buffer for the next request.
-	file := &parsedFile{text: bytes.Clone(text), used: true, tokens: syntax.Tokens(text, strings.HasSuffix(name, ".json"), b)}
-	file.body, file.diags = parseFile(name, file.text, b)
+	file := &parsedFile{text: bytes.Clone(text), used: true}
+	file.body, file.tokens, file.diags = parseFile(name, file.text, b)
 	if c.files == nil {
 		c.files = map[cacheKey][]*parsedFile{}
 	}
@@ -65,18 +65,19 @@ func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
 	return file
 }
 
-func parseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
+func parseFile(name string, text []byte, budget *limit.Budget) (body *hclsyntax.Body, tokens int, diags hcl.Diagnostics) {
+	isJSON := strings.HasSuffix(name, ".json")
 	if problem := syntax.CheckText(name, text); problem != nil {
-		return &hclsyntax.Body{}, hcl.Diagnostics{problem}
+		return &hclsyntax.Body{}, syntax.Tokens(text, isJSON, budget), hcl.Diagnostics{problem}
 	}
-	if !strings.HasSuffix(name, ".json") {
+	if !isJSON {
 		return syntax.ParseFile(name, text, budget)
 	}
-	root, diags := syntax.ParseJSON(name, text, budget)
+	root, tokens, diags := syntax.ParseJSON(name, text, budget)
 	if root == nil {
-		return &hclsyntax.Body{}, diags
+		return &hclsyntax.Body{}, tokens, diags
 	}
 	reader := &jsonReader{budget: budget, diags: diags}
-	body := reader.body(root, fileGrammar)
-	return body, reader.diags
+	body = reader.body(root, fileGrammar)
+	return body, tokens, reader.diags
 }

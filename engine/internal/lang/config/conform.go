@@ -12,7 +12,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// conform reports what a body may not hold, and returns a copy without it. Parsed bodies are cached, so they never change.
+// conform checks a body against a grammar. It reports the arguments and blocks that are not allowed, and returns a copy
+// without them. The original is in the cache, and must not change.
 func (d *decoder) conform(body *hclsyntax.Body, g *grammar) *hclsyntax.Body {
 	kept := &hclsyntax.Body{Attributes: make(hclsyntax.Attributes, len(body.Attributes))}
 	for _, attr := range inSourceOrder(body) {
@@ -45,7 +46,7 @@ func (d *decoder) allowArgument(attr *hclsyntax.Attribute, g *grammar) bool {
 	case listed && (arg.only == "" || arg.only == d.engine):
 		return true
 	case listed && g == moduleBlock:
-		// For the other engine this is an ordinary variable.
+		// Only the other engine has this meta-argument, so here it sets an ordinary input variable.
 		return true
 	case listed:
 		d.otherEngine(attr.NameRange, "The argument "+attr.Name, arg.only)

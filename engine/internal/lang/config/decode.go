@@ -20,7 +20,7 @@ type decoder struct {
 	budget *limit.Budget
 	module *Module
 	diags  hcl.Diagnostics
-	// declared holds the place of each name that must be unique, by its description.
+	// declared holds the place of each declaration that must be unique. The key describes it, such as: resource "a" "b".
 	declared map[string]hcl.Range
 }
 
@@ -137,7 +137,7 @@ func optional(body *hclsyntax.Body, name string) Expr {
 	return nil
 }
 
-// required is optional, with an error when the argument is absent.
+// required returns an argument's expression. If there is none, it reports an error and returns nil.
 func (d *decoder) required(block *hclsyntax.Block, name string) Expr {
 	expr := optional(block.Body, name)
 	if expr == nil {
@@ -146,11 +146,11 @@ func (d *decoder) required(block *hclsyntax.Block, name string) Expr {
 	return expr
 }
 
-// body returns what a block holds besides the arguments and blocks that its grammar lists.
+// body returns a block's own arguments and nested blocks, without the meta-arguments that its grammar lists.
 func (d *decoder) body(from *hclsyntax.Body, g *grammar) Body {
 	var body Body
 	if g.blocks["_"] != nil {
-		// The escaping block holds arguments whose names would otherwise be meta-arguments.
+		// The escaping block, written _ { }, holds arguments whose names would otherwise be meta-arguments.
 		body = d.body(nested(from, "_"), providerBody)
 	}
 	for name, attr := range from.Attributes {
@@ -176,7 +176,7 @@ func (d *decoder) body(from *hclsyntax.Body, g *grammar) Body {
 	return body
 }
 
-// dynamic returns the block, or nothing after an error.
+// dynamic decodes a dynamic block. It returns a list of one block, or an empty list after an error.
 func (d *decoder) dynamic(block *hclsyntax.Block, outer *grammar) []*Block {
 	name, content := block.Labels[0], firstBlock(block.Body, "content")
 	if outer.blocks[name] != nil {

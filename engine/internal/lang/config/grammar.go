@@ -16,11 +16,11 @@ type grammar struct {
 	open bool
 	// single says that the enclosing block may have only one of these.
 	single bool
-	// reserved says that the name is set aside by the language, and has no use.
+	// reserved says that the language reserves this name, so that using it is an error.
 	reserved bool
-	// only names the one engine that has this block.
+	// only is set when just one engine has this block.
 	only wire.Engine
-	// newer names an engine that has this block only after its tested release.
+	// newer is set when an engine has this block only in releases newer than the one that plangraph models.
 	newer wire.Engine
 	// others is the form of the arguments that an open block does not list.
 	others form
@@ -34,7 +34,7 @@ type (
 type argument struct {
 	form     form
 	reserved bool
-	// only and newer are as for a block.
+	// only and newer mean the same as in grammar.
 	only, newer wire.Engine
 }
 
@@ -48,10 +48,10 @@ const (
 )
 
 var (
-	evaluated = argument{form: asTemplate}
-	literal   = argument{form: asLiteral}
-	static    = argument{form: asExpression}
-	setAside  = argument{reserved: true}
+	evaluated    = argument{form: asTemplate}
+	literal      = argument{form: asLiteral}
+	static       = argument{form: asExpression}
+	reservedName = argument{reserved: true}
 
 	reservedBlock  = &grammar{reserved: true, open: true}
 	providerBody   = &grammar{open: true}
@@ -143,7 +143,7 @@ var (
 			labels: []string{"name"}, open: true,
 			arguments: arguments{
 				"alias": literal, "version": literal, "for_each": {only: wire.OpenTofu},
-				"count": setAside, "depends_on": setAside, "source": setAside,
+				"count": reservedName, "depends_on": reservedName, "source": reservedName,
 			},
 			blocks: blocks{"_": singleBody, "lifecycle": reservedBlock, "locals": reservedBlock},
 		},

@@ -48,7 +48,7 @@ func properties(expr Expr) (list []property, ok bool) {
 	return list, true
 }
 
-// elements returns those of an array, none for null, and otherwise the value itself.
+// elements returns the elements of an array. Null has none, and any other value is its own only element.
 func elements(expr Expr) []Expr {
 	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr:
@@ -99,7 +99,8 @@ func (r *jsonReader) body(expr Expr, g *grammar) *hclsyntax.Body {
 	return body
 }
 
-// dropComments takes the comments out of what may be nested blocks. A map with such a key is far less likely.
+// dropComments removes the "//" properties from objects that may be nested blocks. With no schema, such an object could be
+// a map instead, but a map with that key is unlikely.
 func dropComments(expr Expr) {
 	for _, elem := range elements(expr) {
 		if object, ok := elem.(*hclsyntax.ObjectConsExpr); ok {
@@ -128,7 +129,8 @@ func (r *jsonReader) argument(body *hclsyntax.Body, p property, f form, g *gramm
 	r.diags = append(r.diags, duplicate("argument "+p.name, p.key, earlier.NameRange))
 }
 
-// blocks appends the blocks that expr holds. Each label that header still lacks is one more level of objects.
+// blocks appends to list the blocks that expr holds. JSON writes each label as one level of objects, so blocks recurses
+// until header has all its labels.
 func (r *jsonReader) blocks(list hclsyntax.Blocks, header hclsyntax.Block, expr Expr, g *grammar) hclsyntax.Blocks {
 	if have := len(header.Labels); have < len(g.labels) {
 		for _, p := range r.properties(expr, "the "+g.labels[have]+" of each "+header.Type+" block") {
@@ -137,7 +139,7 @@ func (r *jsonReader) blocks(list hclsyntax.Blocks, header hclsyntax.Block, expr 
 			}
 			labelled := header
 			labelled.Labels = append(slices.Clip(header.Labels), p.name)
-			// All blocks of a type share the outer keys, so a block's own place is its last label.
+			// Many blocks share the outer keys, so only the key of the last label points at this block alone.
 			labelled.TypeRange, labelled.LabelRanges = p.key, slices.Repeat([]hcl.Range{p.key}, have+1)
 			list = r.blocks(list, labelled, p.value, g)
 		}
@@ -178,7 +180,7 @@ func holdsDynamic(expr Expr) bool {
 	return len(dynamicTypes(list)) > 0 || slices.ContainsFunc(list, func(p property) bool { return holdsDynamic(p.value) })
 }
 
-// expr gives the strings in a JSON value their meaning.
+// expr parses the strings in a JSON value as templates, literals or expressions, as f says.
 func (r *jsonReader) expr(expr Expr, f form) Expr {
 	if f == asLiteral {
 		return expr

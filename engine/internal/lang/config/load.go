@@ -22,8 +22,8 @@ type Options struct {
 	Modules map[string]string
 	Budget  *limit.Budget
 	Cache   *Cache
-	// Static evaluates a module's source or version that is not a constant. The tree is the calling module,
-	// whose Children are not there yet. When Static is nil or fails, the called module is not at hand.
+	// Static evaluates a module's source or version that is not a constant. tree is the calling module, whose Children are
+	// not loaded yet. If Static is nil or fails, the called module is left unloaded, with no error.
 	Static func(tree *Tree, expr Expr) (string, bool)
 }
 
@@ -42,15 +42,15 @@ func Load(files *source.Tree, opts Options) (*Tree, hcl.Diagnostics) {
 type loader struct {
 	Options
 	files *source.Tree
-	// modules holds each folder that was loaded.
+	// modules holds each module loaded so far, by its folder.
 	modules map[string]*Module
-	// installed is the content of modules.json, once a remote module has asked for it.
+	// installed is the content of modules.json, which is read at the first call of a remote module.
 	installed map[string]installedModule
 	checked   map[callPair]bool
 
 	diags    hcl.Diagnostics
 	reported map[reportKey]bool
-	// These count towards limits. Once one is exhausted, nothing more is loaded.
+	// These are the running totals for the limits. Once a limit is exceeded, exhausted is set and nothing more is loaded.
 	calls, fileCount, bytes, tokens int64
 	exhausted                       bool
 }
@@ -76,8 +76,8 @@ func (l *loader) report(diags ...*hcl.Diagnostic) {
 	}
 }
 
-// spend adds n to a count, and reports whether loading may go on.
-func (l *loader) spend(count *int64, n int, bound limit.Limit, rng hcl.Range) bool {
+// countUp adds n to a running total, checks it against its limit, and reports whether loading may go on.
+func (l *loader) countUp(count *int64, n int, bound limit.Limit, rng hcl.Range) bool {
 	if *count += int64(n); !l.exhausted && bound.Check(*count) != nil {
 		l.exhausted = true
 		l.report(bound.Diagnostic(rng))
@@ -96,14 +96,14 @@ func (l *loader) module(dir string, names []string) *Module {
 		m.Files = append(m.Files, full)
 		text, _ := l.files.Text(full)
 		start := hcl.Range{Filename: full, Start: hcl.InitialPos, End: hcl.InitialPos}
-		if !l.spend(&l.fileCount, 1, l.Budget.Files, start) || !l.spend(&l.bytes, len(text), l.Budget.SourceBytes, start) {
+		if !l.countUp(&l.fileCount, 1, l.Budget.Files, start) || !l.countUp(&l.bytes, len(text), l.Budget.SourceBytes, start) {
 			m.Incomplete = true
 			break
 		}
 		file := l.Cache.parse(full, text, l.Budget)
 		l.report(file.diags...)
 		m.tokens += file.tokens
-		m.Incomplete = m.Incomplete || file.diags.HasErrors() || !l.spend(&l.tokens, file.tokens, l.Budget.Tokens, start)
+		m.Incomplete = m.Incomplete || file.diags.HasErrors() || !l.countUp(&l.tokens, file.tokens, l.Budget.Tokens, start)
 		if found := d.conform(file.body, fileGrammar).Blocks; isOverride(name) {
 			overrides = append(overrides, found...)
 		} else {
@@ -113,7 +113,7 @@ func (l *loader) module(dir string, names []string) *Module {
 	for _, block := range d.applyOverrides(primary, overrides) {
 		d.decode(block)
 	}
-	// What seems wrong or absent after a syntax error is most often that error again.
+	// After a syntax error, other errors in the module are mostly caused by it, so they are not reported.
 	if !m.Incomplete {
 		l.report(d.diags...)
 	}
@@ -145,7 +145,7 @@ func (l *loader) loadChildren(t *Tree) {
 	for _, call := range t.Calls {
 		child := &Tree{Path: t.Path.Child(call.Name), Parent: t, Call: call, Downloaded: t.Downloaded}
 		t.Children = append(t.Children, child)
-		if !l.spend(&l.calls, 1, l.Budget.ModuleCalls, call.Header) {
+		if !l.countUp(&l.calls, 1, l.Budget.ModuleCalls, call.Header) {
 			child.Broken = true
 			continue
 		}
@@ -173,14 +173,15 @@ func (l *loader) loadChildren(t *Tree) {
 	}
 }
 
-// spendOnCall prices each call of a module after the first. The module is parsed once, but each call has its own nodes and edges.
+// spendOnCall charges fuel for each call of a module after the first, and reports whether loading may go on. The module is
+// parsed once, but each call adds its own nodes and edges to the graph.
 func (l *loader) spendOnCall(t *Tree) bool {
-	const stepsPerNode, stepsPerToken = 80, 2
-	if t.called++; t.called == 1 {
+	const fuelPerNode, fuelPerToken = 80, 2
+	if t.callCount++; t.callCount == 1 {
 		return true
 	}
 	nodes := len(t.Variables) + len(t.Locals) + len(t.Outputs) + len(t.Resources)
-	if l.Budget.SpendOutside(int64(nodes*stepsPerNode+t.tokens*stepsPerToken)) != nil && !l.exhausted {
+	if l.Budget.SpendOutside(int64(nodes*fuelPerNode+t.tokens*fuelPerToken)) != nil && !l.exhausted {
 		l.exhausted = true
 		l.report(l.Budget.TotalSteps.Diagnostic(t.Call.Header))
 	}

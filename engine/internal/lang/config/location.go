@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
-// location is a remote module source, with the different ways to write it reduced to one.
+// location is a remote module source in normal form, so that different spellings of one source compare equal.
 type location struct {
-	// pkg has no getter, scheme, user, ".git" or public registry host.
+	// pkg names the package, such as "github.com/acme/network". It has no "git::" prefix, scheme, user, ".git" or public
+	// registry host.
 	pkg string
 	// subdir is "." for the top of the package.
 	subdir, ref string
@@ -32,7 +33,7 @@ func parseLocation(source string) location {
 			rest = after
 		}
 	}
-	// Some write the subfolder after the query.
+	// The subfolder may also follow the query, as in "?ref=v1//modules/a".
 	query, lateSubdir, _ := strings.Cut(query, "//")
 	rest, subdir, _ := strings.Cut(rest, "//")
 	if user, after, found := strings.Cut(rest, "@"); found && !strings.Contains(user, "/") {
@@ -59,7 +60,8 @@ func parseLocation(source string) location {
 	return l
 }
 
-// within returns the folder of l below that of outer. An outer with no ref stands for every ref.
+// within reports whether l is inside outer, and returns its folder relative to outer's. An outer with no ref matches any
+// ref.
 func (l location) within(outer location) (string, bool) {
 	switch {
 	case l.pkg != outer.pkg || outer.ref != "" && outer.ref != l.ref:

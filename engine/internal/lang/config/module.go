@@ -1,7 +1,7 @@
 // Package config loads a configuration into a tree of modules.
 //
-// Both syntaxes, and override files, end in the same form: every expression is an hclsyntax tree.
-// Ranges name files relative to the root module. Nothing here evaluates a resource's arguments.
+// Native syntax, JSON syntax and override files all load into the same types, in which every expression is an hclsyntax
+// tree. Ranges name files relative to the root module. Nothing here evaluates a resource's arguments.
 package config
 
 import (
@@ -16,14 +16,14 @@ import (
 // Expr is an expression. An absent one is nil.
 type Expr = hclsyntax.Expression
 
-// Tree is a module at its place among the calls.
+// Tree is a node of the module tree: the root module, or one module call with the module that it loads.
 type Tree struct {
 	Path addr.Module
 	// Parent and Call are nil for the root.
 	Parent *Tree
 	Call   *Call
-	// Module is nil when its source is not at hand or could not be loaded.
-	// Calls of the same folder share one Module.
+	// Module is nil when the request lacks the module's files, or they could not be loaded. Calls of the same folder share
+	// one Module.
 	*Module
 	// Broken says that Module is nil because of an error that was reported.
 	Broken bool
@@ -33,7 +33,7 @@ type Tree struct {
 	Children []*Tree
 }
 
-// All lists a module and all those below it, the nearest first.
+// All lists the tree and all its descendants, breadth first.
 func (tree *Tree) All() []*Tree {
 	trees := []*Tree{tree}
 	for i := 0; i < len(trees); i++ {
@@ -70,8 +70,8 @@ type Module struct {
 
 	// aliases are the configuration_aliases that a caller must pass.
 	aliases []ProviderRef
-	// tokens is its size, and called the number of calls that lead to it. Both count towards limits.
-	tokens, called int
+	// tokens is the module's size, and callCount the number of calls of it so far. spendOnCall charges fuel by them.
+	tokens, callCount int
 }
 
 // VersionConstraint is one required_version setting.
@@ -80,7 +80,7 @@ type VersionConstraint struct {
 	Range hcl.Range
 }
 
-// Decl is where a block stands.
+// Decl is a block's place in the source.
 type Decl struct {
 	// Header covers the block's type and labels. Whole covers the block up to its closing brace.
 	Header, Whole hcl.Range
@@ -175,7 +175,7 @@ type Resource struct {
 	// CreateBeforeDestroy is the place of "create_before_destroy = true", or nil.
 	CreateBeforeDestroy *hcl.Range
 	PreventDestroy      Expr
-	// IgnoreChanges holds relative traversals: each step is a TraverseAttr or a TraverseIndex.
+	// IgnoreChanges holds relative traversals, made of TraverseAttr and TraverseIndex.
 	IgnoreChanges                 []hcl.Traversal
 	IgnoreAll                     bool
 	ReplaceTriggeredBy            []Expr
@@ -212,7 +212,7 @@ type Provider struct {
 	Body        Body
 	ForEach     Expr
 
-	// configured says that the block sets something, and so is not a stand-in for a passed provider.
+	// configured says that the block sets something. An empty block only declares that the caller passes this provider.
 	configured bool
 }
 
@@ -223,7 +223,7 @@ type Check struct {
 	Asserts []Condition
 }
 
-// Moved is a moved block. Its ends are relative to its module, and are both modules or both resources.
+// Moved is a moved block. From and To are relative to its module, and are both modules or both resources.
 type Moved struct {
 	Decl
 	From, To addr.Target
@@ -240,7 +240,8 @@ type Removed struct {
 // Import is an import block.
 type Import struct {
 	Decl
-	// To is the address, whose keys may be expressions. Resource is the same without keys, relative to the module.
+	// To is the address as written, whose keys may be expressions. Resource is that address without keys, relative to the
+	// module.
 	To       Expr
 	Resource addr.Resource
 	// ID or Identity is set.

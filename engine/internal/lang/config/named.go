@@ -38,14 +38,15 @@ func (d *decoder) variable(block *hclsyntax.Block) {
 	d.module.Variables = append(d.module.Variables, v)
 }
 
-// readsVariable also accepts var["name"], and whatever else is not plainly another variable.
+// readsVariable reports whether a traversal may read the named variable. Any use of var with no attribute name, such as
+// var["x"], counts.
 func readsVariable(t hcl.Traversal, name string) bool {
 	return t.RootName() == "var" && (attrName(t, 1) == name || attrName(t, 1) == "")
 }
 
 // typeConstraint returns cty.NilType when there is none, or after an error.
 func (d *decoder) typeConstraint(expr Expr) (cty.Type, *typeexpr.Defaults) {
-	if expr == nil || !d.affordable(expr) {
+	if expr == nil || !d.cheapToEvaluate(expr) {
 		return cty.NilType, nil
 	}
 	if _, quoted := stringLiteral(expr); quoted {

@@ -15,8 +15,8 @@ func isOverride(name string) bool {
 	return name == "override" || strings.HasSuffix(name, "_override")
 }
 
-// applyOverrides merges the blocks of override files into those of the other files, and returns the whole.
-// It changes the blocks of primary, which are conform's copies.
+// applyOverrides merges the blocks of override files into those of the other files, and returns the merged list. It edits
+// the blocks of primary in place, which is safe because conform copied them from the cache.
 func (d *decoder) applyOverrides(primary, overrides hclsyntax.Blocks) hclsyntax.Blocks {
 	if len(overrides) == 0 {
 		return primary
@@ -73,7 +73,8 @@ func (d *decoder) overrideLocals(bases map[string]*hclsyntax.Body, block *hclsyn
 	}
 }
 
-// overrideSettings takes from the earlier terraform blocks whatever block sets anew.
+// overrideSettings removes from the earlier terraform blocks each setting that an override file's terraform block sets
+// again.
 func overrideSettings(earlier hclsyntax.Blocks, block *hclsyntax.Block) {
 	setting := func(b *hclsyntax.Block) string {
 		if b.Type == "backend" || b.Type == "cloud" || b.Type == "state_store" {
@@ -113,38 +114,39 @@ func (d *decoder) refuseOverrides(body *hclsyntax.Body) {
 	}
 }
 
-// merge lets each argument of override replace that of base, and its blocks of a type replace all of that type.
+// merge applies an override to base. An argument replaces the one of the same name, and nested blocks replace all those of
+// their type.
 func merge(base, override *hclsyntax.Body) {
 	replaced := map[string]bool{}
 	var added hclsyntax.Blocks
 	for _, block := range override.Blocks {
 		if block.Type == "lifecycle" {
-			dropIneffective(block.Body)
+			dropIgnoredSettings(block.Body)
 			if own := firstBlock(base, "lifecycle"); own != nil {
 				merge(own.Body, block.Body)
 				continue
 			}
 		}
-		added, replaced[madeType(block)] = append(added, block), true
-		delete(base.Attributes, madeType(block))
+		added, replaced[effectiveType(block)] = append(added, block), true
+		delete(base.Attributes, effectiveType(block))
 	}
 	base.Blocks = slices.DeleteFunc(base.Blocks, func(block *hclsyntax.Block) bool {
-		return replaced[madeType(block)] || override.Attributes[madeType(block)] != nil
+		return replaced[effectiveType(block)] || override.Attributes[effectiveType(block)] != nil
 	})
 	base.Blocks = append(base.Blocks, added...)
 	maps.Copy(base.Attributes, override.Attributes)
 }
 
-// dropIneffective removes the lifecycle settings that both tools accept in an override file, and then ignore.
-func dropIneffective(lifecycle *hclsyntax.Body) {
+// dropIgnoredSettings removes the lifecycle settings that both tools accept in an override file, and then ignore.
+func dropIgnoredSettings(lifecycle *hclsyntax.Body) {
 	delete(lifecycle.Attributes, "replace_triggered_by")
 	if list, ok := optional(lifecycle, "ignore_changes").(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 0 {
 		delete(lifecycle.Attributes, "ignore_changes")
 	}
 }
 
-// madeType returns the type of the blocks that a block, which may be dynamic, makes.
-func madeType(block *hclsyntax.Block) string {
+// effectiveType returns a block's type, which for dynamic "x" is x.
+func effectiveType(block *hclsyntax.Block) string {
 	if block.Type == "dynamic" && len(block.Labels) > 0 {
 		return block.Labels[0]
 	}

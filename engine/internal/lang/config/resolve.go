@@ -27,15 +27,16 @@ type installedModule struct {
 	Dir     string `json:"Dir"`
 }
 
-// resolve finds the module that a call names. It sets Module, or Broken, or neither when the module is not at hand.
+// resolve finds and loads the module that a call names. It sets child.Module, or child.Broken after an error. It sets
+// neither if the request merely lacks the module's files.
 func (l *loader) resolve(child *Tree) {
 	call := child.Call
 	if call.source == nil {
 		child.Broken = true
 		return
 	}
-	text, known := l.setting(child, call.source)
-	constraint, _ := l.setting(child, call.version)
+	text, known := l.sourceSetting(child, call.source)
+	constraint, _ := l.sourceSetting(child, call.version)
 	if call.Source == "" {
 		call.Source, call.Version = text, constraint
 	}
@@ -45,8 +46,8 @@ func (l *loader) resolve(child *Tree) {
 		}
 		return
 	}
-	place := parseLocation(text)
-	if constraint != "" && (isLocal(text) || place.valid && !place.registry) {
+	remote := parseLocation(text)
+	if constraint != "" && (isLocal(text) || remote.valid && !remote.registry) {
 		l.report(diag.Errorf("invalid-module-version", call.version.Range(), "Invalid version constraint",
 			"Only a module from a registry has a version. Remove this argument; for git, add ?ref= to the source."))
 	}
@@ -55,12 +56,12 @@ func (l *loader) resolve(child *Tree) {
 		return
 	}
 	child.Downloaded = true
-	if dir, given := l.givenFolder(place); given {
+	if dir, given := l.mappedFolder(remote); given {
 		l.openRequired(child, dir)
-	} else if !place.valid {
+	} else if !remote.valid {
 		l.fail(child, diag.Errorf("invalid-module-source", call.SourceRange, "Invalid module source address",
 			"%q is not a registry address or a URL. For a folder, write %q.", text, "./"+text))
-	} else if dir, found := l.installedFolder(child, place, constraint); found {
+	} else if dir, found := l.installedFolder(child, remote, constraint); found {
 		l.open(child, dir)
 	}
 }
@@ -71,8 +72,8 @@ func (l *loader) fail(child *Tree, diags ...*hcl.Diagnostic) {
 	}
 }
 
-// setting returns the value of a call's source or version.
-func (l *loader) setting(child *Tree, expr Expr) (string, bool) {
+// sourceSetting returns the value of a call's source or version, and whether that is known.
+func (l *loader) sourceSetting(child *Tree, expr Expr) (string, bool) {
 	if expr == nil {
 		return "", false
 	}
@@ -134,13 +135,14 @@ func (l *loader) openRequired(child *Tree, dir string) {
 	}
 }
 
-// givenFolder looks a source up in Options.Modules. The entry that says most about it wins.
-func (l *loader) givenFolder(place location) (dir string, found bool) {
+// mappedFolder looks a source up in Options.Modules. The most specific entry wins: that with the longest subfolder, and
+// then one with a ref.
+func (l *loader) mappedFolder(remote location) (dir string, found bool) {
 	best := -1
 	for _, text := range slices.Sorted(maps.Keys(l.Modules)) {
 		outer := parseLocation(text)
 		score := 2*len(strings.TrimPrefix(outer.subdir, ".")) + min(1, len(outer.ref))
-		if below, ok := place.within(outer); ok && score > best {
+		if below, ok := remote.within(outer); ok && score > best {
 			best, dir = score, path.Join(cmp.Or(slashed(l.Modules[text]), "."), below)
 		}
 	}
@@ -148,7 +150,7 @@ func (l *loader) givenFolder(place location) (dir string, found bool) {
 }
 
 // installedFolder looks a call up in the manifest, which may be older than the configuration.
-func (l *loader) installedFolder(child *Tree, place location, constraint string) (string, bool) {
+func (l *loader) installedFolder(child *Tree, remote location, constraint string) (string, bool) {
 	key := child.Call.Name
 	for t := child.Parent; t.Call != nil; t = t.Parent {
 		key = t.Call.Name + "." + key
@@ -162,16 +164,16 @@ func (l *loader) installedFolder(child *Tree, place location, constraint string)
 			"%s Run init again, or name the right folder with --module.", detail))
 	}
 	switch installed := parseLocation(entry.Source); {
-	case installed.pkg != place.pkg || installed.subdir != place.subdir:
+	case installed.pkg != remote.pkg || installed.subdir != remote.subdir:
 		stale("The installed copy of this module came from another source, so it is not used.")
 		return "", false
-	case installed.ref != place.ref || !satisfies(entry.Version, constraint):
+	case installed.ref != remote.ref || !satisfies(entry.Version, constraint):
 		stale("The installed copy of this module is not the version that is asked for. It is used all the same, so the real plan may differ.")
 	}
 	return path.Clean(slashed(entry.Dir)), true
 }
 
-// satisfies is false only when a release is known to be outside a constraint.
+// satisfies reports whether a release meets a version constraint. If either cannot be parsed, it is taken to.
 func satisfies(release, constraint string) bool {
 	v, err := version.NewVersion(release)
 	if err != nil {

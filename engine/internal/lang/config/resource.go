@@ -29,7 +29,7 @@ func (d *decoder) resource(block *hclsyntax.Block, mode addr.Mode) *Resource {
 		}
 	}
 	for _, c := range slices.Concat(r.Preconditions, r.Postconditions) {
-		d.refuseOwnName(r.Addr, c.Condition, c.Message)
+		d.refuseSelfReference(r.Addr, c.Condition, c.Message)
 	}
 	if mode == addr.Managed {
 		d.lifecycle(r, lifecycle)
@@ -39,8 +39,8 @@ func (d *decoder) resource(block *hclsyntax.Block, mode addr.Mode) *Resource {
 	return r
 }
 
-// refuseOwnName reports a condition that refers to its own block by address.
-func (d *decoder) refuseOwnName(own addr.Block, exprs ...Expr) {
+// refuseSelfReference reports a condition that refers to its own block by address.
+func (d *decoder) refuseSelfReference(own addr.Block, exprs ...Expr) {
 	for _, expr := range exprs {
 		for _, t := range expr.Variables() {
 			name := t.RootName() + "." + attrName(t, 1)
@@ -117,7 +117,7 @@ func (d *decoder) validTrigger(expr Expr) bool {
 	return true
 }
 
-// provisioners returns a block's connection, and those of its provisioners that run on creation.
+// provisioners returns a resource's connection block and its creation-time provisioners.
 func (d *decoder) provisioners(body *hclsyntax.Body) Body {
 	var kept Body
 	for _, block := range body.Blocks {

@@ -2,7 +2,8 @@ package config
 
 import "github.com/hashicorp/hcl/v2"
 
-// Secrets returns where the configuration writes out the values of sensitive variables.
+// Secrets returns the source ranges that may spell out the value of a sensitive or ephemeral variable: its default, and
+// the module argument that sets it.
 func (tree *Tree) Secrets() []hcl.Range {
 	if tree.Module == nil {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/diag"
 )
 
-// settings reads a terraform block. Where state is kept has no bearing on the order, so those blocks are only counted.
+// settings reads a terraform block. Backends do not affect the order of an apply, so they are only checked for duplicates.
 func (d *decoder) settings(block *hclsyntax.Block) {
 	expr := optional(block.Body, "required_version")
 	if text, ok := d.text(expr); ok {
@@ -33,7 +33,7 @@ func (d *decoder) settings(block *hclsyntax.Block) {
 func (d *decoder) requiredProvider(attr *hclsyntax.Attribute) {
 	object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
-		// The oldest form is a version constraint alone.
+		// The legacy form is a version constraint alone, as in aws = "~> 3.0".
 		d.module.ProviderVersions[attr.Name], _ = d.text(attr.Expr)
 		return
 	}

@@ -13,9 +13,10 @@ import (
 
 // This file reads the arguments whose values are needed before anything is evaluated.
 
-// affordable reports whether HCL's own evaluator, which counts no steps, may be run on an expression.
-// With no variables or functions, only a for expression multiplies the work, and by no more than the size of the whole.
-func (d *decoder) affordable(expr Expr) bool {
+// cheapToEvaluate reports whether an expression is small enough for HCL's own evaluator, which spends no fuel. With no
+// variables or functions, only a for expression can multiply the work, and at most by the number of nodes in the
+// expression.
+func (d *decoder) cheapToEvaluate(expr Expr) bool {
 	nodes, loops := 0.0, 0.0
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if _, isLoop := node.(*hclsyntax.ForExpr); isLoop {
@@ -31,9 +32,10 @@ func (d *decoder) affordable(expr Expr) bool {
 	return true
 }
 
-// constant returns the value of an expression that may refer to nothing. It fails for nil, and reports any other failure.
+// constant evaluates an expression that must have no references or function calls. It returns false for an absent
+// expression, and after reporting an error.
 func (d *decoder) constant(expr Expr, ty cty.Type) (cty.Value, bool) {
-	if expr == nil || !d.affordable(expr) {
+	if expr == nil || !d.cheapToEvaluate(expr) {
 		return cty.NilVal, false
 	}
 	v, diags := expr.Value(nil)
@@ -64,7 +66,7 @@ func (d *decoder) text(expr Expr) (string, bool) {
 	return "", false
 }
 
-// list returns the elements of a list that is written out. An absent one has none.
+// list returns the elements of a literal list, such as [a, b]. An absent expression has none.
 func (d *decoder) list(expr Expr) []Expr {
 	if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok {
 		return tuple.Exprs
@@ -107,11 +109,11 @@ func (d *decoder) dependsOn(body *hclsyntax.Body) []hcl.Traversal {
 	return list
 }
 
-// attrName returns the name that step i of a traversal reads, or "".
+// attrName returns the attribute name at position i of a traversal, or "". For var.a and 1, it is "a".
 func attrName(traversal hcl.Traversal, i int) string {
 	if i < len(traversal) {
-		if step, ok := traversal[i].(hcl.TraverseAttr); ok {
-			return step.Name
+		if attr, ok := traversal[i].(hcl.TraverseAttr); ok {
+			return attr.Name
 		}
 	}
 	return ""

@@ -37,7 +37,7 @@ func ParseValues(name string, text []byte, budget *limit.Budget) ([]*Attribute, 
 }
 
 func nativeValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
-	body, diags := syntax.ParseFile(name, text, budget)
+	body, _, diags := syntax.ParseFile(name, text, budget)
 	if diags.HasErrors() {
 		return body, diags
 	}
@@ -52,7 +52,7 @@ func nativeValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Bo
 }
 
 func jsonValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
-	root, diags := syntax.ParseJSON(name, text, budget)
+	root, _, diags := syntax.ParseJSON(name, text, budget)
 	if root == nil {
 		return &hclsyntax.Body{}, diags
 	}

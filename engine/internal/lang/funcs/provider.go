@@ -80,7 +80,7 @@ func decodeVariables(c *call) (*value.Value, error) {
 	if err := c.Budget.Spend(int64(len(text))); err != nil {
 		return nil, err
 	}
-	file, diags := syntax.ParseFile(name, text, c.Budget)
+	file, _, diags := syntax.ParseFile(name, text, c.Budget)
 	if slices.ContainsFunc(diags, limit.Reported) {
 		return nil, c.exceededBy(diags)
 	} else if diags.HasErrors() {

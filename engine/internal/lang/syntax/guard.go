@@ -10,8 +10,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 )
 
-// guard measures a text in one pass over its bytes. It follows the HCL lexer in telling code, comments
-// and template text apart, and leaves every other mistake to the parser.
+// guard checks a text against the limits, in one pass over its bytes, before the HCL parser sees it. It tells code,
+// comments and template text apart as the HCL lexer does, and leaves syntax errors to the parser.
 type guard struct {
 	name   string
 	text   []byte
@@ -20,12 +20,14 @@ type guard struct {
 
 	at      int
 	problem *hcl.Diagnostic
-	// tokens is about how many the lexer will make. Each takes some hundred bytes to parse, however short it is.
+	// tokens estimates how many tokens the lexer will make. Each costs a few hundred bytes of memory to parse, however
+	// short it is.
 	tokens int
 	// copied estimates the bytes that the parser will copy to join the pieces of templates.
 	copied int64
 	hidden []hiddenRun
-	// cuts are line starts between top-level blocks, at least pieceSize apart.
+	// cuts are the offsets at which parsePieces may split the file: line starts between top-level blocks, at least
+	// pieceSize apart.
 	cuts []int
 }
 
@@ -49,6 +51,7 @@ func (g *guard) more() bool { return g.problem == nil && g.at < len(g.text) }
 
 func (g *guard) here() hcl.Range { return rangeFrom(g.name, g.text, g.start, g.at) }
 
+// within checks n against a limit, and reports whether scanning may go on. Only the first problem is kept.
 func (g *guard) within(l limit.Limit, n int) bool {
 	if g.problem == nil && l.Check(int64(n)) != nil {
 		g.problem = l.Diagnostic(g.here())
@@ -69,26 +72,30 @@ func (g *guard) take(prefix string) bool {
 	return true
 }
 
-// shape measures the expression being read between one pair of brackets.
-type shape struct {
-	// conditionals and prefixes are the "?" operators, and the unary operators and splats, that the parser is inside.
+// exprSize measures the expression being read between one pair of brackets: how deep the parser will recurse, and how tall
+// the syntax tree will be.
+type exprSize struct {
+	// conditionals counts the "?" operators that enclose this point, and prefixes the unary operators and splats. Each is
+	// a level of recursion in the parser.
 	conditionals, prefixes int
 	// colons counts the conditionals that still wait for their ":".
 	colons int
-	// operators in a row make a tree that deep, above the tallest of their operands.
+	// operators counts the operators in a row, each of which adds a level to the tree. tallest is the height of the
+	// tallest operand so far.
 	operators, tallest int
-	// steps and inner are the current operand's traversal steps, and the height of what is in its brackets.
-	steps, inner int
+	// traversals counts the ".name" and "[key]" parts of the current operand. inner is the height of what is in its
+	// brackets.
+	traversals, inner int
 }
 
-func (s *shape) nesting() int { return s.conditionals + s.prefixes }
+func (s *exprSize) nesting() int { return s.conditionals + s.prefixes }
 
-func (s *shape) height() int { return s.operators + max(s.tallest, s.steps+s.inner) }
+func (s *exprSize) height() int { return s.operators + max(s.tallest, s.traversals+s.inner) }
 
-func (s *shape) operator() {
+func (s *exprSize) operator() {
 	s.operators++
-	s.tallest = max(s.tallest, s.steps+s.inner)
-	s.steps, s.inner, s.prefixes = 0, 0, 0
+	s.tallest = max(s.tallest, s.traversals+s.inner)
+	s.traversals, s.inner, s.prefixes = 0, 0, 0
 }
 
 func (g *guard) file() {
@@ -101,7 +108,7 @@ func (g *guard) file() {
 // code reads up to and including closer, and returns the height of its tallest expression.
 // It stops before a "}" that is not its own, since braces alone decide where the lexer leaves an interpolation.
 func (g *guard) code(closer byte, depth int) (tallest int) {
-	var s shape
+	var s exprSize
 	afterOperand := false
 	for g.within(g.budget.Nesting, depth+s.nesting()) && g.within(g.budget.OperatorChain, s.height()) {
 		tallest = max(tallest, s.height())
@@ -129,7 +136,7 @@ func (g *guard) code(closer byte, depth int) (tallest int) {
 }
 
 // operand reads a name, a number, a template or a bracketed part, if one is next.
-func (g *guard) operand(s *shape, depth int) bool {
+func (g *guard) operand(s *exprSize, depth int) bool {
 	inner := 0
 	switch c := g.text[g.at]; {
 	case isDigit(c):
@@ -141,7 +148,7 @@ func (g *guard) operand(s *shape, depth int) bool {
 	case g.take("{"):
 		inner = g.code('}', depth)
 	case g.take("["):
-		s.steps++
+		s.traversals++
 		if g.skipBlank(); g.take("*") {
 			s.prefixes++
 		}
@@ -159,8 +166,9 @@ func (g *guard) operand(s *shape, depth int) bool {
 	return true
 }
 
-// punctuation reads an operator or a separator. Line ends need no care: the next argument has its own "=" or ":".
-func (g *guard) punctuation(s *shape, afterOperand bool) {
+// punctuation reads an operator or a separator. A line end does not have to reset s, because the "=" or ":" of the next
+// argument does.
+func (g *guard) punctuation(s *exprSize, afterOperand bool) {
 	if g.take("::") || g.take("...") {
 		return
 	}
@@ -174,7 +182,7 @@ func (g *guard) punctuation(s *shape, afterOperand bool) {
 	case c == '!' || c == '-' && !afterOperand:
 		s.prefixes++
 	case c == '.':
-		s.steps++
+		s.traversals++
 	case c == '?':
 		s.operator()
 		s.conditionals++
@@ -183,13 +191,13 @@ func (g *guard) punctuation(s *shape, afterOperand bool) {
 		s.colons--
 		s.prefixes = 0
 	case c == ':' || c == ',' || c == '=':
-		*s = shape{}
+		*s = exprSize{}
 	case c == '+' || c == '-' || c == '*' || c == '/' || c == '%' || c == '<' || c == '>':
 		s.operator()
 	}
 }
 
-// skipBlank passes white space and comments.
+// skipBlank skips white space and comments.
 func (g *guard) skipBlank() {
 	for g.more() {
 		switch c := g.text[g.at]; {
@@ -230,7 +238,8 @@ func (g *guard) word() []byte {
 	return g.text[from:g.at]
 }
 
-// number bounds a literal's exponent, and its digits, which are an exponent written out.
+// number reads a number, and checks its exponent against the limit. Its length is checked too, since 1000 is as large as
+// 1e3.
 func (g *guard) number() {
 	from := g.at
 	for g.more() {

@@ -8,18 +8,18 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 )
 
-// ParseJSON parses JSON into object, tuple and literal expressions. It returns nil after an error.
-// Strings and keys are literals, and an object keeps its properties in order, repeated ones too.
-func ParseJSON(name string, text []byte, budget *limit.Budget) (hclsyntax.Expression, hcl.Diagnostics) {
+// ParseJSON parses JSON into object, tuple and literal expressions, and estimates its tokens. The expression is nil after
+// an error. Strings and keys are literals, and an object keeps its properties in order, repeated ones too.
+func ParseJSON(name string, text []byte, budget *limit.Budget) (root hclsyntax.Expression, tokens int, diags hcl.Diagnostics) {
 	g := newGuard(name, text, hcl.InitialPos, budget)
 	if problem := g.check((*guard).json); problem != nil {
-		return nil, hcl.Diagnostics{problem}
+		return nil, g.tokens, hcl.Diagnostics{problem}
 	}
 	expr, diags := json.ParseExpression(text, name)
 	if diags.HasErrors() {
-		return nil, trim(diags)
+		return nil, g.tokens, trim(diags)
 	}
-	return fromJSON(expr, text), diags
+	return fromJSON(expr, text), g.tokens, diags
 }
 
 func (g *guard) json() {
@@ -46,7 +46,8 @@ func (g *guard) json() {
 	}
 }
 
-// jsonString moves to the byte that ends a string: its closing quote or, as the parser has it, a control character.
+// jsonString moves to the byte that ends a string: its closing quote, or a control character, at which the parser stops
+// too.
 func (g *guard) jsonString() {
 	escaped := false
 	for g.at++; g.more() && g.text[g.at] >= ' ' && (escaped || g.text[g.at] != '"'); g.at++ {
@@ -54,7 +55,8 @@ func (g *guard) jsonString() {
 	}
 }
 
-// fromJSON rebuilds a well-formed JSON expression, so none of the calls in it can fail.
+// fromJSON converts a JSON expression to an hclsyntax tree. The expression parsed without errors, so the ignored
+// diagnostics are empty.
 func fromJSON(expr hcl.Expression, text []byte) hclsyntax.Expression {
 	rng := expr.Range()
 	switch text[rng.Start.Byte] {

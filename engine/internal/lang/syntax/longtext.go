@@ -15,14 +15,15 @@ import (
 // is hidden from it, behind an interpolation of the same size and line count, and put back into the tree afterwards.
 
 const (
-	fewestHiddenLines = 32
-	placeholder       = "${0"
+	minHiddenLines = 32
+	placeholder    = "${0"
 )
 
-// hiddenRun is whole lines of a template, without the last line end.
+// hiddenRun is a range of whole template lines that the parser does not see. It excludes the last line end.
 type hiddenRun struct {
 	from, to int
-	// indent is the least indentation of the lines, in a heredoc that removes it. The placeholder has as much.
+	// indent is the least indentation of the lines in a "<<-" heredoc, and otherwise 0. The placeholder is indented as
+	// much.
 	indent int
 }
 
@@ -30,7 +31,8 @@ type hiddenRun struct {
 func indentOf(line []byte) int {
 	rest := bytes.TrimLeft(line, " \t")
 	first, _ := utf8.DecodeRune(rest)
-	// The parser counts indentation in graphemes, and has more kinds of space.
+	// The parser counts indentation in graphemes, and knows more kinds of space, so leave it any line that starts
+	// unusually.
 	unusual := len(rest) > 0 && (first <= ' ' || first >= utf8.RuneSelf && !unicode.IsLetter(first))
 	if unusual || bytes.Contains(rest, []byte("${")) || bytes.Contains(rest, []byte("%{")) || bytes.IndexByte(rest, '\r') >= 0 {
 		return -1
@@ -38,10 +40,11 @@ func indentOf(line []byte) int {
 	return len(line) - len(rest)
 }
 
-// plainRun looks at the lines that come next. It returns where those that are only text end, and the part worth hiding, if any.
-// A line with content stays visible at each end, where a neighbour's "~" may trim it.
+// plainRun scans the next lines, as far as they hold only text. It returns the part of them that is worth hiding, if any,
+// and the offset at which they end. The first and last lines with content stay visible, because a "~" in a neighbouring
+// interpolation may trim them.
 func (g *guard) plainRun(marker []byte, flush bool) (run hiddenRun, end int) {
-	var solid [][2]int
+	var contentLines [][2]int
 	for end = g.at; ; {
 		line, _, complete := bytes.Cut(g.text[end:], []byte{'\n'})
 		indent := indentOf(line)
@@ -49,14 +52,14 @@ func (g *guard) plainRun(marker []byte, flush bool) (run hiddenRun, end int) {
 			break
 		}
 		if len(line)-indent >= len(placeholder) {
-			solid = append(solid, [2]int{end, end + len(line)})
+			contentLines = append(contentLines, [2]int{end, end + len(line)})
 		}
 		end += len(line) + 1
 	}
-	if len(solid) < fewestHiddenLines {
+	if len(contentLines) < minHiddenLines {
 		return hiddenRun{}, end
 	}
-	run = hiddenRun{from: solid[1][0], to: solid[len(solid)-2][1]}
+	run = hiddenRun{from: contentLines[1][0], to: contentLines[len(contentLines)-2][1]}
 	if flush {
 		run.indent = run.to
 		for line := range bytes.SplitSeq(g.text[run.from:run.to], []byte{'\n'}) {
@@ -68,7 +71,7 @@ func (g *guard) plainRun(marker []byte, flush bool) (run hiddenRun, end int) {
 	return run, end
 }
 
-// visible returns the text to parse.
+// visible returns the text to parse, with a placeholder for each hidden run.
 func (g *guard) visible() []byte {
 	if len(g.hidden) == 0 {
 		return g.text
@@ -103,7 +106,8 @@ func (g *guard) restore(root hclsyntax.Node) {
 	})
 }
 
-// restoreParts makes one literal of each sequence of text, placeholder, text, and so on.
+// restoreParts replaces each placeholder with its hidden lines, and joins them with the text on both sides into one
+// literal.
 func (g *guard) restoreParts(parts []hclsyntax.Expression, runs map[int]hiddenRun) []hclsyntax.Expression {
 	kept := parts[:0]
 	for i := 0; i < len(parts); i++ {
@@ -136,7 +140,7 @@ func literalText(expr hclsyntax.Expression) (string, bool) {
 	return "", false
 }
 
-// writeDedented leaves blank lines as they are, like the parser.
+// writeDedented writes text with indent bytes removed from each line. Like the parser, it leaves blank lines alone.
 func writeDedented(out *strings.Builder, text []byte, indent int) {
 	for line := range bytes.Lines(text) {
 		if len(bytes.TrimSpace(line)) > 0 {

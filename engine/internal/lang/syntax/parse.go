@@ -14,21 +14,23 @@ import (
 // maxDiagnostics bounds the report on one text: later syntax errors mostly follow from the first.
 const maxDiagnostics = 10
 
-// ParseFile parses a file in the native syntax. The body is never nil: after an error it holds what could be read.
-func ParseFile(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body, hcl.Diagnostics) {
+// ParseFile parses a file in the native syntax, and estimates its tokens. The body is never nil: after an error it holds
+// what could be read.
+func ParseFile(name string, text []byte, budget *limit.Budget) (body *hclsyntax.Body, tokens int, diags hcl.Diagnostics) {
 	g := newGuard(name, text, hcl.InitialPos, budget)
 	if problem := g.check((*guard).file); problem != nil {
-		return &hclsyntax.Body{}, hcl.Diagnostics{problem}
+		return &hclsyntax.Body{}, g.tokens, hcl.Diagnostics{problem}
 	}
-	body, diags := parsePieces(name, g.visible(), g.cuts)
+	body, diags = parsePieces(name, g.visible(), g.cuts)
 	if diags.HasErrors() {
 		salvage(body, errorLines(diags))
 	}
 	g.restore(body)
-	return body, trim(diags)
+	return body, g.tokens, trim(diags)
 }
 
-// Tokens returns about how many tokens a file has, in the native syntax or in JSON. It stops counting past the limit.
+// Tokens estimates the tokens of a file that will not be parsed. ParseFile and ParseJSON return the same count for one
+// that is.
 func Tokens(text []byte, isJSON bool, budget *limit.Budget) int {
 	g := newGuard("", text, hcl.InitialPos, budget)
 	if isJSON {
@@ -44,7 +46,7 @@ func ParseExpression(name string, text []byte, budget *limit.Budget) (hclsyntax.
 	return ParseExpressionAt(name, text, hcl.InitialPos, budget)
 }
 
-// ParseExpressionAt is ParseExpression for text that stands at start in its file.
+// ParseExpressionAt is ParseExpression for text that begins at the position start of its file.
 func ParseExpressionAt(name string, text []byte, start hcl.Pos, budget *limit.Budget) (hclsyntax.Expression, hcl.Diagnostics) {
 	g := newGuard(name, text, start, budget)
 	if problem := g.check((*guard).file); problem != nil {
@@ -58,7 +60,7 @@ func ParseTemplate(name string, text []byte, budget *limit.Budget) (hclsyntax.Ex
 	return ParseTemplateAt(name, text, hcl.InitialPos, budget)
 }
 
-// ParseTemplateAt is ParseTemplate for text that stands at start in its file.
+// ParseTemplateAt is ParseTemplate for text that begins at the position start of its file.
 func ParseTemplateAt(name string, text []byte, start hcl.Pos, budget *limit.Budget) (hclsyntax.Expression, hcl.Diagnostics) {
 	g := newGuard(name, text, start, budget)
 	if problem := g.check((*guard).bareTemplate); problem != nil {

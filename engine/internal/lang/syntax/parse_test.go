@@ -60,7 +60,7 @@ func TestLimits(t *testing.T) {
 		"long heredoc":          {"<<EOT\n" + rep("one line of a dashboard, with $var and 100%\n", 50_000) + "EOT", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, diags := ParseFile("main.tf", []byte("x = "+c.expr+"\n"), budget())
+			_, _, diags := ParseFile("main.tf", []byte("x = "+c.expr+"\n"), budget())
 			if got := firstID(diags); got != c.id {
 				t.Errorf("got %q, want %q: %v", got, c.id, diags)
 			}
@@ -75,7 +75,7 @@ func TestJSONLimits(t *testing.T) {
 		`[1e99999]`:                                    "limit-exponent",
 		`["\"1e99999` + strings.Repeat("[", 99) + `"]`: "",
 	} {
-		if _, diags := ParseJSON("main.tf.json", []byte(text), budget()); firstID(diags) != id {
+		if _, _, diags := ParseJSON("main.tf.json", []byte(text), budget()); firstID(diags) != id {
 			t.Errorf("%.20s: got %v, want %q", text, diags, id)
 		}
 	}
@@ -89,7 +89,7 @@ func TestLimitHasItsPlace(t *testing.T) {
 }
 
 func TestSyntaxErrorKeepsTheRest(t *testing.T) {
-	body, diags := ParseFile("main.tf", []byte("a {\n  x = 1 +\n}\nb {\n  y = 2\n}\n"), budget())
+	body, _, diags := ParseFile("main.tf", []byte("a {\n  x = 1 +\n}\nb {\n  y = 2\n}\n"), budget())
 	if !diags.HasErrors() || len(body.Blocks) == 0 {
 		t.Fatalf("got %d blocks and %v", len(body.Blocks), diags)
 	}

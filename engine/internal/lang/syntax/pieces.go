@@ -22,7 +22,8 @@ func (g *guard) noteCut() {
 	}
 }
 
-// parsePieces parses a file piece by piece. One with a mistake is parsed whole, so that the cuts never show.
+// parsePieces parses a file one piece at a time, to save memory. If a piece has an error or repeats an argument, the whole
+// file is parsed at once instead, so that the diagnostics do not depend on where it was cut.
 func parsePieces(name string, text []byte, cuts []int) (*hclsyntax.Body, hcl.Diagnostics) {
 	if len(cuts) == 0 {
 		return parseBody(name, text, hcl.InitialPos)

@@ -27,7 +27,8 @@ func errorLines(diags hcl.Diagnostics) []int {
 	return lines
 }
 
-// salvage makes what the parser recovered safe to use: an argument on one of the sorted lines becomes Unreadable.
+// salvage makes a body that was parsed with errors safe to walk. An argument that spans one of lines, the sorted numbers
+// of the lines with errors, becomes Unreadable.
 func salvage(body *hclsyntax.Body, lines []int) {
 	for _, attr := range body.Attributes {
 		if attr.SrcRange.End.Byte < attr.NameRange.End.Byte {

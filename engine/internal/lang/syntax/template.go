@@ -6,10 +6,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// The parser cuts a template's text into pieces at each line end, "$" and "%". It joins them one at a time,
-// copying the text so far and moving the later pieces down, which is quadratic. These price what plainRun cannot avoid.
+// The parser cuts a template's text into pieces at each line end, "$" and "%". It joins them one at a time, copying the
+// text so far and moving the later pieces down, which takes quadratic time. longtext.go avoids most of that. These
+// constants convert the copying that remains to fuel.
 const (
-	bytesPerStep  = 512
+	bytesPerFuel  = 512
 	bytesPerPiece = 2
 )
 
@@ -19,15 +20,15 @@ type template struct {
 	depth, directives int
 	tallest           int
 	pieces            int
-	// run is where the text since the last interpolation or directive starts.
-	run int
+	// textStart is the offset just after the last interpolation or directive.
+	textStart int
 }
 
 func (g *guard) bareTemplate() { g.lines(nil, false, 1) }
 
 // quoted reads a string after its opening quote, and returns the height of its tallest expression.
 func (g *guard) quoted(depth int) int {
-	t := template{depth: depth, run: g.at}
+	t := template{depth: depth, textStart: g.at}
 	for g.more() {
 		switch g.text[g.at] {
 		case '"':
@@ -60,7 +61,7 @@ func (g *guard) heredocMarker() (marker []byte, flush bool) {
 
 // lines reads a template up to the line that holds only marker, or with no marker to the end of the text.
 func (g *guard) lines(marker []byte, flush bool, depth int) int {
-	t := template{depth: depth, run: g.at}
+	t := template{depth: depth, textStart: g.at}
 	var run hiddenRun
 	for examined := 0; g.more(); {
 		if g.at >= examined {
@@ -68,7 +69,7 @@ func (g *guard) lines(marker []byte, flush bool, depth int) int {
 		}
 		if g.at == run.from && run.to > 0 {
 			g.hidden = append(g.hidden, run)
-			g.at, t.run = run.to+1, run.to
+			g.at, t.textStart = run.to+1, run.to
 		}
 		if line := g.restOfLine(); marker != nil && bytes.Equal(bytes.TrimSpace(line), marker) {
 			g.at += len(line)
@@ -109,14 +110,15 @@ func (g *guard) sequence(t *template) {
 	}
 	t.tallest = max(t.tallest, g.code('}', t.depth+t.directives))
 	t.pieces++
-	t.run = g.at
+	t.textStart = g.at
 }
 
+// piece counts one more piece of a template, and checks the cost of joining the pieces against the fuel limit.
 func (g *guard) piece(t *template) {
 	t.pieces++
 	g.token()
-	g.copied += int64(g.at - t.run + t.pieces*bytesPerPiece)
-	if !g.within(g.budget.ExpressionSteps, int(g.copied/bytesPerStep)) {
+	g.copied += int64(g.at - t.textStart + t.pieces*bytesPerPiece)
+	if !g.within(g.budget.ExpressionSteps, int(g.copied/bytesPerFuel)) {
 		g.problem.Detail += " The templates here are too long to parse. Move long text to a file, and read it with file()."
 	}
 }
