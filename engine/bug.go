@@ -31,11 +31,7 @@ func panicSite() []string {
 	for more := true; more && len(sites) < shown; {
 		var frame runtime.Frame
 		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
-			site := path.Base(frame.Function)
-			if frame.Line > 0 { // The WebAssembly module has no line tables.
-				site += fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
-			}
-			sites = append(sites, site)
+			sites = append(sites, fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line))
 		}
 	}
 	return sites

@@ -12,15 +12,23 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"unsafe"
 
 	"github.com/plangraph/plangraph/engine"
+	"github.com/plangraph/plangraph/wasm/gcpace"
 )
+
+// maxSoftLimit leaves room for fragmentation below the module's maximum of 1 GiB.
+const maxSoftLimit = 768 << 20
 
 var (
 	session engine.Session
 	input   []byte
 )
+
+// The module's memory never shrinks, so its heap gets no spare room. SetMemoryLimit(-1) returns the host's GOMEMLIMIT.
+func init() { gcpace.Start(gcpace.Policy{SoftLimit: min(debug.SetMemoryLimit(-1), maxSoftLimit)}) }
 
 //go:wasmexport plangraph_input
 func reserveInput(size uint32) unsafe.Pointer {

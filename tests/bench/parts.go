@@ -157,6 +157,6 @@ func (b *bench) moduleSize(ctx context.Context) error {
 		return err
 	}
 	err = writer.Close()
-	b.atMost("the module with gzip: MB", "", float64(packed.Len())/1e6, 3.5)
+	b.atMost("the module with gzip: MB", "", float64(packed.Len())/1e6, 4.3)
 	return err
 }

@@ -6,10 +6,13 @@ import (
 	"os"
 
 	"github.com/plangraph/plangraph/hostrunner/internal/cli"
+	"github.com/plangraph/plangraph/wasm/gcpace"
 )
 
 func main() {
-	spareCollections()
+	if os.Getenv("GOGC") == "" {
+		gcpace.Start(gcpace.Policy{MaxSpareHeap: 768 << 20})
+	}
 	os.Exit(cli.Run(context.Background(), cli.Process{
 		Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 	}))

@@ -17,14 +17,15 @@ import (
 
 const mainPackage = "github.com/plangraph/plangraph/wasm"
 
-// EnvModule names the variable that points Module at a file, in place of a build.
+// EnvModule is the environment variable that gives the path of a module that is already built.
 const EnvModule = "PLANGRAPH_WASM"
 
 var buildFlags = []string{
 	"-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-	// See wasm/collector.go.
+	// gcstoptheworld makes each garbage collection run to its end. WebAssembly has one thread and no preemption,
+	// so a concurrent collection can stay unfinished for a whole call, while the heap keeps growing.
 	"-ldflags=-s -w -X runtime.godebugDefault=gcstoptheworld=2",
-	// Inlining is off, bar the hot parts of the standard library, to keep the module within its size budget.
+	// Inlining makes the module larger, so it is off everywhere but in the most used parts of the standard library.
 	"-gcflags=github.com/...=-l", "-gcflags=golang.org/...=-l", "-gcflags=archive/...=-l", "-gcflags=net/...=-l",
 	"-gcflags=regexp/syntax=-l", "-gcflags=time=-l", "-gcflags=os=-l", "-gcflags=fmt=-l", "-gcflags=log=-l",
 }
@@ -69,7 +70,7 @@ func cacheEntry(key string) (string, error) {
 	return filecache.Entry(filepath.Join(root, "modules"), key)
 }
 
-// link writes the module to path in one step, so that no other process reads half of it.
+// link builds the module and renames it to path, so that no other process reads a half-written file.
 func link(ctx context.Context, path string) ([]byte, error) {
 	partial := fmt.Sprintf("%s.%d", path, os.Getpid())
 	defer os.Remove(partial)
@@ -78,7 +79,7 @@ func link(ctx context.Context, path string) ([]byte, error) {
 	}
 	module, err := os.ReadFile(partial)
 	if err == nil {
-		_ = os.Rename(partial, path) // On Windows this fails while another process reads the same bytes there.
+		_ = os.Rename(partial, path) // On Windows this fails while another process is reading its own, identical build.
 	}
 	return module, err
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// maxPages is 1 GiB.
+// maxPages limits the module's memory to 1 GiB, in pages of 64 KiB.
 const maxPages = 16384
 
 // From the WebAssembly binary format.
@@ -23,7 +23,8 @@ const (
 
 var errUnexpected = errors.New("the Go toolchain wrote a module of an unexpected form")
 
-// finish makes the changes to a linked module that the linker has no flag for.
+// finish makes two changes that Go's linker has no flag for: it limits the memory, and joins the data segments.
+// Both rely only on the WebAssembly binary format, and leave the code and the initial memory as they are.
 func finish(module []byte) ([]byte, error) {
 	in := &reader{rest: module}
 	out := slices.Clone(in.take(headerSize))
@@ -46,29 +47,28 @@ func finish(module []byte) ([]byte, error) {
 	return out, nil
 }
 
-// withMaximum bounds the memory. Go sets no maximum, and a JavaScript host cannot add one.
+// withMaximum adds a maximum size to the memory section. Go sets no maximum, and a JavaScript host cannot add one.
 func withMaximum(section *reader) []byte {
 	section.expect(1, noMaximum)
 	return binary.AppendUvarint(binary.AppendUvarint([]byte{1, hasMaximum}, section.number()), maxPages)
 }
 
-// asOneSegment joins the data. Go cuts it into as many as 100,000 segments to leave out runs of
+// asOneSegment joins the segments of the data section. Go cuts the data into as many as 100,000 segments to leave out runs of
 // zeros, and their headers compress far worse than the zeros do.
 func asOneSegment(section *reader) []byte {
 	var image []byte
 	for count := section.number(); count > 0 && !section.failed; count-- {
 		section.expect(activeSegment, opI32Const)
-		offset := int(section.number()) // It is signed, but never negative, and then reads the same.
+		offset := int(section.number()) // The offset is a signed number, but one that is not negative decodes the same way.
 		section.expect(opEnd)
 		data := section.take(section.number())
 		image = append(image, make([]byte, max(0, offset+len(data)-len(image)))...)
 		copy(image[offset:], data)
 	}
-	dropLineTables(image)
 	return append(binary.AppendUvarint([]byte{1, activeSegment, opI32Const, 0, opEnd}, uint64(len(image))), image...)
 }
 
-// reader gives zeros once it has failed.
+// reader decodes the binary format. After an error it sets failed, and every read returns zero.
 type reader struct {
 	rest   []byte
 	failed bool

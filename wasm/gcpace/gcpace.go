@@ -1,0 +1,56 @@
+// Package gcpace decides when Go's garbage collector runs, for the command line and the WebAssembly module.
+// Go's own rule, to collect when the heap has doubled, makes a plan spend much of its time collecting.
+//
+// It is not a part of plangraph's API. It is outside an internal folder only so that both programs can import it.
+package gcpace
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// minGoal is the heap size that a small plan may reach between collections.
+	minGoal = 16 << 20
+	// largeHeap is the live size from which a collection is slow enough to be worth putting off.
+	largeHeap = 96 << 20
+	// runtimeMinHeap is the size that the runtime applies GOGC to when less than that is live.
+	runtimeMinHeap = 4 << 20
+)
+
+// Policy says how much memory a program can spare. Sizes are in bytes, and zero turns a setting off.
+type Policy struct {
+	// MaxSpareHeap lets a large heap grow fourfold between collections, up to this size.
+	MaxSpareHeap uint64
+	// SoftLimit is used as GOMEMLIMIT, but is raised whenever the memory in use comes close to it.
+	// Under a fixed limit, a program that has reached it collects at every allocation, and hangs rather than fails.
+	SoftLimit int64
+}
+
+// Start applies the policy now, and again after every collection.
+func Start(policy Policy) {
+	samples := []metrics.Sample{
+		{Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+	}
+	metrics.Read(samples)
+	live := max(runtimeMinHeap, samples[0].Value.Uint64())
+	debug.SetGCPercent(int(policy.goal(live)*100/live) - 100)
+	if policy.SoftLimit > 0 {
+		used := int64(samples[1].Value.Uint64() - samples[2].Value.Uint64() - samples[3].Value.Uint64())
+		debug.SetMemoryLimit(max(policy.SoftLimit, used+used/6))
+	}
+	// Nothing refers to this object, so the next collection frees it and runs the cleanup.
+	runtime.AddCleanup(new(*int), Start, policy)
+}
+
+// goal returns the heap size at which to collect again, given the size that survived the last collection.
+func (p Policy) goal(live uint64) uint64 {
+	if live < largeHeap {
+		return max(2*live, minGoal)
+	}
+	return max(2*live, min(4*live, p.MaxSpareHeap))
+}
