@@ -64,7 +64,7 @@ func (o Order) compareGolden(path string) error {
 
 // goldenLines holds no waves, joins or reasons, so it changes only when the order does.
 func (o Order) goldenLines() ([]string, error) {
-	view, err := ask[wire.View](wire.Call{Op: wire.CallView, Request: o.request, View: wire.ViewOptions{Refresh: o.refresh}})
+	view, err := ask[wire.View](o.native, wire.Call{Op: wire.CallView, Request: o.request, View: wire.ViewOptions{Refresh: o.refresh}})
 	if err != nil {
 		return nil, err
 	}

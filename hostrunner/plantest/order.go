@@ -14,12 +14,14 @@ const maxListedSteps = 30
 //
 // Its assertions take a step's id, such as "destroy aws_subnet.a[0]", or the address of an instance,
 // a resource or a module, which stands for all of its steps. An operation before an address, as in
-// "create module.zones", narrows those. A name that matches no step fails the test.
+// "create module.zones", keeps only the steps with that operation.
+// A name that matches no step fails the test.
 type Order struct {
 	t       T
 	request *wire.Request
 	graph   wire.Graph
 	refresh bool
+	native  bool
 }
 
 // AssertBefore checks that every step of a finishes before any step of b starts.
@@ -108,7 +110,7 @@ func (o Order) explain(a, b string) string {
 		return "both include " + a
 	}
 	question := wire.Question{A: a, B: b, Refresh: o.refresh}
-	answer, err := ask[wire.Explanation](wire.Call{Op: wire.CallWhy, Request: o.request, Question: question})
+	answer, err := ask[wire.Explanation](o.native, wire.Call{Op: wire.CallWhy, Request: o.request, Question: question})
 	if err != nil {
 		return fmt.Sprintf("that does not hold for %s and %s, and asking why failed: %v", a, b, err)
 	}
@@ -131,7 +133,7 @@ func describeLink(link wire.Link) string {
 	return text
 }
 
-// lines ends a sentence with a list, one item a line.
+// lines returns a colon and the items, one on each line, or "" if there are none.
 func lines(items []string) string {
 	if len(items) == 0 {
 		return ""

@@ -9,6 +9,7 @@
 // It needs no providers, credentials or Terraform. Plans come from plangraph.wasm under wazero. The
 // first use builds the module with the go command on PATH and compiles it; both are cached in the
 // user's cache folder. Set PLANGRAPH_WASM to use a module that is already built.
+// To skip all that and start at once, set [Inputs.Native], or PLANGRAPH_NATIVE=1 in the environment.
 //
 // Everything here is safe under t.Parallel.
 package plantest
@@ -16,19 +17,15 @@ package plantest
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/plangraph/plangraph/engine/wire"
-	"github.com/plangraph/plangraph/hostrunner"
 	"github.com/plangraph/plangraph/hostrunner/internal/gather"
-	"github.com/plangraph/plangraph/hostrunner/internal/wasmbuild"
 )
 
 // T is the part of [testing.TB] that this package uses.
@@ -40,7 +37,7 @@ type T interface {
 }
 
 // Inputs are what is planned beside the configuration. The zero value plans a first apply.
-// Its paths are like the configuration's own: on disk for [Dir], and in the file system for [FS].
+// Its paths are on disk for [Dir], and in fsys for [FS].
 type Inputs struct {
 	// Before is the folder of the previous configuration, which is taken as fully applied.
 	Before string
@@ -52,11 +49,14 @@ type Inputs struct {
 	Options   wire.Options
 	// AllowErrors lets the test go on with the partial result of a plan that has errors or a cycle.
 	AllowErrors bool
+	// Native plans with package engine, inside the test's own process, so there is no module to build or compile.
+	// The results are the same, but memory is not capped. PLANGRAPH_NATIVE=1 sets this for every plan.
+	Native bool
 }
 
 // Plan is a planned change. An assertion that fails marks the test as failed, and lets it go on.
 type Plan struct {
-	// Order is that of the apply.
+	// Order is the order of the apply.
 	Order
 	// Refresh is the order in which plan reads the objects that exist.
 	Refresh Order
@@ -83,19 +83,11 @@ func FS(t T, fsys fs.FS, dir string, inputs Inputs) *Plan {
 	return newPlan(t, files{open, read}, dir, inputs)
 }
 
-// files is where the paths of a plan's inputs lead.
+// files reads a plan's inputs, from the disk or from an fs.FS.
 type files struct {
 	open func(dir string) (*gather.Tree, error)
 	read func(name string) ([]byte, error)
 }
-
-var sharedRunner = sync.OnceValues(func() (*hostrunner.Runner, error) {
-	module, err := wasmbuild.Module(context.Background())
-	if err != nil {
-		return nil, err
-	}
-	return hostrunner.Compile(context.Background(), module, hostrunner.Config{CacheDir: hostrunner.DefaultCacheDir()})
-})
 
 func newPlan(t T, from files, dir string, inputs Inputs) *Plan {
 	t.Helper()
@@ -111,23 +103,23 @@ func newPlan(t T, from files, dir string, inputs Inputs) *Plan {
 		t.Logf("assumed: %s %s", assumption.Text, assumption.Remedy)
 	}
 	return &Plan{
-		Order:   Order{t: t, request: request, graph: result.Graph},
-		Refresh: Order{t: t, request: request, graph: result.Refresh, refresh: true},
+		Order:   Order{t: t, native: inputs.Native, request: request, graph: result.Graph},
+		Refresh: Order{t: t, native: inputs.Native, request: request, graph: result.Refresh, refresh: true},
 		Result:  result,
 	}
 }
 
-// plan returns the result, and a request with every file that it needed.
+// plan returns the request, completed with every file that the engine asked for, and its result.
 func plan(from files, dir string, inputs Inputs) (*wire.Request, *wire.Result, error) {
 	request, sources, err := from.load(dir, inputs)
 	if err != nil {
 		return nil, nil, err
 	}
-	runner, err := sharedRunner()
+	session, err := openSession(inputs.Native)
 	if err != nil {
 		return nil, nil, err
 	}
-	ctx, session := context.Background(), runner.NewSession()
+	ctx := context.Background()
 	defer session.Close(ctx)
 	reply, err := sources.Settle(request, func(call wire.Call) (wire.Reply, error) { return session.Do(ctx, call) })
 	if err == nil && (reply.Status == wire.StatusOK || reply.Status == wire.StatusLimit) {
@@ -170,27 +162,6 @@ func (f files) readIfNamed(name string) ([]byte, error) {
 	return f.read(name)
 }
 
-// ask makes one call on any free instance.
-func ask[Body any](call wire.Call) (*Body, error) {
-	runner, err := sharedRunner()
-	if err != nil {
-		return nil, err
-	}
-	call.Format = wire.JSON
-	return decode[Body](runner.Do(context.Background(), call))
-}
-
-func decode[Body any](reply wire.Reply, err error) (*Body, error) {
-	if err != nil {
-		return nil, err
-	}
-	if len(reply.Body) == 0 {
-		return nil, errors.New(reply.Message)
-	}
-	body := new(Body)
-	return body, json.Unmarshal(reply.Body, body)
-}
-
 func describeErrors(result *wire.Result) string {
 	var text strings.Builder
 	for _, diagnostic := range result.Diagnostics {
@@ -207,7 +178,7 @@ func describeErrors(result *wire.Result) string {
 	return text.String()
 }
 
-// place starts a line with a source position, if there is one.
+// place returns a prefix such as "main.tf:3: ", or "" for a nil range.
 func place(r *wire.Range) string {
 	switch {
 	case r == nil:
