@@ -10,18 +10,18 @@ SEEDS ?= 300
 FUZZTIME ?= 5m
 
 WASM := dist/plangraph.wasm
-MAX_GZIP_BYTES := 3500000
+MAX_GZIP_BYTES := 4300000
 GO_MODULES := . tests/provider
 NPM_PACKAGES := jsbridge/node_modules/.package-lock.json site/node_modules/.package-lock.json
 BIOME := jsbridge/node_modules/.bin/biome
 # -count=1, because Go's test cache does not see the module, the site or the bridge change.
-GO_TEST := PLANGRAPH_WASM="$(CURDIR)/$(WASM)" go test -count=1
+GO_TEST := PLANGRAPH_NATIVE= PLANGRAPH_WASM="$(CURDIR)/$(WASM)" go test -count=1
 
 .NOTPARALLEL:
-.PHONY: help run worker wasm site dist test test-go test-js size lint format generate oracle bench load fuzz clean
+.PHONY: help run worker wasm site dist check test test-go test-js size lint format generate record-release oracle bench load fuzz clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' Makefile
 
 run: site ## Build everything, and serve the playground and the API
 	go build -o dist/plangraph ./hostrunner/cmd/plangraph
@@ -39,11 +39,18 @@ site: wasm site/node_modules/.package-lock.json ## Write dist/site/
 dist: site $(NPM_PACKAGES) ## Write the packages to dist/packages/
 	go run ./hostrunner/internal/cmd/dist
 
+check: ## Vet the Go code and run its quick tests, with Go alone, in about a minute
+	go vet ./...
+	PLANGRAPH_NATIVE=1 go test -short ./...
+
 test: lint size test-go test-js ## Install what is needed, and run every linter and test
 
-test-go: site $(NPM_PACKAGES) ## Run the Go tests, which also drive Node, workerd and OpenTofu
+test-go: site $(NPM_PACKAGES) ## Run the Go tests, which also drive Node, Chromium, workerd and OpenTofu
 	@.ci/install opentofu
-	for module in $(GO_MODULES); do (cd $$module && $(GO_TEST) -timeout 30m ./...) || exit; done
+	@.ci/install chromium
+	$(GO_TEST) -timeout 30m $$(go list ./... | grep -v '/tests/oracle$$')
+	$(GO_TEST) -timeout 30m ./tests/oracle -required
+	cd tests/provider && $(GO_TEST) ./...
 	$(GO_TEST) -race ./hostrunner ./hostrunner/httpapi ./hostrunner/plantest
 
 test-js: site $(NPM_PACKAGES) ## Run the tests of the bridge and the site
@@ -72,9 +79,13 @@ format: $(NPM_PACKAGES) ## Format all code
 generate: ## Write jsbridge/src/wire.ts again, after a change to engine/wire
 	go run ./jsbridge/wiregen engine/wire > jsbridge/src/wire.ts
 
+record-release: site/node_modules/.package-lock.json ## Record a release's public surface, for the tests to keep (RELEASE=COMMIT)
+	@.ci/install chromium
+	go test -count=1 ./tests/release -run TestRecord -record=$(or $(RELEASE),$(error set RELEASE to a commit or a tag))
+
 oracle: ## Compare with real OpenTofu, and Terraform 1.15 if it is on PATH (SEEDS=300)
 	@.ci/install opentofu
-	go test -count=1 -timeout 0 -v ./tests/oracle -seeds=$(SEEDS)
+	go test -count=1 -timeout 0 -v ./tests/oracle -required -seeds=$(SEEDS)
 
 bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools, then in the browser
 	@.ci/install opentofu

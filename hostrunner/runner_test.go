@@ -19,6 +19,9 @@ import (
 
 func compile(t testing.TB, config hostrunner.Config) *hostrunner.Runner {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds the WebAssembly module")
+	}
 	module, err := wasmbuild.Module(t.Context())
 	if err != nil {
 		t.Fatal(err)

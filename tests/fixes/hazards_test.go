@@ -4,29 +4,49 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/plangraph/plangraph/tests/hazards"
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-// TestHazardCases carries out every fix of every case in tests/hazards.
+// TestHazardCases carries out every fix of every case in tests/hazards. It compares which fixes are verified
+// with testdata/verified.txtar, so that a fix that is lost, or no longer verified, fails its case.
 func TestHazardCases(t *testing.T) {
-	findings, verified := 0, 0
+	const path = "testdata/verified.txtar"
+	archive := must(txtar.ParseFile(path))(t)
 	for _, c := range must(hazards.All())(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			result := plan(t, c.Request)
 			checkFixes(t, c.Request, result)
+			var got strings.Builder
 			for _, f := range result.Findings {
-				if findings++; len(f.Fixes) > 0 && f.Fixes[0].Verified {
-					verified++
-				} else {
-					t.Logf("advice only: %s", f.ID)
+				got.WriteString(f.ID + ":")
+				for _, fix := range f.Fixes {
+					got.WriteString(map[bool]string{true: " verified", false: " advice"}[fix.Verified])
 				}
+				got.WriteString("\n")
 			}
+			want := replaceSection(archive, c.Name, got.String())
+			compare(t, path, want, got.String(), txtar.Format(archive))
 		})
 	}
-	t.Logf("%d of %d findings have a verified first fix", verified, findings)
+}
+
+// replaceSection sets a section of a sorted archive, or removes it when text is empty. It returns the former text.
+func replaceSection(archive *txtar.Archive, name, text string) (former string) {
+	i, found := slices.BinarySearchFunc(archive.Files, name, func(f txtar.File, name string) int { return strings.Compare(f.Name, name) })
+	if found {
+		former = string(archive.Files[i].Data)
+		archive.Files = slices.Delete(archive.Files, i, i+1)
+	}
+	if text != "" {
+		archive.Files = slices.Insert(archive.Files, i, txtar.File{Name: name, Data: []byte(text)})
+	}
+	return former
 }
 
 // TestFirstFixes compares the first fix of one case for each rule with testdata/first/RULE.txt.

@@ -25,7 +25,7 @@ import (
 
 const modulePath = "../../dist/plangraph.wasm"
 
-// cleanups stop what the tests share.
+// cleanups stop the shared hosts, after the last test.
 var (
 	cleanups     []func()
 	cleanupsLock sync.Mutex
@@ -44,11 +44,14 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// shared makes a value for the first test that asks for it.
+// shared returns a getter that calls start once, for the first test that uses it, and gives every test that result.
 func shared[T any](start func() (T, error)) func(*testing.T) T {
 	once := sync.OnceValues(start)
 	return func(t *testing.T) T {
 		t.Helper()
+		if testing.Short() {
+			t.Skip("it starts the hosts")
+		}
 		for _, path := range []string{modulePath, "../../dist/site", "../../jsbridge/node_modules"} {
 			if _, err := os.Stat(path); err != nil && os.Getenv("CI") == "" {
 				t.Skipf("%v; run `make test-go`", err)
@@ -68,6 +71,8 @@ type process struct {
 	pid int
 	// token is the bearer token that requests carry.
 	token string
+	// closesIdle is set for workerd, which closes a connection that has been idle for five seconds.
+	closesIdle bool
 }
 
 // launch starts a host, and waits for the line of JSON with its address.
@@ -100,7 +105,7 @@ func launch(cmd *exec.Cmd, stop func(stdin io.Closer)) (process, error) {
 	return process{}, fmt.Errorf("%s ended without listening:\n%s", cmd, &said)
 }
 
-// access is how a server is set up.
+// access is the bearer token that a server requires, and the origin that it allows.
 type access struct{ token, origin string }
 
 var guarded = access{token: "open-sesame", origin: "https://docs.example.com"}
@@ -111,7 +116,7 @@ func script(name string, a access) func(*testing.T) process {
 		cmd.Dir = "../../jsbridge"
 		cmd.Env = append(os.Environ(), "PLANGRAPH_TOKEN="+a.token, "PLANGRAPH_ORIGINS="+a.origin)
 		started, err := launch(cmd, func(stdin io.Closer) { stdin.Close() })
-		started.token = a.token
+		started.token, started.closesIdle = a.token, name == "workerd"
 		return started, err
 	})
 }
@@ -229,9 +234,11 @@ func (p process) send(method, target string, body []byte, header map[string]stri
 		return exchange{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	// workerd closes a connection that has been idle for five seconds, which on a busy machine can cross with a request.
-	// This lets the client send that one again, on a new connection.
-	request.Header["Idempotency-Key"] = nil
+	if p.closesIdle {
+		// On a busy machine the server can close a connection just as a request is written to it. With this key,
+		// which is not sent, net/http repeats a request whose reused connection closed before any answer came.
+		request.Header["Idempotency-Key"] = nil
+	}
 	if p.token != "" {
 		request.Header.Set("Authorization", "Bearer "+p.token)
 	}

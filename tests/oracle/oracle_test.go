@@ -21,10 +21,10 @@ import (
 var (
 	cacheFlag    = flag.String("cache", "", "`folder` of earlier runs of the real tools (default: in the user's cache folder)")
 	outFlag      = flag.String("out", filepath.Join("..", "..", "dist", "oracle"), "`folder` for the scenarios of disagreements")
-	requiredFlag = flag.Bool("required", false, "fail, and do not skip, when OpenTofu is not on PATH")
+	requiredFlag = flag.Bool("required", false, "fail, and do not skip, when the right OpenTofu is not on PATH")
 )
 
-// oracle is the real tools at hand, OpenTofu first.
+// oracle holds the real tools that are installed, OpenTofu first.
 type oracle struct {
 	tools []realtool.Tool
 	cache realtool.Cache
@@ -32,6 +32,9 @@ type oracle struct {
 
 func newOracle(t *testing.T) oracle {
 	t.Helper()
+	if testing.Short() && !*requiredFlag {
+		t.Skip("it runs the real tools")
+	}
 	o := oracle{cache: realtool.Cache(*cacheFlag)}
 	if o.cache == "" {
 		dir, err := os.UserCacheDir()

@@ -20,6 +20,9 @@ func publish(t *testing.T) string {
 }
 
 func TestLibraryFromAGitURL(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the WebAssembly module")
+	}
 	goEnv := func(name string) string { return strings.TrimSpace(run(t, checkout, nil, "go", "env", name)) }
 	env := []string{
 		"GIT_CONFIG_COUNT=1",

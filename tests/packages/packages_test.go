@@ -29,7 +29,7 @@ var checkout, _ = filepath.Abs("../..")
 func command(t *testing.T, dir string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	cmd.Dir = dir
-	cmd.Env = append(append(cmd.Environ(), "PLANGRAPH_WASM=", "PLANGRAPH_DIST="), env...)
+	cmd.Env = append(append(cmd.Environ(), "PLANGRAPH_WASM=", "PLANGRAPH_DIST=", "PLANGRAPH_NATIVE="), env...)
 	return cmd
 }
 
@@ -70,6 +70,9 @@ func read(t *testing.T, path ...string) string {
 }
 
 func TestRelease(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds every package")
+	}
 	for _, path := range []string{"dist/site", "jsbridge/node_modules", "site/node_modules"} {
 		if _, err := os.Stat(filepath.Join(checkout, path)); err != nil && os.Getenv("CI") == "" {
 			t.Skipf("%v; run `make test-go`", err)
