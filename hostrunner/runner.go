@@ -27,7 +27,7 @@ import (
 const (
 	pagesPerMiB  = 16
 	maxMemoryMiB = 1024
-	// maxIdleBytes is the largest instance worth reusing: its memory never shrinks.
+	// maxIdleBytes is the most memory that an instance may have and still be reused, since its memory never shrinks.
 	maxIdleBytes = 64 << 20
 )
 
@@ -39,7 +39,7 @@ type Config struct {
 	// CacheDir keeps compiled code between processes, which saves several seconds at each start.
 	// There is no cache when it is empty or cannot be written. See [DefaultCacheDir].
 	CacheDir string
-	// MaxMemoryMiB caps each instance. The default, and the most, is 1024.
+	// MaxMemoryMiB caps the memory of each instance. The default is 1024, which is also the maximum.
 	MaxMemoryMiB int
 	// Interruptible makes a running call stop when its context ends, and lets the host's garbage
 	// collector run during a call. Calls are several times slower. Set it in a server.
@@ -107,7 +107,7 @@ func openCache(config Config, module []byte) wazero.CompilationCache {
 
 // Do answers one call, which must not use Keep; for that, see [Runner.NewSession].
 //
-// Whatever the engine says, a bad request included, is in the reply. An error means that the
+// The engine's own failures, such as a bad request, are in the reply's status. An error means that the
 // instance failed: it is [ErrLimit], the context's error, or a crash. The next call gets a new
 // instance. Each concurrent call has its own instance, so bound their number to bound memory.
 func (r *Runner) Do(ctx context.Context, call wire.Call) (wire.Reply, error) {

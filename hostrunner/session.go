@@ -33,7 +33,7 @@ type Session struct {
 // NewSession returns a session. Close it to free its instance.
 func (r *Runner) NewSession() *Session { return &Session{runner: r} }
 
-// Do is like [Runner.Do], and allows Keep. After an error the session still works, but what was kept is gone.
+// Do is like [Runner.Do], and allows Keep. After an error the session still works, but has lost its kept results.
 func (s *Session) Do(ctx context.Context, call wire.Call) (wire.Reply, error) {
 	message, err := codec.EncodeCall(call, nil)
 	if err != nil {
@@ -57,7 +57,7 @@ func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) 
 		return wire.Reply{}, err
 	}
 	output, err := s.exchange(ctx, message)
-	// A context that ends just as the call returns may still close the instance, under its next caller.
+	// If the context ended just as the call returned, wazero may still close the instance. So do not reuse it.
 	if err = cmp.Or(ctx.Err(), s.explain(err)); err != nil {
 		_ = s.Close(ctx)
 		return wire.Reply{}, err
@@ -90,9 +90,9 @@ func (s *Session) start(ctx context.Context) error {
 	instance, err := s.runner.runtime.InstantiateModule(ctx, s.runner.compiled, wazero.NewModuleConfig().
 		WithName("").
 		WithStartFunctions("_initialize").
-		// The collector works harder well before the cap, so that garbage alone never reaches it.
+		// A soft limit well below the cap makes the module collect its garbage before it runs out of memory.
 		WithEnv("GOMEMLIMIT", fmt.Sprintf("%dMiB", s.runner.memoryMiB*7/10)).
-		// With a real clock, the runtime rations its collections by the time that they take, and so by the host's load.
+		// The clock is a counter. With a real one, Go limits the time spent collecting, so memory use would depend on the host's load.
 		WithNanotime(func() int64 { clock++; return clock }, 1).
 		WithRandSource(rand.Reader).
 		WithStdout(&s.stdout).
@@ -103,7 +103,7 @@ func (s *Session) start(ctx context.Context) error {
 	return err
 }
 
-// explain names the cause of a failed call. It passes on nothing that the module printed,
+// explain turns a failed call's error into one for the caller. It never includes what the module printed,
 // which could quote the request.
 func (s *Session) explain(err error) error {
 	if err == nil {

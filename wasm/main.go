@@ -41,7 +41,7 @@ func call() {
 	message := input
 	input = nil
 	if err := session.Handle(os.Stdout, message); err != nil {
-		panic(err) // A trap is the only way left to tell the host.
+		panic(err) // Standard output has failed, so a trap is the only way to tell the host.
 	}
 }
 

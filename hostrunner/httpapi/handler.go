@@ -36,7 +36,7 @@ type Options struct {
 	Timeout time.Duration
 	// MaxBodyBytes is the largest request. The default is 32 MiB.
 	MaxBodyBytes int64
-	// Limits lower the engine's limits for every call. The default is LimitsFor(512).
+	// Limits are upper bounds on the limits that any request asks for. The default is LimitsFor(512).
 	Limits wire.Limits
 	// Logger gets one record for each request, without its body, query or headers. By default there is none.
 	Logger *slog.Logger
@@ -58,7 +58,8 @@ func LimitsFor(memoryMiB int) wire.Limits {
 type handler struct {
 	engine Engine
 	Options
-	// admitted has a slot for each call that is read, waiting or running, and running one for each of the last.
+	// admitted and running are semaphores. A call holds a slot of admitted from when its body is read until it is answered,
+	// and a slot of running while the engine works on it.
 	admitted, running chan struct{}
 }
 
@@ -134,7 +135,8 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) response {
 	return h.run(r.Context(), call, request)
 }
 
-// run answers at the deadline even if the engine cannot be stopped. Its slot is then held until it ends.
+// run calls the engine, and answers at the deadline even if the engine cannot be stopped.
+// The call then keeps its slot in h.running until the engine returns.
 func (h *handler) run(ctx context.Context, call wire.Call, request json.RawMessage) response {
 	select {
 	case h.running <- struct{}{}:

@@ -20,7 +20,7 @@ import (
 	"github.com/plangraph/plangraph/hostrunner/httpapi"
 )
 
-// These tests cover what needs control of the engine. tests/hosts holds the handler to docs/openapi.yaml.
+// These tests use a fake engine. tests/hosts checks the handler against the OpenAPI file, with the real one.
 
 type engineFunc func() error
 

@@ -34,7 +34,7 @@ func (r route) allows(method string) bool {
 	return method == r.method || method == http.MethodHead && r.method == http.MethodGet
 }
 
-// call turns a query into a call. The engine checks the values.
+// call turns the query parameters into an engine call. It checks their names, and leaves most values to the engine.
 func (r route) call(query url.Values) (wire.Call, error) {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		if !slices.Contains(r.parameters, name) {
@@ -54,7 +54,7 @@ func (r route) call(query url.Values) (wire.Call, error) {
 	return call, nil
 }
 
-// readBody returns a body that is one JSON value. What the value holds is for the engine to check.
+// readBody reads the request body and checks that it is one JSON value. The engine checks its content.
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) (json.RawMessage, error) {
 	if r.ContentLength > limit {
 		return nil, &http.MaxBytesError{Limit: limit}

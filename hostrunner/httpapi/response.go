@@ -17,7 +17,7 @@ const (
 	writeTimeout = 2 * time.Minute
 )
 
-// code names the cause of a refusal. Each status of a wire.Reply but ok is one.
+// code is the error code in a refusal. Every wire.Status other than ok is also a code.
 type code string
 
 const (
@@ -62,14 +62,15 @@ func fromReply(reply wire.Reply) response {
 	}
 	refused := refusal(code(reply.Status), reply.Message)
 	if reply.MediaType == mediaJSON && bytes.HasPrefix(reply.Body, []byte(`{"`)) {
-		// The members of the partial result, whose diagnostics give the place, go beside "error".
+		// Merge the partial result into the error object, because its diagnostics say where the limit was reached.
 		refused.body = slices.Concat(bytes.TrimSuffix(refused.body, []byte("}\n")), []byte(","), reply.Body[1:])
 	}
 	return refused
 }
 
 func (r response) write(w http.ResponseWriter) {
-	// A client that never reads would otherwise hold its answer in memory for ever. Not every writer has deadlines.
+	// Without a deadline, a client that never reads would keep its answer in memory for ever.
+	// The error is ignored, because not every ResponseWriter supports deadlines.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	header := w.Header()
 	header.Set("Cache-Control", "no-store")
@@ -79,7 +80,7 @@ func (r response) write(w http.ResponseWriter) {
 		header.Set("Content-Length", strconv.Itoa(len(r.body)))
 	}
 	w.WriteHeader(r.status)
-	_, _ = w.Write(r.body) // The client has gone, and nobody else needs to know.
+	_, _ = w.Write(r.body) // An error means that the client has disconnected.
 }
 
 func (r response) logLevel() slog.Level {

@@ -8,7 +8,7 @@ import (
 )
 
 // AssertAction checks the action of an instance, or of every instance of a resource or module.
-// It leaves out objects that are already deposed.
+// It ignores objects that were deposed before this plan.
 func (p *Plan) AssertAction(address string, want wire.Action) {
 	p.t.Helper()
 	var matched bool

@@ -12,8 +12,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Many test packages define -update themselves, later than this runs, and a second definition
-// panics. So -update is defined only if still missing, by a flag that is parsed just before it.
+// Many test packages define their own -update flag after this init has run, and defining a flag twice
+// panics. So this puts a helper flag before -update in os.Args. Parsing it defines -update, if nothing else has.
 func init() {
 	isUpdate := func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
@@ -62,7 +62,7 @@ func (o Order) compareGolden(path string) error {
 	return nil
 }
 
-// goldenLines holds no waves, joins or reasons, so it changes only when the order does.
+// goldenLines returns the lines of a golden file. They leave out waves, joins and reasons, so they change only with the order.
 func (o Order) goldenLines() ([]string, error) {
 	view, err := ask[wire.View](o.native, wire.Call{Op: wire.CallView, Request: o.request, View: wire.ViewOptions{Refresh: o.refresh}})
 	if err != nil {
@@ -80,7 +80,7 @@ func (o Order) goldenLines() ([]string, error) {
 	return append(steps, links...), nil
 }
 
-// onlyIn returns the lines of a that b lacks, each after mark.
+// onlyIn returns the lines of a that are not in b, each prefixed with mark.
 func onlyIn(mark string, a, b []string) []string {
 	b = slices.Sorted(slices.Values(b))
 	var only []string

@@ -58,7 +58,7 @@ func (o Order) AssertUnordered(a, b string) {
 	}
 }
 
-// steps returns the ids of the steps that name stands for, and fails the test if there are none.
+// steps returns the ids of the steps that match name, and fails the test if there are none.
 func (o Order) steps(name string) []string {
 	o.t.Helper()
 	var found, all []string

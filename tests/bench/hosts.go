@@ -69,7 +69,8 @@ func (b *bench) module(ctx context.Context) (string, error) {
 	return file, build(ctx, file, "run", "./hostrunner/internal/cmd/buildwasm", file)
 }
 
-// commandLine measures the whole process, and keeps the run with the least CPU time.
+// commandLine returns a host that measures the whole plangraph process. Of several runs, it reports the one with
+// the least CPU time.
 func (b *bench) commandLine(ctx context.Context, flags ...string) (host, error) {
 	program := filepath.Join(b.dir, "plangraph")
 	return func(ctx context.Context, j job) (best usage, err error) {

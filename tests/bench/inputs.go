@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-// input is a family of requests. The real tools can plan each one, since it uses built-in resources alone.
+// input generates a benchmark request of any size. The real tools can plan each one, since it uses built-in resources alone.
 type input struct {
 	name string
 	// build returns a request with about n instances.
@@ -77,7 +77,7 @@ func keys(n int) string {
 	return "{\n" + text.String() + "  }"
 }
 
-// nestedModules has sites of 25 instances: a network, and 12 cells of two.
+// nestedModules calls a "site" module for every 25 instances. Each site has a network, and 12 "cell" modules of two instances.
 func nestedModules(n int) wire.Request {
 	call := func(name string, instances int, parent string) string {
 		return fmt.Sprintf("module %q {\n  source = \"./%s\"\n  for_each = %s\n  parent = %s\n}\n", name, name, keys(instances), parent)
@@ -108,7 +108,7 @@ func destroy(n int) wire.Request {
 	return request
 }
 
-// hazards deletes every a while its b still holds it.
+// hazards deletes every a[i] of pairs while b[i] still refers to it.
 func hazards(n int) wire.Request {
 	request := config(resource("b", count(n/2), `input = "none"`))
 	request.State = pairsState(n)

@@ -1,5 +1,5 @@
 // Command bench measures plangraph natively, in V8 and under wazero, beside real OpenTofu and Terraform,
-// and holds the figures against the targets. Run it from the top of the repository.
+// and compares the figures with the targets. Run it from the top of the repository.
 // docs/reference/performance.md gives the method.
 package main
 
@@ -29,7 +29,7 @@ type bench struct {
 	clones corpus.Clones
 	runs   int
 	limit  time.Duration
-	// hosts lacks those that are absent or not asked for.
+	// hosts has only the hosts that were asked for and are installed.
 	hosts   map[string]host
 	targets []target
 	// failures are runs that gave no plan.
@@ -117,7 +117,7 @@ func (b *bench) writeInputs(ctx context.Context, dir string, size int) error {
 	return nil
 }
 
-// sample measures a request on those of the named hosts that are at hand. A host that fails is left out.
+// sample measures a request on each of the named hosts that is in b.hosts. A host that fails is left out.
 func (b *bench) sample(ctx context.Context, label string, request wire.Request, hosts ...string) (map[string]usage, error) {
 	j, err := writeJob(filepath.Join(b.dir, "job"), request)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/plangraph/plangraph/tests/real/corpus"
 )
 
-// parts each print one table, and note how it stands against its targets.
+// parts are the sections of the benchmark. Each prints one table, and records whether its targets were met.
 var parts = map[string]func(*bench, context.Context) error{
 	"tools": (*bench).besideRealTools,
 	"scale": (*bench).scaling,

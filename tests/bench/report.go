@@ -34,7 +34,7 @@ func cell(usages map[string]usage, host string) string {
 	}
 }
 
-// target is a figure and its bound.
+// target is a measured figure, and the bound that it should meet.
 type target struct {
 	measure, bound string
 	// input is the one that gave the worst figure, where several were measured.
@@ -47,9 +47,9 @@ func (b *bench) atLeast(measure string, figure, least float64) {
 	b.targets = append(b.targets, target{measure, fmt.Sprint("at least ", least), "", figure, figure >= least})
 }
 
-// atMost keeps the highest figure for each measure.
-func (b *bench) atMost(measure, input string, figure, most float64) {
-	t := target{measure, fmt.Sprint("at most ", most), input, figure, figure <= most}
+// atMost records a figure that has an upper bound. Of several figures for one measure, it keeps the highest.
+func (b *bench) atMost(measure, input string, figure, bound float64) {
+	t := target{measure, fmt.Sprint("at most ", bound), input, figure, figure <= bound}
 	if i := slices.IndexFunc(b.targets, func(other target) bool { return other.measure == measure }); i < 0 {
 		b.targets = append(b.targets, t)
 	} else if figure > b.targets[i].figure {

@@ -23,7 +23,7 @@ type usage struct {
 
 func (u usage) megabytes() float64 { return float64(u.Peak) / 1e6 }
 
-// launchVariable makes this program a launcher. It holds the time limit.
+// launchVariable is an environment variable that holds a time limit. When it is set, this program only runs launch.
 const launchVariable = "PLANGRAPH_BENCH_LAUNCH"
 
 // measure runs a command through a launcher. On Linux a child's peak memory starts at its parent's,

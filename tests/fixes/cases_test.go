@@ -26,7 +26,7 @@ func firstOf(t *testing.T, result *wire.Result, rule string) wire.Finding {
 	return result.Findings[i]
 }
 
-// compare fails when a text is not the one wanted, or under -update writes the file that wants it.
+// compare fails the test when got differs from want. With -update, it writes file to path instead.
 func compare(t *testing.T, path, want, got string, file []byte) {
 	t.Helper()
 	switch {

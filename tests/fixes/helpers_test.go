@@ -1,4 +1,4 @@
-// Package fixes_test carries fixes out through the public API. The proof on OpenTofu is in tests/oracle.
+// Package fixes_test applies each fix and plans again, through the public API. The proof on OpenTofu is in tests/oracle.
 package fixes_test
 
 import (
@@ -58,7 +58,7 @@ func edited(original files, edits []wire.Edit) files {
 	return out
 }
 
-// checkFixes tests what holds for the fixes of any result.
+// checkFixes checks the properties that the fixes of every result must have.
 func checkFixes(t *testing.T, request wire.Request, result *wire.Result) {
 	t.Helper()
 	for _, f := range result.Findings {
@@ -77,7 +77,7 @@ func checkFixes(t *testing.T, request wire.Request, result *wire.Result) {
 }
 
 // carryOut plans a fix's stages as a user would, with each stage's files as the next one's previous configuration.
-// A request cannot say what a partial apply leaves, so the stages after one are only parsed.
+// A request cannot describe the state after a partial apply, so the stages that follow such an apply are only parsed.
 func carryOut(t *testing.T, request wire.Request, original *wire.Result, finding wire.Finding, fix wire.Fix) error {
 	t.Helper()
 	next, previous, plannable := request, request.Files, request.Plan == nil
@@ -190,7 +190,7 @@ func checkCleared(original, result *wire.Result, finding wire.Finding) error {
 	return nil
 }
 
-// describe writes a fix as text. It leaves out a diff that only goes back to the request's files.
+// describe writes a fix as text. It leaves out the diff of a stage that only restores the original files.
 func describe(fix wire.Fix) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "* %s: %s\n", fix.Kind, fix.Title)

@@ -182,7 +182,7 @@ func TestNoteInALargePlanGetsAdvice(t *testing.T) {
 	}
 }
 
-// Under any limit, either the plan itself is refused, or it is whole and the fix is the right one or none.
+// Under any limit, the plan is either refused or complete. A complete plan has the right fix or no fix, never a wrong one.
 func TestLowLimitNeverSpoilsTheResult(t *testing.T) {
 	request := strict(t, mainFile(linked), mainFile(unlinked))
 	want, outcomes := plan(t, request), map[bool]int{}

@@ -13,7 +13,7 @@ import (
 
 var seeds = flag.Int("seeds", 100, "how many generated changes to try")
 
-// writer makes the two sides of a change, with one to three mistakes, in a random layout.
+// writer generates the configurations before and after a change, with one to three mistakes, in a random layout.
 type writer struct {
 	*rand.Rand
 	before, after files
@@ -97,7 +97,7 @@ func (w *writer) mistake(n string) {
 	}
 }
 
-// TestGeneratedChanges holds that every mistake gets a verified first fix, and that each verified fix
+// TestGeneratedChanges checks that every mistake gets a verified first fix, and that each verified fix
 // parses, keeps every comment, clears its finding and is the same each time.
 func TestGeneratedChanges(t *testing.T) {
 	rules := map[string]bool{}
@@ -119,7 +119,7 @@ func TestGeneratedChanges(t *testing.T) {
 			}
 			checkFixes(t, request, result)
 			for _, f := range result.Findings {
-				// While a plan stops on one mistake, another may have no fix that can be verified.
+				// When one mistake stops the plan, the fixes for the other mistakes may be impossible to verify.
 				if rules[f.Rule] = true; !f.Fixes[0].Verified && (mistakes == 1 || result.Outcome == wire.OutcomeOK) {
 					t.Errorf("%s has no verified fix:\n%s", f.ID, describe(f.Fixes[0]))
 				}

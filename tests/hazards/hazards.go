@@ -33,7 +33,7 @@ type Case struct {
 	Name, About string
 	Request     wire.Request
 	Findings    []Finding
-	// Quiet lists the rules that the case is a near miss of, and Diagnostics the ids of the diagnostics.
+	// Quiet lists the rules that the case comes close to, but must not trigger. Diagnostics lists the ids of the expected diagnostics.
 	Quiet, Diagnostics []string
 }
 

@@ -33,7 +33,7 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// checkFindings tests what every finding promises: its own id, words, a place, and steps and edges that the result has.
+// checkFindings checks that every finding has a unique id, text and a source range, and names only steps and edges of the result.
 func checkFindings(t *testing.T, c *hazards.Case, result *wire.Result) {
 	t.Helper()
 	ids, order := map[string]bool{}, scenario.StepOrder(result.Graph)

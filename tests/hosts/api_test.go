@@ -55,7 +55,7 @@ func TestBodyReachesTheEngineAsWritten(t *testing.T) {
 	})
 }
 
-// refusal is a request, the status that it gets, and a part of the message.
+// refusal is a bad request, with the status that it must get and a part of the expected message.
 type refusal struct {
 	method, target, body string
 	status               int

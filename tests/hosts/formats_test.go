@@ -35,7 +35,7 @@ func hazardCases(order wire.Order) []scenario.Case {
 }
 
 // sarifSchema is the OASIS schema, from the source of the library that carries it.
-// The library's own check sees a log only after filling in what it lacks.
+// The library's own validation is not used, because it fills in missing fields before it checks.
 func sarifSchema() *jsonschema.Schema {
 	dir := must(exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").Output())
 	source := must(os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go")))
@@ -63,7 +63,7 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 		}
 		for _, result := range must(sarif.FromBytes(log)).Runs[0].Results {
 			results++
-			// Code scanning drops a result that is in no file.
+			// GitHub code scanning ignores a result that has no file.
 			uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI
 			if _, held := c.Request.Files[uri]; !held && len(c.Request.Files) > 0 && c.Name != "odd file name" {
 				t.Errorf("%s: a result is in %q, which is no file of the configuration", c.Name, uri)
@@ -86,7 +86,7 @@ func TestNoFormatShowsAStateValue(t *testing.T) {
 		}
 		for _, document := range []wire.Document{c.Request.State, c.Request.Plan} {
 			var parsed any
-			_ = json.Unmarshal(document, &parsed) // One that is absent has no values.
+			_ = json.Unmarshal(document, &parsed) // A case may have no state or no plan.
 			eachValue(parsed, false, func(value string) {
 				if len(value) < 8 || bytes.Contains(public, []byte(value)) {
 					return

@@ -36,7 +36,7 @@ func doublingLocals() wire.Request {
 	return configuration(text + "}\n" + `resource "terraform_data" "a" { input = length(local.l40) }`)
 }
 
-// hostileInputs would each overflow a stack, exhaust memory or run for minutes, but for a limit.
+// hostileInputs must each hit a limit. Without one, they would overflow the stack, exhaust memory or run for minutes.
 var hostileInputs = map[string]wire.Request{
 	"250 brackets":        argument(nested("[", "", "]", 250)),
 	"100000 brackets":     argument(nested("[", "", "]", 100_000)),
@@ -65,8 +65,8 @@ func TestHostileInputNamesALimitAndTheNextCallWorks(t *testing.T) {
 	all := maps.Clone(hosts)
 	all["native"] = native
 	want := native(t, pair)
-	// V8's optimised frames are larger, so a warm engine overflows on input that a cold one takes.
-	// Input just inside the limits warms the code that recurses.
+	// V8's optimised code uses more stack, so a warmed-up engine can overflow on input that a fresh one accepts.
+	// So first warm up the recursive code, with input that is just inside the limits.
 	deepest := argument(nested("[", nested(`"${`, nested("1+", "1", "", 900), `}"`, 10), "]", 35))
 	wantDeepest := native(t, deepest)
 	if limit := exhaustedLimit(wantDeepest); limit != "" {
@@ -98,7 +98,7 @@ func TestHostileInputNamesALimitAndTheNextCallWorks(t *testing.T) {
 // exhaustedLimit returns the ID of a result's first diagnostic about a limit.
 func exhaustedLimit(body []byte) string {
 	var result wire.Result
-	_ = json.Unmarshal(body, &result) // What is not a result has no diagnostics.
+	_ = json.Unmarshal(body, &result) // A body that is not a result leaves the list empty.
 	for _, diagnostic := range result.Diagnostics {
 		if strings.HasPrefix(diagnostic.ID, "limit-") {
 			return diagnostic.ID

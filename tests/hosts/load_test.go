@@ -22,7 +22,7 @@ var loadRequests = flag.Int("requests", 200, "how many requests TestLoad sends t
 
 const (
 	loadClients = 16
-	// loadRounds split the requests. Memory is read after each.
+	// loadRounds is how many batches the requests are sent in. The server's memory is read after each.
 	loadRounds = 4
 )
 
@@ -60,7 +60,7 @@ func TestLoad(t *testing.T) {
 	mix := loadMix(t)
 	var rows []string
 	eachServer(t, servers, func(t *testing.T, server process) {
-		server.call(t, http.MethodPost, "/v1/plan", encode(pair), nil) // Waits out the start.
+		server.call(t, http.MethodPost, "/v1/plan", encode(pair), nil) // Wait until the server has started.
 		var latencies []time.Duration
 		var memory []int
 		start := time.Now()
@@ -75,7 +75,7 @@ func TestLoad(t *testing.T) {
 		rows = append(rows, fmt.Sprintf("| %s | %.0f | %d ms | %d ms | %d ms | %s |\n", serverTitles[path.Base(t.Name())],
 			float64(len(mix))/elapsed.Seconds(), percentile(50), percentile(95), percentile(99),
 			strings.ReplaceAll(strings.Trim(fmt.Sprint(memory), "[]"), " ", ", ")))
-		// The margin is for when the host last collected garbage. An instance left behind by each request would pass it at once.
+		// The margin allows for garbage that is not yet collected. Leaking one instance for each request would far exceed it.
 		if early, late := slices.Max(memory[:len(memory)/2]), slices.Min(memory[len(memory)/2:]); late > early*3/2 {
 			t.Errorf("memory does not level off: %v MiB", memory)
 		}
@@ -89,7 +89,8 @@ func TestLoad(t *testing.T) {
 // serverTitles name the servers in the table of docs/reference/http-api.md.
 var serverTitles = map[string]string{"go": "`plangraph serve`", "workerd": "workerd"}
 
-// sendAll sends each request once. The clients are fewer than a queue holds, so none may be turned away.
+// sendAll sends each request once. There are fewer clients than places in the server's queue, so no request may be
+// refused as busy.
 func sendAll(t *testing.T, server process, requests []loadRequest) []time.Duration {
 	latencies := make([]time.Duration, len(requests))
 	var next atomic.Int64
@@ -110,7 +111,7 @@ func sendAll(t *testing.T, server process, requests []loadRequest) []time.Durati
 	return latencies
 }
 
-// residentMiB returns the memory of the server that a process is, or has started.
+// residentMiB returns a server's resident memory. The server is the process pid, or its workerd child.
 func residentMiB(t *testing.T, pid int) int {
 	table, err := exec.Command("ps", "-A", "-o", "pid=,ppid=,rss=,comm=").Output()
 	if err != nil {

@@ -218,7 +218,7 @@ func encode(request wire.Request) []byte {
 	return body
 }
 
-// exchange is a request that has been answered.
+// exchange is an HTTP request and its response.
 type exchange struct {
 	request *http.Request
 	status  int

@@ -28,7 +28,7 @@ var description = shared(func() (*openapi3.T, error) {
 	return document, document.Validate(context.Background())
 })
 
-// call sends a request, and holds the response to the OpenAPI description.
+// call sends a request, and validates the response against the OpenAPI file.
 func (p process) call(t *testing.T, method, target string, body []byte, header map[string]string) exchange {
 	t.Helper()
 	got, err := p.send(method, target, body, header)

@@ -21,14 +21,14 @@ import (
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-// situation is a change in testdata that the strict provider refuses.
+// situation is a change in testdata whose plain apply fails with the strict provider.
 type situation struct {
 	name, rule string
 	// refusal is what the provider or the tool must say. It is empty when the apply is a race, which may go either way.
 	refusal string
 	// losesDependencies strips the dependencies from the state.
 	losesDependencies bool
-	// objects is how many exist once the change is made.
+	// objects is how many objects must exist after the change.
 	objects int
 }
 
@@ -118,8 +118,8 @@ func (p *proof) expectFailure(t *testing.T) {
 	}
 }
 
-// fixes returns the distinct verified fixes that the state, the previous configuration and both together give.
-// Each of the three must have one as its first.
+// fixes plans from the state, from the previous configuration, and from both, and returns the distinct verified fixes.
+// In each of the three plans, the first fix must be verified.
 func (p *proof) fixes(t *testing.T) []wire.Fix {
 	t.Helper()
 	sameStage := func(a, b wire.Stage) bool {
@@ -224,7 +224,7 @@ func (p *proof) configure(t *testing.T, files scenario.Files) {
 	}
 }
 
-// predict returns the result, and its errors of the situation's rule. There must be one.
+// predict plans the change. It returns the result and its error findings of the situation's rule, and fails if there are none.
 func (p *proof) predict(t *testing.T, withState, withBefore bool) (*wire.Result, []wire.Finding) {
 	t.Helper()
 	request := wire.Request{Files: p.change.Config, Options: must(p.change.Options())(t)}

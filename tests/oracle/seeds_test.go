@@ -75,7 +75,7 @@ func (o oracle) scenarioOf(t *testing.T, change *generate.Change, tools ...realt
 	return s, o.record(t, s, tools...)
 }
 
-// keep writes a disagreement as a scenario that is ready for tests/scenarios.
+// keep saves a change on which the engine and a real tool disagree, as a file for tests/scenarios.
 func (o oracle) keep(t *testing.T, seed int, change *generate.Change, failed scenario.Case) {
 	name := failed.Request.Options.Engine
 	if *shrinkFlag {
@@ -116,7 +116,7 @@ func symptom(c scenario.Case) string {
 	return fmt.Sprint(err != nil)
 }
 
-// tally shows whether the seeds are worth comparing.
+// tally counts the outcomes and steps of the seeds, to show that most of them are not trivial.
 type tally struct {
 	sync.Mutex
 	outcomes               map[string]int

@@ -30,11 +30,11 @@ func TestLibraryFromAGitURL(t *testing.T) {
 		"GIT_CONFIG_VALUE_0=https://github.com/plangraph/plangraph",
 		"GIT_ALLOW_PROTOCOL=file",
 		"GOPRIVATE=github.com/plangraph",
-		// A module cache of its own keeps the made-up version out of the real one, which serves the rest.
+		// A separate module cache keeps this test's version of plangraph out of the user's. Dependencies come from the user's, by GOPROXY.
 		"GOMODCACHE=" + t.TempDir(),
 		"GOPROXY=file://" + goEnv("GOMODCACHE") + "/cache/download," + goEnv("GOPROXY"),
 		"GOSUMDB=off",
-		// As in a release, so that the two builds share the build cache.
+		// These match the flags of `make dist`, so that this test and TestRelease share the build cache.
 		"CGO_ENABLED=0",
 		"GOFLAGS=-modcacherw -trimpath",
 	}

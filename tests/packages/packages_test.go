@@ -1,4 +1,4 @@
-// Package packages does the main job with each thing that is shipped, outside the checkout.
+// Package packages installs each shipped package outside the checkout, and plans a configuration with it.
 // Run it through `make test-go`, which builds what it needs.
 package packages
 
@@ -25,7 +25,7 @@ import (
 
 var checkout, _ = filepath.Abs("../..")
 
-// command runs with env added to the test's environment, less any pointer to the checkout's build.
+// command prepares a command with env added to its environment. It clears the variables that select an engine or a build.
 func command(t *testing.T, dir string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	cmd.Dir = dir

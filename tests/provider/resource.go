@@ -18,9 +18,9 @@ import (
 // kind is a resource type. Each has an id, a name and a version; a new name or version replaces the object.
 type kind struct {
 	name string
-	// uses is the kind that it links to, if any, and argument holds the link.
+	// uses is the kind of object that this one links to, if any. argument names the argument that holds the link.
 	uses, argument string
-	// child makes the link one required parent, which cannot change. Otherwise it is a list that can.
+	// child means that the link is to a single required parent, and cannot be updated. Otherwise it is a list that can be.
 	child bool
 }
 

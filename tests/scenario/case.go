@@ -78,7 +78,7 @@ func (s *Scenario) Cases() ([]Case, error) {
 	return cases, nil
 }
 
-// Options returns the options that the scenario's flags stand for.
+// Options converts the scenario's flags to request options.
 func (s *Scenario) Options() (wire.Options, error) {
 	var options wire.Options
 	for _, arg := range s.Args {

@@ -63,7 +63,7 @@ func (c Case) Check(result *wire.Result) error {
 	return sameOrder(StepOrder(result.Graph), Closure(c.Want.Order, c.Want.Steps))
 }
 
-// Object names an object as Recording.Changes does.
+// Object returns an object's key in Recording.Changes.
 func Object(address, deposed string) string {
 	if deposed == "" {
 		return address
@@ -104,7 +104,7 @@ func same(aspect string, got, want []string) error {
 	return mismatch
 }
 
-// sameOrder reports only direct pairs, since every other difference follows from one of them.
+// sameOrder compares two orders. It reports only pairs of adjacent steps, since every other difference follows from those.
 func sameOrder(got, want Order) error {
 	only := func(in, notIn Order) (pairs []string) {
 		for _, pair := range in.Reduce() {

@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// CheckInvariants tests what holds for every result, whatever the input: no required list is nil,
+// CheckInvariants checks what must be true of every result: no required list is nil,
 // ids are unique, every edge has a reason and two real ends, and waves respect every edge.
 // It takes time linear in the size of the result.
 func CheckInvariants(result *wire.Result) error {
@@ -75,7 +75,7 @@ type node struct {
 	// step is nil for a join.
 	step *wire.Step
 	next []*node
-	// waiting counts the edges into the node that the walk has yet to pass.
+	// waiting counts the node's incoming edges that checkWaves has not yet visited.
 	waiting int
 	// depth is the longest chain of steps before the node.
 	depth int
@@ -112,7 +112,7 @@ func checkGraph(graph wire.Graph, mayLoop bool) error {
 	return checkWaves(all, mayLoop)
 }
 
-// checkWaves computes the waves afresh. A graph with a loop has none to check.
+// checkWaves recomputes each step's wave and compares it with the result's. A graph with a cycle has no waves.
 func checkWaves(all []*node, mayLoop bool) error {
 	var sorted []*node
 	for _, n := range all {

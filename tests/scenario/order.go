@@ -22,7 +22,7 @@ func StepOrder(graph wire.Graph) Order {
 	return Closure(edges, steps)
 }
 
-// Closure returns the order among steps that paths of edges give, through any nodes.
+// Closure returns the transitive closure of the edges, restricted to steps. A path may pass through other nodes.
 func Closure(edges []Pair, steps []string) Order {
 	next := map[string][]string{}
 	for _, edge := range edges {
@@ -47,7 +47,7 @@ func Closure(edges []Pair, steps []string) Order {
 	return order
 }
 
-// Reduce returns, sorted, the pairs with no step between them.
+// Reduce returns the transitive reduction, sorted: the ordered pairs that have no step between them.
 func (o Order) Reduce() []Pair {
 	var pairs []Pair
 	for step, later := range o {

@@ -35,7 +35,7 @@ func comparePairs(a, b Pair) int {
 	return cmp.Or(strings.Compare(a.Before, b.Before), strings.Compare(a.After, b.After))
 }
 
-// readRecording reads one section, which holds for each tool that it names.
+// readRecording parses a "recording" section, and stores it for each tool that the section names.
 func (s *Scenario) readRecording(data []byte) error {
 	recording := Recording{Changes: map[string]wire.Action{}}
 	versions := map[wire.Engine]string{}

@@ -33,7 +33,7 @@ type Scenario struct {
 	Args []string
 	// BeforeArgs are the -var flags under which Before was applied, where they differ from Args.
 	BeforeArgs []string
-	// Before is set when State is exactly what applying it left.
+	// Before is the previous configuration. It is set only when State is exactly the result of applying it.
 	Before Files
 	Config Files
 	State  []byte

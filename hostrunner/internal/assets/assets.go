@@ -14,7 +14,7 @@ import (
 	"runtime"
 )
 
-// EnvDist names the variable that overrides the search, and the embedded files too.
+// EnvDist is the environment variable that gives the dist folder. It wins over both the search and the embedded files.
 const EnvDist = "PLANGRAPH_DIST"
 
 const moduleFile = "plangraph.wasm"
@@ -42,7 +42,7 @@ func Site() (fs.FS, error) {
 
 func find(file, what, target string) (fs.FS, error) {
 	for _, dist := range candidates() {
-		// Every dist folder of ours has the module. Without it, this is some other project's.
+		// A dist folder without plangraph.wasm belongs to some other project.
 		if exists(dist, moduleFile) && exists(dist, file) {
 			return dist, nil
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // EncodeCall returns the message for a call. A request that is not nil takes the place of
-// call.Request. It must be one JSON value, so it cannot add members to the call.
+// call.Request. It is checked to be one JSON value, so that it cannot inject other members into the call.
 func EncodeCall(call wire.Call, request json.RawMessage) ([]byte, error) {
 	call.Protocol = cmp.Or(call.Protocol, wire.Protocol)
 	if request == nil {
@@ -30,7 +30,7 @@ func EncodeCall(call wire.Call, request json.RawMessage) ([]byte, error) {
 	return slices.Concat(head[:len(head)-1], []byte(`,"request":`), request, []byte("}")), nil
 }
 
-// DecodeReply reads a reply. Its body is a part of message.
+// DecodeReply reads a reply. The reply's Body shares its memory with message.
 func DecodeReply(message []byte) (wire.Reply, error) {
 	var reply wire.Reply
 	line, body, _ := bytes.Cut(message, []byte("\n"))

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// kept is how many entries outlive a pruning, however old they are.
+	// kept is how many of the most recently used entries are never removed, however old they are.
 	kept = 4
 	// inUse is how long after its last use an entry is left alone: another process may be filling it.
 	inUse = 15 * time.Minute
@@ -25,7 +25,7 @@ func Root() string {
 }
 
 // Entry returns the folder for key below parent, creating it if needed, and removes stale entries.
-// Nothing but Entry may put anything in parent.
+// Keep nothing else in parent: anything there may be removed as stale.
 func Entry(parent, key string) (string, error) {
 	dir := filepath.Join(parent, key)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -39,7 +39,7 @@ func Entry(parent, key string) (string, error) {
 	return dir, nil
 }
 
-// prune ignores errors: what it cannot remove only takes up space.
+// prune removes the stale entries of parent. It ignores errors, because a leftover entry only takes up space.
 func prune(parent string) {
 	entries, _ := os.ReadDir(parent)
 	var infos []os.FileInfo

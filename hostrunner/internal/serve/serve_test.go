@@ -13,7 +13,7 @@ import (
 	"github.com/plangraph/plangraph/hostrunner/internal/assets"
 )
 
-// running is a server in a build that has neither the module nor the site.
+// running is a server started by a test. It has no WebAssembly module and no site.
 type running struct {
 	url     string
 	stop    context.CancelFunc
@@ -81,7 +81,7 @@ func TestWithoutAssetsServesTheAPINativelyAndSaysSo(t *testing.T) {
 func TestShutdownLetsACallFinish(t *testing.T) {
 	server := start(t)
 	body, upload := io.Pipe()
-	// The server asks for the body once the handler reads it. The rest is sent during the shutdown.
+	// The server sends "100 Continue" when the handler starts to read. The shutdown starts then, before the body is sent.
 	ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{Got100Continue: func() {
 		server.stop()
 		server.awaitLog(t, "shutting down")

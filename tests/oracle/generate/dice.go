@@ -6,12 +6,12 @@ import (
 	"fmt"
 )
 
-// dice answers named questions. An answer depends on the seed and the name alone, never on what was asked
-// earlier, so one choice can be switched off and leave all others as they were. Zero is always the plainest answer.
+// dice makes random choices, each with a name. A choice depends only on the seed and its name, never on the choices made
+// earlier, so shrinking can switch one off and leave the others as they were. Zero always picks the simplest option.
 type dice struct {
 	seed int
 	off  map[string]bool
-	// taken lists the names whose answer was not zero, in the order first asked.
+	// taken lists the names of the choices that were not zero, in the order in which they were first made.
 	taken []string
 	seen  map[string]bool
 }
@@ -44,7 +44,8 @@ func pick[T any](d *dice, name string, options ...T) T {
 	return options[0]
 }
 
-// sided asks about one of the two configurations. The second differs from the first only by edits.
+// sided makes the choices for one side of a change. The side after repeats the choices of the side before, except
+// where it is edited.
 type sided struct {
 	*dice
 	after bool
@@ -65,7 +66,7 @@ func (s sided) has(name string, probability, edit float64) bool {
 	return s.roll(name) >= probability && s.edited(name+" added", edit*min(1, probability/(1-probability)))
 }
 
-// choose is pick for a choice that an edit may make again.
+// choose is like pick, but the side after picks again with the probability edit.
 func choose[T any](s sided, name string, edit float64, options ...T) T {
 	if s.edited(name, edit) {
 		name += " anew"

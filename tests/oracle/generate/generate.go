@@ -29,7 +29,7 @@ func build(seed int, off map[string]bool) *Change {
 	oldRoot, newRoot := before.layOut("", 0), after.layOut("", 0)
 
 	c := &Change{Before: scenario.Files{}, After: scenario.Files{}, dice: d, damages: d.chance("damage", 0.22)}
-	// When an edge between providers closes a loop, the tools drop an edge at random. Reversals make such loops.
+	// Aliases and reversed references together can make a cycle through providers, where the real tools drop an edge at random.
 	aliases := !after.reverses() && d.chance("aliases", 0.12)
 	writer{before, c.Before, aliases}.module(oldRoot, nil)
 	writer{after, c.After, aliases}.module(newRoot, oldRoot)
@@ -81,7 +81,7 @@ func (c *Change) Shrink(interesting func(*Change) bool) *Change {
 	return c
 }
 
-// switchOff tries the chosen names once each, some at a time, last first.
+// switchOff tries to switch off the chosen names, in groups of the given size, starting from the last.
 func (c *Change) switchOff(size int, chosen func(name string) bool, interesting func(*Change) bool) *Change {
 	names := slices.DeleteFunc(slices.Clone(c.dice.taken), func(name string) bool { return !chosen(name) })
 	slices.Reverse(names)

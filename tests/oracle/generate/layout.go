@@ -42,7 +42,7 @@ func keyed(keys ...string) shape {
 	return s
 }
 
-// suffixes are the ends of the instances' addresses.
+// suffixes returns the end of each instance's address, such as "[0]".
 func (s shape) suffixes() []string {
 	if s.argument == "" {
 		return []string{""}
@@ -100,7 +100,7 @@ func (m *module) all(k kind) []*block {
 	return slices.DeleteFunc(slices.Clone(m.blocks), func(b *block) bool { return b.kind != k })
 }
 
-// places gives, for each depth of module, the kinds that each place in it may hold.
+// places[depth][i] lists the kinds that block i of a module at that depth may have.
 var places = func() [][][]kind {
 	leaf := []kind{resource, resource, resource, resource, resource, resource, local, data}
 	inner := append([]kind{call, call}, leaf...)
@@ -144,13 +144,13 @@ func (s sided) layOut(dir string, depth int) *module {
 	return m
 }
 
-// reverses says whether blocks change places, which turns the references between them round.
+// reverses says whether the edit reorders blocks, which reverses the references between them.
 func (s sided) reverses() bool { return s.after && s.chance("reversals", 0.2) }
 
 // targets says whether the change is planned with -target.
 func (d *dice) targets() bool { return d.chance("target", 0.2) }
 
-// moving scales the probability of a move. Under -target, one that is not targeted ends the plan with an error.
+// moving returns a factor for the probability of a move. It is lower with -target, where an untargeted move is an error.
 func (s sided) moving() float64 {
 	if s.targets() {
 		return 0.1
@@ -165,7 +165,7 @@ func (s sided) shape(id string) shape {
 	return counted(choose(s, id+" count", 0.4, 1, 2, 2, 2, 3, 0))
 }
 
-// walk visits each block with the address of each module instance that holds it, ending in a dot.
+// walk visits each block once for each module instance that contains it. The prefix is like "module.a[0].".
 func (m *module) walk(prefix string, visit func(prefix string, b *block)) {
 	for _, b := range m.blocks {
 		visit(prefix, b)

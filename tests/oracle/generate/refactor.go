@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// refactorings writes the moved, removed and import blocks that lead from the previous layout of a module.
+// refactorings writes the moved, removed and import blocks for the differences between a module and its previous version.
 func (w writer) refactorings(m, previous *module) []string {
 	var parts []string
 	move := func(from, to string) { parts = append(parts, nested("moved", "from = "+from, "to = "+to)) }

@@ -18,11 +18,11 @@ const (
 	inPostcondition channel = "postcondition"
 	inProvisioner   channel = "provisioner"
 	inSecondValue   channel = "second value"
-	// asRepetition holds a block whose instances are the value of for_each, or whose length is that of count.
+	// asRepetition refers to a block as in `for_each = other` or `count = length(other)`.
 	asRepetition channel = "chain"
 )
 
-// channels lists where each kind of block may hold a reference, weighted by repetition.
+// channels lists where each kind of block may hold a reference. A channel that is listed twice is twice as likely.
 var channels = map[kind][]channel{
 	resource: slices.Concat(
 		slices.Repeat([]channel{inValue, inValue, inTriggers}, 4),
@@ -45,7 +45,7 @@ func (s sided) references(m *module, from *block) map[channel][]string {
 			earlier = false
 			continue
 		}
-		// The name has no direction, so a link outlives a change of places.
+		// The choice has the same name in both directions, so two blocks stay connected when they are reordered.
 		link := "link " + min(from.id, to.id) + " " + max(from.id, to.id)
 		likelihood := 0.42
 		if from.kind == variable {
@@ -93,7 +93,7 @@ func (s sided) fits(where channel, from, to *block) bool {
 	}
 }
 
-// selectors are the ways to name one instance of a block.
+// selectors returns the index expressions that can pick one instance of a block.
 func selectors(where channel, from, to *block) []string {
 	found := to.shape.suffixes()
 	if to.shape.argument != "" && from.shape.within(to.shape) && where != inRepetition && where != inDependsOn {
@@ -103,7 +103,7 @@ func selectors(where channel, from, to *block) []string {
 	return found
 }
 
-// attributes are the ends of the expressions that read an instance.
+// attributes returns the attribute accesses, such as ".id", that can read an instance.
 func attributes(b *block) []string {
 	switch b.kind {
 	case resource:

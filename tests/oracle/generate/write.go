@@ -132,7 +132,7 @@ func (w writer) value(name string, edit float64, expressions []string) string {
 	}
 }
 
-// repetition writes count or for_each. The value is known, whatever it refers to.
+// repetition writes count or for_each, with a value that is known at plan time even when it refers to other blocks.
 func repetition(b *block, refs map[channel][]string) string {
 	var value string
 	switch chained := refs[asRepetition]; {

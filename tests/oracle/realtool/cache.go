@@ -11,20 +11,20 @@ import (
 	"github.com/plangraph/plangraph/tests/scenario"
 )
 
-// cacheFormat changes whenever the same run would be written down differently.
+// cacheFormat is a part of each cache key. Raise it when a change to this package alters what a run records.
 const cacheFormat = 1
 
 // Cache is a folder that keeps the results of runs, keyed by the tool's release and the inputs.
 type Cache string
 
-// Apply is Tool.Apply, run at most once.
+// Apply returns the cached result of Tool.Apply, and runs it if there is none.
 func (c Cache) Apply(ctx context.Context, t Tool, files scenario.Files, args []string) ([]byte, error) {
 	return remember(c, []any{"apply", t.Engine, t.Version, files, args}, func() ([]byte, error) {
 		return t.Apply(ctx, files, args)
 	})
 }
 
-// Record is Tool.Record, run at most once.
+// Record returns the cached result of Tool.Record, and runs it if there is none.
 func (c Cache) Record(ctx context.Context, t Tool, files scenario.Files, state []byte, args []string) (Run, error) {
 	return remember(c, []any{"record", t.Engine, t.Version, files, state, args}, func() (Run, error) {
 		return t.Record(ctx, files, state, args)

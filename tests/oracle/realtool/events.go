@@ -52,7 +52,7 @@ func errorSummaries(events []event) []string {
 	return slices.Compact(summaries)
 }
 
-// checkSequence guards the reading of the trace: apply must have run only the recorded steps,
+// checkSequence checks that the trace log was read correctly: apply must have run only the recorded steps,
 // in a sequence that the recorded order allows.
 func checkSequence(events []event, recording scenario.Recording) error {
 	// Events carry no deposed key.

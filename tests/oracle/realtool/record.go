@@ -77,7 +77,7 @@ func (t Tool) Record(ctx context.Context, files scenario.Files, state []byte, ar
 
 	apply := w.Command(ctx, "apply", "-json", planFile)
 	apply.Env = append(apply.Env, "TF_LOG_CORE=trace")
-	// An apply that fails on the way has still logged its graph.
+	// An apply logs its graph before it starts, so one that fails can still be recorded.
 	applied, applyErr := capture(apply)
 	events := parseEvents(applied.Stdout)
 	if failure := t.failure(errorSummaries(events)); failure.Outcome == wire.OutcomeCycle {

@@ -22,7 +22,7 @@ type Root struct {
 	// Data holds the values of the data sources that decide which instances exist.
 	Data      []byte
 	Instances []string
-	// Order is among resources, with no instance keys.
+	// Order is the order between whole resources, so its addresses have no instance keys.
 	Order []scenario.Pair
 }
 
@@ -59,7 +59,7 @@ func parseRoot(data []byte) Root {
 	return root
 }
 
-// Request plans the root over the files that Vendor returned.
+// Request returns a request for the root, given the files that Vendor returned.
 func (r Root) Request(vendor scenario.Files) wire.Request {
 	files := maps.Clone(vendor)
 	files["main.tf"] = r.Main

@@ -1,5 +1,5 @@
 // Command buildwasm writes plangraph.wasm to the path that it is given.
-// It leaves a current file alone, so that make does not rebuild what depends on it.
+// It does not touch a file that is up to date, so that make does not rebuild what depends on it.
 package main
 
 import (

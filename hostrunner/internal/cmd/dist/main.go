@@ -40,10 +40,10 @@ func main() {
 	}
 }
 
-// release is the packages being written.
+// release writes the packages of one release.
 type release struct {
 	out, scratch string
-	// legal holds the files that go with every package, by name.
+	// legal maps the name of each licence file, which every package includes, to its content.
 	legal     map[string][]byte
 	checksums bytes.Buffer
 }
@@ -91,7 +91,7 @@ func (r *release) binary(platform string) error {
 	return r.record(name)
 }
 
-// embeddingOverlay shows the module and the site to the compiler as files of package assets,
+// embeddingOverlay writes a `go build -overlay` file that puts the module and the site inside package assets,
 // so that nothing is copied into the source tree.
 func (r *release) embeddingOverlay() (string, error) {
 	replace := map[string]string{}

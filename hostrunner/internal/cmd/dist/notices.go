@@ -22,10 +22,10 @@ and Expat (MIT License; source and licence at https://libexpat.github.io).
 
 var legalFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)`)
 
-// component is a library in a package.
+// component is a third-party library that plangraph ships.
 type component struct {
 	dir string
-	// declared is the licence that an npm package names, which has to do when it ships no text.
+	// declared is the licence named in an npm package's package.json. It is used when the package has no licence file.
 	declared string
 }
 
