@@ -10,7 +10,7 @@ import (
 // body is the arguments and block types of a block.
 type body struct {
 	*record
-	// top says that the body is outside any dynamic block, so each of its arguments has its own count of steps.
+	// top is true outside any dynamic block. Each argument there has its own limit on fuel.
 	top bool
 }
 
@@ -32,7 +32,7 @@ func (c *compiler) body(source config.Body) node {
 		for i, block := range byType[name] {
 			siblings[i] = c.block(block)
 		}
-		fields[name] = c.remember(first, siblings)
+		fields[name] = c.memoize(first, siblings)
 	}
 	return &body{newRecord(fields), len(c.bindings) == 0}
 }
@@ -65,7 +65,7 @@ func (c *compiler) block(source *config.Block) block {
 	unbind := c.bind(binding{name: source.Iterator})
 	n.content = c.body(source.Body)
 	unbind()
-	return block{c.remember(first, n), true}
+	return block{c.memoize(first, n), true}
 }
 
 // blocks are the nested blocks of one type.
@@ -115,7 +115,7 @@ func (n *dynamic) eval(f *frame) *value.Value {
 		f.unbind(1)
 	}
 	if !coll.IsKnown() {
-		sampled := f.once(coll, content)
+		sampled := f.eachSymbolic(coll, content)
 		result := value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull()
 		if sampled {
 			return result.WithSample(elems[0])

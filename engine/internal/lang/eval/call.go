@@ -24,7 +24,7 @@ var (
 
 func (c *compiler) call(expr *hclsyntax.FunctionCallExpr) node {
 	if c.constant {
-		return &mistake{notConstant, &expr.NameRange, errCall}
+		return &invalid{notConstant, &expr.NameRange, errCall}
 	}
 	switch name := strings.TrimPrefix(expr.Name, "core::"); name {
 	case "try", "can":
@@ -33,7 +33,7 @@ func (c *compiler) call(expr *hclsyntax.FunctionCallExpr) node {
 		return c.conversion(expr)
 	default:
 		n := &call{syntax: expr, renders: name == "templatefile" || name == "templatestring"}
-		n.needsReference = name == "templatestring" && len(expr.Args) > 0 && !isReference(expr.Args[0])
+		n.requiresReference = name == "templatestring" && len(expr.Args) > 0 && !isReference(expr.Args[0])
 		for _, arg := range expr.Args {
 			n.args = append(n.args, c.operand(arg))
 		}
@@ -61,8 +61,9 @@ type call struct {
 	syntax   *hclsyntax.FunctionCallExpr
 	args     []*operand
 	function *funcs.Function
-	// renders marks a call that renders a template, and needsReference one that only OpenTofu allows.
-	renders, needsReference bool
+	// renders is true for templatefile and templatestring. requiresReference is true when the first argument of
+	// templatestring is not a reference, which only OpenTofu allows.
+	renders, requiresReference bool
 }
 
 func (n *call) eval(f *frame) *value.Value {
@@ -71,10 +72,10 @@ func (n *call) eval(f *frame) *value.Value {
 			return f.unknownFunction(n.syntax)
 		}
 	}
-	if n.renders && f.idle {
+	if n.renders && f.untaken {
 		return failure
 	}
-	if n.needsReference && f.env.Engine != wire.OpenTofu {
+	if n.requiresReference && f.env.Engine != wire.OpenTofu {
 		return f.fail(badArgument, &n.args[0].rng, errTemplateSource)
 	}
 	before := len(f.problems)
@@ -88,7 +89,7 @@ func (n *call) eval(f *frame) *value.Value {
 	if n.syntax.ExpandFinal {
 		last := args[len(args)-1]
 		if !last.IsKnown() && (last.IsOffline() || last.Type() == cty.DynamicPseudoType || isSequenceType(last.Type())) {
-			f.suspect(last)
+			f.mayFailOn(last)
 			return value.Derive(strings.TrimPrefix(n.syntax.Name, "core::")+"...", cty.DynamicPseudoType, args...)
 		}
 		if args = n.expand(f, args[:len(args)-1], last); args == nil {
@@ -99,7 +100,7 @@ func (n *call) eval(f *frame) *value.Value {
 	if err != nil {
 		return n.failed(f, err)
 	}
-	f.suspect(result)
+	f.mayFailOn(result)
 	return f.bounded(result)
 }
 
@@ -162,12 +163,12 @@ var errConvertUsage = errors.New("convert() takes a value and a type, such as li
 
 func (c *compiler) conversion(expr *hclsyntax.FunctionCallExpr) node {
 	if len(expr.Args) != 2 || expr.ExpandFinal {
-		return &mistake{badCall, &expr.NameRange, errConvertUsage}
+		return &invalid{badCall, &expr.NameRange, errConvertUsage}
 	}
 	n := &conversion{syntax: expr, arg: c.operand(expr.Args[0])}
 	var diags hcl.Diagnostics
 	if n.ty, n.defaults, diags = typeexpr.TypeConstraintWithDefaults(expr.Args[1]); diags.HasErrors() {
-		return &mistake{badArgument, &expr.NameRange, errConvertUsage}
+		return &invalid{badArgument, &expr.NameRange, errConvertUsage}
 	}
 	return n
 }
@@ -184,6 +185,6 @@ func (n *conversion) eval(f *frame) *value.Value {
 	if err != nil {
 		return f.fail(badArgument, &n.arg.rng, &callError{n.syntax.Name, err})
 	}
-	f.suspect(converted)
+	f.mayFailOn(converted)
 	return value.ApplyDefaults(converted, n.defaults)
 }

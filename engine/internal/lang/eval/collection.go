@@ -22,7 +22,8 @@ type tuple []node
 
 func (n tuple) eval(f *frame) *value.Value { return f.bounded(value.Tuple(f.evalAll(n))) }
 
-// record is an object whose keys are distinct literals. All its values share one sorted list of them.
+// record is an object constructor whose keys are distinct literals. The objects that it builds share one sorted slice
+// of keys.
 type record struct {
 	keys  []string
 	elems []node
@@ -40,7 +41,7 @@ func (n *record) eval(f *frame) *value.Value {
 	return f.bounded(value.SortedObject(n.keys, f.evalAll(n.elems)))
 }
 
-// object is any other object. Of two equal keys the last wins.
+// object is an object constructor with a computed or repeated key. Of two equal keys the last wins.
 type object struct {
 	keys  []*operand
 	elems []node

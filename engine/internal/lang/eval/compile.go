@@ -11,11 +11,11 @@ import (
 
 // compiler turns syntax into nodes.
 type compiler struct {
-	// constant refuses function calls. template reads names from a template file's variables.
+	// constant forbids function calls. template makes names refer to a template file's variables.
 	constant, template bool
 	// bindings are the iterators in scope, in the order of frame.bound.
 	bindings []binding
-	// inputs are the leaves compiled so far whose value can change.
+	// inputs lists the references and iterators compiled so far.
 	inputs []input
 }
 
@@ -75,7 +75,7 @@ func (c *compiler) expr(expr hclsyntax.Expression) node {
 		return &unary{expr.Op, c.operand(expr.Val)}
 	default:
 		first := len(c.inputs)
-		return c.remember(first, c.compound(expr))
+		return c.memoize(first, c.compound(expr))
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *compiler) exprs(exprs []hclsyntax.Expression) []node {
 	return nodes
 }
 
-// operand is a node that an error may be blamed on.
+// operand is a node with its source range, for the errors that point at it.
 type operand struct {
 	node
 	rng hcl.Range
@@ -139,7 +139,7 @@ func (c *compiler) key(expr *hclsyntax.ObjectConsKeyExpr) node {
 	}
 	key := c.expr(expr.Wrapped)
 	if dotted, ok := expr.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok {
-		return &mistake{badKey, &dotted.SrcRange, errAmbiguousKey}
+		return &invalid{badKey, &dotted.SrcRange, errAmbiguousKey}
 	}
 	return key
 }
@@ -153,7 +153,7 @@ func (n literal) eval(f *frame) *value.Value {
 	return n.v
 }
 
-// mistake is an expression that fails whenever it is evaluated.
-type mistake problem
+// invalid is an expression that fails whenever it is evaluated.
+type invalid problem
 
-func (n *mistake) eval(f *frame) *value.Value { return f.fail(n.fault, n.rng, n.err) }
+func (n *invalid) eval(f *frame) *value.Value { return f.fail(n.errorKind, n.rng, n.err) }

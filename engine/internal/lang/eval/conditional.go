@@ -13,7 +13,8 @@ type conditional struct {
 	test     *operand
 	branches [2]node
 	rng      *hcl.Range
-	// unified is the common type of the latest branch types, which every instance tends to share.
+	// unified caches the common type of the two types, and size its number of parts. The branches usually have the
+	// same types in every instance.
 	types   [2]cty.Type
 	unified cty.Type
 	size    int64
@@ -29,12 +30,12 @@ func (n *conditional) eval(f *frame) *value.Value {
 			results[i] = f.eval(branch)
 			continue
 		}
-		doubt, idle := f.doubt, f.idle
-		f.idle = idle || f.vars != nil && (test == nil || test.IsKnown())
+		failsIf, untaken := f.failsIf, f.untaken
+		f.untaken = untaken || f.vars != nil && (test == nil || test.IsKnown())
 		result, ok := f.attempt(branch)
-		results[i], f.idle = result, idle
+		results[i], f.untaken = result, untaken
 		if sound = sound && ok; test == nil || !test.IsOffline() {
-			f.doubt = doubt
+			f.failsIf = failsIf
 		}
 	}
 	yes, no := results[0], results[1]
@@ -43,20 +44,20 @@ func (n *conditional) eval(f *frame) *value.Value {
 	case ty == cty.NilType:
 		return f.fail(badBranches, n.rng, lazyError(func() string { return describeBranches(yes, no) }))
 	case test == nil:
-		return failure.Typed(n.affordable(ty, 0))
+		return failure.Typed(n.boundedType(ty, 0))
 	case test.IsKnown() && test.True():
 		return n.result(f, yes, ty).SensitiveLike(test, no)
 	case test.IsKnown():
 		return n.result(f, no, ty).SensitiveLike(test, yes)
 	case yes.IsNull() && no.IsNull():
-		return value.Null(n.affordable(ty, 0)).SensitiveLike(test, yes, no)
+		return value.Null(n.boundedType(ty, 0)).SensitiveLike(test, yes, no)
 	case test.IsOffline() && sound && value.Same(yes, no):
 		return n.result(f, yes, ty).SensitiveLike(test, no)
 	}
 	if !sound {
-		f.suspect(test)
+		f.mayFailOn(test)
 	}
-	return either(test, yes, no, n.affordable(ty, 0))
+	return either(test, yes, no, n.boundedType(ty, 0))
 }
 
 // resultType returns the common type of the branches, or cty.NilType.
@@ -74,11 +75,11 @@ func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
 		return cty.DynamicPseudoType
 	}
 	if !value.SharedType(a, n.types[0]) || !value.SharedType(b, n.types[1]) {
-		if !f.spend(typeSteps(yes) + typeSteps(no)) {
+		if !f.spend(typeFuel(yes) + typeFuel(no)) {
 			return cty.DynamicPseudoType
 		}
 		n.types, n.unified = [2]cty.Type{a, b}, value.Unify([]cty.Type{a, b})
-		n.size = value.TypeSize(n.unified, largestBareType+yes.Count()+no.Count())
+		n.size = value.TypeSize(n.unified, maxBareTypeSize+yes.Count()+no.Count())
 		f.spend(n.size / 4)
 	}
 	if n.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) {
@@ -87,20 +88,20 @@ func (n *conditional) resultType(f *frame, yes, no *value.Value) cty.Type {
 	return n.unified
 }
 
-// largestBareType bounds the type of a null, an unknown or an empty collection. No limit on values
-// sees such a type, which a chain of conditionals could double at each step.
-const largestBareType = 2048
+// maxBareTypeSize bounds the size of the type of a null, an unknown or an empty collection. The limits on values do
+// not cover such a type, and each conditional in a chain could double it.
+const maxBareTypeSize = 2048
 
-// affordable returns the type for a result with that many parts: ty, or "any" if that is far larger.
-func (n *conditional) affordable(ty cty.Type, parts int64) cty.Type {
-	if n.size > largestBareType+parts {
+// boundedType returns ty as the type of a result with that many parts, or "any" if ty is far larger than the result.
+func (n *conditional) boundedType(ty cty.Type, parts int64) cty.Type {
+	if n.size > maxBareTypeSize+parts {
 		return cty.DynamicPseudoType
 	}
 	return ty
 }
 
-// typeSteps prices the work on a value's type. That of a list, set or map does not grow with its length.
-func typeSteps(v *value.Value) int64 {
+// typeFuel returns the cost of unifying a value's type. For a list, set or map it does not grow with the length.
+func typeFuel(v *value.Value) int64 {
 	if v.Kind() == value.TupleKind || v.Kind() == value.ObjectKind {
 		return v.Count() / 4
 	}
@@ -108,7 +109,7 @@ func typeSteps(v *value.Value) int64 {
 }
 
 func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value {
-	converted, err := value.Widen(v, n.affordable(ty, v.Count()))
+	converted, err := value.Widen(v, n.boundedType(ty, v.Count()))
 	switch {
 	case err == nil:
 		return converted
@@ -119,7 +120,8 @@ func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value
 	}
 }
 
-// either returns the result for an unknown condition, with what holds for both branches.
+// either returns the result of a conditional whose condition is unknown. The result keeps what is true of both
+// branches, such as not being null.
 func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
 	result := value.Select("?", ty, test, value.Tuple([]*value.Value{yes, no})).SensitiveLike(yes, no)
 	if !yes.MayBeNull() && !no.MayBeNull() {

@@ -1,8 +1,8 @@
 // Package eval evaluates expressions and bodies over the values of package value.
 //
-// For known values, and for those known after apply, it follows HCL. It adds what HCL's own evaluator
-// cannot carry: values not known offline, their terms, provenance, and a count of steps.
-// An expression is compiled once into a tree of nodes, and then evaluated for each instance.
+// For known values, and for those known after apply, it follows HCL. It adds what HCL's own evaluator cannot carry:
+// values not known offline, their terms and origins, and a budget of fuel that bounds the work. An expression is
+// compiled once into a tree of nodes, and then evaluated for each instance.
 package eval
 
 import (
@@ -18,11 +18,13 @@ import (
 
 // Scope gives the values that references name.
 type Scope interface {
-	// Resolve returns the value of a variable, local value, count.index, each.x, self, path.x or terraform.x,
-	// or of a whole resource or module call, before Key and Output. It must not change ref, and may use the Evaluator.
+	// Resolve returns the value of a variable, local value, count.index, each.x, self, path.x or terraform.x. For a
+	// resource or module call it returns the whole value, and ignores ref.Key and ref.Output. It must not change ref,
+	// and may use the Evaluator.
 	//
-	// Results are remembered while Resolve returns the same large values, so it should not rebuild them.
-	// A diagnostic is about the reference itself, so try and branches not taken do not hide it.
+	// The Evaluator reuses a costly result as long as Resolve returns the same *Value for its inputs, so Resolve
+	// should not rebuild large values. A diagnostic is about the reference itself, so it is reported even inside try
+	// or a branch not taken.
 	Resolve(ref *Ref) (*value.Value, *hcl.Diagnostic)
 }
 
@@ -42,15 +44,15 @@ type Evaluator struct {
 	exprs     map[config.Expr]node
 	bodies    map[bodyKey]node
 	templates map[templateKey]*parsedTemplate
-	worded    map[wording]string
-	// frames holds the evaluations in progress, up to depth, and then spare ones.
+	messages  map[messageKey]string
+	// frames[:depth] are the evaluations in progress. The frames after them are kept for reuse.
 	frames []*frame
 	depth  int
 }
 
 // New returns an Evaluator.
 func New(options Options) *Evaluator {
-	e := &Evaluator{exprs: map[config.Expr]node{}, bodies: map[bodyKey]node{}, templates: map[templateKey]*parsedTemplate{}, worded: map[wording]string{}}
+	e := &Evaluator{exprs: map[config.Expr]node{}, bodies: map[bodyKey]node{}, templates: map[templateKey]*parsedTemplate{}, messages: map[messageKey]string{}}
 	e.env = &funcs.Env{
 		Engine: options.Engine, Budget: options.Budget, Files: options.Files, Applied: options.Applied,
 		Template: e.render,
@@ -106,15 +108,15 @@ func (e *Evaluator) run(root node, scope Scope) (*value.Value, hcl.Diagnostics) 
 	f.budget.BeginExpression()
 	spent := f.budget.Spent()
 	v := root.eval(f)
-	// What an expression builds and returns stays in memory, so it costs more than what it only visits.
-	const small, stepsPerKept = 128, 15
+	// A large result stays in memory, so building it costs more fuel than only visiting it.
+	const small, fuelPerKept = 128, 15
 	if kept := min(f.budget.Spent()-spent, v.Size()) - small; kept > 0 {
-		f.within(f.budget.SpendOutside(stepsPerKept * kept))
+		f.withinLimit(f.budget.SpendOutside(fuelPerKept * kept))
 	}
 	if e.depth > 1 {
 		f.budget.BeginExpression() // The expression that asked for this value does not pay for it.
 	}
-	return v, f.diagnostics(e.worded)
+	return v, f.diagnostics(e.messages)
 }
 
 func (e *Evaluator) enter() *frame {

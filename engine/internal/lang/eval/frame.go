@@ -30,46 +30,49 @@ type frame struct {
 	vars *value.Value
 	// bound holds the values of the iterators, outermost first.
 	bound []*value.Value
-	// symbolic holds the unknown collections whose bodies are being evaluated.
+	// symbolic holds the unknown collections of the enclosing loops. See eachSymbolic.
 	symbolic []*value.Value
-	// hidden counts the sensitive collections being iterated, whose elements carry no mark meanwhile.
-	hidden int
-	// idle says that this is a branch not taken in a template file. It renders no other template,
-	// or a recursive one would recur in the very branch that ends it.
-	idle bool
+	// sensitiveLoops counts the enclosing loops over sensitive collections. Their elements are not marked inside the
+	// loop, so error details are hidden while it is above 0.
+	sensitiveLoops int
+	// untaken is set inside a branch not taken in a template file. Calls that render another template are skipped
+	// there, because a recursive template would otherwise never end.
+	untaken bool
 
 	// problems are the errors so far, which an enclosing try or conditional may still drop.
 	problems []problem
-	// doubt is a value not known offline that may make the evaluation so far fail in the real tool, or nil.
-	doubt *value.Value
-	// static are the diagnostics about references, which nothing drops.
+	// failsIf is a value not known offline on which the evaluation so far may fail in Terraform, such as m in
+	// m["key"]. It is nil if the evaluation cannot fail. try and can read it.
+	failsIf *value.Value
+	// static holds the diagnostics about references. Unlike problems, they are never dropped.
 	static hcl.Diagnostics
-	// exceeded is the limit that stopped the evaluation, in the argument at place.
+	// exceeded is the limit that stopped the evaluation, and place is the range of the argument that was being
+	// evaluated.
 	exceeded *limit.Exceeded
 	place    hcl.Range
 }
 
-// fault is a kind of error.
-type fault struct{ id, summary string }
+// errorKind is the id and summary of a diagnostic.
+type errorKind struct{ id, summary string }
 
 var (
-	badOperand   = &fault{"invalid-operand", "Invalid operand"}
-	badCondition = &fault{"invalid-condition", "Invalid condition"}
-	badBranches  = &fault{"inconsistent-results", "The two results have no common type"}
-	badIndex     = &fault{"invalid-index", "Invalid index"}
-	badAttribute = &fault{"unsupported-attribute", "No such attribute"}
-	badKey       = &fault{"invalid-key", "Invalid object key"}
-	badLoop      = &fault{"invalid-collection", "Cannot iterate over this value"}
-	badText      = &fault{"invalid-interpolation", "Cannot put this value in a string"}
-	badFunction  = &fault{"unknown-function", "Unknown function"}
-	badArgument  = &fault{"invalid-function-argument", "Invalid function argument"}
-	badCall      = &fault{"function-failed", "Function call failed"}
-	notConstant  = &fault{"not-constant", "A constant is required"}
+	badOperand   = &errorKind{"invalid-operand", "Invalid operand"}
+	badCondition = &errorKind{"invalid-condition", "Invalid condition"}
+	badBranches  = &errorKind{"inconsistent-results", "The two results have no common type"}
+	badIndex     = &errorKind{"invalid-index", "Invalid index"}
+	badAttribute = &errorKind{"unsupported-attribute", "No such attribute"}
+	badKey       = &errorKind{"invalid-key", "Invalid object key"}
+	badLoop      = &errorKind{"invalid-collection", "Cannot iterate over this value"}
+	badText      = &errorKind{"invalid-interpolation", "Cannot put this value in a string"}
+	badFunction  = &errorKind{"unknown-function", "Unknown function"}
+	badArgument  = &errorKind{"invalid-function-argument", "Invalid function argument"}
+	badCall      = &errorKind{"function-failed", "Function call failed"}
+	notConstant  = &errorKind{"not-constant", "A constant is required"}
 )
 
 // problem is an error whose text is made only if it is reported.
 type problem struct {
-	*fault
+	*errorKind
 	rng *hcl.Range
 	err error
 }
@@ -77,7 +80,7 @@ type problem struct {
 // maxProblems bounds the errors that one loop keeps, and that one evaluation reports.
 const maxProblems = 20
 
-// lazyError is an error that is costly to word.
+// lazyError is an error whose message is costly to build, so it is built only on demand.
 type lazyError func() string
 
 func (e lazyError) Error() string { return e() }
@@ -91,29 +94,31 @@ var (
 )
 
 // fail records an error, or a limit that was exceeded, and returns the value that stands in for the result.
-func (f *frame) fail(kind *fault, rng *hcl.Range, err error) *value.Value {
+func (f *frame) fail(kind *errorKind, rng *hcl.Range, err error) *value.Value {
 	if exceeded, ok := errors.AsType[*limit.Exceeded](err); ok {
-		f.within(exceeded)
+		f.withinLimit(exceeded)
 		return failure
 	}
-	if f.hidden > 0 {
+	if f.sensitiveLoops > 0 {
 		err = errHidden
 	}
 	f.problems = append(f.problems, problem{kind, rng, err})
 	return failure
 }
 
-// within takes the result of checking a limit, and reports whether the evaluation may go on.
-func (f *frame) within(err error) bool {
+// withinLimit records err, the result of checking a limit, and reports whether the evaluation may go on.
+func (f *frame) withinLimit(err error) bool {
 	if err != nil && f.exceeded == nil {
 		f.exceeded, _ = errors.AsType[*limit.Exceeded](err)
 	}
 	return f.exceeded == nil
 }
 
-func (f *frame) spend(steps int64) bool { return f.exceeded == nil && f.within(f.budget.Spend(steps)) }
+func (f *frame) spend(fuel int64) bool {
+	return f.exceeded == nil && f.withinLimit(f.budget.Spend(fuel))
+}
 
-// eval evaluates a node, at the price of a step. A long string costs more, since its user may hash or compare it.
+// eval evaluates a node for one unit of fuel. A long string costs more, because it may then be hashed or compared.
 func (f *frame) eval(n node) *value.Value {
 	if !f.spend(1) {
 		return failure
@@ -126,7 +131,7 @@ func (f *frame) eval(n node) *value.Value {
 	return v
 }
 
-// attempt evaluates a node whose errors do not count, and reports whether it had none.
+// attempt evaluates a node, discards its errors, and reports whether it had none.
 func (f *frame) attempt(n node) (*value.Value, bool) {
 	before := len(f.problems)
 	v := f.eval(n)
@@ -135,19 +140,19 @@ func (f *frame) attempt(n node) (*value.Value, bool) {
 	return v, ok
 }
 
-// bounded returns a new value if it is within the limits.
+// bounded returns v if its size, depth and exponent are within the limits. Otherwise it stops the evaluation.
 func (f *frame) bounded(v *value.Value) *value.Value {
-	if f.within(f.budget.ValueSize.Check(v.Size())) && f.within(f.budget.Nesting.Check(int64(v.Depth()))) &&
-		f.within(f.budget.Exponent.Check(v.Exponent())) {
+	if f.withinLimit(f.budget.ValueSize.Check(v.Size())) && f.withinLimit(f.budget.Nesting.Check(int64(v.Depth()))) &&
+		f.withinLimit(f.budget.Exponent.Check(v.Exponent())) {
 		return v
 	}
 	return failure
 }
 
-// suspect notes that an operation which can fail was applied to v.
-func (f *frame) suspect(v *value.Value) {
+// mayFailOn records that an operation which can fail was applied to v, if v is not known offline.
+func (f *frame) mayFailOn(v *value.Value) {
 	if v.IsOffline() {
-		f.doubt = v
+		f.failsIf = v
 	}
 }
 
@@ -165,8 +170,8 @@ func (f *frame) primitive(v *value.Value, ty cty.Type) (*value.Value, error) {
 
 var errNull = errors.New("the value is null")
 
-// required is primitive for a value that must not be null. It returns nil after an error.
-func (f *frame) required(v *value.Value, ty cty.Type, kind *fault, rng *hcl.Range) *value.Value {
+// required converts a value that must not be null to a string, number or bool. After an error it returns nil.
+func (f *frame) required(v *value.Value, ty cty.Type, kind *errorKind, rng *hcl.Range) *value.Value {
 	if v.IsNull() {
 		f.fail(kind, rng, errNull)
 		return nil
@@ -177,13 +182,14 @@ func (f *frame) required(v *value.Value, ty cty.Type, kind *fault, rng *hcl.Rang
 		return nil
 	}
 	if v.MayBeNull() {
-		f.suspect(v)
+		f.mayFailOn(v)
 	}
 	return converted
 }
 
-// selector is required for a condition or a key whose type HCL checks only once it is known.
-func (f *frame) selector(n *operand, ty cty.Type, kind *fault) *value.Value {
+// selector evaluates a condition or a key, and converts it to ty. As in HCL, a value known after apply is not checked.
+// After an error it returns nil.
+func (f *frame) selector(n *operand, ty cty.Type, kind *errorKind) *value.Value {
 	v := f.eval(n.node)
 	if v.IsAfterApply() {
 		return v
@@ -191,18 +197,18 @@ func (f *frame) selector(n *operand, ty cty.Type, kind *fault) *value.Value {
 	return f.required(v, ty, kind, &n.rng)
 }
 
-// wording identifies the text of an error.
-type wording struct {
-	*fault
+// messageKey identifies the cached message of an error.
+type messageKey struct {
+	*errorKind
 	rng *hcl.Range
 }
 
-// stepsToWord is the price of an error's text, which may hold a search for the name that was meant.
-const stepsToWord = 5000
+// fuelPerMessage is the cost of building an error's message, which may search for the name that was meant.
+const fuelPerMessage = 5000
 
-// diagnostics words the errors. A place that failed for many elements is reported once.
-// A place that fails again, for another instance, gets the text that it got first.
-func (f *frame) diagnostics(worded map[wording]string) hcl.Diagnostics {
+// diagnostics turns the problems into diagnostics, one for each source range however many elements failed there. A
+// range that fails again for another instance reuses its first message.
+func (f *frame) diagnostics(messages map[messageKey]string) hcl.Diagnostics {
 	diags := f.static
 	if f.exceeded != nil {
 		return append(diags, f.exceeded.Limit.Diagnostic(f.place))
@@ -211,14 +217,14 @@ func (f *frame) diagnostics(worded map[wording]string) hcl.Diagnostics {
 	for _, p := range f.problems {
 		if len(places) < maxProblems && !slices.Contains(places, p.rng) {
 			places = append(places, p.rng)
-			key := wording{p.fault, p.rng}
-			if worded[key] == "" && f.within(f.budget.SpendOutside(stepsToWord)) {
-				worded[key] = sentence(p.err.Error())
+			key := messageKey{p.errorKind, p.rng}
+			if messages[key] == "" && f.withinLimit(f.budget.SpendOutside(fuelPerMessage)) {
+				messages[key] = sentence(p.err.Error())
 			}
 			if f.exceeded != nil {
 				return append(diags, f.exceeded.Limit.Diagnostic(*p.rng))
 			}
-			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", worded[key]))
+			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", messages[key]))
 		}
 	}
 	return diags

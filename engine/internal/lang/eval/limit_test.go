@@ -28,10 +28,10 @@ func large(n int) names {
 	}
 }
 
-// doubling applies a step to a value many times over, as a chain of locals would.
-func doubling(start, step string, times int) string {
+// doubling applies an expression to a value many times over, as a chain of locals would.
+func doubling(start, expr string, times int) string {
 	for range times {
-		start = "[for x in [" + start + "] : " + step + "][0]"
+		start = "[for x in [" + start + "] : " + expr + "][0]"
 	}
 	return start
 }
@@ -68,7 +68,7 @@ func TestHostileExpressions(t *testing.T) {
 
 func TestTypesOfNullsStaySmall(t *testing.T) {
 	v := evaluate(t, doubling("1", "true ? null : [x, x]", 60), nil)
-	if size := value.TypeSize(v.Type(), 1<<20); size > 2*largestBareType {
+	if size := value.TypeSize(v.Type(), 1<<20); size > 2*maxBareTypeSize {
 		t.Errorf("the type has %d parts", size)
 	}
 }
@@ -104,7 +104,7 @@ var perInstance = []string{
 	`"${var.a ? var.list : []}"[count.index]`,
 }
 
-// evaluateInstances returns the steps that n instances take.
+// evaluateInstances returns the fuel that n instances take.
 func evaluateInstances(t testing.TB, text string, n int) int64 {
 	t.Helper()
 	budget, scope, expr := limit.NewBudget(wire.Limits{}), large(n), parse(t, text)
@@ -118,11 +118,11 @@ func evaluateInstances(t testing.TB, text string, n int) int64 {
 	return budget.Spent()
 }
 
-func TestInstancesTakeLinearSteps(t *testing.T) {
+func TestInstancesTakeLinearFuel(t *testing.T) {
 	const n = 2000
 	for _, text := range perInstance {
-		if steps := evaluateInstances(t, text, n); steps > 50*n {
-			t.Errorf("%s takes %d steps for each instance", text, steps/n)
+		if fuel := evaluateInstances(t, text, n); fuel > 50*n {
+			t.Errorf("%s takes %d units of fuel for each instance", text, fuel/n)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (f *frame) iterable(coll *value.Value, rng *hcl.Range) *value.Value {
 	case coll.IsSequence() || coll.IsMapping():
 		return coll
 	case coll.IsOffline():
-		f.suspect(coll)
+		f.mayFailOn(coll)
 		return coll
 	case coll.IsAfterApply() && !coll.Type().IsPrimitiveType():
 		return coll
@@ -31,8 +31,8 @@ func (f *frame) iterable(coll *value.Value, rng *hcl.Range) *value.Value {
 // each calls body for the elements of a known collection. As in HCL, they do not carry its own sensitivity.
 func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
 	if coll.IsSensitive() {
-		f.hidden++
-		defer func() { f.hidden-- }()
+		f.sensitiveLoops++
+		defer func() { f.sensitiveLoops-- }()
 		coll = coll.Nonsensitive()
 	}
 	enough := len(f.problems) + maxProblems
@@ -42,13 +42,13 @@ func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
 	}
 }
 
-// once calls body with a key and an element that stand for all those of an unknown collection.
-// Errors in it are dropped, since the collection may be empty.
+// eachSymbolic calls body once, with a key and an element that stand for all those of an unknown collection. Errors in
+// body are dropped, because the collection may be empty.
 //
-// It reports whether what body made can be a sample. It cannot after an error, nor for a collection
-// that is known after apply, of which the real tool knows no element.
-func (f *frame) once(coll *value.Value, body func(key, elem *value.Value)) bool {
-	level := int64(0) // It tells apart nested loops over one collection, without their names.
+// It reports whether the value that body made can serve as the result's sample. It cannot after an error, nor for a
+// collection known after apply, of which Terraform knows no element.
+func (f *frame) eachSymbolic(coll *value.Value, body func(key, elem *value.Value)) bool {
+	level := int64(0) // This tells apart the elements of nested loops over the same collection.
 	for _, outer := range f.symbolic {
 		if value.Same(outer, coll) {
 			level++
@@ -103,11 +103,11 @@ func (c *compiler) loop(expr *hclsyntax.ForExpr) node {
 // items are the results of a loop so far.
 type items struct {
 	keys, elems []*value.Value
-	// filters holds the conditions that are unknown, and their places among elems.
+	// filters holds, for each condition that is unknown, the index of its item in elems and then the condition.
 	filters []*value.Value
-	// waits says that a condition or a key is known after apply, and doubtful that one is not known offline.
-	waits, doubtful   bool
-	sensitive, failed bool
+	// afterApply is true if a condition or a key is known after apply, and offline if one is not known offline.
+	afterApply, offline bool
+	sensitive, failed   bool
 }
 
 func (n *loop) eval(f *frame) *value.Value {
@@ -147,23 +147,24 @@ func (n *loop) eval(f *frame) *value.Value {
 
 // checkFilter finds the errors that the condition has for any element, which HCL reports even when there is none.
 func (n *loop) checkFilter(f *frame) bool {
-	problems, doubt := len(f.problems), f.doubt
+	problems, failsIf := len(f.problems), f.failsIf
 	f.bind(failure, failure)
 	f.required(f.eval(n.filter.node), cty.Bool, badCondition, &n.filter.rng)
 	f.unbind(2)
-	f.doubt = doubt
+	f.failsIf = failsIf
 	return len(f.problems) == problems
 }
 
 // item evaluates the loop's body for the bound element.
 func (n *loop) item(f *frame, out *items) {
-	// From certain on, errors count only if the real tool is sure to get that far.
+	// Once a condition or key is unknown, Terraform may skip the rest of the item, so later errors are dropped.
+	// certain is the number of problems at that point.
 	certain := -1
 	note := func(v *value.Value) {
 		out.sensitive = out.sensitive || v.IsSensitive()
 		if !v.IsKnown() && certain < 0 {
 			certain = len(f.problems)
-			out.waits, out.doubtful = out.waits || v.IsAfterApply(), out.doubtful || v.IsOffline()
+			out.afterApply, out.offline = out.afterApply || v.IsAfterApply(), out.offline || v.IsOffline()
 		}
 	}
 	if n.filter != nil {
@@ -204,10 +205,10 @@ func (n *loop) op() string {
 }
 
 func (n *loop) collect(f *frame, out *items) *value.Value {
-	if out.waits || out.doubtful {
+	if out.afterApply || out.offline {
 		filters, keys := value.Tuple(out.filters), value.Tuple(out.keys)
 		shape := value.Tuple([]*value.Value{filters, keys})
-		if !out.waits && shape.HasAfterApply() { // Only an item that may be left out waits.
+		if !out.afterApply && shape.HasAfterApply() { // The key known after apply belongs to an item that an offline condition may leave out.
 			shape = value.Choose("if", cty.DynamicPseudoType, out.filters[1], shape)
 		}
 		return unknownShape(n.op(), shape, value.Tuple(out.elems))
@@ -244,7 +245,7 @@ func duplicateKey(key *value.Value, sensitive bool) error {
 // symbolic evaluates the loop over an unknown collection, for its term and origins.
 func (n *loop) symbolic(f *frame, coll *value.Value) *value.Value {
 	var parts []*value.Value
-	sampled := f.once(coll, func(key, elem *value.Value) {
+	sampled := f.eachSymbolic(coll, func(key, elem *value.Value) {
 		f.bind(key, elem)
 		parts = append(parts, f.eval(n.elem))
 		if n.key != nil {

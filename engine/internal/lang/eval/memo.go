@@ -2,28 +2,29 @@ package eval
 
 import "github.com/plangraph/plangraph/engine/internal/lang/value"
 
-// memo remembers the latest result of a costly expression, with the inputs that gave it. Without it,
-// element(x[*].id, count.index) would take time quadratic in the number of instances.
+// memo caches the latest result of a costly expression, with the inputs that gave it. Without it, element(x[*].id,
+// count.index) would take time quadratic in the number of instances.
 type memo struct {
 	expr node
-	// inputs are the leaves inside expr. The iterators from depth on are its own.
+	// inputs are the references and iterators that expr reads. Iterators with an index of depth or more are bound
+	// inside expr, so they are not compared.
 	inputs []input
 	depth  int
-	last   *remembered
+	last   *memoEntry
 }
 
-type remembered struct {
-	inputs        []*value.Value
-	symbolic      int
-	idle          bool
-	result, doubt *value.Value
+type memoEntry struct {
+	inputs          []*value.Value
+	symbolic        int
+	untaken         bool
+	result, failsIf *value.Value
 }
 
-// costly is the number of steps from which a result is worth checking the inputs for.
-const costly = 48
+// minMemoFuel is the least fuel that an expression must use for its result to be cached.
+const minMemoFuel = 48
 
-// remember wraps a node whose inputs are those from first on.
-func (c *compiler) remember(first int, expr node) node {
+// memoize wraps a node in a memo. The node's inputs are c.inputs[first:].
+func (c *compiler) memoize(first int, expr node) node {
 	if _, trivial := expr.(literal); trivial {
 		return expr
 	}
@@ -32,31 +33,31 @@ func (c *compiler) remember(first int, expr node) node {
 
 func (n *memo) eval(f *frame) *value.Value {
 	if last := n.last; last != nil && n.unchanged(f, last) {
-		if last.doubt != nil {
-			f.doubt = last.doubt
+		if last.failsIf != nil {
+			f.failsIf = last.failsIf
 		}
 		return last.result
 	}
-	outer, problems, spent := f.doubt, len(f.problems), f.budget.Spent()
-	f.doubt, n.last = nil, nil
+	outer, problems, spent := f.failsIf, len(f.problems), f.budget.Spent()
+	f.failsIf, n.last = nil, nil
 	result := n.expr.eval(f)
-	// Checking costs a step for each input, which must stay small beside what it saves.
-	worthwhile := len(n.inputs) == 0 || f.budget.Spent()-spent >= costly+4*int64(len(n.inputs))
+	// Checking the cache costs a unit of fuel for each input, which must be small beside what a hit saves.
+	worthwhile := len(n.inputs) == 0 || f.budget.Spent()-spent >= minMemoFuel+4*int64(len(n.inputs))
 	if worthwhile && len(f.problems) == problems && len(f.static) == 0 && f.exceeded == nil {
-		last := &remembered{make([]*value.Value, len(n.inputs)), len(f.symbolic), f.idle, result, f.doubt}
+		last := &memoEntry{make([]*value.Value, len(n.inputs)), len(f.symbolic), f.untaken, result, f.failsIf}
 		for i := range n.inputs {
 			last.inputs[i] = n.peek(f, i)
 		}
 		n.last = last
 	}
-	if f.doubt == nil {
-		f.doubt = outer
+	if f.failsIf == nil {
+		f.failsIf = outer
 	}
 	return result
 }
 
-func (n *memo) unchanged(f *frame, last *remembered) bool {
-	if last.symbolic != len(f.symbolic) || last.idle != f.idle {
+func (n *memo) unchanged(f *frame, last *memoEntry) bool {
+	if last.symbolic != len(f.symbolic) || last.untaken != f.untaken {
 		return false
 	}
 	for i, before := range last.inputs {

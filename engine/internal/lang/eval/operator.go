@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// symbols name the operators in terms.
+// symbols gives the name of each operator in a term.
 var symbols = map[*hclsyntax.Operation]string{
 	hclsyntax.OpLogicalOr: "||", hclsyntax.OpLogicalAnd: "&&",
 	hclsyntax.OpGreaterThan: ">", hclsyntax.OpGreaterThanOrEqual: ">=", hclsyntax.OpLessThan: "<", hclsyntax.OpLessThanOrEqual: "<=",
@@ -84,8 +84,8 @@ func (n *binary) eval(f *frame) *value.Value {
 	if result, ok := wholeArithmetic(n.symbol, a, b); ok {
 		return value.Int(result).DerivedFrom(a, b)
 	}
-	const fractionSteps = 16
-	f.spend(fractionSteps)
+	const fuelPerFraction = 16
+	f.spend(fuelPerFraction)
 	result, err := n.op.Impl.Call([]cty.Value{a.Cty(), b.Cty()})
 	if err != nil {
 		return f.fail(badOperand, n.rng, errUndefined).Typed(cty.Number)
@@ -184,7 +184,7 @@ func (n *logical) eval(f *frame) *value.Value {
 	case !a.IsKnown() && !b.IsKnown():
 		if len(f.problems) > middle && middle == start {
 			keepLeft()
-			f.suspect(a)
+			f.mayFailOn(a)
 			return value.Choose(n.symbol, cty.Bool, a, b).NotNull()
 		}
 		return undecided(n.symbol, a, b)

@@ -38,7 +38,7 @@ type Ref struct {
 	Output string
 	// Range covers the reference without Rest.
 	Range hcl.Range
-	// Rest holds the steps that follow all of the above.
+	// Rest holds the attributes and indexes that follow all of the above.
 	Rest hcl.Traversal
 }
 
@@ -55,14 +55,14 @@ func ParseRef(traversal hcl.Traversal) (Ref, *hcl.Diagnostic) {
 	return ref, problem
 }
 
-// parseRef also returns the number of steps that name what a Scope resolves.
+// parseRef is ParseRef, and also returns the length of the part of the traversal that a Scope resolves.
 func parseRef(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 	ref, resolved, problem := parseSubject(traversal)
 	if problem != nil {
 		return Ref{}, 0, problem
 	}
 	used := resolved
-	if index, ok := stepAt(traversal, used).(hcl.TraverseIndex); ok && (ref.Kind == Resource || ref.Kind == Module) {
+	if index, ok := traverserAt(traversal, used).(hcl.TraverseIndex); ok && (ref.Kind == Resource || ref.Kind == Module) {
 		if ref.Key, ok = addr.KeyOf(index.Key); !ok {
 			return Ref{}, 0, invalidRef(index.SrcRange, "An instance key is a string, or a whole number that is not negative.")
 		}
@@ -108,7 +108,7 @@ func parseSubject(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 	}
 }
 
-func stepAt(traversal hcl.Traversal, i int) hcl.Traverser {
+func traverserAt(traversal hcl.Traversal, i int) hcl.Traverser {
 	if i >= len(traversal) {
 		return nil
 	}
@@ -116,7 +116,7 @@ func stepAt(traversal hcl.Traversal, i int) hcl.Traverser {
 }
 
 func nameAt(traversal hcl.Traversal, i int) string {
-	attr, _ := stepAt(traversal, i).(hcl.TraverseAttr)
+	attr, _ := traverserAt(traversal, i).(hcl.TraverseAttr)
 	return attr.Name
 }
 

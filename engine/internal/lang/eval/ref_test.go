@@ -19,7 +19,7 @@ func describeRefs(source string, refs []Ref) string {
 func TestParseRef(t *testing.T) {
 	for text, want := range map[string]struct {
 		kind RefKind
-		// parts are the name, block, key, output and the number of remaining steps.
+		// parts are the name, block, key, output and the number of remaining attributes and indexes.
 		parts string
 	}{
 		`var.a.b[0]`:            {Var, `a . | | 2`},

@@ -92,19 +92,20 @@ func (n *splat) resultType(f *frame, sequence cty.Type) cty.Type {
 	return cty.Tuple(types)
 }
 
-// probe returns the type that the splat gives for an element of a type, and reports what that type rules out.
+// probe returns the type that the splat gives for an element of type elem. It reports an error if that type has no
+// such attribute.
 func (n *splat) probe(f *frame, elem cty.Type) cty.Type {
-	doubt := f.doubt
+	failsIf := f.failsIf
 	ty := n.apply(f, failure.Typed(elem)).Type()
-	f.doubt = doubt
+	f.failsIf = failsIf
 	return ty
 }
 
-// symbolic gives an unknown sequence the same term as the for expression that does the same.
+// symbolic applies the splat to an unknown sequence. x[*].id gets the same term as [for e in x : e.id].
 func (n *splat) symbolic(f *frame, source *value.Value) *value.Value {
 	var sample *value.Value
-	f.suspect(source)
-	sampled := f.once(source, func(_, elem *value.Value) { sample = n.apply(f, elem) })
+	f.mayFailOn(source)
+	sampled := f.eachSymbolic(source, func(_, elem *value.Value) { sample = n.apply(f, elem) })
 	result := unknownShape("for", source, sample)
 	if sampled {
 		result = result.WithSample(sample)

@@ -13,8 +13,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 )
 
-// bytesPerStep prices the copying of text.
-const bytesPerStep = 16
+// bytesPerFuel is how many bytes of text one unit of fuel copies.
+const bytesPerFuel = 16
 
 // text is a string template.
 type text []*operand
@@ -56,7 +56,7 @@ func (f *frame) concat(parts []*value.Value) *value.Value {
 	for _, part := range parts {
 		size += int64(len(part.Str()))
 	}
-	if !f.within(f.budget.ValueSize.Check(size)) || !f.spend(size/bytesPerStep) {
+	if !f.withinLimit(f.budget.ValueSize.Check(size)) || !f.spend(size/bytesPerFuel) {
 		return failure
 	}
 	return value.Concat(parts)
@@ -100,10 +100,10 @@ type parsedTemplate struct {
 	err    error
 }
 
-// render evaluates the template of templatefile or templatestring. Its steps count towards the calling expression,
-// and package funcs bounds how deeply templates render each other.
+// render evaluates the template of templatefile or templatestring. Its fuel is charged to the calling expression.
+// Package funcs bounds how deeply templates render each other.
 func (e *Evaluator) render(name string, source []byte, vars *value.Value) (*value.Value, error) {
-	if err := e.env.Budget.Spend(int64(len(source) / bytesPerStep)); err != nil {
+	if err := e.env.Budget.Spend(int64(len(source) / bytesPerFuel)); err != nil {
 		return nil, err
 	}
 	template := e.parseTemplate(name, source)
@@ -133,7 +133,7 @@ func (e *Evaluator) parseTemplate(name string, source []byte) *parsedTemplate {
 	if template := e.templates[templateKey{name, string(source)}]; template != nil {
 		return template
 	}
-	// Parsing a byte costs about as much as a step.
+	// Parsing costs about one unit of fuel for each byte.
 	template := &parsedTemplate{err: e.env.Budget.SpendOutside(int64(len(source)))}
 	if template.err != nil {
 		return template

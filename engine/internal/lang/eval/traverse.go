@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// input is a leaf whose value comes from outside the expression.
+// input is a reference, an iterator or a template's variable: a node whose value comes from outside the expression.
 type input interface {
 	node
 	// peek returns the value without reporting anything. It is nil if there is none.
@@ -31,7 +31,7 @@ func (c *compiler) traversal(traversal hcl.Traversal) node {
 	return traverse(c.input(&reference{ref}), traversal[resolved:])
 }
 
-// iterator is a place in frame.bound.
+// iterator is an index into frame.bound.
 type iterator int
 
 func (n iterator) eval(f *frame) *value.Value { return f.bound[n] }
@@ -88,12 +88,12 @@ func (n *malformed) peek(*frame) *value.Value { return nil }
 
 // path is a run of attributes and literal indexes.
 type path struct {
-	source node
-	steps  []step
+	source    node
+	accessors []accessor
 }
 
-// step is an attribute, or an index when key is set.
-type step struct {
+// accessor reads an attribute, or an index when key is set.
+type accessor struct {
 	name string
 	key  *value.Value
 	rng  hcl.Range
@@ -103,24 +103,24 @@ func traverse(source node, traversal hcl.Traversal) node {
 	if len(traversal) == 0 {
 		return source
 	}
-	steps := make([]step, len(traversal))
+	accessors := make([]accessor, len(traversal))
 	for i, traverser := range traversal {
-		steps[i] = step{name: nameAt(traversal, i), rng: traverser.SourceRange()}
+		accessors[i] = accessor{name: nameAt(traversal, i), rng: traverser.SourceRange()}
 		if index, ok := traverser.(hcl.TraverseIndex); ok {
-			steps[i].key = value.FromCty(index.Key)
+			accessors[i].key = value.FromCty(index.Key)
 		}
 	}
-	return &path{source, steps}
+	return &path{source, accessors}
 }
 
 func (n *path) eval(f *frame) *value.Value {
 	v := n.source.eval(f)
-	f.spend(int64(len(n.steps) / 2))
-	for i := range n.steps {
-		if step := &n.steps[i]; step.key != nil {
-			v = f.index(v, step.key, &step.rng)
+	f.spend(int64(len(n.accessors) / 2))
+	for i := range n.accessors {
+		if accessor := &n.accessors[i]; accessor.key != nil {
+			v = f.index(v, accessor.key, &accessor.rng)
 		} else {
-			v = f.attribute(v, step.name, &step.rng)
+			v = f.attribute(v, accessor.name, &accessor.rng)
 		}
 	}
 	return v
@@ -135,9 +135,9 @@ func (f *frame) attribute(v *value.Value, name string, rng *hcl.Range) *value.Va
 		return f.fail(badAttribute, rng, err)
 	}
 	if v.IsKnown() {
-		f.suspect(attr)
+		f.mayFailOn(attr)
 	} else if origin, copied := v.Copied(); !copied || origin.Attribute != "" || v.Sample() != nil {
-		f.suspect(v) // Only a whole instance is sure to have the attribute.
+		f.mayFailOn(v) // Only a whole instance is sure to have the attribute.
 	}
 	return attr
 }
@@ -151,15 +151,15 @@ func (n *index) eval(f *frame) *value.Value { return f.index(f.eval(n.coll), f.e
 
 func (f *frame) index(coll, key *value.Value, rng *hcl.Range) *value.Value {
 	if sample := coll.Sample(); sample != nil {
-		f.spend(min(sample.Count(), value.LargestSalted))
+		f.spend(min(sample.Count(), value.MaxSaltedCount))
 	}
 	elem, err := value.Index(coll, key)
 	if err != nil {
 		return f.fail(badIndex, rng, err)
 	}
 	if !coll.IsAfterApply() && !key.IsAfterApply() {
-		f.suspect(key)
-		f.suspect(coll)
+		f.mayFailOn(key)
+		f.mayFailOn(coll)
 	}
 	return elem
 }

@@ -21,9 +21,9 @@ func (c *compiler) attempts(name string, expr *hclsyntax.FunctionCallExpr) node 
 	args := c.exprs(expr.Args)
 	switch {
 	case name == "can" && len(args) != 1:
-		return &mistake{badCall, &expr.NameRange, errCanUsage}
+		return &invalid{badCall, &expr.NameRange, errCanUsage}
 	case len(args) == 0:
-		return &mistake{badCall, &expr.NameRange, errTryUsage}
+		return &invalid{badCall, &expr.NameRange, errTryUsage}
 	}
 	if expr.ExpandFinal { // The elements are values already, so the first one succeeds.
 		args[len(args)-1] = &index{args[len(args)-1], literal{value.Int(0)}, &expr.NameRange}
@@ -40,33 +40,34 @@ type try struct {
 }
 
 func (n *try) eval(f *frame) *value.Value {
-	outer, before := f.doubt, len(f.problems)
-	// candidates are the arguments that may be the first to succeed. doubt is why the first may not.
+	outer, before := f.failsIf, len(f.problems)
+	// candidates are the arguments that may be the first to succeed. failsIf is the offline value on which the first
+	// of them may fail.
 	var candidates []*value.Value
-	var doubt *value.Value
+	var failsIf *value.Value
 	var last problem
 	for _, arg := range n.args {
-		f.doubt = nil
+		f.failsIf = nil
 		v := f.eval(arg)
 		if len(f.problems) > before {
 			last, f.problems = f.problems[before], f.problems[:before]
 			continue
 		}
-		if f.doubt == nil {
-			f.doubt = outer
-			if doubt == nil {
+		if f.failsIf == nil {
+			f.failsIf = outer
+			if failsIf == nil {
 				return succeeded(v)
 			}
-			return firstOf(doubt, append(candidates, v))
+			return firstOf(failsIf, append(candidates, v))
 		}
-		if candidates = append(candidates, v); doubt == nil {
-			doubt = f.doubt
+		if candidates = append(candidates, v); failsIf == nil {
+			failsIf = f.failsIf
 		}
 	}
-	if f.doubt = doubt; doubt != nil {
-		return firstOf(doubt, candidates)
+	if f.failsIf = failsIf; failsIf != nil {
+		return firstOf(failsIf, candidates)
 	}
-	f.doubt = outer
+	f.failsIf = outer
 	return f.fail(badCall, n.rng, lazyError(func() string {
 		return fmt.Sprintf("no argument of try() succeeds. The last one fails at line %d: %s", last.rng.Start.Line, last.err)
 	}))
@@ -86,26 +87,26 @@ func succeeded(v *value.Value) *value.Value {
 }
 
 // firstOf is the result of try when it is not known offline which of the candidates succeeds.
-func firstOf(doubt *value.Value, candidates []*value.Value) *value.Value {
+func firstOf(failsIf *value.Value, candidates []*value.Value) *value.Value {
 	if len(candidates) == 1 {
 		return succeeded(candidates[0])
 	}
-	return value.Choose("try", cty.DynamicPseudoType, doubt, candidates...)
+	return value.Choose("try", cty.DynamicPseudoType, failsIf, candidates...)
 }
 
 type can struct{ arg node }
 
 func (n can) eval(f *frame) *value.Value {
-	outer := f.doubt
-	f.doubt = nil
+	outer := f.failsIf
+	f.failsIf = nil
 	v, ok := f.attempt(n.arg)
-	doubt := f.doubt
-	f.doubt = outer
+	failsIf := f.failsIf
+	f.failsIf = outer
 	switch {
 	case !ok:
 		return value.Bool(false)
-	case doubt != nil:
-		return value.Choose("can", cty.Bool, doubt, v).NotNull().Nonsensitive()
+	case failsIf != nil:
+		return value.Choose("can", cty.Bool, failsIf, v).NotNull().Nonsensitive()
 	case v.HasAfterApply():
 		return value.Derive("can", cty.Bool, v).Nonsensitive()
 	default:

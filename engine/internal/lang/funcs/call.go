@@ -20,7 +20,7 @@ type call struct {
 	secret bool
 }
 
-var errUnworkable = errors.New("there is no result for these arguments")
+var errNoResult = errors.New("there is no result for these arguments")
 
 // Call checks and converts the arguments, and returns the function's result.
 //
@@ -30,8 +30,8 @@ func (f *Function) Call(env *Env, args []*value.Value) (*value.Value, error) {
 	if err := f.checkCount(len(args)); err != nil {
 		return nil, err
 	}
-	remember := !f.unremembered && worthRemembering(args)
-	if remember {
+	cache := !f.uncached && worthCaching(args)
+	if cache {
 		if result, ok := env.results.get(f.name, args); ok {
 			return result, nil
 		}
@@ -47,7 +47,7 @@ func (f *Function) Call(env *Env, args []*value.Value) (*value.Value, error) {
 	if err := env.Budget.ValueSize.Check(result.Size()); err != nil {
 		return nil, err
 	}
-	if remember {
+	if cache {
 		env.results.put(f.name, args, result)
 	}
 	return result, nil
@@ -112,7 +112,7 @@ func (c *call) convertArgs() error {
 	return nil
 }
 
-// convert is value.Convert within the budget.
+// convert calls value.Convert, and spends the fuel for it.
 func (c *call) convert(v *value.Value, ty cty.Type) (*value.Value, error) {
 	if ty == cty.DynamicPseudoType {
 		return v, nil
@@ -129,7 +129,8 @@ func (c *call) convert(v *value.Value, ty cty.Type) (*value.Value, error) {
 	return converted, c.Budget.Exponent.Check(converted.Exponent())
 }
 
-// runUnmarked moves sensitivity from the arguments to the result, so that nonsensitive can take it off again.
+// runUnmarked runs the body on arguments without their sensitive marks, and marks the result as a whole, so that
+// nonsensitive can unmark it.
 func (c *call) runUnmarked() (*value.Value, error) {
 	sensitive := false
 	for i, arg := range c.args {
@@ -173,7 +174,7 @@ func argErrorf(index int, format string, args ...any) error {
 	return &ArgError{index, fmt.Errorf(format, args...)}
 }
 
-// wrongKind blames argument i for not being what is described, such as "a list".
+// wrongKind returns the error that argument i is not what want describes, such as "a list".
 func (c *call) wrongKind(i int, want string) error {
 	return argErrorf(i, "%s is required, not %s", want, value.Describe(c.args[i]))
 }

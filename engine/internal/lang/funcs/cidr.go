@@ -30,7 +30,7 @@ func onNetwork(f func(*call, *net.IPNet) (*value.Value, error)) body {
 		if network == nil {
 			return nil, argErrorf(0, "%s is not a network in CIDR notation", c.quote(0))
 		}
-		if err := c.Budget.Spend(product(len(c.args), stepsPerLibraryCall)); err != nil {
+		if err := c.Budget.Spend(product(len(c.args), fuelPerLibraryCall)); err != nil {
 			return nil, err
 		}
 		return guarded(func() (*value.Value, error) { return f(c, network) })

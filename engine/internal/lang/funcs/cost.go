@@ -7,28 +7,28 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// bytesPerStep is how much text one evaluation step reads or writes.
-const bytesPerStep = 16
+// bytesPerFuel is how many bytes of text one unit of fuel reads or writes.
+const bytesPerFuel = 16
 
-// spendOn pays for reading the whole of some values.
+// spendOn spends the fuel for reading the whole of some values.
 func (c *call) spendOn(values ...*value.Value) error {
 	for _, v := range values {
-		if err := c.Budget.Spend(v.Count() + v.Size()/bytesPerStep); err != nil {
+		if err := c.Budget.Spend(v.Count() + v.Size()/bytesPerFuel); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// spendBytes pays for a result of n bytes, before it is made.
+// spendBytes spends the fuel for a result of n bytes. Call it before building the result.
 func (c *call) spendBytes(n int64) error {
 	if err := c.Budget.ValueSize.Check(n); err != nil {
 		return err
 	}
-	return c.Budget.Spend(n / bytesPerStep)
+	return c.Budget.Spend(n / bytesPerFuel)
 }
 
-// product multiplies sizes. It stops far above any limit and far below overflow.
+// product multiplies sizes. The result is capped, far above any limit, so that it cannot overflow.
 func product[T int | int64](a, b T) int64 {
 	const ceiling = math.MaxInt64 >> 16
 	if b != 0 && int64(a) > ceiling/int64(b) {
@@ -37,19 +37,19 @@ func product[T int | int64](a, b T) int64 {
 	return int64(a) * int64(b)
 }
 
-// worthRemembering reports whether arguments are so large that each of many instances must not walk them again.
-func worthRemembering(args []*value.Value) bool {
+// worthCaching reports whether arguments are so large that a call should not be repeated for each instance.
+func worthCaching(args []*value.Value) bool {
 	const manyElements, manyBytes = 64, 2048
 	return slices.ContainsFunc(args, func(v *value.Value) bool { return v.Count() >= manyElements || v.Size() >= manyBytes })
 }
 
-// recent remembers what was computed from the latest arguments.
+// recent is a small cache of results, by function name and arguments.
 type recent[T any] struct {
 	// entries has the most recently used first.
-	entries []remembered[T]
+	entries []cacheEntry[T]
 }
 
-type remembered[T any] struct {
+type cacheEntry[T any] struct {
 	name   string
 	args   []*value.Value
 	result T
@@ -69,5 +69,5 @@ func (r *recent[T]) get(name string, args []*value.Value) (result T, ok bool) {
 func (r *recent[T]) put(name string, args []*value.Value, result T) {
 	const capacity = 32
 	kept := r.entries[:min(len(r.entries), capacity-1)]
-	r.entries = slices.Insert(kept, 0, remembered[T]{name, slices.Clone(args), result})
+	r.entries = slices.Insert(kept, 0, cacheEntry[T]{name, slices.Clone(args), result})
 }

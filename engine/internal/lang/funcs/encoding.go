@@ -19,7 +19,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// ofText returns the body that writes the bytes of a string by f.
+// ofText returns the body that applies f, an encoding or a hash, to the bytes of a string.
 func ofText(f func([]byte) string) body {
 	return func(c *call) (*value.Value, error) { return value.String(f([]byte(c.str(0)))), nil }
 }
@@ -46,9 +46,9 @@ func base64Decode(c *call) (*value.Value, error) {
 }
 
 func base64Gzip(c *call) (*value.Value, error) {
-	// A compressor is a megabyte of tables.
-	const stepsToStart, bytesPerSlowStep = 2000, 2
-	if err := c.Budget.Spend(stepsToStart + int64(len(c.str(0)))/bytesPerSlowStep); err != nil {
+	// Starting a compressor allocates a megabyte of tables.
+	const fuelToStart, slowBytesPerFuel = 2000, 2
+	if err := c.Budget.Spend(fuelToStart + int64(len(c.str(0)))/slowBytesPerFuel); err != nil {
 		return nil, err
 	}
 	var packed bytes.Buffer
@@ -176,7 +176,7 @@ func jsonDecode(c *call) (*value.Value, error) {
 func csvDecode(c *call) (*value.Value, error) {
 	text := c.str(0)
 	rows := strings.Count(text, "\n")
-	if err := c.Budget.Spend(product(rows+strings.Count(text, ","), stepsPerCtyElement)); err != nil {
+	if err := c.Budget.Spend(product(rows+strings.Count(text, ","), fuelPerCtyElement)); err != nil {
 		return nil, err
 	}
 	// Every row repeats the names in the header. The library reports a bad header.

@@ -14,8 +14,9 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/source"
 )
 
-// fileBytesPerStep is generous, since a deployment archive is hashed and never held as a value.
-const fileBytesPerStep = 128
+// fileBytesPerFuel is how many bytes of a file one unit of fuel reads. It is high, because a large archive is only
+// hashed.
+const fileBytesPerFuel = 128
 
 // checkFileAccess refuses what Terraform refuses: to read files from a template that is not itself a file.
 func (c *call) checkFileAccess() error {
@@ -42,10 +43,10 @@ func (c *call) read() (data []byte, found bool, err error) {
 	if status == source.Missing {
 		return nil, false, argErrorf(0, "there is no file %s; a file must exist before the plan, so no resource can make it", c.quote(0))
 	}
-	return data, status == source.Found, c.Budget.Spend(int64(len(data)) / fileBytesPerStep)
+	return data, status == source.Found, c.Budget.Spend(int64(len(data)) / fileBytesPerFuel)
 }
 
-// readText is read for a file that must be text.
+// readText reads a file as read does, and fails unless it is UTF-8 text.
 func (c *call) readText() (text []byte, found bool, err error) {
 	if text, found, err = c.read(); err != nil {
 		return nil, false, err
@@ -149,9 +150,9 @@ func relativeTo(dir, full, name string) string {
 	return name
 }
 
-// globCost is the steps for one match. The matcher tries every combination of alternatives.
+// globCost returns the fuel for matching one name. The matcher tries every combination of alternatives.
 func globCost(glob string) int64 {
-	cost := 1 + int64(len(glob))/bytesPerStep
+	cost := 1 + int64(len(glob))/bytesPerFuel
 	for _, group := range strings.Split(glob, "{")[1:] {
 		cost = product(cost, int64(2+strings.Count(group, ",")))
 	}

@@ -12,8 +12,8 @@ import (
 
 func isEmptyString(v *value.Value) bool { return v.Kind() == value.StringKind && v.Str() == "" }
 
-// isFilled reports whether an unknown is one that the real tool has, and that is neither null nor "".
-func isFilled(v *value.Value) bool {
+// isNonEmptyOffline reports whether a value is not known offline, but is known to be neither null nor "".
+func isNonEmptyOffline(v *value.Value) bool {
 	ty := v.Type()
 	return v.IsOffline() && !v.MayBeNull() && (v.IsNonEmpty() || ty != cty.String && ty != cty.DynamicPseudoType)
 }
@@ -36,7 +36,7 @@ func coalesce(c *call) (*value.Value, error) {
 		case err != nil:
 			return nil, &ArgError{i, err}
 		case v.IsNull() || ty == cty.String && isEmptyString(v):
-		case v.IsKnown() || isFilled(v):
+		case v.IsKnown() || isNonEmptyOffline(v):
 			return v, nil
 		case v.IsOffline():
 			return c.firstOffline(v, c.args[i+1:]), nil
@@ -47,7 +47,7 @@ func coalesce(c *call) (*value.Value, error) {
 	return nil, errors.New("every argument is null or an empty string")
 }
 
-// firstOffline is coalesce of an offline value and what follows it.
+// firstOffline returns the result of coalesce when its first candidate, v, is not known offline.
 func (c *call) firstOffline(v *value.Value, others []*value.Value) *value.Value {
 	if !slices.ContainsFunc(others, func(other *value.Value) bool { return !other.IsNull() && !isEmptyString(other) }) {
 		return v.NotNull() // It is v, or else the real tool fails.
@@ -73,7 +73,7 @@ func coalesceList(c *call) (*value.Value, error) {
 		case arg.Len() > 0 || arg.IsOffline() && least > 0:
 			return arg, nil
 		case !arg.IsKnown():
-			return withSoleSample(c.waitFor(cty.DynamicPseudoType, arg), c.args), nil
+			return withSoleSample(c.unknownFrom(cty.DynamicPseudoType, arg), c.args), nil
 		}
 	}
 	return nil, errors.New("every argument is null or empty")
@@ -85,13 +85,13 @@ func compact(c *call) (*value.Value, error) {
 		return withSoleSample(c.derived(), c.args), nil
 	}
 	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool { return v.IsNull() || isEmptyString(v) })
-	if slices.ContainsFunc(elems, func(v *value.Value) bool { return !v.IsKnown() && !isFilled(v) }) {
-		return c.someOf(elems, func(v *value.Value) bool { return v.IsKnown() || isFilled(v) }), nil
+	if slices.ContainsFunc(elems, func(v *value.Value) bool { return !v.IsKnown() && !isNonEmptyOffline(v) }) {
+		return c.someOf(elems, func(v *value.Value) bool { return v.IsKnown() || isNonEmptyOffline(v) }), nil
 	}
 	return value.List(cty.String, elems), nil
 }
 
-// someOf is an unknown list of some of elems. Those that pass the test are certainly in it.
+// someOf returns an unknown list that holds some of elems. Those for which certain is true are in it for sure.
 func (c *call) someOf(elems []*value.Value, certain func(*value.Value) bool) *value.Value {
 	list := value.List(elementType(c.args[0]), elems)
 	result := value.Derive(c.name, list.Type(), list).NotNull()
@@ -155,9 +155,9 @@ func allTrue(c *call) (*value.Value, error) {
 	for _, v := range elements(list) {
 		switch {
 		case v.IsAfterApply() && offline == nil:
-			return c.waitFor(cty.Bool, v), nil
+			return c.unknownFrom(cty.Bool, v), nil
 		case v.IsAfterApply():
-			return c.waitFor(cty.Bool, offline), nil
+			return c.unknownFrom(cty.Bool, offline), nil
 		case v.IsOffline() && offline == nil:
 			offline = v
 		case v.IsKnown() && !v.True():
@@ -177,7 +177,8 @@ func anyTrue(c *call) (*value.Value, error) {
 	return c.anyOf(elements(c.args[0])), nil
 }
 
-// anyOf reports whether one of some bools is true. An offline one may be, whatever waits for the apply.
+// anyOf returns whether any of the bools is true. If one is not known offline then so is the result, because Terraform
+// may know it to be true, even if another is known after apply.
 func (c *call) anyOf(answers []*value.Value) *value.Value {
 	var offline, afterApply []*value.Value
 	for _, answer := range answers {
@@ -192,9 +193,9 @@ func (c *call) anyOf(answers []*value.Value) *value.Value {
 	}
 	switch {
 	case offline != nil:
-		return c.waitFor(cty.Bool, offline...)
+		return c.unknownFrom(cty.Bool, offline...)
 	case afterApply != nil:
-		return c.waitFor(cty.Bool, afterApply...)
+		return c.unknownFrom(cty.Bool, afterApply...)
 	default:
 		return value.Bool(false)
 	}

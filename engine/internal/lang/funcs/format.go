@@ -64,7 +64,7 @@ func plainParts(spec string, args []*value.Value) (parts []*value.Value, ok bool
 // verb matches a verb's width, precision, argument number and letter.
 var verb = regexp.MustCompile(`%[0#+\- ]*(\d*)(?:\.(\d*))?(?:\[(\d+)\])?(.?)`)
 
-// spendOnVerbs pays for all that a format asks to be written.
+// spendOnVerbs spends the fuel for all the text that a format can write, padding included.
 func (c *call) spendOnVerbs(spec string, args []*value.Value) error {
 	if err := c.Budget.Spend(int64(len(spec))); err != nil {
 		return err
@@ -107,7 +107,7 @@ func (c *call) spendOnVerb(arg *value.Value, numeric bool) error {
 	if err := c.spendOn(arg); err != nil {
 		return err
 	}
-	return c.spendOnCty(arg, stepsPerCtyElement)
+	return c.spendOnCty(arg, fuelPerCtyElement)
 }
 
 func formatList(c *call) (*value.Value, error) {
@@ -125,7 +125,7 @@ func formatList(c *call) (*value.Value, error) {
 		}
 	}
 	if len(unknowns) > 0 {
-		return c.waitFor(c.result, unknowns...), nil
+		return c.unknownFrom(c.result, unknowns...), nil
 	}
 	if rows < 0 {
 		rows = 1

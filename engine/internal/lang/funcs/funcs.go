@@ -1,8 +1,8 @@
 // Package funcs holds the built-in functions of Terraform and OpenTofu, over value.Value.
 //
-// Given values known only after apply, a function is exactly as known as the real one, because that
-// decides whether a count fails. Given values not known offline, it is as known as is sound.
-// The functions that need syntax (try, can and convert) belong to the evaluator.
+// Given values known after apply, a function's result is unknown exactly when Terraform's is, because that decides
+// whether a count fails. Given values not known offline, the result keeps whatever is true for every value that they
+// could have. try, can and convert need their arguments' syntax, so package eval has them.
 package funcs
 
 import (
@@ -18,8 +18,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Env is what a function may use besides its arguments.
-// Use one Env for a whole evaluation, templates included: it remembers the results of costly calls.
+// Env is what a function may use besides its arguments. Use one Env for a whole evaluation, templates included,
+// because it caches the results of costly calls.
 type Env struct {
 	Engine wire.Engine
 	Budget *limit.Budget
@@ -35,8 +35,8 @@ type Env struct {
 	patterns recent[*pattern]
 	// templates names the template functions that are rendering, outermost first.
 	templates []string
-	// draws counts the calls of impure functions, so that no two have the same term.
-	draws int64
+	// impureCalls counts the calls of uuid, timestamp and bcrypt, so that no two results have the same term.
+	impureCalls int64
 }
 
 func (e *Env) isOpenTofu() bool { return e.Engine == wire.OpenTofu }
@@ -59,25 +59,25 @@ type Function struct {
 	style style
 	// only is the one engine that has the function, or empty.
 	only wire.Engine
-	// unremembered is set when a result depends on more than the arguments, or costs nothing to find.
-	unremembered bool
-	run          body
+	// uncached is set when a result depends on more than the arguments, or is too cheap to cache.
+	uncached bool
+	run      body
 }
 
 // body computes a result from arguments that fit the signature.
 type body func(*call) (*value.Value, error)
 
-// style says what Call does about unknowns and sensitivity, around a body.
+// style says how much of the handling of unknown and sensitive arguments Call does for a body.
 type style uint8
 
 const (
-	// opaque bodies see only wholly known arguments, and the result derives from all of them.
+	// An opaque body is called only with wholly known arguments. The result has the marks of all of them.
 	opaque style = iota
-	// shallow bodies move elements about. The result is sensitive if an argument itself is.
+	// A shallow body rearranges elements, as concat does. The result is sensitive if an argument itself is.
 	shallow
-	// deep bodies look inside elements. The result is sensitive if any part of an argument is.
+	// A deep body reads elements, as distinct does. The result is sensitive if any part of an argument is.
 	deep
-	// manual bodies see to everything themselves.
+	// A manual body handles unknowns and marks itself.
 	manual
 )
 

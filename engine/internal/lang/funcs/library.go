@@ -9,13 +9,13 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// What cty's work costs, in steps.
+// What cty's work costs, in fuel.
 const (
-	stepsPerLibraryCall = 16
-	stepsPerCtyElement  = 8
+	fuelPerLibraryCall = 16
+	fuelPerCtyElement  = 8
 	// A fraction is slow to print, and a set is sorted again whenever it is read.
-	stepsPerFraction = 256
-	setSlowdown      = 8
+	fuelPerFraction = 256
+	setSlowdown     = 8
 )
 
 // library returns the body that calls a cty function. Its arguments must be wholly known.
@@ -39,20 +39,21 @@ func (c *call) callLibrary(f function.Function, args ...*value.Value) (*value.Va
 func guarded[T any](work func() (T, error)) (result T, err error) {
 	defer func() {
 		if recover() != nil {
-			err = errUnworkable
+			err = errNoResult
 		}
 	}()
 	return work()
 }
 
-// libraryError makes an error from another package fit to show. Those quote their input freely.
+// libraryError makes an error from another package safe to show. Such errors may quote their input, which may be
+// sensitive.
 func (c *call) libraryError(err error) error {
 	cause := err
 	if c.secret {
 		cause = errors.New("a value is not valid here; the reason is not shown, because it may quote the value")
 	}
 	if errors.As(err, new(function.PanicError)) {
-		cause = errUnworkable
+		cause = errNoResult
 	}
 	if argErr := (function.ArgError{}); errors.As(err, &argErr) && argErr.Index < len(c.args) {
 		return &ArgError{argErr.Index, cause}
@@ -61,12 +62,12 @@ func (c *call) libraryError(err error) error {
 }
 
 func (c *call) toCty(values ...*value.Value) ([]cty.Value, error) {
-	if err := c.Budget.Spend(stepsPerLibraryCall); err != nil {
+	if err := c.Budget.Spend(fuelPerLibraryCall); err != nil {
 		return nil, err
 	}
 	converted := make([]cty.Value, len(values))
 	for i, v := range values {
-		if err := c.spendOnCty(v, stepsPerCtyElement); err != nil {
+		if err := c.spendOnCty(v, fuelPerCtyElement); err != nil {
 			return nil, err
 		}
 		converted[i] = v.Cty()
@@ -74,25 +75,26 @@ func (c *call) toCty(values ...*value.Value) ([]cty.Value, error) {
 	return converted, nil
 }
 
-func (c *call) spendOnCty(v *value.Value, steps int64) error {
+func (c *call) spendOnCty(v *value.Value, fuel int64) error {
 	if _, whole := v.Int64(); v.Kind() == value.NumberKind && !whole {
-		steps += stepsPerFraction + v.Exponent()
+		fuel += fuelPerFraction + v.Exponent()
 	}
-	if err := c.Budget.Spend(steps); err != nil {
+	if err := c.Budget.Spend(fuel); err != nil {
 		return err
 	}
 	if v.Kind() == value.SetKind {
-		steps *= setSlowdown
+		fuel *= setSlowdown
 	}
 	for i := range v.Len() {
-		if err := c.spendOnCty(v.At(i), steps); err != nil {
+		if err := c.spendOnCty(v.At(i), fuel); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fromCty takes a library's result, which may share its parts and so be far larger than it looks.
+// fromCty converts a library's result within the limits. The result may share its parts, and so be far larger than the
+// memory it takes.
 func (c *call) fromCty(v cty.Value) (*value.Value, error) {
 	if err := c.checkCty(v, 0); err != nil {
 		return nil, err
@@ -101,7 +103,7 @@ func (c *call) fromCty(v cty.Value) (*value.Value, error) {
 }
 
 func (c *call) checkCty(v cty.Value, depth int64) error {
-	if err := c.Budget.Spend(stepsPerCtyElement); err != nil || v.IsNull() {
+	if err := c.Budget.Spend(fuelPerCtyElement); err != nil || v.IsNull() {
 		return err
 	}
 	if v.Type() == cty.Number {

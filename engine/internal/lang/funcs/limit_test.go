@@ -164,7 +164,7 @@ func TestRepeatedCallsDoNotWalkALargeCollection(t *testing.T) {
 			}
 		}
 		if spent := env.Budget.Spent(); spent > 5*size {
-			t.Errorf("%d calls of %s took %d steps", size, name, spent)
+			t.Errorf("%d calls of %s took %d units of fuel", size, name, spent)
 		}
 	}
 }

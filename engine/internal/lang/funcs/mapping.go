@@ -57,7 +57,7 @@ func keys(c *call) (*value.Value, error) {
 	m := c.args[0]
 	switch {
 	case m.Rest() != nil:
-		return c.waitFor(cty.DynamicPseudoType, m.Opaque()), nil
+		return c.unknownFrom(cty.DynamicPseudoType, m.Opaque()), nil
 	case m.IsMapping():
 	case m.IsKnown():
 		return nil, c.wrongKind(0, aMapping)
@@ -68,7 +68,7 @@ func keys(c *call) (*value.Value, error) {
 		}
 		m = value.Object(names)
 	default:
-		return sameLength(c.waitForArgs(cty.List(cty.String)), m), nil
+		return sameLength(c.unknownFromArgs(cty.List(cty.String)), m), nil
 	}
 	if err := c.Budget.Spend(int64(m.Len())); err != nil {
 		return nil, err
@@ -91,15 +91,15 @@ func values(c *call) (*value.Value, error) {
 	m := c.args[0]
 	switch {
 	case m.Rest() != nil:
-		return c.waitFor(cty.DynamicPseudoType, m), nil
+		return c.unknownFrom(cty.DynamicPseudoType, m), nil
 	case m.IsMapping():
 		return sequenceLike(m, elements(m)), c.Budget.Spend(int64(m.Len()))
 	case m.IsKnown():
 		return nil, c.wrongKind(0, aMapping)
 	case m.Type().IsMapType():
-		return sameLength(withSoleSample(c.waitForArgs(cty.List(elementType(m))), c.args), m), nil
+		return sameLength(withSoleSample(c.unknownFromArgs(cty.List(elementType(m))), c.args), m), nil
 	default:
-		return withSoleSample(c.waitForArgs(cty.DynamicPseudoType), c.args), nil
+		return withSoleSample(c.unknownFromArgs(cty.DynamicPseudoType), c.args), nil
 	}
 }
 
@@ -120,7 +120,7 @@ func merge(c *call) (*value.Value, error) {
 		}
 		for i := range arg.Len() {
 			key := arg.Keys()[i]
-			if err := c.Budget.Spend(1 + int64(len(key))/bytesPerStep); err != nil {
+			if err := c.Budget.Spend(1 + int64(len(key))/bytesPerFuel); err != nil {
 				return nil, err
 			}
 			entries[key] = arg.At(i)
@@ -175,7 +175,7 @@ func (c *call) mergeUnknown(ty cty.Type) *value.Value {
 	}
 	// An empty argument changes nothing, so it stays out of the term.
 	c.args = filled
-	return c.waitForArgs(ty)
+	return c.unknownFromArgs(ty)
 }
 
 func zipMap(c *call) (*value.Value, error) {
@@ -189,9 +189,9 @@ func zipMap(c *call) (*value.Value, error) {
 	}
 	switch {
 	case !list.IsKnown():
-		return c.waitFor(ty, names, list), nil
+		return c.unknownFrom(ty, names, list), nil
 	case !names.IsWhollyKnown():
-		return c.waitFor(ty, names), nil
+		return c.unknownFrom(ty, names), nil
 	case names.Len() != list.Len():
 		return nil, errors.New("there must be as many keys as values")
 	}

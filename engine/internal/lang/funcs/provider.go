@@ -17,7 +17,7 @@ import (
 
 // terraformProvider holds the functions of the provider that is built into both tools.
 var terraformProvider = named(map[string]*Function{
-	"provider::terraform::decode_tfvars": define(opaque, decodeVariables, anything, str).unremember(),
+	"provider::terraform::decode_tfvars": define(opaque, decodeVariables, anything, str).withoutCache(),
 	"provider::terraform::encode_expr":   define(opaque, encodeExpression, str, anything),
 	"provider::terraform::encode_tfvars": define(opaque, encodeVariables, str, anything),
 })
@@ -108,7 +108,7 @@ func decodeVariables(c *call) (*value.Value, error) {
 	return value.Object(attrs), nil
 }
 
-// exceededBy turns the parser's report of a limit into the error that nothing may swallow.
+// exceededBy turns the parser's diagnostic about a limit into a *limit.Exceeded, which try and can do not catch.
 func (c *call) exceededBy(diags hcl.Diagnostics) error {
 	reported := diags[slices.IndexFunc(diags, limit.Reported)]
 	for _, l := range []limit.Limit{c.Budget.OperatorChain, c.Budget.Exponent, c.Budget.SourceBytes} {

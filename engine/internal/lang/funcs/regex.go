@@ -20,10 +20,10 @@ type pattern struct {
 	size int64
 }
 
-// cost is the steps to read some bytes of text. Few instructions are live at once in most patterns.
+// cost returns the fuel for searching that many bytes of text. In most patterns few instructions are live at once.
 func (p *pattern) cost(read int64) int64 {
-	const overhead, instructionsPerStep = 12, 16
-	return product(overhead+p.size, read) / instructionsPerStep
+	const overhead, instructionsPerFuel = 12, 16
+	return product(overhead+p.size, read) / instructionsPerFuel
 }
 
 // compile reads the regular expression in argument i, and pays for one search of text.
@@ -42,9 +42,9 @@ func (c *call) compile(i int, source, text string) (*pattern, error) {
 
 func (c *call) newPattern(source string) (*pattern, error) {
 	// One Unicode class is hundreds of ranges.
-	const stepsPerByte, stepsPerClass = 8, 1024
+	const fuelPerByte, fuelPerClass = 8, 1024
 	classes := strings.Count(source, `\p`) + strings.Count(source, `\P`)
-	if err := c.Budget.Spend(product(len(source), stepsPerByte) + product(classes, stepsPerClass)); err != nil {
+	if err := c.Budget.Spend(product(len(source), fuelPerByte) + product(classes, fuelPerClass)); err != nil {
 		return nil, err
 	}
 	if err := c.Budget.Nesting.Check(groupDepth(source)); err != nil {
@@ -55,7 +55,7 @@ func (c *call) newPattern(source string) (*pattern, error) {
 		return nil, c.libraryError(err)
 	}
 	size := programSize(tree)
-	if err := c.Budget.Spend(product(size, stepsPerByte)); err != nil {
+	if err := c.Budget.Spend(product(size, fuelPerByte)); err != nil {
 		return nil, err
 	}
 	compiled, err := regexp.Compile(source)
@@ -110,8 +110,8 @@ func (c *call) findAll(p *pattern, text string) ([][]int, error) {
 	return matches, c.Budget.Spend(product(len(matches), 1+p.NumSubexp()))
 }
 
-// spendOnRescans pays for the text that the search for all matches reads, by trying it through a meter.
-// Each search may read to the end before it settles for a short match, so the whole can be quadratic.
+// spendOnRescans spends the fuel for finding all matches, by running the search over a reader that counts bytes. Each
+// search may read to the end of the text before it returns a short match, so the total can be quadratic.
 func (c *call) spendOnRescans(p *pattern, text string) error {
 	// A search that starts one character early sees the context that ^ and \b need.
 	later, err := regexp.Compile(`(?s:.)(?:` + p.String() + `)`)

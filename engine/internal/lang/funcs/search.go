@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// memberIndex finds the elements of a sequence that may equal a value, without a walk.
+// memberIndex finds the elements of a sequence that may equal a value, without comparing each.
 type memberIndex struct {
 	// known holds the positions of the wholly known elements, by hash.
 	known map[uint64][]int
@@ -93,7 +93,7 @@ func contains(c *call) (*value.Value, error) {
 		return nil, c.wrongKind(0, aSequence)
 	}
 	if !list.IsKnown() || wanted.IsAfterApply() {
-		return c.sensitiveIfAnyPart(c.waitForArgs(cty.Bool)), nil
+		return c.sensitiveIfAnyPart(c.unknownFromArgs(cty.Bool)), nil
 	}
 	position, undecided, err := c.search(list, wanted)
 	if err != nil {
@@ -111,13 +111,13 @@ func index(c *call) (*value.Value, error) {
 		return nil, c.wrongKind(0, aList)
 	}
 	if !list.IsKnown() || wanted.IsAfterApply() {
-		return c.sensitiveIfAnyPart(c.waitForArgs(cty.Number)), nil
+		return c.sensitiveIfAnyPart(c.unknownFromArgs(cty.Number)), nil
 	}
 	switch position, undecided, err := c.search(list, wanted); {
 	case err != nil:
 		return nil, err
 	case len(undecided) > 0:
-		return c.sensitiveIfAnyPart(c.waitFor(cty.Number, undecided[0])), nil
+		return c.sensitiveIfAnyPart(c.unknownFrom(cty.Number, undecided[0])), nil
 	case position < 0:
 		return nil, argErrorf(1, "the list has no such element")
 	default:
@@ -128,7 +128,7 @@ func index(c *call) (*value.Value, error) {
 func matchKeys(c *call) (*value.Value, error) {
 	values := c.args[0]
 	if !allKnown(c.args) {
-		return c.waitForArgs(values.Type()), nil
+		return c.unknownFromArgs(values.Type()), nil
 	}
 	lists, err := unifyAll(c.args[1:])
 	if err != nil {
@@ -141,7 +141,7 @@ func matchKeys(c *call) (*value.Value, error) {
 	case searched.Len() == 0:
 		return sequenceLike(values, nil), nil
 	case values.HasAfterApply() || keys.HasAfterApply():
-		return c.waitFor(values.Type(), values, keys), nil
+		return c.unknownFrom(values.Type(), values, keys), nil
 	}
 	var matched []*value.Value
 	for i, key := range elements(keys) {
@@ -149,11 +149,11 @@ func matchKeys(c *call) (*value.Value, error) {
 		case err != nil:
 			return nil, err
 		case len(undecided) > 0 && undecided[0].IsAfterApply():
-			return sequenceLike(values, nil), nil // So the real tools answer, and not with an unknown.
+			return sequenceLike(values, nil), nil // Terraform and OpenTofu return an empty list here, and not an unknown.
 		case position >= 0:
 			matched = append(matched, values.At(i))
 		case len(undecided) > 0:
-			return c.waitFor(values.Type(), undecided[0]), nil
+			return c.unknownFrom(values.Type(), undecided[0]), nil
 		}
 	}
 	return sequenceLike(values, matched), nil
@@ -161,7 +161,8 @@ func matchKeys(c *call) (*value.Value, error) {
 
 var errNoCommonType = errors.New("the elements must all have the same type")
 
-// unifyAll converts collections of one kind to one type. One that is empty and has no type has no say in it.
+// unifyAll converts collections of one kind to their common type. An empty collection with no element type does not
+// affect that type.
 func unifyAll(collections []*value.Value) ([]*value.Value, error) {
 	var types []cty.Type
 	for _, v := range collections {

@@ -25,18 +25,18 @@ func isSensitive(c *call) (*value.Value, error) {
 	if v.IsKnown() || v.IsSensitive() && (v.IsOffline() || !c.isOpenTofu()) {
 		return value.Bool(v.IsSensitive()), nil
 	}
-	return c.waitForArgs(c.result), nil
+	return c.unknownFromArgs(c.result), nil
 }
 
 func ephemeralAsNull(c *call) (*value.Value, error) {
 	if err := c.Budget.Spend(c.args[0].Count()); err != nil {
 		return nil, err
 	}
-	return lasting(c.args[0]), nil
+	return withoutEphemeral(c.args[0]), nil
 }
 
-// lasting returns v with null for each part that is ephemeral.
-func lasting(v *value.Value) *value.Value {
+// withoutEphemeral returns v with null for each part that is ephemeral.
+func withoutEphemeral(v *value.Value) *value.Value {
 	switch {
 	case v.IsEphemeral():
 		return value.Null(v.Type()).SensitiveLike(v)
@@ -45,7 +45,7 @@ func lasting(v *value.Value) *value.Value {
 	}
 	elems := elements(v)
 	for i, elem := range elems {
-		elems[i] = lasting(elem)
+		elems[i] = withoutEphemeral(elem)
 	}
 	return rebuilt(v, elems)
 }
@@ -81,5 +81,5 @@ func rebuilt(v *value.Value, elems []*value.Value) *value.Value {
 	}
 }
 
-// ownMarks stands for a collection without its elements, as an operand of DerivedFrom.
+// ownMarks returns a placeholder with the marks of a collection but not those of its elements, to pass to DerivedFrom.
 func ownMarks(v *value.Value) *value.Value { return value.Bool(true).MarkedLike(v) }

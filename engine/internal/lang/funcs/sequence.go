@@ -85,7 +85,8 @@ func element(c *call) (*value.Value, error) {
 	return list.At(int((i%n + n) % n)).SensitiveLike(index), nil
 }
 
-// ownUnknown returns a collection as an operand of Derive that passes on only its own sensitivity.
+// ownUnknown prepares a collection for Derive, so that the result is sensitive only if the collection itself is, and
+// not for one of its elements.
 func ownUnknown(v *value.Value) *value.Value {
 	if v.IsSensitive() || !v.HasSensitive() {
 		return v
@@ -148,7 +149,7 @@ func concat(c *call) (*value.Value, error) {
 }
 
 func (c *call) concatUnknown(ty cty.Type, known int) *value.Value {
-	result := withSoleSample(c.waitForArgs(ty), c.args)
+	result := withSoleSample(c.unknownFromArgs(ty), c.args)
 	if result.IsOffline() {
 		return result.WithBounds(int64(known), math.MaxInt64)
 	}
@@ -166,7 +167,7 @@ func flatten(c *call) (*value.Value, error) {
 	}
 	result := value.Tuple(f.elems)
 	if len(f.unknowns) > 0 {
-		result = c.waitFor(cty.DynamicPseudoType, f.unknowns...)
+		result = c.unknownFrom(cty.DynamicPseudoType, f.unknowns...)
 		if result.IsOffline() && len(f.samples) == 1 {
 			result = result.WithSample(f.samples[0])
 		}
@@ -180,7 +181,7 @@ func flatten(c *call) (*value.Value, error) {
 type flattening struct {
 	*call
 	elems []*value.Value
-	// unknowns may be sequences, of a length that is not known.
+	// unknowns are the unknown values that may be sequences, so that the result's length is unknown.
 	unknowns []*value.Value
 	// samples stand for the elements that the unknowns add.
 	samples   []*value.Value
@@ -226,7 +227,7 @@ func slice(c *call) (*value.Value, error) {
 		return nil, c.wrongKind(0, aList)
 	}
 	if !allKnown(c.args) {
-		return c.waitForArgs(typeOr(list, cty.Type.IsListType, cty.DynamicPseudoType)), nil
+		return c.unknownFromArgs(typeOr(list, cty.Type.IsListType, cty.DynamicPseudoType)), nil
 	}
 	var bounds [2]int
 	for i := range bounds {
@@ -253,11 +254,11 @@ func reverse(c *call) (*value.Value, error) {
 	list := c.args[0]
 	switch {
 	case !list.IsKnown():
-		return c.waitForArgs(typeOr(list, cty.Type.IsListType, cty.DynamicPseudoType)), nil
+		return c.unknownFromArgs(typeOr(list, cty.Type.IsListType, cty.DynamicPseudoType)), nil
 	case !list.IsSequence():
 		return nil, c.wrongKind(0, aSequence)
 	case !list.LengthKnown() && !list.HasAfterApply():
-		return c.waitFor(cty.List(elementType(list)), list), nil
+		return c.unknownFrom(cty.List(elementType(list)), list), nil
 	}
 	elems := elements(list)
 	slices.Reverse(elems)
@@ -267,7 +268,7 @@ func reverse(c *call) (*value.Value, error) {
 func chunkList(c *call) (*value.Value, error) {
 	list := c.args[0]
 	if !allKnown(c.args) {
-		return c.waitForArgs(cty.List(list.Type())), nil
+		return c.unknownFromArgs(cty.List(list.Type())), nil
 	}
 	size, err := c.whole(1)
 	if err != nil {
@@ -287,7 +288,7 @@ func chunkList(c *call) (*value.Value, error) {
 }
 
 func numberRange(c *call) (*value.Value, error) {
-	const maxValues, stepsPerValue = 1024, 4
+	const maxValues, fuelPerValue = 1024, 4
 	if len(c.args) > 3 {
 		return nil, argErrorf(3, "it takes at most 3 arguments")
 	}
@@ -318,5 +319,5 @@ func numberRange(c *call) (*value.Value, error) {
 			return nil, err
 		}
 	}
-	return value.List(cty.Number, elems), c.Budget.Spend(product(len(elems), stepsPerValue))
+	return value.List(cty.Number, elems), c.Budget.Spend(product(len(elems), fuelPerValue))
 }

@@ -16,7 +16,7 @@ func setOperation(operate func(c *call, sets []*value.Value) (*value.Value, erro
 			return nil, err
 		}
 		if !allKnown(sets) {
-			return c.waitForArgs(sets[0].Type()), nil
+			return c.unknownFromArgs(sets[0].Type()), nil
 		}
 		if err := c.spendOn(sets...); err != nil {
 			return nil, err
@@ -43,7 +43,7 @@ func setSubtract(c *call, sets []*value.Value) (*value.Value, error) { return c.
 func (c *call) filterSet(sets []*value.Value, inOthers bool) (*value.Value, error) {
 	first := sets[0]
 	if slices.ContainsFunc(sets, (*value.Value).HasAfterApply) {
-		return c.waitFor(first.Type(), sets...), nil
+		return c.unknownFrom(first.Type(), sets...), nil
 	}
 	elems := elements(first)
 	for _, other := range sets[1:] {
@@ -53,7 +53,7 @@ func (c *call) filterSet(sets []*value.Value, inOthers bool) (*value.Value, erro
 			case err != nil:
 				return nil, err
 			case position < 0 && len(undecided) > 0:
-				return c.waitFor(first.Type(), sets...), nil
+				return c.unknownFrom(first.Type(), sets...), nil
 			case position >= 0 == inOthers:
 				kept = append(kept, elem)
 			}
@@ -90,7 +90,7 @@ func setProduct(c *call) (*value.Value, error) {
 	}
 	ty := cty.Tuple(types)
 	if len(unknowns) > 0 && (total > 0 || value.Tuple(unknowns).HasAfterApply()) {
-		return c.waitFor(collection(ty), unknowns...), nil
+		return c.unknownFrom(collection(ty), unknowns...), nil
 	}
 	if err := c.spendOnProduct(total); err != nil {
 		return nil, err
@@ -98,17 +98,17 @@ func setProduct(c *call) (*value.Value, error) {
 	return collect(ty, combinations(factors, int(total))), nil
 }
 
-// spendOnProduct pays for total tuples. To order a set of them reads each in full.
+// spendOnProduct spends the fuel for total tuples. A set of them costs more, because sorting reads each in full.
 func (c *call) spendOnProduct(total int64) error {
-	const stepsPerTuple = 4
-	steps := int64(stepsPerTuple)
+	const fuelPerTuple = 4
+	fuel := int64(fuelPerTuple)
 	for _, arg := range c.args {
-		steps++
+		fuel++
 		if slices.ContainsFunc(c.args, func(v *value.Value) bool { return v.Kind() == value.SetKind }) {
-			steps += (arg.Count() + arg.Size()/bytesPerStep) / int64(max(arg.Len(), 1))
+			fuel += (arg.Count() + arg.Size()/bytesPerFuel) / int64(max(arg.Len(), 1))
 		}
 	}
-	return c.Budget.Spend(product(total, steps))
+	return c.Budget.Spend(product(total, fuel))
 }
 
 // combinations returns the tuples that take one element from each factor. The last varies fastest.

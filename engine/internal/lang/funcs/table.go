@@ -85,14 +85,14 @@ var builtIn = named(map[string]*Function{
 	"coalescelist":    define(deep, coalesceList, anything, orNull).more(orNull),
 	"compact":         define(deep, compact, strs, strs),
 	"concat":          define(shallow, concat, anything, anything).more(anything),
-	"contains":        define(manual, contains, boolean, anything, anything).unremember(),
+	"contains":        define(manual, contains, boolean, anything, anything).withoutCache(),
 	"distinct":        define(deep, distinct, anyList, anyList),
-	"element":         define(manual, element, anything, anything, num).unremember(),
+	"element":         define(manual, element, anything, anything, num).withoutCache(),
 	"flatten":         define(shallow, flatten, anything, anything),
-	"index":           define(manual, index, num, anything, anything).unremember(),
+	"index":           define(manual, index, num, anything, anything).withoutCache(),
 	"keys":            define(shallow, keys, anything, anything),
-	"length":          define(manual, length, num, anything).unremember(),
-	"lookup":          define(manual, lookup, anything, anything, str).more(orNull).unremember(),
+	"length":          define(manual, length, num, anything).withoutCache(),
+	"lookup":          define(manual, lookup, anything, anything, str).more(orNull).withoutCache(),
 	"matchkeys":       define(deep, matchKeys, anyList, anyList, anyList, anyList),
 	"merge":           define(shallow, merge, anything).more(orNull),
 	"one":             define(deep, one, anything, anything),
@@ -134,7 +134,7 @@ var builtIn = named(map[string]*Function{
 
 	"base64sha256": define(opaque, ofText(sha256Base64), str, str),
 	"base64sha512": define(opaque, ofText(sha512Base64), str, str),
-	"bcrypt":       define(manual, impure, str, str).more(num).unremember(),
+	"bcrypt":       define(manual, impure, str, str).more(num).withoutCache(),
 	"md5":          define(opaque, ofText(md5Hex), str, str),
 	"rsadecrypt":   define(opaque, notComputed, str, str, str),
 	"sha1":         define(opaque, ofText(sha1Hex), str, str),
@@ -169,8 +169,8 @@ var builtIn = named(map[string]*Function{
 	"filesha256":       define(opaque, ofFile(sha256Hex), str, str),
 	"filesha512":       define(opaque, ofFile(sha512Hex), str, str),
 	"pathexpand":       define(opaque, pathExpand, str, str),
-	"templatefile":     define(manual, templateFile, anything, str, anything).unremember(),
-	"templatestring":   define(manual, templateString, anything, anything, anything).unremember(),
+	"templatefile":     define(manual, templateFile, anything, str, anything).withoutCache(),
+	"templatestring":   define(manual, templateString, anything, anything, anything).withoutCache(),
 })
 
 func define(s style, run body, result param, params ...param) *Function {
@@ -188,8 +188,8 @@ func (f *Function) onlyIn(engine wire.Engine) *Function {
 	return f
 }
 
-func (f *Function) unremember() *Function {
-	f.unremembered = true
+func (f *Function) withoutCache() *Function {
+	f.uncached = true
 	return f
 }
 

@@ -94,7 +94,7 @@ func refinedIfUnknown(v *value.Value) *value.Value {
 
 func trim(c *call) (*value.Value, error) {
 	// Each character that is cut is looked for among all that may be.
-	if err := c.Budget.Spend(product(len(c.str(0)), len(c.str(1))) / (bytesPerStep * bytesPerStep)); err != nil {
+	if err := c.Budget.Spend(product(len(c.str(0)), len(c.str(1))) / (bytesPerFuel * bytesPerFuel)); err != nil {
 		return nil, err
 	}
 	return value.String(strings.Trim(c.str(0), c.str(1))), nil
@@ -145,11 +145,11 @@ func timeCompare(c *call) (*value.Value, error) {
 
 // impure is the body of the functions that the real tools put off until the apply.
 func impure(c *call) (*value.Value, error) {
-	c.draws++
-	result := c.offline(value.Int(c.draws)).NonEmpty()
+	c.impureCalls++
+	result := c.offline(value.Int(c.impureCalls)).NonEmpty()
 	if !c.Applied {
 		source := value.AfterApply(value.Source{Kind: "other", Name: c.name + "()"})
-		result = value.Derive(c.name, cty.String, source, value.Int(c.draws)).NotNull()
+		result = value.Derive(c.name, cty.String, source, value.Int(c.impureCalls)).NotNull()
 	}
 	return result.DerivedFrom(c.args...), nil
 }

@@ -30,9 +30,9 @@ func refined(v *value.Value) *value.Value {
 	return v.NotNull()
 }
 
-// waitFor is the unknown result of a function that is held up by some parts of its arguments only.
-// Those parts decide which kind of unknown it is. It is not sensitive, whatever the other parts are.
-func (c *call) waitFor(ty cty.Type, parts ...*value.Value) *value.Value {
+// unknownFrom returns the result of a function that is unknown because of only some parts of its arguments. Those
+// parts decide which kind of unknown it is. The result is not marked as sensitive.
+func (c *call) unknownFrom(ty cty.Type, parts ...*value.Value) *value.Value {
 	v := value.Choose(c.name, ty, value.Tuple(parts), c.args...).Nonsensitive()
 	if v.IsOffline() {
 		return v.NotNull()
@@ -40,9 +40,9 @@ func (c *call) waitFor(ty cty.Type, parts ...*value.Value) *value.Value {
 	return refined(v)
 }
 
-// waitForArgs is waitFor the arguments that are themselves unknown.
-func (c *call) waitForArgs(ty cty.Type) *value.Value {
-	return c.waitFor(ty, slices.DeleteFunc(slices.Clone(c.args), (*value.Value).IsKnown)...)
+// unknownFromArgs calls unknownFrom with the arguments that are themselves unknown.
+func (c *call) unknownFromArgs(ty cty.Type) *value.Value {
+	return c.unknownFrom(ty, slices.DeleteFunc(slices.Clone(c.args), (*value.Value).IsKnown)...)
 }
 
 // offline is a result that the real tool would have, and that no input to plangraph can supply.
@@ -51,7 +51,7 @@ func (c *call) offline(identity ...*value.Value) *value.Value {
 	return value.Offline(source, value.String(c.name), value.Tuple(identity)).Typed(c.result)
 }
 
-// withSoleSample gives an unknown collection the sample of the one part that has any.
+// withSoleSample gives the unknown collection v the sample of one of parts, if exactly one of them has a sample.
 func withSoleSample(v *value.Value, parts []*value.Value) *value.Value {
 	var sole *value.Value
 	for _, part := range parts {

@@ -7,8 +7,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 )
 
-// yamlMeter follows just enough of YAML to find what the decoder cannot bear:
-// deep nesting, over which it recurses, merge keys, which copy mappings, and huge numbers.
+// yamlMeter scans YAML before it is decoded, for the input that would make the decoder too slow or overflow its stack:
+// deep nesting, merge keys, which copy mappings, and huge numbers.
 type yamlMeter struct {
 	budget *limit.Budget
 	rest   string

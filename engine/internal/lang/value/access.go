@@ -87,7 +87,7 @@ func Index(coll, key *Value) (*Value, error) {
 	return elem.SensitiveLike(key), nil
 }
 
-// element reads a collection at a known key of the right type.
+// element returns coll[key] for a known key that already has the right type.
 func element(coll, key *Value) (*Value, error) {
 	if coll.IsMapping() {
 		if elem := coll.Get(key.str); elem != nil {
@@ -142,7 +142,7 @@ func unknownElement(coll, key *Value) *Value {
 	if salt := coll.body.extras().salt; salt != 0 {
 		elem.body.extra = &extra{salt: salt}
 	}
-	return coll.handDown(elem, "").SensitiveLike(key)
+	return coll.passMarksTo(elem, "").SensitiveLike(key)
 }
 
 // GetAttr is v.name. Inside a resource, an attribute that an object does not hold is not known offline.
@@ -164,7 +164,7 @@ func GetAttr(v *Value, name string) (*Value, error) {
 	case v.IsBlocks() && v.Len() == 1:
 		return GetAttr(v.At(0), name)
 	case v.lacksSchema() && (v.kind == ObjectKind || v.IsBlocks() && v.Len() == 0):
-		return v.handDown(v.unlisted(name), name), nil
+		return v.passMarksTo(v.providerAttribute(name), name), nil
 	case v.IsOffline() || kind == UnknownKind || kind >= ObjectKind:
 		return element(v, key)
 	case slices.Contains([]Kind{TupleKind, ListKind, SetKind}, kind):
@@ -180,8 +180,9 @@ func (v *Value) lacksSchema() bool {
 	return copied && origin.Instance.Type != "terraform_data" && origin.Instance.Type != "terraform_remote_state"
 }
 
-// unlisted returns an attribute that a provider may add to an object inside a resource.
-func (v *Value) unlisted(name string) *Value {
+// providerAttribute returns the unknown for an attribute that an object inside a resource is not configured with, but
+// that its provider may add.
+func (v *Value) providerAttribute(name string) *Value {
 	source, owner := Source{Kind: "other", Name: name}, ""
 	if origin, copied := v.Copied(); copied {
 		source = Source{Kind: "state", Instance: origin.Instance, Attribute: joinPath(origin.Attribute, name)}

@@ -33,20 +33,20 @@ func textLength(parts []*Value) (length int) {
 	return length
 }
 
-// longestPrefix is how much of the start of an unknown string the real tools remember.
-const longestPrefix = 128
+// maxPrefix is the number of bytes at the start of an unknown string that Terraform and OpenTofu keep track of.
+const maxPrefix = 128
 
 func concatUnknown(parts []*Value, prefix string, first *Value) *Value {
 	term, span := uint64(0), uint64(1)
-	pieces, filled, waits := 0, false, false
+	pieces, filled, afterApply := 0, false, false
 	for _, part := range parts {
-		waits = waits || part.HasAfterApply()
+		afterApply = afterApply || part.HasAfterApply()
 		if part.IsKnown() {
 			for i := range len(part.str) {
 				term, span = (mulMod(term, base)+uint64(part.str[i])+1)%modulus, mulMod(span, base)
 			}
 			pieces += len(part.str)
-			filled = filled || !waits && part.str != ""
+			filled = filled || !afterApply && part.str != ""
 			continue
 		}
 		weight := part.body.extras().span
@@ -55,7 +55,7 @@ func concatUnknown(parts []*Value, prefix string, first *Value) *Value {
 		}
 		term, span = (mulMod(term, weight)+part.Hash()%modulus)%modulus, mulMod(span, weight)
 		pieces++
-		filled = filled || !waits && part.IsNonEmpty()
+		filled = filled || !afterApply && part.IsNonEmpty()
 	}
 	result := Derive("", cty.String, parts...)
 	if pieces == 1 {
@@ -67,14 +67,15 @@ func concatUnknown(parts []*Value, prefix string, first *Value) *Value {
 	if first.IsOffline() {
 		prefix += first.str
 	}
-	result = result.WithPrefix(safePrefix(prefix[:min(len(prefix), longestPrefix)]))
+	result = result.WithPrefix(safePrefix(prefix[:min(len(prefix), maxPrefix)]))
 	if filled && first.IsOffline() {
 		return result.NonEmpty()
 	}
 	return result
 }
 
-// safePrefix drops a last character that what follows could combine with.
+// safePrefix drops the last character of a known prefix if Unicode normalization could merge it with the unknown text
+// after it.
 func safePrefix(prefix string) string {
 	if prefix == "" || strings.IndexByte("-_:/. ", prefix[len(prefix)-1]) >= 0 && len(prefix) == len(cty.NormalizeString(prefix)) {
 		return prefix

@@ -15,8 +15,8 @@ import (
 // elements have no common type they stay as they are, in a collection of "any".
 func Convert(v *Value, ty cty.Type) (*Value, error) { return converter{}.convert(v, ty) }
 
-// Widen is Convert to a type that Unify chose. An unknown with no type had no say in that choice,
-// and may really be a string, so it does not become a number or a bool.
+// Widen converts v to a type that Unify chose. It differs from Convert in one way: an unknown with no type does not
+// become a number or a bool, because it may really be a string, and Unify would then have chosen string.
 func Widen(v *Value, ty cty.Type) (*Value, error) { return converter{inferred: true}.convert(v, ty) }
 
 // converter is the context of the value that is being converted.
@@ -29,7 +29,7 @@ type converter struct {
 	schemaless bool
 }
 
-// conversion is a result that is remembered, since each of many instances may ask for it.
+// conversion is a cached result of Convert. Each instance of a resource may convert the same large value.
 type conversion struct {
 	context converter
 	ty      cty.Type
@@ -37,8 +37,8 @@ type conversion struct {
 	err     error
 }
 
-// worthRemembering is the Count from which a value's conversions are kept.
-const worthRemembering = 32
+// minCachedCount is the smallest Count of a value whose conversions are cached.
+const minCachedCount = 32
 
 var (
 	errNotBool  = errors.New(`a bool is required, and only the strings "true" and "false" convert to one`)
@@ -74,7 +74,7 @@ func (c converter) convert(v *Value, ty cty.Type) (*Value, error) {
 	}
 	c.secret = c.secret || v.hidesKeys()
 	c.schemaless = c.schemaless || v.lacksSchema()
-	result, err := c.remembered(v, ty)
+	result, err := c.cached(v, ty)
 	if err != nil {
 		return nil, err
 	}
@@ -84,9 +84,9 @@ func (c converter) convert(v *Value, ty cty.Type) (*Value, error) {
 	return result.MarkedLike(v), nil
 }
 
-// remembered converts a collection, without its own marks.
-func (c converter) remembered(v *Value, ty cty.Type) (*Value, error) {
-	if v.Count() < worthRemembering {
+// cached converts a collection, or returns the cached result. The result lacks the marks of v itself.
+func (c converter) cached(v *Value, ty cty.Type) (*Value, error) {
+	if v.Count() < minCachedCount {
 		return c.collection(v, ty)
 	}
 	for _, old := range v.body.extras().conversions {
@@ -192,7 +192,7 @@ func (c converter) collection(v *Value, ty cty.Type) (*Value, error) {
 	return rebuild(v, kindOf(ty), elem, elems), nil
 }
 
-// unordered converts a set whose length, and so whose list, is unknown.
+// unordered converts a set with unknown elements to a list. The list is unknown, because its order and length are.
 func (c converter) unordered(set *Value, ty cty.Type) (*Value, error) {
 	if _, err := c.each(set, set.body.elems, ty.ElementType()); err != nil {
 		return nil, err
@@ -204,7 +204,7 @@ func (c converter) unordered(set *Value, ty cty.Type) (*Value, error) {
 	return list, nil
 }
 
-// each converts elems, which stand for those of v. It returns the same slice if none changes.
+// each converts elems, the elements of v or replacements for them, to ty. It returns the same slice if none changes.
 func (c converter) each(v *Value, elems []*Value, ty cty.Type) ([]*Value, error) {
 	converted := elems
 	for i, elem := range elems {
@@ -222,7 +222,7 @@ func (c converter) each(v *Value, elems []*Value, ty cty.Type) ([]*Value, error)
 	return converted, nil
 }
 
-// unifyElements gives elems, which stand for those of v, one type.
+// unifyElements converts elems, the elements of v or replacements for them, to their common type.
 func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type, []*Value, error) {
 	if slices.ContainsFunc(elems, (*Value).HasOpen) {
 		return cty.DynamicPseudoType, elems, nil
@@ -254,7 +254,7 @@ func (c converter) unifyElements(v *Value, elems []*Value, kind Kind) (cty.Type,
 	return cty.NilType, nil, err
 }
 
-// rebuild returns the collection of elems with the keys of v, or v if that is what it is.
+// rebuild returns a list, set or map of elems, with the keys of v. It returns v itself if nothing would differ.
 func rebuild(v *Value, kind Kind, elem cty.Type, elems []*Value) *Value {
 	switch {
 	case kind == v.kind && slices.Equal(elems, v.body.elems) && SameType(v.body.ty.ElementType(), elem):
@@ -302,7 +302,7 @@ func (c converter) object(v *Value, ty cty.Type) (*Value, error) {
 			elems[i] = Null(want.WithoutOptionalAttributesDeep())
 			continue
 		case c.schemaless && v.kind == ObjectKind:
-			attr = v.unlisted(name)
+			attr = v.providerAttribute(name)
 		default:
 			return nil, fmt.Errorf("the attribute %q is required", name)
 		}

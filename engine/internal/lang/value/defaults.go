@@ -26,7 +26,7 @@ func ApplyDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
 	filled := v.body.extras().filled
 	if filled == nil || filled.defaults != defaults {
 		filled = &filling{defaults, fill(v, defaults)}
-		if v.Count() >= worthRemembering {
+		if v.Count() >= minCachedCount {
 			v.body.editExtras(func(e *extra) { e.filled = filled })
 		}
 	}
@@ -36,13 +36,13 @@ func ApplyDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
 	return filled.result.MarkedLike(v)
 }
 
-// filling is a remembered result of fill.
+// filling is a cached result of fill.
 type filling struct {
 	defaults *typeexpr.Defaults
 	result   *Value
 }
 
-// fill applies defaults to a collection, without its own marks. It returns nil when nothing changes.
+// fill applies defaults to a collection. The result lacks the marks of v itself, and is nil when nothing changes.
 func fill(v *Value, defaults *typeexpr.Defaults) *Value {
 	keys, elems := v.body.keys, make([]*Value, v.Len())
 	for i, elem := range v.body.elems {
@@ -83,7 +83,7 @@ func fillAttributes(v *Value, elems []*Value, defaults *typeexpr.Defaults) ([]st
 	}
 	for name, fallback := range defaults.DefaultValues {
 		switch attr := attrs[name]; {
-		case attr == nil && v.Rest() != nil: // The resource may well have it.
+		case attr == nil && v.Rest() != nil: // v is a resource, whose provider may set the attribute.
 		case attr == nil || attr.IsNull():
 			attrs[name] = ApplyDefaults(FromCty(fallback), defaults.Children[name])
 		case !attr.IsKnown() && !fallback.IsNull():

@@ -45,9 +45,9 @@ func equal(a, b *Value, loose bool) verdict {
 	case !a.IsKnown() && !b.IsKnown():
 		return equalUnknowns(a, b)
 	case !a.IsKnown():
-		return a.admits(b)
+		return a.equalKnown(b)
 	case !b.IsKnown():
-		return b.admits(a)
+		return b.equalKnown(a)
 	case a.IsNull() || b.IsNull():
 		return verdictOf(a.kind == b.kind)
 	case a.kind == StringKind && b.kind == StringKind:
@@ -69,18 +69,18 @@ func equal(a, b *Value, loose bool) verdict {
 	case !slices.Equal(a.body.keys, b.body.keys):
 		return no
 	}
-	answer, waits := yes, false
+	answer, afterApply := yes, false
 	for i, elem := range a.body.elems {
 		other := b.body.elems[i]
 		switch equal(elem, other, loose) {
 		case no:
 			// The real tools stop at the first element of a sequence that they cannot compare.
-			if waits && a.IsSequence() {
+			if afterApply && a.IsSequence() {
 				return undecided
 			}
 			return no
 		case undecided:
-			answer, waits = undecided, waits || elem.HasAfterApply() || other.HasAfterApply()
+			answer, afterApply = undecided, afterApply || elem.HasAfterApply() || other.HasAfterApply()
 		case yes:
 		}
 	}
@@ -97,7 +97,7 @@ func equalUnknowns(a, b *Value) verdict {
 	return equalOpaque(a, b)
 }
 
-// equalOpaque compares values that only their terms say anything about.
+// equalOpaque compares two values by their terms alone. Equal terms prove equality, and different terms prove nothing.
 func equalOpaque(a, b *Value) verdict {
 	if !a.HasAfterApply() && !b.HasAfterApply() && Same(a, b) {
 		return yes
@@ -105,8 +105,9 @@ func equalOpaque(a, b *Value) verdict {
 	return undecided
 }
 
-// admits compares an unknown with a known value.
-func (v *Value) admits(known *Value) verdict {
+// equalKnown compares the unknown v with a known value. The answer is no if the type, prefix or bounds of v rule that
+// value out, and otherwise undecided.
+func (v *Value) equalKnown(known *Value) verdict {
 	ty := v.body.ty
 	switch {
 	case known.IsNull():

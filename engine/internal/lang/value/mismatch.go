@@ -31,11 +31,11 @@ func (e *pathError) Error() string {
 
 func (e *pathError) Unwrap() error { return e.err }
 
-func within(step string, err error) error {
+func within(key string, err error) error {
 	if inner := (*pathError)(nil); errors.As(err, &inner) {
-		return &pathError{step + inner.path, inner.err}
+		return &pathError{key + inner.path, inner.err}
 	}
-	return &pathError{step, err}
+	return &pathError{key, err}
 }
 
 func (c converter) atElement(v *Value, i int, err error) error {

@@ -13,7 +13,7 @@ import (
 // precision is the number of bits that the language gives a number.
 const precision = 512
 
-// defaultExponent bounds the numbers that a conversion makes, which has no budget to ask.
+// defaultExponent bounds the numbers that Convert parses. Convert has no budget, so it uses the default limit.
 var defaultExponent = limit.NewBudget(wire.Limits{}).Exponent
 
 var errNotNumber = errors.New("a number is required")

@@ -15,8 +15,9 @@ type Origin struct {
 	through *rope[Origin]
 }
 
-// Through lists where the attribute itself got its value, up to most.
-func (o Origin) Through(most int) []Origin { return o.through.items(most) }
+// Through lists the origins of the attribute's own value, up to maxItems. If b.x is set to a.id, a value read from b.x
+// has the origin b.x, through a.id.
+func (o Origin) Through(maxItems int) []Origin { return o.through.items(maxItems) }
 
 // OwnedBy marks a value as the whole value of an instance. Whatever is read from it has that origin.
 func (v *Value) OwnedBy(instance *addr.Instance) *Value {
@@ -27,7 +28,7 @@ func (v *Value) OwnedBy(instance *addr.Instance) *Value {
 }
 
 // Origins lists the attributes that any part of the value was read or computed from, up to most.
-func (v *Value) Origins(most int) []Origin { return v.allOrigins().items(most) }
+func (v *Value) Origins(maxItems int) []Origin { return v.allOrigins().items(maxItems) }
 
 // Copied returns the attribute that the value is an unchanged copy of.
 func (v *Value) Copied() (Origin, bool) {
@@ -41,7 +42,8 @@ func (v *Value) Copied() (Origin, bool) {
 // Such a value may come from state, so no message may show it.
 func (v *Value) HasOrigin() bool { return v.flags&hasOrigin != 0 }
 
-// Ephemeral marks the value of an ephemeral variable. Like that of an ephemeral resource, it is told by its origin.
+// Ephemeral marks the value of an ephemeral variable. The mark is an origin in ephemeral mode, as for an ephemeral
+// resource.
 func (v *Value) Ephemeral(variable string) *Value {
 	return v.OwnedBy(&addr.Instance{Block: addr.Block{Mode: addr.Ephemeral, Type: "var", Name: variable}})
 }
@@ -49,7 +51,8 @@ func (v *Value) Ephemeral(variable string) *Value {
 // IsEphemeral reports whether the value itself comes from an ephemeral variable or resource.
 func (v *Value) IsEphemeral() bool { return v.origins != nil && v.HasEphemeral() }
 
-// HasEphemeral is IsEphemeral for any part of the value. It looks at a bounded number of origins.
+// HasEphemeral reports whether any part of the value comes from an ephemeral variable or resource. It looks at a
+// bounded number of origins.
 func (v *Value) HasEphemeral() bool {
 	const maxOrigins = 64
 	return slices.ContainsFunc(v.Origins(maxOrigins), func(o Origin) bool { return o.Instance.Mode == addr.Ephemeral })
@@ -74,16 +77,16 @@ func (v *Value) Nonsensitive() *Value {
 	return &clone
 }
 
-// MarkSensitive marks the part of v at path, whose steps are keys and indexes.
-// A path that leads nowhere marks nothing, and one that enters a set or an unknown marks all of it.
+// MarkSensitive marks the part of v at path, a list of keys and indexes. If there is no such part, nothing is marked.
+// If the path enters a set or an unknown, all of that is marked.
 func MarkSensitive(v *Value, path []*Value) *Value {
 	if len(path) == 0 || v.kind == SetKind || v.kind == UnknownKind {
 		return v.Sensitive()
 	}
 	i, found := 0, false
-	if step := path[0]; v.IsMapping() && step.kind == StringKind {
-		i, found = slices.BinarySearch(v.body.keys, step.str)
-	} else if index, whole := step.Int64(); v.IsSequence() && whole {
+	if key := path[0]; v.IsMapping() && key.kind == StringKind {
+		i, found = slices.BinarySearch(v.body.keys, key.str)
+	} else if index, whole := key.Int64(); v.IsSequence() && whole {
 		i, found = int(index), index >= 0 && index < int64(v.Len())
 	}
 	if !found {
@@ -98,7 +101,7 @@ func MarkSensitive(v *Value, path []*Value) *Value {
 	return marked
 }
 
-// SensitiveLike marks the value as sensitive if one of the others is, itself.
+// SensitiveLike marks the value as sensitive if any of the others is marked. Marks on their elements do not count.
 func (v *Value) SensitiveLike(others ...*Value) *Value {
 	if slices.ContainsFunc(others, (*Value).IsSensitive) {
 		return v.Sensitive()
@@ -155,7 +158,7 @@ func (v *Value) keyedFrom(origins *rope[Origin]) *Value {
 // hidesKeys reports whether no message may show the keys or the length of a collection.
 func (v *Value) hidesKeys() bool { return v.flags&(sensitive|secretKeys) != 0 || v.origins != nil }
 
-// MarkedLike gives a converted or rebuilt value the own sensitivity and origin of the value it replaces.
+// MarkedLike copies the sensitivity and origin of old, but not those of its elements, to the value that replaces it.
 func (v *Value) MarkedLike(old *Value) *Value {
 	if old.origins == nil && !old.IsSensitive() {
 		return v
@@ -171,8 +174,9 @@ func (v *Value) MarkedLike(old *Value) *Value {
 	return &clone
 }
 
-// handDown returns an element of v with v's marks. The key is empty for an element of a sequence.
-func (v *Value) handDown(elem *Value, key string) *Value {
+// passMarksTo returns elem, an element of v, with the sensitivity and origin that it inherits from v. The key is its
+// name in an object or map, and empty in a sequence.
+func (v *Value) passMarksTo(elem *Value, key string) *Value {
 	if v.origins == nil {
 		if v.IsSensitive() {
 			return elem.Sensitive()

@@ -50,7 +50,7 @@ func (v *Value) WithBounds(least, most int64) *Value {
 	})
 }
 
-// Bounds returns what WithBounds takes, for any number or collection, known or not.
+// Bounds returns the least and greatest value of a number, or length of a collection, whether it is known or not.
 func (v *Value) Bounds() (least, most int64) {
 	switch {
 	case v.kind == NumberKind && v.big == nil:
@@ -89,8 +89,8 @@ func Length(v *Value) *Value {
 	return Derive("length", cty.Number, v).NotNull().WithBounds(max(least, 0), most)
 }
 
-// Settled returns the known value that an unknown's bounds leave no doubt about, if there is one:
-// a number, an empty collection, or a list of unknown elements. Otherwise it returns v.
+// Settled turns an unknown whose lower and upper bounds are equal into a known value where it can: a number, an empty
+// collection, or a list of that many unknown elements. Otherwise it returns v.
 func (v *Value) Settled() *Value {
 	least, most := v.Bounds()
 	if v.kind != UnknownKind || v.MayBeNull() || least != most {

@@ -1,6 +1,6 @@
 package value
 
-// rope is an immutable set whose union takes constant time. The empty set is nil.
+// rope is an immutable set, held as a binary tree of unions so that a union takes constant time. The empty set is nil.
 type rope[T comparable] struct {
 	item        T
 	left, right *rope[T]
@@ -20,7 +20,8 @@ func union[T comparable](a, b *rope[T]) *rope[T] {
 
 func (r *rope[T]) isLeaf() bool { return r.left == nil }
 
-// branch returns the same set as a rope that is not a leaf.
+// branch returns the same set as a rope that is not a leaf. A leaf origin means an unchanged copy (see Copied), so
+// computed values use this.
 func (r *rope[T]) branch() *rope[T] {
 	if r.isLeaf() {
 		return &rope[T]{left: r}
@@ -28,9 +29,9 @@ func (r *rope[T]) branch() *rope[T] {
 	return r
 }
 
-// items lists up to most distinct items. It starts with the last one added,
-// so that its work is bounded by most and not by the size of the set.
-func (r *rope[T]) items(most int) []T {
+// items lists up to maxItems distinct items, starting with the last one added. Its work is bounded by maxItems,
+// whatever the size of the set.
+func (r *rope[T]) items(maxItems int) []T {
 	if r == nil {
 		return nil
 	}
@@ -39,7 +40,7 @@ func (r *rope[T]) items(most int) []T {
 	}
 	var items []T
 	listed, visited := map[T]bool{}, map[*rope[T]]bool{}
-	for stack := []*rope[T]{r}; len(stack) > 0 && len(items) < most && len(visited) < 64+8*most; {
+	for stack := []*rope[T]{r}; len(stack) > 0 && len(items) < maxItems && len(visited) < 64+8*maxItems; {
 		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if next == nil || visited[next] {

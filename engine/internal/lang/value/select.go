@@ -2,14 +2,15 @@ package value
 
 import "github.com/zclconf/go-cty/cty"
 
-// selection is what an unknown was picked from.
+// selection records the collection that an unknown was picked from, and the unknown that picked it.
 type selection struct {
 	op                string
 	selector, options *Value
 }
 
-// Select is Choose for one element of a known collection. Among resources it remembers the options, so that
-// x[key].id depends on their ids alone, and does not change when another argument of theirs does.
+// Select returns the element that an unknown selector picks from a known collection of options. If the options are
+// resources, the result remembers them, so that x[key].id depends only on their ids, and does not change when another
+// of their arguments does.
 func Select(op string, ty cty.Type, selector, options *Value) *Value {
 	v := Choose(op, ty, selector, options)
 	if options.HasOpen() && options.Rest() == nil {
@@ -58,5 +59,5 @@ func (v *Value) project(name string) *Value {
 	return result
 }
 
-// projection is a remembered result of project.
+// projection is a cached result of project.
 type projection struct{ source, result *Value }

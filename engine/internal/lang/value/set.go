@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Set returns a set of elems, which must already have the element type, in cty's order.
-// Elements that are the Same are merged, unless they wait for the apply: the real tools cannot tell that of those.
+// Set returns a set of elems, which must already have the element type, in cty's order. Elements that are the Same are
+// merged, except those known after apply, which Terraform keeps apart too.
 func Set(elem cty.Type, elems []*Value) *Value {
 	type member struct {
 		*Value

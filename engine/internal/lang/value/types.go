@@ -203,7 +203,8 @@ func resolveType(from, to cty.Type) cty.Type {
 	}
 }
 
-// SharedType is SameType in little time: it gives up on large types that were built separately.
+// SharedType is a cheap test that two types are the same. It may answer false for large equal types that were built
+// separately.
 func SharedType(a, b cty.Type) bool {
 	work := 64
 	return sharedType(a, b, &work)
@@ -244,14 +245,14 @@ func (v *Value) HasInexactType() bool {
 	return v.body.untyped
 }
 
-// TypeSize counts the parts of a type, but stops soon after most.
-func TypeSize(ty cty.Type, most int64) int64 {
+// TypeSize counts the parts of a type. It stops counting soon after maxParts.
+func TypeSize(ty cty.Type, maxParts int64) int64 {
 	size := int64(1)
 	for _, part := range partTypes(ty) {
-		if size > most {
+		if size > maxParts {
 			break
 		}
-		size += TypeSize(part, most-size)
+		size += TypeSize(part, maxParts-size)
 	}
 	return size
 }
@@ -264,7 +265,8 @@ func typesOf(elems []*Value) []cty.Type {
 	return types
 }
 
-// soleType returns the type of all the elements that have one.
+// soleType returns the type of the elements, and whether they all have the same one. Elements with no type are
+// ignored.
 func soleType(elems []*Value) (cty.Type, bool) {
 	sole := cty.DynamicPseudoType
 	for _, elem := range elems {

@@ -6,14 +6,14 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 )
 
-// Source is where an unknown starts.
+// Source names the input that makes a value unknown, such as a variable with no value or a resource's attribute.
 type Source struct {
 	// Kind and Name are those of wire.Input. Kind is Failed after an error that was already reported.
 	Kind, Name string
 	// Instance is set, in place of Name, when the unknown is a resource's or data source's attribute.
 	Instance  *addr.Instance
 	Attribute string
-	// AfterApply is set by the function of that name.
+	// AfterApply is true for a value known after apply, and false for one not known offline.
 	AfterApply bool
 }
 
@@ -51,11 +51,11 @@ func unknown(kind flags, ty cty.Type, term uint64, causes *rope[Source]) *Value 
 	return &both.Value
 }
 
-// Derive returns the unknown result of an operation whose operands are not wholly known.
-// It is known after apply if any part of an operand is, and otherwise not known offline.
-// It takes over the operands' sensitivity, origins and sources.
+// Derive returns the unknown result of an operation, named op, whose operands are not wholly known. The result is
+// known after apply if any part of an operand is, and otherwise not known offline. It inherits the operands'
+// sensitivity, origins and sources.
 //
-// Pass only what decides the result: an unknown condition with its branches is Choose.
+// For an operation that may ignore some operands, such as a conditional, use Choose.
 func Derive(op string, ty cty.Type, operands ...*Value) *Value {
 	kind := hasOffline
 	for _, operand := range operands {
@@ -66,8 +66,9 @@ func Derive(op string, ty cty.Type, operands ...*Value) *Value {
 	return derive(kind, op, ty, operands)
 }
 
-// Choose is Derive for a selection among operands by an unknown, such as a condition or an index.
-// When the selector is not known offline so is the result, whatever the operands are.
+// Choose returns the unknown result of picking among operands by an unknown selector, such as a condition or an index.
+// Unlike in Derive, the selector alone decides which kind of unknown the result is: if it is not known offline,
+// Terraform may well pick an operand that it knows.
 func Choose(op string, ty cty.Type, selector *Value, operands ...*Value) *Value {
 	kind := hasOffline
 	if selector.HasAfterApply() {
@@ -109,7 +110,7 @@ func (v *Value) Attr(name string) *Value {
 	if whole && v.IsOffline() && (name == "id" || name == "arn") {
 		attr.flags |= notNull | nonEmpty
 	}
-	return v.handDown(attr, name)
+	return v.passMarksTo(attr, name)
 }
 
 // IsAfterApply reports whether the value itself is known only after apply.
@@ -150,15 +151,15 @@ func (v *Value) Sample() *Value {
 	return v.body.rest
 }
 
-// Open returns the object with every other attribute too, as that attribute of the unknown rest.
-// A resource has no schema here, so its value is an open object.
+// Open returns the object as an open one: reading an attribute that it lacks gives that attribute of rest, an unknown.
+// A resource's value is an open object, because its schema is not at hand.
 func (v *Value) Open(rest *Value) *Value {
 	open := v.withBody(func(b *body) { b.rest, b.hash, b.causes, b.extra = rest, 0, nil, nil })
 	open.flags |= hasOpen | rest.flags&(hasAfterApply|hasOffline)
 	return open
 }
 
-// Rest returns the unknown behind an open object, or nil.
+// Rest returns the unknown that supplies an open object's other attributes. It returns nil for any other value.
 func (v *Value) Rest() *Value {
 	if v.kind != ObjectKind {
 		return nil
@@ -176,8 +177,8 @@ func (v *Value) withBody(edit func(*body)) *Value {
 	return &both.Value
 }
 
-// Sources lists where the unknowns in the value start, without repeats, up to most.
-func (v *Value) Sources(most int) []Source { return v.causes().items(most) }
+// Sources lists the inputs that make parts of the value unknown, without repeats, up to maxItems.
+func (v *Value) Sources(maxItems int) []Source { return v.causes().items(maxItems) }
 
 func (v *Value) causes() *rope[Source] {
 	if v.IsWhollyKnown() {
@@ -201,11 +202,12 @@ func (v *Value) Opaque() *Value {
 	return unknown(hasOffline, cty.DynamicPseudoType, v.Hash(), v.causes()).NotNull().DerivedFrom(v)
 }
 
-// LargestSalted bounds the work of Salted, which every index into a sampled collection pays.
-const LargestSalted = 512
+// MaxSaltedCount is the largest Count of a sample whose elements Salted visits. It bounds the work of each index into
+// an unknown collection.
+const MaxSaltedCount = 512
 
-// Salted returns a sample as one particular element: its offline terms now depend on key.
-// Reading an attribute commutes with it, so x[i].id and (x[*].id)[i] are the Same.
+// Salted turns the sample of an unknown collection into the element at key, by making the terms of its offline parts
+// depend on key. It can be applied before or after reading an attribute, so x[i].id and (x[*].id)[i] are the Same.
 func (v *Value) Salted(key *Value) *Value { return v.salted(mix(0, key.Hash())) }
 
 func (v *Value) salted(salt uint64) *Value {
@@ -221,7 +223,7 @@ func (v *Value) salted(salt uint64) *Value {
 			return
 		}
 		b.hash, b.extra = 0, nil
-		if b.count <= LargestSalted {
+		if b.count <= MaxSaltedCount {
 			elems := make([]*Value, len(b.elems))
 			for i, elem := range b.elems {
 				elems[i] = elem.salted(salt)

@@ -1,9 +1,20 @@
-// Package value holds the values of the configuration language, with what cty cannot carry:
-// two kinds of unknown, symbolic terms, open objects and provenance.
+// Package value holds the values of the configuration language. It is used in place of cty.Value because it carries
+// four things that cty cannot:
 //
-// A Value is immutable and shared freely. Reading an element costs constant time,
-// and hands down the container's sensitivity and origin. A collection computes its type, hash and
-// conversions on demand, so it must not be shared between goroutines.
+// Two kinds of unknown. A value "known after apply" is unknown to Terraform too. A value "not known offline" (offline,
+// for short) is one that Terraform would have and plangraph lacks, such as a variable with no value.
+//
+// Terms. An unknown's term is a hash of the expression that produced it, so that "${var.x}-a" can be recognised in two
+// configurations, and told from "${var.x}-b".
+//
+// Open objects. Without a provider's schema, a resource has the arguments that are configured, and any other attribute
+// reads as an unknown.
+//
+// Marks. A value knows whether it is sensitive, and its origins: the resource attributes that it was read from. An
+// element inherits the marks of its collection when it is read.
+//
+// A Value is immutable and can be shared freely within one goroutine. A collection computes and caches its type, hash
+// and conversions on demand, so it must not be shared between goroutines.
 package value
 
 import (
@@ -33,13 +44,13 @@ const (
 type flags uint16
 
 const (
-	// These hold for a value when they hold for anything in it.
+	// These flags are set on a collection when any element, at any depth, has them.
 	hasAfterApply flags = 1 << iota
 	hasOffline
 	hasOpen
 	hasSensitive
 	hasOrigin
-	// These are the value's own.
+	// These flags describe the value itself, and say nothing of its elements.
 	sensitive
 	notNull
 	nonEmpty
@@ -62,15 +73,17 @@ type Value struct {
 	origins *rope[Origin]
 }
 
-// body is the part of a null, unknown or collection that copies with other marks share.
+// body holds the data of a null, an unknown or a collection. Copies of a value that differ only in their marks share
+// one body.
 type body struct {
 	// ty is computed on demand for a tuple or an object.
 	ty    cty.Type
 	keys  []string
 	elems []*Value
-	// rest is the unknown behind an open object, or the sample element of an unknown collection.
+	// rest is, in an open object, the unknown that supplies the attributes not in keys. In an unknown collection it is
+	// the sample element (see WithSample).
 	rest *Value
-	// causes are what an unknown is waiting for.
+	// causes are the sources of the unknowns in the value.
 	causes *rope[Source]
 	// hash is an unknown's term, and is computed on demand for a collection.
 	hash        uint64
@@ -78,21 +91,23 @@ type body struct {
 	depth       int
 	origins     *rope[Origin]
 	extra       *extra
-	// untyped, once checked, says that an unknown in a collection is not known offline and lacks a type.
+	// untyped caches the answer of HasInexactType for a collection. It is valid once checked is set.
 	untyped, checked bool
 }
 
-// extra holds what few values need. Copies of a body share it, so change it with editExtras.
+// extra holds the fields that few values use, to keep body small. Copies of a body share it, so change it only through
+// editExtras.
 type extra struct {
 	// least and most bound an unknown number, or the length of an unknown collection.
 	least, most int64
 	bounded     bool
-	// salt is added to a term. It tells apart the elements that one sample stands for.
+	// salt is added to the term, so that x[0] and x[1] differ although both come from the one sample of x. See Salted.
 	salt uint64
-	// span is the weight of a concatenation's term. See Concat.
+	// span is the factor by which Concat shifts the terms that come before this one. It is 0 unless Concat made the
+	// value.
 	span      uint64
 	selection *selection
-	// These remember the latest results of Convert, ApplyDefaults and project for a collection.
+	// These cache the latest results of project, Convert and ApplyDefaults for a collection.
 	projections map[string]projection
 	conversions [2]*conversion
 	filled      *filling
@@ -192,7 +207,7 @@ func sorted(entries map[string]*Value) ([]string, []*Value) {
 	return keys, elems
 }
 
-const hugeSize = 1 << 60
+const maxSize = 1 << 60
 
 func collection(kind Kind, ty cty.Type, keys []string, elems []*Value) *Value {
 	both := &struct {
@@ -203,8 +218,8 @@ func collection(kind Kind, ty cty.Type, keys []string, elems []*Value) *Value {
 	v.body = b
 	for i, elem := range elems {
 		v.flags |= elem.flags & deepFlags
-		b.size = min(b.size+elem.Size(), hugeSize)
-		b.count = min(b.count+elem.Count(), hugeSize)
+		b.size = min(b.size+elem.Size(), maxSize)
+		b.count = min(b.count+elem.Count(), maxSize)
 		b.depth = max(b.depth, elem.Depth()+1)
 		if keys != nil {
 			b.size += int64(len(keys[i]))
@@ -271,7 +286,7 @@ func (v *Value) At(i int) *Value {
 	if v.IsMapping() {
 		key = v.body.keys[i]
 	}
-	return v.handDown(v.body.elems[i], key)
+	return v.passMarksTo(v.body.elems[i], key)
 }
 
 // KeyAt returns the key that goes with At(i) in a for expression: a name, an index or, for a set, the element.
@@ -292,12 +307,12 @@ func (v *Value) KeyAt(i int) *Value {
 // Get returns an entry of an object or map, or nil. An open object has every attribute.
 func (v *Value) Get(key string) *Value {
 	if entry := v.entry(key); entry != nil {
-		return v.handDown(entry, key)
+		return v.passMarksTo(entry, key)
 	}
 	return nil
 }
 
-// entry is Get without the marks of v.
+// entry looks up a key as Get does, but the result does not inherit the marks of v.
 func (v *Value) entry(key string) *Value {
 	if !v.IsMapping() {
 		return nil
@@ -319,7 +334,7 @@ func (v *Value) Size() int64 {
 	return 1 + int64(len(v.str))
 }
 
-// Count is Size without the bytes: the work of visiting every part of the value.
+// Count returns the number of values in v at all depths, v included. It measures the work of visiting them.
 func (v *Value) Count() int64 {
 	if v.body == nil {
 		return 1
