@@ -73,7 +73,7 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 	if a.Cycles = order.ReferenceCycles(a.Plan.Graph, in.Place); len(a.Cycles) > 0 {
 		planned = loaded
 	} else {
-		a.Cycles = a.Apply.Cycles
+		a.Cycles = a.Apply.Cycles()
 	}
 	switch {
 	case planned && len(a.Cycles) > 0:

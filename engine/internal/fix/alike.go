@@ -10,12 +10,12 @@ import (
 
 // The bounds on following a value to where it comes from.
 const (
-	maxOrigins    = 16
-	deepestOrigin = 3
+	maxOrigins     = 16
+	maxOriginDepth = 3
 )
 
 // sameArguments reports whether an instance ends up with the arguments that were asked for.
-func (l *liberties) sameArguments(asked, got *change.Change) bool {
+func (l *AllowedDeviations) sameArguments(asked, got *change.Change) bool {
 	if asked.Args == nil || got.Args == nil {
 		return asked.Args == got.Args
 	}
@@ -27,8 +27,8 @@ func (l *liberties) sameArguments(asked, got *change.Change) bool {
 	return true
 }
 
-// alike reports whether two values come to the same. An unknown cannot be compared, so it must be read from the same place.
-func (l *liberties) alike(asked, got *value.Value) bool {
+// alike reports whether two values will be the same after the apply. Unknown ones cannot be compared, so they must be read from the same place.
+func (l *AllowedDeviations) alike(asked, got *value.Value) bool {
 	switch {
 	case asked == nil || got == nil:
 		return (asked == nil || asked.IsNull()) && (got == nil || got.IsNull())
@@ -42,7 +42,7 @@ func (l *liberties) alike(asked, got *value.Value) bool {
 			}
 		}
 		return true
-	case l.altered(asked.Origins(maxOrigins), deepestOrigin) || l.altered(got.Origins(maxOrigins), deepestOrigin):
+	case l.altered(asked.Origins(maxOrigins), maxOriginDepth) || l.altered(got.Origins(maxOrigins), maxOriginDepth):
 		return true
 	case asked.IsWhollyKnown() && got.IsWhollyKnown():
 		return false
@@ -52,7 +52,7 @@ func (l *liberties) alike(asked, got *value.Value) bool {
 }
 
 // altered reports whether one of the origins is a resource that the fix alters.
-func (l *liberties) altered(origins []value.Origin, depth int) bool {
+func (l *AllowedDeviations) altered(origins []value.Origin, depth int) bool {
 	return len(l.alters) > 0 && slices.ContainsFunc(origins, func(origin value.Origin) bool {
 		return l.alters[origin.Instance.Resource()] != nil || depth > 0 && l.altered(origin.Through(maxOrigins), depth-1)
 	})

@@ -7,40 +7,40 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
-// findCauses gives each finding about a delete or a replacement the rename or index shift that brings that about, if there is one.
-// Any other order of the same steps would still hand one name to two objects.
-func findCauses(tasks []*task) {
-	causes := map[*change.Change]*task{}
+// findCauses finds, for each finding that follows from a destroy, the finding that brings that destroy about, such as a rename
+// without a moved block. That one has to be fixed: any other order of the same steps would still give one name to two objects.
+func findCauses(tasks []*Task) {
+	causes := map[*change.Change]*Task{}
 	for _, t := range tasks {
-		if t.rule == hazard.RenameWithoutMove || t.rule == hazard.IndexShift {
-			for _, m := range t.matches {
+		if t.remedy.SparesObjects {
+			for _, m := range t.Matches {
 				causes[m.Subject], causes[m.Target] = t, t
 			}
 		}
 	}
 	for _, t := range tasks {
-		if t.rule != hazard.DestroyBeforeUnlink && t.rule != hazard.ReplaceWhileLinked {
+		if !t.remedy.FollowsDestroy {
 			continue
 		}
-		if i := slices.IndexFunc(t.matches, func(m *hazard.Match) bool { return causes[m.Target] != nil }); i >= 0 {
-			t.cause = causes[t.matches[i].Target]
+		if i := slices.IndexFunc(t.Matches, func(m *hazard.Match) bool { return causes[m.Target] != nil }); i >= 0 {
+			t.cause = causes[t.Matches[i].Target]
 		}
 	}
 }
 
-// mendCause lets the object stay as it is, so that nothing has to let go of it.
-func mendCause(t *task) []*candidate {
-	switch {
-	case t.cause == nil:
+// FixCause is a strategy for a rule with FollowsDestroy. It proposes the fixes of the finding that causes the destroy, if there is one.
+func FixCause(t *Task) []*Candidate {
+	if t.cause == nil {
 		return nil
-	case t.cause.rule == hazard.IndexShift:
-		return keyByName(t.cause)
-	default:
-		return slices.Concat(addMoved(t.cause), forgetAndImport(t.cause))
 	}
+	var candidates []*Candidate
+	for _, strategy := range t.cause.remedy.Strategies {
+		candidates = append(candidates, strategy.Propose(t.cause)...)
+	}
+	return candidates
 }
 
 // mustClear reports whether a finding is one that the task's fixes have to be rid of.
-func (t *task) mustClear(id string) bool {
-	return slices.ContainsFunc(t.findings, func(own *hazard.Finding) bool { return own.ID == id }) || t.cause != nil && t.cause.mustClear(id)
+func (t *Task) mustClear(id string) bool {
+	return slices.ContainsFunc(t.Findings, func(own *hazard.Finding) bool { return own.ID == id }) || t.cause != nil && t.cause.mustClear(id)
 }

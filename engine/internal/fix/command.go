@@ -21,7 +21,7 @@ type commandLine struct {
 }
 
 func newCommandLine(a *analysis.Analysis) commandLine {
-	line := commandLine{tool: toolName(a)}
+	line := commandLine{tool: toolName(a.Plan)}
 	if workspace := a.Plan.Workspace; workspace != "" && workspace != "default" {
 		line.tool = "TF_WORKSPACE=" + quote(workspace) + " " + line.tool
 	}
@@ -39,22 +39,34 @@ func newCommandLine(a *analysis.Analysis) commandLine {
 				return '_'
 			}, name)
 			line.variables = append(line.variables, "-var "+quote(name+"=")+`"${`+shellName+`?}"`)
-			line.note = sentences(line.note, "Set "+shellName+" in your shell to the value of var."+name+", which is not shown.")
+			line.note = Sentences(line.note, "Set "+shellName+" in your shell to the value of var."+name+", which is not shown.")
 		default:
 			line.variables = append(line.variables, "-var "+quote(flag.Var))
 		}
 	}
 	if len(options.Variables) > 0 || len(a.Stage.Variables) > 0 {
-		line.note = sentences(line.note, "Give each command the variables that this plan had.")
+		line.note = Sentences(line.note, "Give each command the variables that this plan had.")
 	}
 	return line
 }
 
-func toolName(a *analysis.Analysis) string {
-	if a.Plan.Dialect.Engine == wire.OpenTofu {
+func toolName(plan *change.Plan) string {
+	if plan.Dialect.Engine == wire.OpenTofu {
 		return "tofu"
 	}
 	return "terraform"
+}
+
+// ToolName returns the name of the program that the user runs: terraform or tofu.
+func (s *Session) ToolName() string { return toolName(s.Plan) }
+
+// Command returns a command of that program, quoted for a POSIX shell, in the request's workspace.
+func (s *Session) Command(words ...string) string {
+	command := s.commands.tool
+	for _, word := range words {
+		command += " " + quote(word)
+	}
+	return command
 }
 
 // secretWords in a variable's name are taken to mean that it is sensitive, whether or not it says so.

@@ -1,7 +1,8 @@
-// Package fix gives each finding the ways to make the real tool run safely, and verifies them by planning them.
+// Package fix searches for the ways to make the real tool run safely, and verifies them by planning them.
 //
-// A way proposes candidates from the finding's matches, and may guess. Only a candidate whose every stage
-// plans well is offered, so no way needs to know when it would fail.
+// A rule brings a Remedy: some strategies, and advice in words. A strategy proposes candidates from a finding's matches,
+// and may guess. Only a candidate whose every stage plans well is offered, so no strategy needs to know when it would fail.
+// Package edit has the helpers that strategies write their edits with.
 package fix
 
 import (
@@ -9,125 +10,91 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// way is one idea for a fix.
-type way struct {
-	// propose returns variants of the idea, best first. The first that is verified is offered.
-	propose func(*task) []*candidate
-	// joint says that one rollout should serve all the findings of the rule, since any that is left fails the apply.
-	joint bool
-	// lastResort says that the way is too roundabout to offer beside another.
-	lastResort bool
+// Remedy is the part of a rule that fixes its findings.
+type Remedy struct {
+	// Strategies are tried in order, so the best comes first.
+	Strategies []Strategy
+	// Advise gives the remedy in words.
+	Advise func(*Task) Advice
+
+	// SparesObjects says that the fixes keep the Subject and Target of each match from being destroyed.
+	// They then also settle the findings of rules with FollowsDestroy about those objects.
+	SparesObjects bool
+	// FollowsDestroy says that a finding is a mistake only because its Target is destroyed. See FixCause.
+	FollowsDestroy bool
+	// TakesName, if set, reports whether the Subject of a match is created under the unique name that its Target has now.
+	// No fix of any finding may then create the one while the other exists.
+	TakesName func(*hazard.Match) bool
 }
 
-func alone(propose func(*task) []*candidate) *way   { return &way{propose: propose} }
-func jointly(propose func(*task) []*candidate) *way { return &way{propose: propose, joint: true} }
+// Strategy is one idea for a fix.
+type Strategy struct {
+	// Propose returns variants of the idea, best first. The first that is verified is offered. Nil ones are skipped.
+	Propose func(*Task) []*Candidate
+	// Joint says to try one rollout for all the findings of the rule first, because any that is left would still fail the apply.
+	Joint bool
+	// LastResort says that the idea is too roundabout to offer beside another fix.
+	LastResort bool
+}
 
-// ways lists, for each rule, the ways to fix it, best first.
-var ways = map[string][]*way{
-	hazard.DestroyBeforeUnlink: {
-		alone(mendCause), jointly(keepBlocks), jointly(updateHoldersFirst), jointly(storeFlagFirst),
-		{propose: setAside, joint: true, lastResort: true},
-	},
-	hazard.ReplaceWhileLinked: {
-		alone(mendCause), alone(createFirst), alone(createFirstWithPrefix), jointly(unlinkReplaceRelink), alone(createFirstWithSuffix),
-	},
-	hazard.NameCollision:             {alone(dropInheritedFlag), alone(usePrefix), alone(dropOwnFlag), alone(useSuffix)},
-	hazard.HiddenDependency:          {alone(refer), alone(dependOn), jointly(applyTargetsFirst)},
-	hazard.MissingPrerequisite:       {alone(delayOutput), alone(dependOn), jointly(applyTargetsFirst), jointly(deleteHoldersFirst)},
-	hazard.PrematureRead:             {alone(dropLookup), alone(dependOn), jointly(applyTargetsFirst)},
-	hazard.DeferredRead:              {alone(narrowWait), alone(dropWait), jointly(applyAwaitedFirst)},
-	hazard.RenameWithoutMove:         {alone(addMoved), alone(forgetAndImport)},
-	hazard.IndexShift:                {alone(keyByName)},
-	hazard.ProviderDependsOnResource: {jointly(applyTargetsFirst)},
-	hazard.UnknownExpansion:          {alone(fixKeys), jointly(applyTargetsFirst)},
-	hazard.Cycle:                     {alone(cutReference), alone(splitApply), alone(skipRefresh)},
-	hazard.MissingStateDependency:    {jointly(recordDependencies), alone(dependOn), jointly(deleteHoldersFirst)},
-	hazard.UnorderedRefresh:          {alone(skipRefresh)},
-	hazard.EmptyResourceGap:          {alone(dependOn), jointly(applyTargetsFirst)},
-	hazard.LostModuleDependency:      {alone(dependOn), jointly(applyTargetsFirst)},
+// Rules is what the search needs of the rules as a whole.
+type Rules struct {
+	// Detectors are run over every stage of a candidate.
+	Detectors []hazard.Detector
+	// Remedies holds the remedy of each rule, by its id.
+	Remedies map[string]*Remedy
 }
 
 const (
 	// maxFixes bounds the verified fixes of one finding.
 	maxFixes = 3
-	// maxJoint bounds the findings that share a rollout, which each of them repeats in the result.
-	maxJoint = 32
+	// MaxJoint bounds the findings that share one fix, which each of them repeats in the result.
+	MaxJoint = 32
+	// MaxVariants bounds the candidates that one strategy should propose.
+	MaxVariants = 4
 )
 
-// task is one finding to fix, or all those of a rule.
-type task struct {
-	*session
-	rule     string
-	findings []*hazard.Finding
-	matches  []*hazard.Match
-	// cause is the task of the finding that brings this one about, or nil.
-	cause *task
-	// untried are the ways that are left.
-	untried []*way
-	offers  []*offer
-	// cutShort says that the allowance ran out in the search for a first fix, or before it.
-	cutShort bool
-	// all is the task for every finding of the rule, if there are several. tried holds what its ways gave.
-	all   *task
-	tried map[*way]*offer
-}
-
-// Offer fills in the Fixes of each of a stage's findings, best first. It leaves the analysis and its budget as they are.
-func Offer(a *analysis.Analysis, findings []*hazard.Finding) {
+// Offer returns the fixes of each finding, best first. It spends nothing from the request's budget.
+func Offer(a *analysis.Analysis, findings []*hazard.Finding, rules Rules) [][]wire.Fix {
 	if len(findings) == 0 {
-		return
+		return nil
 	}
-	s := newSession(a, findings)
-	tasks := newTasks(s, findings)
-	s.tasks = tasks
-	findCauses(tasks)
+	s := newSession(a, findings, rules)
+	s.Tasks = newTasks(s, findings)
+	findCauses(s.Tasks)
 	// Every finding gets its first fix before any gets a second.
-	for _, t := range tasks {
+	for _, t := range s.Tasks {
 		t.search(1)
 		t.cutShort = s.exhausted
 	}
-	s.settleForLess()
-	for _, t := range tasks {
+	s.lowerAllowance()
+	fixes := make([][]wire.Fix, len(findings))
+	for i, t := range s.Tasks {
 		t.search(maxFixes)
-		t.conclude()
+		fixes[i] = t.ranked()
 	}
+	return fixes
 }
 
-func newTasks(s *session, findings []*hazard.Finding) []*task {
-	byRule := map[string]*task{}
-	tasks := make([]*task, len(findings))
-	for i, f := range findings {
-		if byRule[f.Rule] == nil {
-			byRule[f.Rule] = &task{session: s, rule: f.Rule, tried: map[*way]*offer{}}
-		}
-		all := byRule[f.Rule]
-		tasks[i] = &task{session: s, rule: f.Rule, findings: findings[i : i+1], matches: f.Matches, all: all}
-		if foreign(f) == nil && !s.slight(f) {
-			tasks[i].untried = ways[f.Rule]
-			all.findings, all.matches = append(all.findings, f), append(all.matches, f.Matches...)
-		}
-	}
-	return tasks
-}
-
-// search tries ways until the finding has as many fixes as wanted.
-func (t *task) search(wanted int) {
+// search tries strategies until the finding has as many fixes as wanted.
+func (t *Task) search(wanted int) {
 	for ; len(t.untried) > 0 && len(t.offers) < wanted; t.untried = t.untried[1:] {
 		var fix *offer
-		w := t.untried[0]
-		if w.lastResort && len(t.offers) > 0 {
+		strategy := &t.untried[0]
+		if strategy.LastResort && len(t.offers) > 0 {
 			continue
 		}
-		if n := len(t.all.findings); w.joint && t.cause == nil && n > 1 && n <= maxJoint {
-			if _, done := t.all.tried[w]; !done {
-				t.all.tried[w] = t.all.try(w)
+		if n := len(t.all.Findings); strategy.Joint && t.cause == nil && n > 1 && n <= MaxJoint {
+			if _, done := t.all.tried[strategy]; !done {
+				t.all.tried[strategy] = t.all.try(strategy)
 			}
-			fix = t.all.tried[w]
+			fix = t.all.tried[strategy]
 		}
 		if fix == nil {
-			fix = t.try(w)
+			fix = t.try(strategy)
 		}
 		if fix != nil {
 			t.offers = append(t.offers, fix)
@@ -135,13 +102,13 @@ func (t *task) search(wanted int) {
 	}
 }
 
-// try returns the first variant of a way that is verified, if possible one that leaves no warning, or nil.
-func (t *task) try(w *way) *offer {
-	if !t.reproduced() || !t.spend(t.size/proposalsPerPlan+int64(len(t.matches))) {
+// try returns the first candidate of a strategy that is verified and leaves no warning, or else the first that is verified, or nil.
+func (t *Task) try(strategy *Strategy) *offer {
+	if !t.reproduced() || !t.Spend(t.planCost/proposalsPerPlan+int64(len(t.Matches))) {
 		return nil
 	}
 	var best *offer
-	for _, proposed := range w.propose(t) {
+	for _, proposed := range strategy.Propose(t) {
 		if proposed == nil {
 			continue
 		}
@@ -156,19 +123,15 @@ func (t *task) try(w *way) *offer {
 	return best
 }
 
-// conclude gives the finding its fixes: those with no drawback, then those that leave a warning, then advice.
-func (t *task) conclude() {
-	f := t.findings[0]
-	f.Fixes = nil
+// ranked returns the finding's fixes: those with no drawback, then those that leave a warning, then advice.
+func (t *Task) ranked() []wire.Fix {
+	var fixes []wire.Fix
 	for _, warns := range []bool{false, true} {
 		for _, o := range t.offers {
 			if (o.warning != "") == warns {
-				f.Fixes = append(f.Fixes, o.Fix)
+				fixes = append(fixes, o.Fix)
 			}
 		}
 	}
-	t.advise()
+	return t.withAdvice(fixes)
 }
-
-// first returns the match that stands for the finding.
-func (t *task) first() *hazard.Match { return t.matches[0] }

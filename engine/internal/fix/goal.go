@@ -5,45 +5,44 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// goal is the end state that the user asked for, and what they agreed to lose on the way.
+// goal is the end state that the user asked for, and what their own plan would destroy on the way.
 type goal struct {
 	changes map[addr.Instance]*change.Change
-	// doomed holds the objects that are destroyed, by their addresses before and after any move.
-	doomed map[addr.Instance]bool
-	// open holds the resources whose instances are not known.
-	open map[addr.Resource]bool
-	// namesakes holds, for an object that is created, the deleted one whose name it takes.
-	namesakes map[addr.Instance]addr.Instance
+	// destroys holds the objects that are destroyed, by their addresses before and after any move.
+	destroys map[addr.Instance]bool
+	// unexpanded holds the resources whose instances are not known.
+	unexpanded map[addr.Resource]bool
+	// takesNameOf holds, for an object that is created, the deleted one whose name it takes.
+	takesNameOf map[addr.Instance]addr.Instance
 }
 
 func newGoal(plan *change.Plan) *goal {
 	g := &goal{
-		changes: map[addr.Instance]*change.Change{}, doomed: map[addr.Instance]bool{}, open: map[addr.Resource]bool{},
-		namesakes: map[addr.Instance]addr.Instance{},
+		changes: map[addr.Instance]*change.Change{}, destroys: map[addr.Instance]bool{}, unexpanded: map[addr.Resource]bool{},
+		takesNameOf: map[addr.Instance]addr.Instance{},
 	}
-	for _, c := range objects(plan) {
+	for _, c := range appliedChanges(plan) {
 		g.changes[c.Addr] = c
 		if c.Destroys() && c.Prior != nil {
-			g.doomed[c.Addr], g.doomed[c.Prior.Previous] = true, true
+			g.destroys[c.Addr], g.destroys[c.Prior.Previous] = true, true
 		}
 		if hasUnknownKey(c.Addr) {
-			g.open[c.Node.Addr] = true
+			g.unexpanded[c.Node.Addr] = true
 		}
 	}
 	for _, block := range plan.Unexpanded {
-		g.open[block.Node.Addr] = true
+		g.unexpanded[block.Node.Addr] = true
 	}
 	return g
 }
 
-// objects returns what an apply does to the current object at each address.
-func objects(plan *change.Plan) []*change.Change {
+// appliedChanges returns what an apply does to the current object at each address.
+func appliedChanges(plan *change.Plan) []*change.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *change.Change) bool {
 		return c.Addr.Mode != addr.Managed || c.Deposed != "" || c.NotApplied
 	})
@@ -54,37 +53,38 @@ func hasUnknownKey(instance addr.Instance) bool {
 		slices.ContainsFunc(instance.Module.Calls(), func(call addr.Call) bool { return call.Key.Kind == addr.AnyKey })
 }
 
-func stays(c *change.Change) bool { return c.Action != wire.Delete && c.Action != wire.Forget }
+// ExistsAfter reports whether an address has an object in state after a change. That may be a new object.
+func ExistsAfter(c *change.Change) bool { return c.Action != wire.Delete && c.Action != wire.Forget }
 
-// ledger follows a candidate's stages, and compares what they do with the goal. Its addresses are the goal's.
-type ledger struct {
+// progress follows the stages of a candidate, and compares what they do with the goal. Its addresses are the goal's.
+type progress struct {
 	*goal
-	*candidate
+	*Candidate
 	created, updated, destroyed map[addr.Instance]bool
-	// rehomed holds the addresses that objects left without being destroyed.
-	rehomed map[addr.Instance]bool
+	// vacated holds the addresses that objects left without being destroyed.
+	vacated map[addr.Instance]bool
 }
 
-func newLedger(g *goal, c *candidate) *ledger {
-	return &ledger{
-		goal: g, candidate: c, created: map[addr.Instance]bool{}, updated: map[addr.Instance]bool{},
-		destroyed: map[addr.Instance]bool{}, rehomed: map[addr.Instance]bool{},
+func newProgress(g *goal, c *Candidate) *progress {
+	return &progress{
+		goal: g, Candidate: c, created: map[addr.Instance]bool{}, updated: map[addr.Instance]bool{},
+		destroyed: map[addr.Instance]bool{}, vacated: map[addr.Instance]bool{},
 	}
 }
 
-func (l *ledger) address(instance addr.Instance) addr.Instance {
-	if l.formerly != nil {
-		return l.formerly(instance)
+func (l *progress) address(instance addr.Instance) addr.Instance {
+	if l.OriginalAddress != nil {
+		return l.OriginalAddress(instance)
 	}
 	return instance
 }
 
-// enter records a stage, and reports whether the goal allows all that it does.
-func (l *ledger) enter(a *analysis.Analysis) bool {
-	if !l.releases(a) {
+// record records a stage, and reports whether the goal allows all that it does.
+func (l *progress) record(a *analysis.Analysis) bool {
+	if !l.unlinksInTime(a) {
 		return false
 	}
-	for _, c := range objects(a.Plan) {
+	for _, c := range appliedChanges(a.Plan) {
 		at := l.address(c.Addr)
 		if !l.allows(c, at) {
 			return false
@@ -92,9 +92,9 @@ func (l *ledger) enter(a *analysis.Analysis) bool {
 		switch {
 		case c.Action == wire.Update:
 			l.updated[at] = true
-		case c.Action == wire.Delete && l.rekeys != nil && l.rekeys(c.Addr):
+		case c.Action == wire.Delete && l.Rekeys != nil && l.Rekeys(c.Addr):
 			// Its address is another object's in the goal.
-			l.rehomed[at] = true
+			l.vacated[at] = true
 			continue
 		case c.Destroys():
 			l.destroyed[at] = true
@@ -103,12 +103,12 @@ func (l *ledger) enter(a *analysis.Analysis) bool {
 			l.created[at] = true
 		}
 		if c.Prior != nil && (c.Action == wire.Forget || c.Prior.Previous != c.Addr && l.address(c.Prior.Previous) != at) {
-			l.rehomed[c.Prior.Previous] = true
+			l.vacated[c.Prior.Previous] = true
 		}
 	}
 	// A stage that keeps an object cannot give its name to another.
-	for taker, giver := range l.namesakes {
-		if l.created[taker] && !l.destroyed[giver] && !l.rehomed[giver] {
+	for taker, giver := range l.takesNameOf {
+		if l.created[taker] && !l.destroyed[giver] && !l.vacated[giver] {
 			return false
 		}
 	}
@@ -116,67 +116,74 @@ func (l *ledger) enter(a *analysis.Analysis) bool {
 }
 
 // allows reports whether a change is one that the user asked for, and that no earlier stage has made.
-func (l *ledger) allows(c *change.Change, at addr.Instance) bool {
+func (l *progress) allows(c *change.Change, at addr.Instance) bool {
 	asked := l.changes[at]
-	if l.rekeys != nil && l.rekeys(c.Addr) && (c.Action == wire.Create || c.Action == wire.Delete) {
+	if l.Rekeys != nil && l.Rekeys(c.Addr) && (c.Action == wire.Create || c.Action == wire.Delete) {
 		return true
 	}
 	switch {
-	case c.Destroys() && (l.destroyed[at] || !l.doomed[at] && !l.doomed[c.Prior.Previous]):
+	case c.Destroys() && (l.destroyed[at] || !l.destroys[at] && !l.destroys[c.Prior.Previous]):
 		return false
 	case c.Creates():
-		return !l.created[at] && (asked != nil && asked.Creates() || l.open[c.Node.Addr])
+		return !l.created[at] && (asked != nil && asked.Creates() || l.unexpanded[c.Node.Addr])
 	case c.Action == wire.Forget:
-		return asked != nil && asked.Action == wire.Forget || c.Node.Addr == l.forgets
+		return asked != nil && asked.Action == wire.Forget || c.Node.Addr == l.Forgets
 	case c.Action == wire.Update:
 		// The user's targets may have left out a holder that must let go.
-		return asked != nil && stays(asked) || asked == nil && slices.ContainsFunc(l.holds, func(h hold) bool { return h.holder == at })
+		return asked != nil && ExistsAfter(asked) || asked == nil && slices.ContainsFunc(l.unlinks, func(h unlink) bool { return h.holder == at })
 	default:
 		return true
 	}
 }
 
-// releases reports whether each holder lets go of an object before the stage destroys it.
-func (l *ledger) releases(a *analysis.Analysis) bool {
-	if len(l.holds) == 0 {
+// unlinksInTime reports whether each holder lets go of an object before the stage destroys it.
+func (l *progress) unlinksInTime(a *analysis.Analysis) bool {
+	if len(l.unlinks) == 0 {
 		return true
 	}
 	destroys := map[addr.Instance]*change.Change{}
-	for _, c := range objects(a.Plan) {
+	for _, c := range appliedChanges(a.Plan) {
 		if c.Destroys() {
 			destroys[l.address(c.Addr)] = c
 		}
 	}
-	paths := order.NewPaths(&a.Apply.Graph)
-	return !slices.ContainsFunc(l.holds, func(h hold) bool {
+	return !slices.ContainsFunc(l.unlinks, func(h unlink) bool {
 		held, holder := destroys[h.held], a.Plan.Current(h.holder)
 		if held == nil || l.destroyed[h.holder] || l.updated[h.holder] && (holder == nil || holder.Action == wire.NoOp || held.Replaces()) {
 			return false
 		}
-		last := hazard.DestroyStep(held)
-		return holder == nil || !paths.Precedes(order.StepID(wire.OpUpdate, holder), last) && !paths.Precedes(hazard.DestroyStep(holder), last)
+		last := order.DestroyStep(held)
+		return holder == nil || !a.Apply.Precedes(order.StepOf(wire.OpUpdate, holder), last) && !a.Apply.Precedes(order.DestroyStep(holder), last)
 	})
 }
 
 // reaches reports whether the last stage leaves the goal's objects. If its files are edited, it compares their arguments too.
-func (l *ledger) reaches(last *change.Plan, edited bool) bool {
+func (l *progress) reaches(last *change.Plan, edited bool) bool {
 	left := map[addr.Instance]bool{}
-	for _, c := range objects(last) {
-		if !stays(c) || l.open[c.Node.Addr] {
+	for _, c := range appliedChanges(last) {
+		if !ExistsAfter(c) || l.unexpanded[c.Node.Addr] {
 			continue
 		}
 		at := l.address(c.Addr)
 		left[at] = true
-		if asked := l.changes[at]; asked != nil && (!stays(asked) || edited && !l.sameArguments(asked, c)) {
+		if asked := l.changes[at]; asked != nil && (!ExistsAfter(asked) || edited && !l.sameArguments(asked, c)) {
 			return false
 		}
 	}
 	for at, asked := range l.changes {
 		switch {
-		case l.open[asked.Node.Addr]:
-		case stays(asked) && !left[at], asked.Action == wire.Delete && !l.destroyed[at] && !l.rehomed[asked.Prior.Previous]:
+		case l.unexpanded[asked.Node.Addr]:
+		case ExistsAfter(asked) && !left[at], asked.Action == wire.Delete && !l.destroyed[at] && !l.vacated[asked.Prior.Previous]:
 			return false
 		}
 	}
 	return true
+}
+
+// pendingReplacements returns the requested replacements that no earlier stage has made, if the mode can make any.
+func (l *progress) pendingReplacements(mode change.Mode, replace []addr.Target) []addr.Target {
+	if mode.RefreshOnly || mode.Destroy {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(replace), func(target addr.Target) bool { return l.created[target.Instance()] })
 }

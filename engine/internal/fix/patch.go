@@ -20,23 +20,23 @@ type version struct {
 // patch is the change to one file between two versions, in whole lines.
 type patch struct {
 	// name is the file's name in the result.
-	name, old      string
-	existed, stays bool
-	edits          []udiff.Edit
+	name, old       string
+	existed, exists bool
+	edits           []udiff.Edit
 	// margin is how many lines around the edits are free of sensitive values. It is negative when the edits are not.
 	margin int
 }
 
-func (s *session) patches(from, to version) []patch {
+func (s *Session) patches(from, to version) []patch {
 	var patches []patch
 	names := slices.AppendSeq(slices.Collect(maps.Keys(from.texts)), maps.Keys(to.texts))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		old, existed := s.Stage.Files.With(from.texts).Text(name)
-		text, stays := s.Stage.Files.With(to.texts).Text(name)
-		p := patch{name: name, old: string(old), existed: existed, stays: stays, margin: udiff.DefaultContextLines}
-		if !s.Inputs.Options.NamesFromRoot {
-			p.name = s.Stage.Files.RequestPath(name)
+		old, existed := s.Files.With(from.texts).Text(name)
+		text, exists := s.Files.With(to.texts).Text(name)
+		p := patch{name: name, old: string(old), existed: existed, exists: exists, margin: udiff.DefaultContextLines}
+		if !s.analysis.Inputs.Options.NamesFromRoot {
+			p.name = s.Files.RequestPath(name)
 		}
 		p.edits = tidy(p.old, udiff.Lines(p.old, string(text)))
 		line, at, added := 1, 0, 0
@@ -68,7 +68,7 @@ func tidy(old string, edits []udiff.Edit) []udiff.Edit {
 		if i+1 < len(edits) {
 			limit = edits[i+1].Start
 		}
-		for range longestSlide {
+		for range maxSlide {
 			moved := e.New + old[e.Start:e.End]
 			line := moved[:strings.IndexByte(moved, '\n')+1]
 			if e.New != "" && e.End > e.Start || !strings.HasSuffix(moved, "\n") || !strings.HasPrefix(old[e.End:limit], line) {
@@ -83,8 +83,8 @@ func tidy(old string, edits []udiff.Edit) []udiff.Edit {
 	return tidied
 }
 
-// longestSlide bounds the lines that an edit is moved by.
-const longestSlide = 8
+// maxSlide bounds the lines that an edit is moved by.
+const maxSlide = 8
 
 func countLines(text string) int {
 	if text == "" {
@@ -105,7 +105,7 @@ func margin(secrets []hcl.Range, name string, first, count int) int {
 }
 
 // edits returns the edits between two versions, unless they would show a sensitive value.
-func (s *session) edits(from, to version) ([]wire.Edit, bool) {
+func (s *Session) edits(from, to version) ([]wire.Edit, bool) {
 	edits := []wire.Edit{}
 	for _, p := range s.patches(from, to) {
 		if p.margin < 0 {
@@ -119,7 +119,7 @@ func (s *session) edits(from, to version) ([]wire.Edit, bool) {
 }
 
 // diff returns the unified diff between two versions, unless it would show a sensitive value. Its context stops short of one.
-func (s *session) diff(from, to version) (string, bool) {
+func (s *Session) diff(from, to version) (string, bool) {
 	var diff strings.Builder
 	label := func(prefix, name string, exists bool) string {
 		if !exists {
@@ -131,7 +131,7 @@ func (s *session) diff(from, to version) (string, bool) {
 		if p.margin < 0 {
 			return "", false
 		}
-		text, err := udiff.ToUnified(label("a/", p.name, p.existed), label("b/", p.name, p.stays), p.old, p.edits, p.margin)
+		text, err := udiff.ToUnified(label("a/", p.name, p.existed), label("b/", p.name, p.exists), p.old, p.edits, p.margin)
 		if err != nil {
 			return "", false
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
+	"github.com/plangraph/plangraph/engine/internal/fix/edit"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
@@ -17,17 +18,17 @@ const maxRestored = 64
 
 // restorer brings blocks of the previous configuration back into the current one.
 type restorer struct {
-	*session
+	*Session
 	edits *draft.Draft
 	done  map[*refgraph.Node]bool
 	// installs says that a module call is among them.
 	installs bool
 }
 
-// restore returns a stage that puts back the blocks of some objects, with whatever they refer to that is gone too.
+// Restore returns a stage that puts back the blocks of some objects, with whatever they refer to that is gone too.
 // Its edits are spoiled when there is no previous configuration.
-func (t *task) restore(title string, changes []*change.Change) stage {
-	r := &restorer{session: t.session, edits: t.draft(), done: map[*refgraph.Node]bool{}}
+func (t *Task) Restore(title string, changes []*change.Change) Stage {
+	r := &restorer{Session: t.Session, edits: t.Draft(), done: map[*refgraph.Node]bool{}}
 	for _, c := range changes {
 		if c.Prior == nil || c.Prior.Node == nil {
 			r.edits.Spoil()
@@ -35,7 +36,7 @@ func (t *task) restore(title string, changes []*change.Change) stage {
 			r.node(c.Prior.Node)
 		}
 	}
-	return stage{title: title, edits: r.edits, mode: t.Stage.Mode, installs: r.installs}
+	return Stage{Title: title, Edits: r.edits, Mode: t.Mode, installs: r.installs}
 }
 
 // node restores a node of the previous configuration, unless the current one has it.
@@ -55,20 +56,20 @@ func (r *restorer) node(old *refgraph.Node) {
 		r.node(m.Parent.Expand)
 	case now == nil:
 		r.installs = true
-		refs := references(m.Call.Count, m.Call.ForEach)
+		refs := edit.References(m.Call.Count, m.Call.ForEach)
 		for _, argument := range m.Call.Arguments {
-			refs = append(refs, references(argument.Expr)...)
+			refs = append(refs, edit.References(argument.Expr)...)
 		}
 		r.block(m.Parent, m.Call.Whole, "", "", append(refs, traversalRefs(m.Call.DependsOn)...))
 	case old.Kind == refgraph.Resource && now.Resources[old.Addr.Block] == nil:
 		refs, _ := eval.BodyRefs(old.Resource.Body)
-		r.block(m, old.Resource.Whole, "", "", slices.Concat(refs, references(old.Resource.Count, old.Resource.ForEach), traversalRefs(old.Resource.DependsOn)))
+		r.block(m, old.Resource.Whole, "", "", slices.Concat(refs, edit.References(old.Resource.Count, old.Resource.ForEach), traversalRefs(old.Resource.DependsOn)))
 	case old.Kind == refgraph.Variable && now.Variables[old.Variable.Name] == nil:
 		if r.block(m, old.Variable.Whole, "", "", nil); old.Variable.Default == nil {
 			r.edits.Spoil() // Whatever gave it a value has gone too.
 		}
 	case old.Kind == refgraph.Local && now.Locals[old.Value.Name] == nil:
-		r.block(m, old.Value.Range, "locals {\n  ", "\n}", references(old.Value.Expr))
+		r.block(m, old.Value.Range, "locals {\n  ", "\n}", edit.References(old.Value.Expr))
 	}
 }
 
@@ -80,8 +81,8 @@ func (r *restorer) block(m *refgraph.Module, whole hcl.Range, opening, closing s
 		r.edits.Spoil()
 		return
 	}
-	file := fileIn(r.edits, r.Plan.Graph.Modules[m.Path].Module, path.Base(whole.Filename))
-	r.edits.Append(file, opening+draft.Source(r.Inputs.Before, whole)+closing)
+	file := edit.FileIn(r.edits, r.Plan.Graph.Modules[m.Path].Module, path.Base(whole.Filename))
+	r.edits.Append(file, opening+draft.Source(r.Before, whole)+closing)
 }
 
 func traversalRefs(traversals []hcl.Traversal) []eval.Ref {

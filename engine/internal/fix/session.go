@@ -5,70 +5,86 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The allowance for verifying is a fixed number of steps, and a multiple of what the request's own plan took.
+// Verifying may spend a fixed amount of fuel, and a multiple of what the request's own plan took.
 const (
-	leastAllowance = 3_000_000
-	plansAllowed   = 3
-	// allowanceForMore is the part of it within which a finding that has a fix gets others.
-	allowanceForMore = 1_000_000
-	// smallPlan is the most that a plan may take for those to be looked for at all, or for a note to get more than advice.
-	smallPlan = 100_000
+	minAllowance = 3_000_000
+	plansAllowed = 3
+	// allowanceForMoreFixes is the part of that within which a finding that has one fix gets others.
+	allowanceForMoreFixes = 1_000_000
+	// maxSmallPlan is the most fuel that a plan may take for further fixes to be sought at all, or any fix for a mere note.
+	maxSmallPlan = 100_000
 )
 
-// What a plan costs beside evaluation, in steps: loading, ordering and the search for hazards.
+// What a plan costs in fuel beside its evaluation: loading, ordering and the search for hazards.
 const (
-	stepsPerPlan   = 1_000
-	stepsPerNode   = 60
-	stepsPerChange = 100
-	// stepsPerByte is for an edited file, which is parsed and compared.
-	stepsPerByte = 6
-	// proposalsPerPlan is how many times a way can look over a plan for the cost of making one.
+	fuelPerPlan   = 1_000
+	fuelPerNode   = 60
+	fuelPerChange = 100
+	// fuelPerByte is for an edited file, which is parsed and compared.
+	fuelPerByte = 6
+	// proposalsPerPlan is how many times a strategy can look over a plan for the cost of making one.
 	proposalsPerPlan = 16
 )
 
-// session is what the fixes of one request share.
-type session struct {
-	*analysis.Analysis
-	// budget is apart from the request's, so that running out spoils nothing else.
-	budget    *limit.Budget
-	exhausted bool
-	// size is the cost of one plan beside evaluation.
-	size int64
+// Session is what all the fixes of one request share. Strategies read it, and change none of it.
+type Session struct {
+	// Plan is the request's own plan, which was made from Files and Prior in Mode.
+	Plan  *change.Plan
+	Files *source.Tree
+	Prior *change.Prior
+	Mode  change.Mode
+	// Before holds the files of the previous configuration, or is nil.
+	Before *source.Tree
+	// ByNode holds the changes of each resource, without deposed objects.
+	ByNode map[*refgraph.Node][]*change.Change
+	// Tasks has one for each finding, since the fix of one may have to mend others too.
+	Tasks []*Task
+	// Place gives a range the form that it has in a result.
+	Place order.Placer
+	// Budget is the allowance for verifying. It is apart from the request's, so that running out fails nothing else.
+	Budget *limit.Budget
 
+	analysis  *analysis.Analysis
+	rules     Rules
+	exhausted bool
+	// planCost is the fuel that one plan takes beside its evaluation.
+	planCost int64
 	// base is the plan that candidates are compared with. It is nil when there is nothing to plan them from.
 	base *baseline
 	// partial says that some of the input did not load.
 	partial bool
-	// forced are the objects that a real plan replaces, for reasons that a plan of our own may not see.
+	// forced are the objects that an imported plan replaces, for reasons that a plan of our own may not see.
 	forced []addr.Target
-
+	// downloaded holds the folders of the modules that are not the user's to edit.
 	downloaded map[string]bool
-	byNode     map[*refgraph.Node][]*change.Change
 	commands   commandLine
 	// moved are the objects that the request's plan moves.
 	moved []*change.Object
-	// tasks has one for each finding, since a fix for one may have to mend others too.
-	tasks []*task
 }
 
-func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
-	s := &session{
-		Analysis: a, budget: new(*a.Inputs.Budget), downloaded: map[string]bool{}, byNode: map[*refgraph.Node][]*change.Change{},
-		size:     stepsPerPlan + stepsPerNode*int64(len(a.Plan.Graph.Nodes)) + stepsPerChange*int64(len(a.Plan.Changes)+len(a.Plan.PlanTimeReads)),
+func newSession(a *analysis.Analysis, findings []*hazard.Finding, rules Rules) *Session {
+	s := &Session{
+		Plan: a.Plan, Files: a.Stage.Files, Prior: a.Stage.Prior, Mode: a.Stage.Mode, Before: a.Inputs.Before, Place: a.Inputs.Place,
+		analysis: a, rules: rules, Budget: new(*a.Inputs.Budget), downloaded: map[string]bool{}, ByNode: map[*refgraph.Node][]*change.Change{},
+		planCost: fuelPerPlan + fuelPerNode*int64(len(a.Plan.Graph.Nodes)) + fuelPerChange*int64(len(a.Plan.Changes)+len(a.Plan.PlanTimeReads)),
 		commands: newCommandLine(a), partial: a.Inputs.Diagnostics.HasErrors() || a.Inputs.BeforeDiagnostics.HasErrors(),
 	}
-	spent := s.budget.Spent()
-	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, spent+leastAllowance+plansAllowed*(spent+s.size))
+	spent := s.Budget.Spent()
+	s.Budget.TotalSteps.Max = min(s.Budget.TotalSteps.Max, spent+minAllowance+plansAllowed*(spent+s.planCost))
 	for _, m := range a.Plan.Graph.Modules {
 		if m.Downloaded && m.Module != nil {
 			s.downloaded[path.Clean(m.Dir)] = true
@@ -77,7 +93,7 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	}
 	for _, c := range a.Plan.Changes {
 		if c.Deposed == "" {
-			s.byNode[c.Node] = append(s.byNode[c.Node], c)
+			s.ByNode[c.Node] = append(s.ByNode[c.Node], c)
 		}
 		if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
 			s.moved = append(s.moved, c.Prior)
@@ -86,92 +102,96 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding) *session {
 	switch {
 	case s.partial:
 	case !a.Plan.IsImported():
-		s.base = newBaseline(a, findings)
+		s.base = s.newBaseline(a, findings)
 	case !a.Plan.IsOutline():
-		s.replan(findings)
+		s.replanBaseline(findings)
 	}
 	return s
 }
 
-// maxForced bounds the replacements that are taken over from a real plan.
+// maxForced bounds the replacements that are taken over from an imported plan.
 const maxForced = 64
 
-// replan makes the baseline for a real plan. Candidates are planned without it, so the baseline is too.
-func (s *session) replan(findings []*hazard.Finding) {
+// replanBaseline makes the baseline for an imported plan. Candidates are planned without that plan, so the baseline must be too.
+func (s *Session) replanBaseline(findings []*hazard.Finding) {
 	for _, f := range findings {
 		for _, m := range f.Matches {
 			for _, c := range []*change.Change{m.Subject, m.Target, m.Via} {
 				if c != nil && c.Replaces() && len(s.forced) < maxForced {
-					s.forced = append(s.forced, instanceTarget(c.Addr))
+					s.forced = append(s.forced, InstanceTarget(c.Addr))
 				}
 			}
 		}
 	}
-	mode := s.Stage.Mode
+	mode := s.Mode
 	mode.Replace = slices.Concat(mode.Replace, s.forced)
-	if own := s.plan(nil, s.Stage.Prior, mode); own != nil {
-		s.base = newBaseline(own, hazard.Find(own))
+	if own := s.Replan(nil, s.Prior, mode); own != nil {
+		s.base = s.newBaseline(own, hazard.Find(own, s.rules.Detectors))
 	}
 }
 
-// settleForLess lowers the allowance to that for further fixes.
-func (s *session) settleForLess() {
-	s.budget.TotalSteps.Max = min(s.budget.TotalSteps.Max, s.Inputs.Budget.Spent()+allowanceForMore)
-	s.exhausted = s.exhausted || s.large()
+// lowerAllowance leaves only the fuel that is allowed for second and third fixes.
+func (s *Session) lowerAllowance() {
+	s.Budget.TotalSteps.Max = min(s.Budget.TotalSteps.Max, s.analysis.Inputs.Budget.Spent()+allowanceForMoreFixes)
+	s.exhausted = s.exhausted || s.isLargePlan()
 }
 
-func (s *session) large() bool { return s.Inputs.Budget.Spent()+s.size > smallPlan }
+func (s *Session) isLargePlan() bool {
+	return s.analysis.Inputs.Budget.Spent()+s.planCost > maxSmallPlan
+}
 
-// slight reports whether a finding expects nothing to fail, in a plan that is too large to make again for that.
-func (s *session) slight(f *hazard.Finding) bool { return f.Severity == wire.Info && s.large() }
+// isNoteInLargePlan reports whether a finding expects nothing to fail, in a plan that is too large to make again just for that.
+func (s *Session) isNoteInLargePlan(f *hazard.Finding) bool {
+	return f.Severity == wire.Info && s.isLargePlan()
+}
 
-// spend counts steps, and reports whether verifying may go on.
-func (s *session) spend(steps int64) bool {
-	s.exhausted = s.exhausted || s.budget.SpendOutside(steps) != nil
+// Spend spends fuel from the allowance, and reports whether the search may go on.
+func (s *Session) Spend(fuel int64) bool {
+	s.exhausted = s.exhausted || s.Budget.SpendOutside(fuel) != nil
 	return !s.exhausted
 }
 
-// plan plans the request's files with some replaced. It returns nil once the allowance is spent.
-func (s *session) plan(texts map[string][]byte, prior *change.Prior, mode change.Mode) *analysis.Analysis {
-	cost := s.size
+// Replan plans the request's files with some texts replaced. It returns nil once the allowance is spent.
+func (s *Session) Replan(texts map[string][]byte, prior *change.Prior, mode change.Mode) *analysis.Analysis {
+	cost := s.planCost
 	for _, text := range texts {
-		cost += stepsPerByte * int64(len(text))
+		cost += fuelPerByte * int64(len(text))
 	}
-	if !s.spend(cost) {
+	if !s.Spend(cost) {
 		return nil
 	}
-	a := s.Replan(analysis.Variant{Edits: texts, Prior: prior, Mode: mode, Budget: s.budget})
-	if !s.spend(0) {
+	a := s.analysis.Replan(analysis.Variant{Edits: texts, Prior: prior, Mode: mode, Budget: s.Budget})
+	if !s.Spend(0) {
 		return nil
 	}
 	return a
 }
 
 // reproduced reports whether the baseline has the findings. If not, their absence after a fix would prove nothing.
-func (t *task) reproduced() bool {
-	return t.base != nil && !slices.ContainsFunc(t.findings, func(f *hazard.Finding) bool { return t.base.findings[f.ID] == "" })
-}
-
-// foreign returns the call of the downloaded module that a finding lies wholly inside, if it is not an error.
-// Such a finding is for the module's authors, and not worth a plan.
-func foreign(f *hazard.Finding) *refgraph.Module {
-	m := f.Matches[0]
-	if f.Severity == wire.Error || m.Subject == nil || m.Target == nil {
-		return nil
-	}
-	module := common(m.Subject.Node.Module, m.Target.Node.Module)
-	if !module.Downloaded {
-		return nil
-	}
-	for module.Parent.Downloaded {
-		module = module.Parent
-	}
-	return module
+func (t *Task) reproduced() bool {
+	return t.base != nil && !slices.ContainsFunc(t.Findings, func(f *hazard.Finding) bool { return t.base.findings[f.ID] == "" })
 }
 
 // editable reports whether a file is the user's own.
-func (s *session) editable(name string) bool {
-	return s.Stage.Files.IsRequests(name) && !s.downloaded[path.Dir(name)] && !slices.Contains(strings.Split(name, "/"), ".terraform")
+func (s *Session) editable(name string) bool {
+	return s.Files.IsRequests(name) && !s.downloaded[path.Dir(name)] && !slices.Contains(strings.Split(name, "/"), ".terraform")
 }
 
-func (s *session) draft() *draft.Draft { return draft.New(s.Stage.Files, s.editable) }
+// Draft returns a new, empty set of edits to the request's files.
+func (s *Session) Draft() *draft.Draft { return draft.New(s.Files, s.editable) }
+
+// Text returns the source at a range of the current configuration.
+func (s *Session) Text(rng hcl.Range) string { return draft.Source(s.Files, rng) }
+
+// Downstream marks, by node ID, a node and all that wait for it.
+func (s *Session) Downstream(node *refgraph.Node) []bool {
+	g := s.Plan.Graph
+	marked := make([]bool, len(g.Nodes))
+	for _, n := range g.Order {
+		marked[n.ID] = n == node
+		for _, arc := range g.Waits[n.ID] {
+			marked[n.ID] = marked[n.ID] || marked[arc.On]
+		}
+	}
+	return marked
+}

@@ -14,16 +14,16 @@ const maxTargets = 40
 // maxInstanceTargets is how many instances are named one by one, when they are not all those of their resource.
 const maxInstanceTargets = 8
 
-// targetsFor returns the targets that select some changes, or nil if it would take too many.
-func (s *session) targetsFor(changes []*change.Change) []addr.Target {
+// TargetsFor returns the targets that select some changes, or nil if it would take too many.
+func (s *Session) TargetsFor(changes []*change.Change) []addr.Target {
 	chosen := map[*refgraph.Node]int{}
 	for _, c := range changes {
 		chosen[c.Node]++
 	}
 	var targets []addr.Target
 	for _, c := range changes {
-		target := instanceTarget(c.Addr)
-		if n := chosen[c.Node]; n == len(s.byNode[c.Node]) || n > maxInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
+		target := InstanceTarget(c.Addr)
+		if n := chosen[c.Node]; n == len(s.ByNode[c.Node]) || n > maxInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
 			target.Key = addr.Key{}
 		}
 		if len(targets) == maxTargets || hasUnknownKey(target.Instance()) {
@@ -36,41 +36,46 @@ func (s *session) targetsFor(changes []*change.Change) []addr.Target {
 	return targets
 }
 
-// aroundMoves returns the forms of a candidate that the tools accept. They refuse targets that leave out
-// either end of a pending move, so the targets cover the moves, or a stage before them makes the moves.
-func (t *task) aroundMoves(c *candidate) []*candidate {
-	first := c.stages[0]
-	if len(t.moved) == 0 || slices.Equal(first.mode.Targets, t.Stage.Targets) {
-		return one(c)
+// ApplyFirst returns the rollout that applies some changes with -target, and then the rest. It is nil if that takes too many targets.
+func (t *Task) ApplyFirst(changes []*change.Change, note string) *Candidate {
+	targets := t.TargetsFor(changes)
+	if targets == nil {
+		return nil
+	}
+	verb := "Apply "
+	if !slices.ContainsFunc(changes, ExistsAfter) {
+		verb = "Delete "
+	}
+	stages := []Stage{{Title: verb + Names(changes), Mode: t.Targeted(targets)}}
+	return t.Rollout(verb+Names(changes)+" first, with -target", note, stages, "Apply the rest")
+}
+
+// aroundMoves returns the forms of a candidate that the real tools accept. They refuse targets that leave out either end
+// of a pending move. So one form adds the moves to the targets, and another makes the moves in a stage of their own.
+func (t *Task) aroundMoves(c *Candidate) []*Candidate {
+	first := c.Stages[0]
+	if len(t.moved) == 0 || slices.Equal(first.Mode.Targets, t.Mode.Targets) {
+		return One(c)
 	}
 	apart := *c
-	apart.stages = append([]stage{{title: "Record the pending moves", mode: change.Mode{RefreshOnly: true}}}, c.stages...)
-	first.mode.Targets = slices.Clone(first.mode.Targets)
+	apart.Stages = append([]Stage{{Title: "Record the pending moves", Mode: change.Mode{RefreshOnly: true}}}, c.Stages...)
+	first.Mode.Targets = slices.Clone(first.Mode.Targets)
 	for _, object := range t.moved {
 		for _, end := range []addr.Instance{object.Previous, object.Addr} {
-			if !first.mode.TargetsInstance(end) {
+			if !first.Mode.TargetsInstance(end) {
 				end.Key = addr.Key{}
-				first.mode.Targets = append(first.mode.Targets, instanceTarget(end))
+				first.Mode.Targets = append(first.Mode.Targets, InstanceTarget(end))
 			}
 		}
-		if len(first.mode.Targets) > maxTargets {
-			return one(&apart)
+		if len(first.Mode.Targets) > maxTargets {
+			return One(&apart)
 		}
 	}
-	c.stages[0] = first
-	return []*candidate{c, &apart}
+	c.Stages[0] = first
+	return []*Candidate{c, &apart}
 }
 
-// coveringHolders adds to the user's own targets the holders that they leave out, which must be updated too.
-func (t *task) coveringHolders(c *candidate) *candidate {
-	mode := &c.stages[0].mode
-	if len(mode.Targets) > 0 {
-		left := slices.DeleteFunc(t.subjects(), func(holder *change.Change) bool { return mode.TargetsInstance(holder.Addr) })
-		mode.Targets = slices.Concat(mode.Targets, t.targetsFor(left))
-	}
-	return c
-}
-
-func instanceTarget(instance addr.Instance) addr.Target {
+// InstanceTarget returns the target that selects one instance.
+func InstanceTarget(instance addr.Instance) addr.Target {
 	return addr.Target{Module: instance.Module, Block: instance.Block, Key: instance.Key}
 }

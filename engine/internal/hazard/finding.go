@@ -1,102 +1,150 @@
 package hazard
 
 import (
-	"github.com/hashicorp/hcl/v2"
+	"fmt"
+	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// The ids of the rules. Each comment says which fields of a Match the rule sets.
-const (
-	// DestroyBeforeUnlink: Subject is updated, and its old Path held the Attribute of Target, which is deleted. Link may be set.
-	// Subject has no step when -target leaves it out, or when it does not change and so never lets go.
-	DestroyBeforeUnlink = "destroy-before-unlink"
-	// ReplaceWhileLinked: Subject stays, and its Path holds the Attribute of Target, which is replaced destroy-first.
-	// Link may be set. KeepsName says that creating Target first would collide. Via is the change that sets off the replacement, if another does.
-	ReplaceWhileLinked = "replace-while-linked"
-	// NameCollision: Subject is replaced create-first, and Path is its unique name. Node is the resource whose
-	// create_before_destroy gives the flag, if that is known. There is no Target.
-	NameCollision = "name-collision"
-	// HiddenDependency: the Path of Subject equals the Attribute of Target, which is created, and nothing orders them. Link may be set.
-	HiddenDependency = "hidden-dependency"
-	// MissingPrerequisite: Subject needs Target, as Need says. Path is the argument of Subject that ties them,
-	// and Via is the object that it holds, if that is in the plan. Both are written, or else both are deleted.
-	MissingPrerequisite = "missing-prerequisite"
-	// PrematureRead: Subject is a lookup that is read during the plan. Its Path equals the Attribute of Target, which is created.
-	PrematureRead = "premature-read"
-	// DeferredRead: the Path of Subject, an existing object, reads the Attribute of Target, a lookup that waits for the change Via.
-	// Edge is the depends_on that makes it wait: its After is the lookup, or the Expand node of a module around it. Edge may be nil.
-	DeferredRead = "deferred-read"
-	// RenameWithoutMove: Subject is created and Target is deleted. They are one object, which Path names.
-	// Path is empty when the type has no name, and all their arguments are equal. Via is a renamed object that Subject belongs to, or nil.
-	RenameWithoutMove = "rename-without-move"
-	// IndexShift: Subject gets, in Path, the name that Target has now. They differ only in an index of the resource or of a module.
-	IndexShift = "index-shift"
-	// ProviderDependsOnResource: the setting Path of the provider Node waits for Target, which is created or replaced.
-	// Via is the deferred lookup in between, if there is one. Subject is an object of the provider.
-	ProviderDependsOnResource = "provider-depends-on-resource"
-	// UnknownExpansion: Block cannot be expanded until the Attribute of Target is known. Node is the block. There is no Subject,
-	// and no Target when the value comes from a function such as timestamp.
-	UnknownExpansion = "unknown-expansion"
-	// Cycle: there is one Match, with Cycle, and with Loop when the loop is among references. It has no Subject or Target.
-	Cycle = "cycle"
-	// MissingStateDependency: both are destroyed, in no order, and the stored Path of Subject holds the Attribute of Target. Link may be set.
-	MissingStateDependency = "missing-state-dependency"
-	// UnorderedRefresh: both have left the configuration, and the stored dependencies of Subject list the resource of Target.
-	// Subject and Target each stand for all the instances of their resource.
-	UnorderedRefresh = "unordered-refresh"
-	// EmptyResourceGap: Subject should wait for Target, but the order runs through Node, a resource with no steps.
-	// Subject and Target each stand for all the instances of their resource.
-	EmptyResourceGap = "empty-resource-gap"
-	// LostModuleDependency: as EmptyResourceGap, but Node is the Expand node of a module with no steps. Node may be nil.
-	LostModuleDependency = "lost-module-dependency"
-)
-
-// Finding is one mistake.
-//
-// Its ID is made of the rule and the blocks at fault, with no instance keys and no source positions,
-// so an edit elsewhere leaves it as it is. Its Fixes are empty.
+// Finding is one mistake, in all the instances that have it.
 type Finding struct {
-	wire.Finding
-	// Matches are the instances of the mistake. There is at least one, and the certain ones come first.
-	// They all have the same Subject and Target blocks, or the same Node for a rule that sets one. All unordered refreshes are one finding.
+	// ID is made of the rule and the blocks at fault. It has no instance keys and no source positions, so an edit elsewhere leaves it as it is.
+	ID, Rule  string
+	Severity  wire.Severity
+	Addresses []string
+	Range     *wire.Range
+	// Description has the words of the first match, and the steps of the first few.
+	Description
+	// Matches are the instances of the mistake, the most severe first. There is at least one.
 	// Where many objects each hold many, every object is in a match, but not every pair.
 	Matches []*Match
 }
 
-// Match is one instance of a mistake. The comment on each rule's id says what the fields mean there.
-type Match struct {
-	// Subject is the object that holds, needs or reads Target. Via is a third object that takes part.
-	Subject, Target, Via *change.Change
-	// Path is an argument of Subject, and Attribute one of Target. Both are dotted and have no indexes.
-	Path, Attribute string
-	// Range is where the current configuration sets Path, or else the block's header. It is zero when the block is gone.
-	Range hcl.Range
-	// Certain says that the facts, and not only the general signal, say that it fails.
-	Certain bool
-	// KeepsName says that the new object of a replacement has the unique name of the old one.
-	KeepsName bool
-	// IfReplaced says that the object is planned as an update, for want of facts, and the hazard holds only if it is replaced.
-	IfReplaced bool
+// Description is what a rule tells the user about a match. It names objects and arguments, and never their values.
+type Description struct {
+	// Summary is one line. Detail says what will happen and why.
+	Summary, Detail string
+	// Steps are the steps involved, and FailsAt those expected to fail. One that the apply lacks is left out of the finding.
+	Steps, FailsAt []order.Step
+	// Hops are the orderings that lead to the failure. If the rule gives none, they are the paths between neighbours in Steps.
+	Hops    []order.Hop
+	Related []wire.Note
+}
 
-	Link *facts.Link
-	Need *facts.Need
-	Node *refgraph.Node
-	Edge *refgraph.Edge
+// Wire returns the finding as a result has it, with its fixes.
+func (f *Finding) Wire(fixes []wire.Fix) wire.Finding {
+	out := wire.Finding{
+		ID: f.ID, Rule: f.Rule, Severity: f.Severity, Summary: f.Summary, Detail: f.Detail, Addresses: f.Addresses,
+		Range: f.Range, Related: f.Related, Steps: stepIDs(f.Steps), FailsAt: stepIDs(f.FailsAt), Edges: []wire.Edge{}, Fixes: fixes,
+	}
+	for _, hop := range f.Hops {
+		out.Edges = append(out.Edges, hop.Wire())
+	}
+	return out
+}
 
-	Block *change.Unexpanded
-	Cycle *wire.Cycle
-	// Loop goes once round a loop of references.
-	Loop []*refgraph.Edge
-	// Holders are the objects that stay, and hold the Subject of a name collision.
-	Holders []*change.Change
+func stepIDs(steps []order.Step) []string {
+	ids := make([]string, len(steps))
+	for i, step := range steps {
+		ids[i] = step.ID()
+	}
+	return ids
+}
 
-	// others and names are further objects and blocks that the finding names.
-	others []*change.Change
-	names  []string
-	// harmless says that nothing is expected to fail in this apply.
-	harmless bool
+// A finding lists the steps of its first maxDescribed matches, and the hops of its first maxTraced.
+const (
+	maxDescribed = 16
+	maxTraced    = 4
+)
+
+// findings gathers a detector's matches into findings.
+func (s *Search) findings(detector Detector, matches []*Match) []*Finding {
+	var findings []*Finding
+	byBlocks := map[string]*Finding{}
+	for _, m := range matches {
+		if m.Range.Filename == "" && m.Subject != nil && m.Subject.Node.Resource != nil {
+			_, m.Range = change.Locate(m.Subject.Node.Resource.Body, m.Path, m.Subject.Node.Range)
+		}
+		blocks := detector.GroupBy(m)
+		if byBlocks[blocks] == nil {
+			f := &Finding{ID: detector.Rule, Rule: detector.Rule}
+			if blocks != "" {
+				f.ID += ":" + blocks
+			}
+			byBlocks[blocks], findings = f, append(findings, f)
+		}
+		byBlocks[blocks].Matches = append(byBlocks[blocks].Matches, m)
+	}
+	for _, f := range findings {
+		slices.SortStableFunc(f.Matches, func(a, b *Match) int { return severestFirst(a.severity(), b.severity()) })
+		f.Severity, f.Addresses = f.Matches[0].severity(), Addresses(f.Matches)
+		s.describe(detector, f)
+	}
+	return findings
+}
+
+// describe fills in a finding's words and places from its first match, and its steps from the first few.
+func (s *Search) describe(detector Detector, f *Finding) {
+	for i, m := range f.Matches[:min(len(f.Matches), maxDescribed)] {
+		d := detector.Describe(s, m)
+		if i == 0 {
+			f.Summary, f.Detail = d.Summary, d.Detail
+			s.locate(f, d.Related)
+		}
+		f.Steps, f.FailsAt = s.appendSteps(f.Steps, d.Steps), s.appendSteps(f.FailsAt, d.FailsAt)
+		if d.Hops == nil && i < maxTraced {
+			d.Hops = s.hopsAmong(d.Steps)
+		}
+		for _, hop := range d.Hops {
+			if !slices.ContainsFunc(f.Hops, func(other order.Hop) bool { return other.Before == hop.Before && other.After == hop.After }) {
+				f.Hops = append(f.Hops, hop)
+			}
+		}
+	}
+	if len(f.Matches) > 1 && len(f.Addresses) > len(Addresses(f.Matches[:1])) {
+		f.Detail += fmt.Sprintf(" The same mistake involves %d addresses in all.", len(f.Addresses))
+	}
+}
+
+// locate gives a finding its main place, and as related places those notes that point elsewhere.
+func (s *Search) locate(f *Finding, related []wire.Note) {
+	f.Range = s.Place(f.Matches[0].Range)
+	if subject := f.Matches[0].Subject; f.Range == nil && subject != nil {
+		f.Range = s.Note(subject, f.Matches[0].Path, "").Range
+	}
+	for _, note := range related {
+		if f.Range == nil {
+			f.Range = note.Range
+		}
+		if note.Range != nil && *note.Range != *f.Range {
+			f.Related = append(f.Related, note)
+		}
+	}
+}
+
+// appendSteps appends those steps that are new to the list, and that the apply or the refresh has.
+func (s *Search) appendSteps(steps, more []order.Step) []order.Step {
+	for _, step := range more {
+		if (step.Op == wire.OpRefresh || s.Order.Has(step)) && !slices.Contains(steps, step) {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// hopsAmong returns the paths between neighbours in a list of steps, whichever way they run.
+func (s *Search) hopsAmong(steps []order.Step) []order.Hop {
+	var hops []order.Hop
+	steps = s.appendSteps(nil, steps)
+	for i := 1; i < len(steps); i++ {
+		if hop, found := s.Order.Path(steps[i-1], steps[i]); found {
+			hops = append(hops, hop)
+		} else if hop, found := s.Order.Path(steps[i], steps[i-1]); found {
+			hops = append(hops, hop)
+		}
+	}
+	return hops
 }

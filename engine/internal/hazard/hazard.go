@@ -1,11 +1,10 @@
-// Package hazard finds the places where the real order of an apply is expected to fail.
+// Package hazard runs detectors over a plan, and gathers what they match into findings.
 //
-// Each rule is a value in a file of its own. Rules rest on provenance, which says whose identity an
-// argument holds, and on provider facts. Without facts they use a general signal, and only warn.
+// It holds what all rules share: the Search that they look in, the Match that they report, and the comments that
+// silence them. The rules themselves are in package rule.
 package hazard
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
@@ -15,72 +14,62 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Rule is one kind of mistake.
-type Rule struct {
-	ID string
-	// Doc says what goes wrong, Signal when the rule fires, NotWhen when it stays quiet, and Remedy what to do. They are Markdown.
-	Doc, Signal, NotWhen, Remedy string
-	// Severity says, in Markdown, what decides the severity of a finding.
-	Severity string
-
-	find func(*search) []*Match
-	tell func(*search, *Match) account
-	// blocks names the blocks at fault. Matches that agree on it are one finding. The default is Subject's and Target's.
-	blocks func(*Match) string
-	// needs is what must be sound for the rule's answers to be.
-	needs soundness
+// Detector is the part of a rule that finds its mistakes and describes them.
+type Detector struct {
+	// Rule is the rule's id.
+	Rule     string
+	Requires Soundness
+	Find     func(*Search) []*Match
+	// GroupBy names the blocks at fault. The matches that agree on it are one finding, and it is part of that finding's ID.
+	GroupBy  func(*Match) string
+	Describe func(*Search, *Match) Description
 }
 
-// soundness says how far a plan with errors can be trusted.
-type soundness uint8
+// Soundness says how far a plan with errors can be trusted. A rule runs only on a plan that is as sound as it requires.
+type Soundness uint8
 
+// The levels of soundness, the weakest first.
 const (
-	// someBlocks is a configuration that loaded only in part, so that what seems deleted may not be.
-	someBlocks soundness = iota
-	// allChanges is a whole plan whose order has a loop, and so lacks an edge.
-	allChanges
-	wholeOrder
+	// SomeBlocks is a configuration that loaded only in part, so that what seems deleted may not be.
+	SomeBlocks Soundness = iota + 1
+	// AllChanges is a whole plan whose order has a loop, and so lacks an edge.
+	AllChanges
+	// WholeOrder is a plan with all its changes and edges.
+	WholeOrder
 )
 
-// Rules returns every rule, in the order of the reference page.
-func Rules() []*Rule {
-	return []*Rule{
-		destroyBeforeUnlink, replaceWhileLinked, nameCollision, hiddenDependency, missingPrerequisite, prematureRead,
-		deferredRead, renameWithoutMove, indexShift, providerDependsOnResource, unknownExpansion, cycle,
-		missingStateDependency, unorderedRefresh, emptyResourceGap, lostModuleDependency,
-	}
-}
-
-// Find returns the findings of a stage, the most severe first. It leaves out those that a comment silences.
-func Find(a *analysis.Analysis) []*Finding {
+// Find returns what some detectors find in a plan, the most severe first. It leaves out what a comment silences.
+func Find(a *analysis.Analysis, detectors []Detector) []*Finding {
 	if slices.ContainsFunc(a.Diagnostics, limit.Reported) {
 		return nil
 	}
-	s, silenced, sound := newSearch(a), readComments(a), soundnessOf(a)
+	s, silenced, soundness := newSearch(a), readComments(a.Plan, detectors), soundnessOf(a)
 	var findings []*Finding
-	for _, rule := range Rules() {
-		if rule.needs > sound {
+	for _, detector := range detectors {
+		if detector.Requires > soundness {
 			continue
 		}
 		s.pairs, s.paired = 0, map[*change.Change]bool{}
-		matches := slices.DeleteFunc(rule.find(s), func(m *Match) bool { return silenced.covers(rule.ID, m) })
-		findings = append(findings, s.report(rule, matches)...)
+		matches := slices.DeleteFunc(detector.Find(s), func(m *Match) bool { return silenced.covers(detector.Rule, m) })
+		findings = append(findings, s.findings(detector, matches)...)
 	}
-	rank := func(f *Finding) int {
-		return slices.Index([]wire.Severity{wire.Error, wire.Warning, wire.Info}, f.Severity)
-	}
-	slices.SortStableFunc(findings, func(x, y *Finding) int { return cmp.Compare(rank(x), rank(y)) })
+	slices.SortStableFunc(findings, func(a, b *Finding) int { return severestFirst(a.Severity, b.Severity) })
 	return findings
 }
 
-func soundnessOf(a *analysis.Analysis) soundness {
+func severestFirst(a, b wire.Severity) int {
+	severities := []wire.Severity{wire.Error, wire.Warning, wire.Info}
+	return slices.Index(severities, a) - slices.Index(severities, b)
+}
+
+func soundnessOf(a *analysis.Analysis) Soundness {
 	broken := func(tree *config.Tree) bool { return tree.Broken || tree.Module != nil && tree.Incomplete }
 	switch {
 	case a.Inputs.BeforeDiagnostics.HasErrors() || slices.ContainsFunc(a.Plan.Config.All(), broken):
-		return someBlocks
+		return SomeBlocks
 	case len(a.Cycles) > 0:
-		return allChanges
+		return AllChanges
 	default:
-		return wholeOrder
+		return WholeOrder
 	}
 }

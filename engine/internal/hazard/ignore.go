@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -28,15 +27,22 @@ type silence struct {
 type comments struct {
 	silenced map[silence]bool
 	warnings hcl.Diagnostics
+	// rules are the ids that a comment may name.
+	rules []string
 }
 
 // CommentWarnings returns a warning for each ignore comment that has no effect, because it is malformed or on no block.
-func CommentWarnings(a *analysis.Analysis) hcl.Diagnostics { return readComments(a).warnings }
+func CommentWarnings(plan *change.Plan, detectors []Detector) hcl.Diagnostics {
+	return readComments(plan, detectors).warnings
+}
 
-func readComments(a *analysis.Analysis) *comments {
+func readComments(plan *change.Plan, detectors []Detector) *comments {
 	found := &comments{silenced: map[silence]bool{}}
+	for _, detector := range detectors {
+		found.rules = append(found.rules, detector.Rule)
+	}
 	read := map[*config.Module]bool{}
-	for _, tree := range a.Plan.Config.All() {
+	for _, tree := range plan.Config.All() {
 		if tree.Module == nil || tree.Incomplete || read[tree.Module] {
 			continue
 		}
@@ -44,7 +50,7 @@ func readComments(a *analysis.Analysis) *comments {
 		var blocks map[string][]config.Decl
 		warned := len(found.warnings)
 		for _, name := range tree.Files {
-			if text, _ := a.Plan.Files.Text(name); !strings.HasSuffix(name, ".json") && bytes.Contains(text, []byte(directive)) {
+			if text, _ := plan.Files.Text(name); !strings.HasSuffix(name, ".json") && bytes.Contains(text, []byte(directive)) {
 				if blocks == nil {
 					blocks = blocksByFile(tree.Module)
 				}
@@ -124,17 +130,13 @@ func (found *comments) readComment(words []string, rng hcl.Range, block *config.
 	warn := func(detail string, args ...any) {
 		found.warnings = append(found.warnings, diag.Warningf("ignore-comment", rng, "This comment silences nothing", detail, args...))
 	}
-	var ids []string
-	for _, rule := range Rules() {
-		ids = append(ids, rule.ID)
-	}
 	if len(words) == 0 {
 		warn("Write the rule and a reason: %s RULE REASON.", directive)
 		return
 	}
 	switch rule := strings.TrimSuffix(words[0], ":"); {
-	case !slices.Contains(ids, rule):
-		warn("There is no rule %.60q.%s", rule, diag.Suggest(rule, ids))
+	case !slices.Contains(found.rules, rule):
+		warn("There is no rule %.60q.%s", rule, diag.Suggest(rule, found.rules))
 	case len(words) == 1:
 		warn("Say why after the rule: %s %s REASON.", directive, rule)
 	case block == nil:
@@ -144,23 +146,16 @@ func (found *comments) readComment(words []string, rng hcl.Range, block *config.
 	}
 }
 
-// covers reports whether a comment silences a match: on the block of either end, or on a module call around one.
+// covers reports whether a comment silences a match: one on any of its blocks, or on a module call around one.
 func (found *comments) covers(rule string, m *Match) bool {
 	if len(found.silenced) == 0 {
 		return false
 	}
-	nodes := []*refgraph.Node{m.Node}
-	ends := []*change.Change{m.Subject, m.Target}
-	if m.Cycle != nil {
-		ends = m.others
-	}
-	for _, c := range ends {
+	nodes := append([]*refgraph.Node{m.Block}, m.SilencedAt...)
+	for _, c := range []*change.Change{m.Subject, m.Target} {
 		if c != nil {
 			nodes = append(nodes, c.Node)
 		}
-	}
-	for _, edge := range m.Loop {
-		nodes = append(nodes, edge.After)
 	}
 	return slices.ContainsFunc(nodes, func(node *refgraph.Node) bool {
 		if node == nil {

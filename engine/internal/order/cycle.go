@@ -4,29 +4,55 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/graph"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// applyCycle words a loop that starts at a step, one hop from each step to the next.
-func (e *explainer) applyCycle(loop []graph.Hop[*label]) wire.Cycle {
-	cycle := wire.Cycle{Graph: "apply", Addresses: []string{}, Hops: []wire.Edge{}}
+// Loop is a set of steps that all wait for each other, so that the apply cannot run.
+type Loop struct {
+	// Hops go once round a shortest loop in the set, from step to step.
+	Hops []Hop
+	// Changes are those of all the steps in the set.
+	Changes []*change.Change
+}
+
+// loop returns the loop in one strongly connected component.
+func (e *explainer) loop(sorting *graph.Sorting, scc int) Loop {
+	var loop Loop
 	var labels []*label
 	var from node
-	for _, hop := range loop {
+	for _, arc := range e.ShortestLoop(sorting, scc, e.isStep) {
 		if labels == nil {
-			from = e.nodes[hop.Before]
+			from = e.nodes[arc.Before]
 		}
-		if labels = append(labels, hop.Label); e.isStep(hop.After) {
-			to := e.nodes[hop.After]
+		if labels = append(labels, arc.Label); e.isStep(arc.After) {
 			slices.Reverse(labels)
-			cycle.Hops = append(cycle.Hops, e.edge(StepID(from.op, from.change), StepID(to.op, to.change), labels))
-			cycle.Addresses, labels = append(cycle.Addresses, from.change.Addr.String()), nil
+			hop := Hop{Before: Node{Step: from.step()}, After: Node{Step: e.nodes[arc.After].step()}, Why: &labelled{e, labels}}
+			loop.Hops, labels = append(loop.Hops, hop), nil
 		}
 	}
-	slices.Sort(cycle.Addresses)
-	cycle.Addresses = slices.Compact(cycle.Addresses)
-	return cycle
+	for _, id := range sorting.SCCs[scc] {
+		if e.isStep(id) {
+			loop.Changes = append(loop.Changes, e.nodes[id].change)
+		}
+	}
+	return loop
+}
+
+// Cycles returns the apply's loops as a result has them.
+func (a *Apply) Cycles() []wire.Cycle {
+	var cycles []wire.Cycle
+	for _, loop := range a.Loops {
+		cycle := wire.Cycle{Graph: "apply", Addresses: []string{}, Hops: []wire.Edge{}}
+		for _, hop := range loop.Hops {
+			cycle.Hops, cycle.Addresses = append(cycle.Hops, hop.Wire()), append(cycle.Addresses, hop.Before.Addr.String())
+		}
+		slices.Sort(cycle.Addresses)
+		cycle.Addresses = slices.Compact(cycle.Addresses)
+		cycles = append(cycles, cycle)
+	}
+	return cycles
 }
 
 // ReferenceCycles words the loops among a configuration's references, which stop a plan before it starts (rule 28).

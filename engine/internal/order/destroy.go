@@ -6,31 +6,31 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// lane is one of the rules that order steps by a dependency list: "X lists R".
-type lane struct {
+// dependencyRule is one of the rules that order steps by the dependencies in state: X, the dependent, lists R, its dependency.
+type dependencyRule struct {
 	rule string
-	// lister is the class of X's steps, and listed that of R's.
-	lister, listed class
-	// listerFirst says that X's steps finish before R's start.
-	listerFirst bool
+	// dependent is the class of X's steps that the rule orders, and dependency the class of R's.
+	dependent, dependency class
+	// dependentFirst says that X's steps finish before R's start.
+	dependentFirst bool
 }
 
-// lanes are rules 17 to 19, and what rule 23 makes of the last two for a flagged destroy.
-var lanes = []lane{
+// dependencyRules are rules 17 to 19, and the reverse of the last two that rule 23 gives a create_before_destroy object.
+var dependencyRules = []dependencyRule{
 	{ruleDependentsFirst, plainDestroys, destroys, true},
-	{ruleDependentsFirst, flaggedDestroys, destroys, true},
+	{ruleDependentsFirst, createFirstDestroys, destroys, true},
 	{ruleDestroyThenWrite, plainDestroys, writers, true},
-	{ruleFlaggedAfterDependency, flaggedDestroys, writers, false},
+	{ruleCreateFirstAfterDependency, createFirstDestroys, writers, false},
 	{ruleDependencyDestroyed, writers, plainDestroys, false},
-	{ruleFlaggedAfterDependent, writers, flaggedDestroys, true},
+	{ruleCreateFirstAfterDependent, writers, createFirstDestroys, true},
 }
 
 // destroyEdges is the working state of the rules that involve a destroy.
 type destroyEdges struct {
-	// listers are the groups of steps that share a dependency list.
-	listers []*group
-	// joins holds, for each lane, the node that stands for the listed steps of a set. It is nil when there are none.
-	joins map[lane]map[*refgraph.Deps]*link
+	// dependents are the groups of steps that share a dependency list.
+	dependents []*group
+	// joins holds, for each rule, the node that stands for the steps of all the resources in a dependency list. It is nil when there are none.
+	joins map[dependencyRule]map[*refgraph.Deps]*anchor
 	split map[splitKey]splitDeps
 	// skipped holds the steps that a group of destroys is not ordered before (rule 31).
 	// A group that has an entry gets an edge for each resource, and withheld ones get none at all.
@@ -38,19 +38,19 @@ type destroyEdges struct {
 	withheld map[groupKey]bool
 }
 
-// link is a node to connect to, and the part of the reason that lies on the way to it.
-type link struct {
+// anchor is the node at the dependency's end of an edge, with that end's half of the reason.
+type anchor struct {
 	node int
 	why  *label
 }
 
-// orderDestroys adds the edges of rules 16 to 20. With flags false it leaves out rule 23, as if no destroy were flagged.
+// orderDestroys adds the edges of rules 16 to 20. With flags false it leaves out rule 23, as if nothing had create_before_destroy.
 func (b *builder) orderDestroys(flags bool) {
-	b.joins, b.split = map[lane]map[*refgraph.Deps]*link{}, map[splitKey]splitDeps{}
+	b.joins, b.split = map[dependencyRule]map[*refgraph.Deps]*anchor{}, map[splitKey]splitDeps{}
 	classOf := func(n node) (class, bool) {
 		switch {
 		case n.op == wire.OpDestroy && flags && n.change.CreateFirst:
-			return flaggedDestroys, true
+			return createFirstDestroys, true
 		case n.op == wire.OpDestroy || n.op == wire.OpForget:
 			return plainDestroys, n.op == wire.OpDestroy || b.dialect.ForgetsLikeDestroy
 		default:
@@ -70,33 +70,33 @@ func (b *builder) orderDestroys(flags bool) {
 	for id, n := range steps {
 		class, ok := classOf(n)
 		if ok {
-			b.enrollLister(id, class)
+			b.enrollDependent(id, class)
 		}
 		if n.change == nil || class != writers {
 			continue
 		}
 		for _, removal := range removals[n.change.Addr] {
-			if removed, _ := classOf(steps[removal]); removed == flaggedDestroys {
+			if removed, _ := classOf(steps[removal]); removed == createFirstDestroys {
 				b.Wait(removal, id, &label{rule: ruleCreateFirst, subject: steps[removal].change})
 			} else {
 				b.Wait(id, removal, &label{rule: ruleReplace, subject: steps[removal].change})
 			}
 		}
 	}
-	for _, g := range b.listers {
-		for _, l := range lanes {
-			if l.lister == g.class && !b.withheld[g.groupKey] {
-				b.orderLister(g, l)
+	for _, g := range b.dependents {
+		for _, l := range dependencyRules {
+			if l.dependent == g.class && !b.withheld[g.groupKey] {
+				b.orderDependent(g, l)
 			}
 		}
 	}
 }
 
-func (b *builder) enrollLister(id int, class class) {
+func (b *builder) enrollDependent(id int, class class) {
 	c := b.nodes[id].change
-	b.enrollTwice(groupKey{resource: c.Node, class: class}, id)
+	b.enrollWithModule(groupKey{resource: c.Node, class: class}, id)
 	if class != writers {
-		b.enrollTwice(groupKey{resource: c.Node, class: destroys}, id)
+		b.enrollWithModule(groupKey{resource: c.Node, class: destroys}, id)
 	}
 	if c.Deps == nil {
 		return
@@ -106,14 +106,14 @@ func (b *builder) enrollLister(id int, class class) {
 		key.module = c.Addr.Module
 	}
 	if g := b.enroll(key, id); len(g.members) == 1 {
-		b.listers = append(b.listers, g)
+		b.dependents = append(b.dependents, g)
 	}
 }
 
-func (b *builder) orderLister(g *group, l lane) {
+func (b *builder) orderDependent(g *group, l dependencyRule) {
 	if skipped, ok := b.skipped[b.withoutFlag(g)]; ok && g.class != writers {
-		for _, listed := range b.listedGroups(g, l) {
-			b.connectSome(g, l, listed, func(id int) bool { return !skipped[id] })
+		for _, dependency := range b.dependencyGroups(g, l) {
+			b.connectSome(g, l, dependency, func(id int) bool { return !skipped[id] })
 		}
 		return
 	}
@@ -122,8 +122,8 @@ func (b *builder) orderLister(g *group, l lane) {
 		split := b.splitAt(g.deps, g.resource.Addr.Module)
 		deps = split.outside
 		for _, resource := range split.inside {
-			if listed := b.groups[groupKey{resource: b.resources[resource], class: l.listed, module: g.module}]; listed != nil {
-				b.connect(g, l, b.linkTo(l, listed))
+			if dependency := b.groups[groupKey{resource: b.resources[resource], class: l.dependency, module: g.module}]; dependency != nil {
+				b.connect(g, l, b.anchorOf(l, dependency))
 			}
 		}
 	}
@@ -139,96 +139,96 @@ func (b *builder) withoutFlag(g *group) groupKey {
 	return key
 }
 
-// listedGroups returns the steps that a group's list names in a lane, resource by resource (rule 15).
-func (b *builder) listedGroups(g *group, l lane) []*group {
-	var listed []*group
+// dependencyGroups returns, resource by resource, the steps of a group's dependencies that a rule orders it against (rule 15).
+func (b *builder) dependencyGroups(g *group, l dependencyRule) []*group {
+	var dependency []*group
 	for _, resource := range g.deps.AllWithin(b.plan.Budget) {
-		key := groupKey{resource: b.resources[resource], class: l.listed}
+		key := groupKey{resource: b.resources[resource], class: l.dependency}
 		if resource.Module == g.resource.Addr.Module {
 			key.module = g.module
 		}
 		if found := b.groups[key]; found != nil {
-			listed = append(listed, found)
+			dependency = append(dependency, found)
 		}
 	}
-	return listed
+	return dependency
 }
 
 // connectSome orders a group against those steps of another that pass keep.
-func (b *builder) connectSome(g *group, l lane, listed *group, keep func(id int) bool) {
+func (b *builder) connectSome(g *group, l dependencyRule, dependency *group, keep func(id int) bool) {
 	var kept []int
-	for _, id := range listed.members {
+	for _, id := range dependency.members {
 		if keep(id) {
 			kept = append(kept, id)
 		}
 	}
-	if len(kept) < len(listed.members) {
-		listed = &group{groupKey: listed.groupKey, members: kept}
+	if len(kept) < len(dependency.members) {
+		dependency = &group{groupKey: dependency.groupKey, members: kept}
 	}
 	if len(kept) > 0 {
-		b.connect(g, l, b.linkTo(l, listed))
+		b.connect(g, l, b.anchorOf(l, dependency))
 	}
 }
 
-func (b *builder) linkTo(l lane, listed *group) *link {
-	why := &label{rule: l.rule, listed: listed}
-	if l.listerFirst {
-		return &link{b.start(listed), why}
+func (b *builder) anchorOf(l dependencyRule, dependency *group) *anchor {
+	why := &label{rule: l.rule, dependency: dependency}
+	if l.dependentFirst {
+		return &anchor{b.start(dependency), why}
 	}
-	return &link{b.end(listed), why}
+	return &anchor{b.end(dependency), why}
 }
 
-func (b *builder) connect(g *group, l lane, to *link) {
+func (b *builder) connect(g *group, l dependencyRule, to *anchor) {
 	why := &label{rule: l.rule, group: g}
 	if to.why != nil {
-		why.listed = to.why.listed
+		why.dependency = to.why.dependency
 	}
-	if l.listerFirst {
+	if l.dependentFirst {
 		b.Wait(to.node, b.end(g), why)
 	} else {
 		b.Wait(b.start(g), to.node, why)
 	}
 }
 
-// joinFor returns the node that stands for a lane's steps of every resource in a set, or nil when there are none.
+// joinFor returns the node that stands for the steps that a rule orders, of every resource in a dependency list, or nil when there are none.
 // The joins mirror how sets share their parts, so the edges grow with the configuration and not with its square.
-func (b *builder) joinFor(l lane, deps *refgraph.Deps) *link {
-	l.lister = 0 // Lanes that differ only in who lists share their joins.
+func (b *builder) joinFor(l dependencyRule, deps *refgraph.Deps) *anchor {
+	l.dependent = 0 // Rules that differ only in the class of the dependent share their joins.
 	if b.joins[l] == nil {
-		b.joins[l] = map[*refgraph.Deps]*link{}
+		b.joins[l] = map[*refgraph.Deps]*anchor{}
 	}
 	memo := b.joins[l]
-	return refgraph.Fold(deps, memo, func(set *refgraph.Deps) *link {
-		var links []*link
+	return refgraph.Fold(deps, memo, func(set *refgraph.Deps) *anchor {
+		var anchors []*anchor
 		for _, resource := range set.Members {
-			if listed := b.groups[groupKey{resource: b.resources[resource], class: l.listed}]; listed != nil {
-				links = append(links, b.linkTo(l, listed))
+			if dependency := b.groups[groupKey{resource: b.resources[resource], class: l.dependency}]; dependency != nil {
+				anchors = append(anchors, b.anchorOf(l, dependency))
 			}
 		}
 		for _, part := range set.Parts {
-			if to := memo[part]; to != nil && (len(links) == 0 || links[len(links)-1].node != to.node) {
-				links = append(links, to)
+			if to := memo[part]; to != nil && (len(anchors) == 0 || anchors[len(anchors)-1].node != to.node) {
+				anchors = append(anchors, to)
 			}
 		}
-		switch len(links) {
+		switch len(anchors) {
 		case 0:
 			return nil
 		case 1:
-			return links[0]
+			return anchors[0]
 		}
-		join := b.add(node{name: "the " + classNames[l.listed] + " of a list of dependencies"})
-		for _, to := range links {
+		join := b.add(node{name: "the " + classNames[l.dependency] + " of a list of dependencies"})
+		for _, to := range anchors {
 			why := to.why
 			if why == nil {
 				why = &label{rule: l.rule}
 			}
-			if l.listerFirst {
+			if l.dependentFirst {
 				b.Wait(to.node, join, why)
 			} else {
 				b.Wait(join, to.node, why)
 			}
 		}
-		return &link{node: join}
+		return &anchor{node: join}
 	})
 }
 
@@ -237,7 +237,7 @@ type splitKey struct {
 	module addr.Module
 }
 
-// splitDeps is a set parted into the resources directly in one module, and all others.
+// splitDeps is a dependency list split into the resources directly in one module, and all others.
 type splitDeps struct {
 	inside  []addr.Resource
 	outside *refgraph.Deps

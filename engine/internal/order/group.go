@@ -13,16 +13,16 @@ const (
 	referenced class = iota
 	// writers are the create, update and read steps.
 	writers
-	// destroys are plainDestroys and flaggedDestroys together. A flagged one has create_before_destroy.
+	// destroys are plainDestroys and createFirstDestroys together. The latter are of objects with create_before_destroy.
 	destroys
 	plainDestroys
-	flaggedDestroys
+	createFirstDestroys
 	refreshes
 )
 
 var classNames = [...]string{
 	referenced: "changes", writers: "creates and updates", destroys: "destroys",
-	plainDestroys: "destroys", flaggedDestroys: "create-first destroys", refreshes: "refreshes",
+	plainDestroys: "destroys", createFirstDestroys: "create-first destroys", refreshes: "refreshes",
 }
 
 // groupKey names the nodes of one class in one resource. The other fields narrow that when they are set.
@@ -54,8 +54,8 @@ func (b *builder) enroll(key groupKey, id int) *group {
 	return g
 }
 
-// enrollTwice adds a step to its resource's group, and to that of its module instance if rule 15 can apply.
-func (b *builder) enrollTwice(key groupKey, id int) {
+// enrollWithModule adds a step to its resource's group, and also to the group for its module instance if the module has several (rule 15).
+func (b *builder) enrollWithModule(key groupKey, id int) {
 	b.enroll(key, id)
 	if c := b.nodes[id].change; b.repeated[c.Node.Addr.Module] {
 		key.module = c.Addr.Module

@@ -21,31 +21,13 @@ type Placer func(hcl.Range) *wire.Range
 
 // Apply is the order of one apply.
 type Apply struct {
-	// Graph has no loops. Where Cycles lists one, an edge of it is left out.
-	wire.Graph
-	Cycles []wire.Cycle
-	// Tangled holds, for each of Cycles, all the changes that wait for each other with those on it.
-	Tangled [][]*change.Change
+	// Graph has no loops. Where Loops lists one, an edge of it is left out.
+	*Graph
+	Loops []Loop
 	// LeftOut are the changes that -target plans and then leaves out of the apply.
 	LeftOut []*change.Change
-	// Unordered are the destroys that lose an edge to another provider's step, which would close a loop (rule 31).
+	// Unordered are the destroys that lose an edge to another provider's step, because it would close a loop (rule 31).
 	Unordered []*change.Change
-}
-
-// StepID returns the id of a change's step.
-func StepID(op wire.Op, c *change.Change) string { return string(op) + " " + c.Name() }
-
-// Ops returns the operations that carry out an action.
-func Ops(action wire.Action) []wire.Op { return ops[action] }
-
-var ops = map[wire.Action][]wire.Op{
-	wire.Create:             {wire.OpCreate},
-	wire.Update:             {wire.OpUpdate},
-	wire.Replace:            {wire.OpDestroy, wire.OpCreate},
-	wire.ReplaceCreateFirst: {wire.OpCreate, wire.OpDestroy},
-	wire.Delete:             {wire.OpDestroy},
-	wire.Read:               {wire.OpRead},
-	wire.Forget:             {wire.OpForget},
 }
 
 // OfApply orders a plan's steps as a release would. That need not be the release that the plan was made for.
@@ -60,17 +42,10 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 		b.pruneUnused()
 	}
 	apply.LeftOut = b.keepTargets()
-	sorting := b.sortPastGuesses()
+	sorting := b.sortCuttingOpaqueLoops()
 	e := newExplainer(b, place)
 	for scc := range min(len(sorting.SCCs), maxCycles) {
-		apply.Cycles = append(apply.Cycles, e.applyCycle(b.ShortestLoop(sorting, scc, b.isStep)))
-		var tangled []*change.Change
-		for _, id := range sorting.SCCs[scc] {
-			if b.isStep(id) {
-				tangled = append(tangled, b.nodes[id].change)
-			}
-		}
-		apply.Tangled = append(apply.Tangled, tangled)
+		apply.Loops = append(apply.Loops, e.loop(sorting, scc))
 	}
 	apply.Graph = b.reduce(sorting, e)
 	return apply
@@ -106,6 +81,8 @@ type node struct {
 	// acts says that the node counts as an instance when unused nodes are pruned.
 	acts bool
 }
+
+func (n node) step() Step { return StepOf(n.op, n.change) }
 
 func newBuilder(plan *change.Plan, d dialect.Dialect) *builder {
 	b := &builder{
@@ -169,8 +146,8 @@ func (b *builder) keepTargets() []*change.Change {
 	return leftOut
 }
 
-// sortPastGuesses sorts the graph. A loop through a module that is not at hand may not be real, so it is cut there.
-func (b *builder) sortPastGuesses() *graph.Sorting {
+// sortCuttingOpaqueLoops sorts the graph. A loop through a module that is not at hand may not be real, so it is cut there.
+func (b *builder) sortCuttingOpaqueLoops() *graph.Sorting {
 	sorting := b.Sort()
 	if len(sorting.SCCs) == 0 {
 		return sorting

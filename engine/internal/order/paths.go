@@ -5,56 +5,56 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Paths answers which steps of a graph are ordered.
-type Paths struct {
-	numbers map[string]int
-	reach   *graph.Reach[*wire.Edge]
+// Index returns the place of a step in Nodes, if the graph has it.
+func (g *Graph) Index(step Step) (int, bool) {
+	if g.indexes == nil {
+		g.indexes = make(map[Step]int, len(g.Nodes))
+		for i, node := range g.Steps() {
+			g.indexes[node.Step] = i
+		}
+	}
+	i, found := g.indexes[step]
+	return i, found
 }
 
-// NewPaths indexes a graph that has no loops.
-func NewPaths(g *wire.Graph) *Paths {
-	waits := &graph.Graph[*wire.Edge]{}
-	p := &Paths{numbers: make(map[string]int, len(g.Steps)+len(g.Joins))}
-	for _, step := range g.Steps {
-		p.numbers[step.ID] = waits.Add()
-	}
-	for _, join := range g.Joins {
-		p.numbers[join.ID] = waits.Add()
-	}
-	for i := range g.Edges {
-		edge := &g.Edges[i]
-		waits.Wait(p.numbers[edge.After], p.numbers[edge.Before], edge)
-	}
-	p.reach = graph.NewReach(waits)
-	return p
-}
-
-// Has reports whether the graph has a step or join.
-func (p *Paths) Has(id string) bool {
-	_, found := p.numbers[id]
+// Has reports whether the graph has a step.
+func (g *Graph) Has(step Step) bool {
+	_, found := g.Index(step)
 	return found
 }
 
-// Precedes reports whether both are in the graph, and before finishes before after starts.
-func (p *Paths) Precedes(before, after string) bool {
-	return p.Has(before) && p.Has(after) && p.reach.Waits(p.numbers[after], p.numbers[before])
+// Precedes reports whether the graph has both steps, and before finishes before after starts.
+func (g *Graph) Precedes(before, after Step) bool {
+	first, hasFirst := g.Index(before)
+	second, hasSecond := g.Index(after)
+	if !hasFirst || !hasSecond {
+		return false
+	}
+	if g.reach == nil {
+		g.reach = graph.NewReach(waitsOf(g.Nodes, g.Edges))
+	}
+	return g.reach.Waits(second, first)
 }
 
-// Edge returns a path from before to after as one edge, if there is such a path.
-func (p *Paths) Edge(before, after string) (wire.Edge, bool) {
-	if !p.Precedes(before, after) {
-		return wire.Edge{}, false
+// Ordered reports whether one of two steps waits for the other.
+func (g *Graph) Ordered(a, b Step) bool { return g.Precedes(a, b) || g.Precedes(b, a) }
+
+// Path returns a path from before to after as one hop, if there is such a path.
+func (g *Graph) Path(before, after Step) (Hop, bool) {
+	if !g.Precedes(before, after) {
+		return Hop{}, false
 	}
-	var reasons, gathering []wire.Reason
-	for _, arc := range p.reach.Path(p.numbers[after], p.numbers[before]) {
-		if reason := arc.Label.Reason; reason.Rule == ruleAllInstances || reason.Rule == ruleInstance {
-			gathering = append(gathering, reason)
-		} else if len(reasons) < longestPath {
-			reasons = append(append(reasons, reason), arc.Label.Via...)
+	// The reasons that only tie an instance to its own block are left out, unless there are no others.
+	var reasons, selfEvident []wire.Reason
+	for _, arc := range g.reach.Path(g.indexes[after], g.indexes[before]) {
+		if own := arc.Label.Why.Reasons(); own[0].Rule == ruleAllInstances || own[0].Rule == ruleInstance {
+			selfEvident = append(selfEvident, own[0])
+		} else if len(reasons) < maxFoldedReasons {
+			reasons = append(reasons, own...)
 		}
 	}
 	if reasons == nil {
-		reasons = gathering[:1]
+		reasons = selfEvident[:1]
 	}
-	return wire.Edge{Before: before, After: after, Reason: reasons[0], Via: reasons[1:]}, true
+	return Hop{Before: Node{Step: before}, After: Node{Step: after}, Why: Worded(reasons)}, true
 }

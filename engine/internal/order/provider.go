@@ -21,7 +21,7 @@ func (b *builder) crossesProviders() bool {
 
 // loopsAcrossProviders finds the edges of rules 17 and 18 between two providers that would close a loop (rule 31).
 // It returns the steps that each group of destroys is then not ordered before, and one change of each such group.
-// Steps have the same numbers in every graph of a plan.
+// The steps are given by node number, which is the same in every builder of one plan.
 func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]map[int]bool, []*change.Change) {
 	probe := newApply(plan, d)
 	probe.orderDestroys(false)
@@ -31,31 +31,31 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 	}
 	b := newApply(plan, d)
 	b.withheld = map[groupKey]bool{}
-	for _, g := range probe.listers {
+	for _, g := range probe.dependents {
 		if g.class == plainDestroys && slices.ContainsFunc(g.members, func(id int) bool { return sorting.SCC[id] >= 0 }) {
 			b.withheld[g.groupKey] = true
 		}
 	}
 	b.orderDestroys(false)
 	// The edges within a provider go in first, so that the outcome is the one in which the apply can run.
-	b.eachWithheld(func(g *group, l lane, listed *group) {
-		if listed.resource.Provider == g.resource.Provider {
-			b.connect(g, l, b.linkTo(l, listed))
+	b.eachWithheld(func(g *group, l dependencyRule, dependency *group) {
+		if dependency.resource.Provider == g.resource.Provider {
+			b.connect(g, l, b.anchorOf(l, dependency))
 		}
 	})
 	skipped := map[groupKey]map[int]bool{}
 	var unordered []*change.Change
 	var last *group
 	var earlier []bool
-	b.eachWithheld(func(g *group, l lane, listed *group) {
-		if listed.resource.Provider == g.resource.Provider || plan.Budget.SpendOutside(1) != nil {
+	b.eachWithheld(func(g *group, l dependencyRule, dependency *group) {
+		if dependency.resource.Provider == g.resource.Provider || plan.Budget.SpendOutside(1) != nil {
 			return
 		}
 		if g != last {
 			last, earlier = g, b.Upstream(g.members)
 			_ = plan.Budget.SpendOutside(int64(b.Len())) // An exhausted budget is reported by the caller.
 		}
-		b.connectSome(g, l, listed, func(id int) bool {
+		b.connectSome(g, l, dependency, func(id int) bool {
 			if earlier[id] {
 				if skipped[g.groupKey] == nil {
 					skipped[g.groupKey], unordered = map[int]bool{}, append(unordered, b.nodes[g.members[0]].change)
@@ -68,12 +68,12 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 	return skipped, unordered
 }
 
-func (b *builder) eachWithheld(visit func(g *group, l lane, listed *group)) {
-	for _, g := range b.listers {
-		for _, l := range lanes {
-			if l.lister == g.class && b.withheld[g.groupKey] {
-				for _, listed := range b.listedGroups(g, l) {
-					visit(g, l, listed)
+func (b *builder) eachWithheld(visit func(g *group, l dependencyRule, dependency *group)) {
+	for _, g := range b.dependents {
+		for _, l := range dependencyRules {
+			if l.dependent == g.class && b.withheld[g.groupKey] {
+				for _, dependency := range b.dependencyGroups(g, l) {
+					visit(g, l, dependency)
 				}
 			}
 		}

@@ -13,27 +13,27 @@ import (
 
 // The rule ids of docs/reference/ordering.md, beside those of refgraph.
 const (
-	ruleInstance               = "instance"
-	ruleAllInstances           = "all-instances"
-	ruleCheck                  = "check"
-	ruleReplace                = "replace"
-	ruleCreateFirst            = "create-first"
-	ruleDependentsFirst        = "destroy-dependents-first"
-	ruleDestroyThenWrite       = "destroy-before-dependency-changes"
-	ruleDependencyDestroyed    = "destroy-before-dependent-changes"
-	ruleFlaggedAfterDependency = "create-first-after-dependency"
-	ruleFlaggedAfterDependent  = "create-first-after-dependent"
+	ruleInstance                   = "instance"
+	ruleAllInstances               = "all-instances"
+	ruleCheck                      = "check"
+	ruleReplace                    = "replace"
+	ruleCreateFirst                = "create-first"
+	ruleDependentsFirst            = "destroy-dependents-first"
+	ruleDestroyThenWrite           = "destroy-before-dependency-changes"
+	ruleDependencyDestroyed        = "destroy-before-dependent-changes"
+	ruleCreateFirstAfterDependency = "create-first-after-dependency"
+	ruleCreateFirstAfterDependent  = "create-first-after-dependent"
 )
 
 // label is why one node waits for another: an edge of the reference graph, or a rule and what it is about.
 type label struct {
 	edge *refgraph.Edge
 	rule string
-	// group is the steps whose dependency list a lane's rule reads, or those that a join gathers.
-	// listed is the steps that the list names. A path through joins has the two on different labels.
-	group, listed *group
-	subject       *change.Change
-	resource      *refgraph.Node
+	// group is the steps whose dependency list a dependencyRule reads, or those that a join gathers.
+	// dependency is the steps that the list names. A path through joins has the two on different labels.
+	group, dependency *group
+	subject           *change.Change
+	resource          *refgraph.Node
 
 	reason *wire.Reason
 }
@@ -69,10 +69,10 @@ func (l *label) implied() bool {
 	if l.edge != nil {
 		return l.edge.Implied()
 	}
-	return l.rule == ruleInstance || l.rule == ruleAllInstances || l.group == nil && l.listed == nil && l.subject == nil
+	return l.rule == ruleInstance || l.rule == ruleAllInstances || l.group == nil && l.dependency == nil && l.subject == nil
 }
 
-// explainer words labels.
+// explainer turns labels into the sentences of reasons.
 type explainer struct {
 	*builder
 	place  Placer
@@ -83,36 +83,45 @@ func newExplainer(b *builder, place Placer) *explainer {
 	return &explainer{builder: b, place: place, joined: map[[2]*label]*label{}}
 }
 
-func (e *explainer) edge(before, after string, labels []*label) wire.Edge {
-	var told []*label
+// labelled is the Why of an edge that stands for a path of labels.
+type labelled struct {
+	explainer *explainer
+	labels    []*label
+}
+
+func (path *labelled) Reasons() []wire.Reason { return path.explainer.reasons(path.labels) }
+
+// reasons words a path of labels, and leaves out those that add nothing.
+func (e *explainer) reasons(labels []*label) []wire.Reason {
+	var shown []*label
 	for _, l := range labels {
 		if l.implied() {
 			continue
 		}
-		if last := len(told) - 1; last >= 0 && l.edge == nil && told[last].rule == l.rule && (l.group == nil) != (told[last].group == nil) {
-			told[last] = e.join(told[last], l)
+		if last := len(shown) - 1; last >= 0 && l.edge == nil && shown[last].rule == l.rule && (l.group == nil) != (shown[last].group == nil) {
+			shown[last] = e.join(shown[last], l)
 		} else {
-			told = append(told, l)
+			shown = append(shown, l)
 		}
 	}
-	if len(told) == 0 {
-		told = labels[:1]
+	if len(shown) == 0 {
+		shown = labels[:1]
 	}
-	edge := wire.Edge{Before: before, After: after, Reason: e.reason(told[0])}
-	for _, l := range told[1:] {
-		edge.Via = append(edge.Via, e.reason(l))
+	reasons := make([]wire.Reason, len(shown))
+	for i, l := range shown {
+		reasons[i] = e.reason(l)
 	}
-	return edge
+	return reasons
 }
 
-// join puts the two halves of "X lists R" back together.
+// join makes one label of the two halves of "X depends on R", which a join node has parted.
 func (e *explainer) join(a, b *label) *label {
 	if a.group == nil {
 		a, b = b, a
 	}
 	key := [2]*label{a, b}
 	if e.joined[key] == nil {
-		e.joined[key] = &label{rule: a.rule, group: a.group, listed: b.listed}
+		e.joined[key] = &label{rule: a.rule, group: a.group, dependency: b.dependency}
 	}
 	return e.joined[key]
 }
@@ -149,11 +158,11 @@ func (e *explainer) word(l *label) wire.Reason {
 		about = l.subject.Node
 		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed before its replacement is created."
 	case ruleCreateFirst:
-		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed last, because " + whyFlagged(l.subject) + "."
+		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed last, because " + whyCreateFirst(l.subject) + "."
 		reason.Range, reason.State = e.flagSource(l.subject)
 		return reason
 	default:
-		return e.wordLane(l)
+		return e.wordDependencyRule(l)
 	}
 	if about != nil {
 		if reason.Range = e.place(about.Range); reason.Range == nil && about.Kind == refgraph.Orphan {
@@ -163,46 +172,46 @@ func (e *explainer) word(l *label) wire.Reason {
 	return reason
 }
 
-// laneTexts take the resource that lists (1), the one that is listed (2), and why a destroy is flagged (3).
-var laneTexts = map[string]string{
-	ruleDependentsFirst:        "%[1]s depends on %[2]s, so it is destroyed first.",
-	ruleDestroyThenWrite:       "%[1]s depends on %[2]s, so it is destroyed before that is created or updated.",
-	ruleDependencyDestroyed:    "%[1]s depends on %[2]s, and a dependency is destroyed before its dependent is created or updated.",
-	ruleFlaggedAfterDependency: "%[1]s depends on %[2]s, and is destroyed only after that is created or updated, because %[3]s.",
-	ruleFlaggedAfterDependent:  "%[1]s depends on %[2]s, which is destroyed only after its dependents are created or updated, because %[3]s.",
+// dependencyRuleTexts take the dependent (1), the dependency (2), and why an object is created first (3).
+var dependencyRuleTexts = map[string]string{
+	ruleDependentsFirst:            "%[1]s depends on %[2]s, so it is destroyed first.",
+	ruleDestroyThenWrite:           "%[1]s depends on %[2]s, so it is destroyed before that is created or updated.",
+	ruleDependencyDestroyed:        "%[1]s depends on %[2]s, and a dependency is destroyed before its dependent is created or updated.",
+	ruleCreateFirstAfterDependency: "%[1]s depends on %[2]s, and is destroyed only after that is created or updated, because %[3]s.",
+	ruleCreateFirstAfterDependent:  "%[1]s depends on %[2]s, which is destroyed only after its dependents are created or updated, because %[3]s.",
 }
 
-func (e *explainer) wordLane(l *label) wire.Reason {
+func (e *explainer) wordDependencyRule(l *label) wire.Reason {
 	reason := wire.Reason{Rule: l.rule}
-	lister, listed, flagged := "The resource", "each resource in its list", "it has create_before_destroy"
-	if l.listed != nil {
-		c := e.nodes[l.listed.members[0]].change
-		listed = l.listed.resource.Name
+	dependent, dependency, flagged := "The resource", "each resource in its list", "it has create_before_destroy"
+	if l.dependency != nil {
+		c := e.nodes[l.dependency.members[0]].change
+		dependency = l.dependency.resource.Name
 		if reason.Range = e.place(c.Node.Range); c.Prior != nil {
 			reason.State = c.Addr.String()
 		}
-		if l.rule == ruleFlaggedAfterDependent {
-			flagged = whyFlagged(c)
+		if l.rule == ruleCreateFirstAfterDependent {
+			flagged = whyCreateFirst(c)
 		}
 	}
 	if l.group != nil {
 		c := e.nodes[l.group.members[0]].change
-		lister, reason.Range, reason.State = l.group.resource.Name, e.place(c.Node.Range), ""
+		dependent, reason.Range, reason.State = l.group.resource.Name, e.place(c.Node.Range), ""
 		if c.Prior != nil {
 			reason.State = c.Addr.String()
 		}
-		if l.rule == ruleFlaggedAfterDependency {
-			flagged = whyFlagged(c)
+		if l.rule == ruleCreateFirstAfterDependency {
+			flagged = whyCreateFirst(c)
 		}
-		if l.listed != nil {
-			if rng, direct := e.referenceTo(l.group.resource, l.listed.resource); direct {
+		if l.dependency != nil {
+			if rng, direct := e.referenceTo(l.group.resource, l.dependency.resource); direct {
 				reason.Range = e.place(rng)
 			} else if c.Prior != nil {
-				lister = "By its entry in state, " + lister
+				dependent = "By its entry in state, " + dependent
 			}
 		}
 	}
-	reason.Text = fmt.Sprintf(laneTexts[l.rule], lister, listed, flagged)
+	reason.Text = fmt.Sprintf(dependencyRuleTexts[l.rule], dependent, dependency, flagged)
 	return reason
 }
 
@@ -223,7 +232,7 @@ func (e *explainer) referenceTo(from, to *refgraph.Node) (hcl.Range, bool) {
 	return hcl.Range{}, false
 }
 
-func whyFlagged(c *change.Change) string {
+func whyCreateFirst(c *change.Change) string {
 	switch {
 	case c.Deposed != "":
 		return "it is deposed"

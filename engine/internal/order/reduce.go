@@ -1,11 +1,9 @@
 package order
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/plangraph/plangraph/engine/internal/graph"
-	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // path is an edge of the reduced graph: from a step or a kept join, through the nodes that were folded into it.
@@ -18,12 +16,12 @@ type path struct {
 // A node is folded into the edges through it only while they stay few and their reasons short.
 // Past these bounds it stays as a join, which keeps both the graph and the work linear.
 const (
-	widestFold  = 12
-	longestPath = 12
+	maxFoldedEdges   = 12
+	maxFoldedReasons = 12
 )
 
 // reduce returns the steps, and the fewest joins that keep the graph small. An arc that closes a loop is left out.
-func (b *builder) reduce(sorting *graph.Sorting, e *explainer) wire.Graph {
+func (b *builder) reduce(sorting *graph.Sorting, e *explainer) *Graph {
 	b.Drop(func(after int, arc graph.Arc[*label]) bool { return sorting.Rank[arc.On] >= sorting.Rank[after] })
 	var ends []int
 	for id, n := range b.nodes {
@@ -73,46 +71,38 @@ func (b *builder) reduce(sorting *graph.Sorting, e *explainer) wire.Graph {
 			seenAt[p.from] = 0
 		}
 		ins, outs := len(in), waiters[id]
-		folds := ins == 0 || ins*outs <= ins+outs && max(ins, outs) <= widestFold && longest < longestPath
+		folds := ins == 0 || ins*outs <= ins+outs && max(ins, outs) <= maxFoldedEdges && longest < maxFoldedReasons
 		paths[id], kept[id] = in, b.isStep(id) || b.isOpaque(id) || !folds
 	}
 	return b.emit(kept, paths, e)
 }
 
-func (b *builder) emit(kept []bool, paths [][]path, e *explainer) wire.Graph {
-	out := Empty()
-	ids, uses, edges := make([]string, b.Len()), map[string]int{}, 0
+// emit makes the graph of the nodes that are kept, with one edge for each of their paths.
+func (b *builder) emit(kept []bool, paths [][]path, e *explainer) *Graph {
+	var nodes []Node
+	indexes, namesakes, edgeCount := make([]int, b.Len()), map[string]int{}, 0
 	for id, n := range b.nodes {
-		switch {
-		case !kept[id]:
+		if !kept[id] {
 			continue
-		case b.isStep(id):
-			ids[id] = StepID(n.op, n.change)
-			address := ids[id][len(n.op)+1:]
-			if n.change.Deposed != "" {
-				address = n.change.Addr.String()
-			}
-			out.Steps = append(out.Steps, wire.Step{ID: ids[id], Op: n.op, Address: address, Deposed: n.change.Deposed})
-		default:
-			join := wire.Join{ID: "join " + n.name, Label: n.name}
-			if uses[n.name]++; uses[n.name] > 1 {
-				join.ID += " #" + strconv.Itoa(uses[n.name])
-			}
-			if b.isOpaque(id) {
-				join.Opaque = n.name
-			}
-			ids[id], out.Joins = join.ID, append(out.Joins, join)
 		}
-		edges += len(paths[id])
+		indexes[id], edgeCount = len(nodes), edgeCount+len(paths[id])
+		if b.isStep(id) {
+			nodes = append(nodes, Node{Step: n.step()})
+			continue
+		}
+		join := &Join{Label: n.name, Opaque: b.isOpaque(id)}
+		if namesakes[n.name]++; namesakes[n.name] > 1 {
+			join.Tag = strconv.Itoa(namesakes[n.name])
+		}
+		nodes = append(nodes, Node{Join: join})
 	}
-	out.Edges = slices.Grow(out.Edges, edges)
+	edges := make([]Edge, 0, edgeCount)
 	for id := range b.nodes {
 		for _, p := range paths[id] {
 			if kept[id] {
-				out.Edges = append(out.Edges, e.edge(ids[p.from], ids[id], p.labels))
+				edges = append(edges, Edge{Before: indexes[p.from], After: indexes[id], Why: &labelled{e, p.labels}})
 			}
 		}
 	}
-	Schedule(&out)
-	return out
+	return NewGraph(nodes, edges)
 }

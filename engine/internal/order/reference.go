@@ -28,9 +28,9 @@ func newApply(plan *change.Plan, d dialect.Dialect) *builder {
 	for i, step := range steps {
 		switch id := firstStep + i; {
 		case step.op == wire.OpDestroy || step.op == wire.OpForget:
-			b.linkRemoval(id, step)
+			b.orderRemoval(id, step)
 		case step.change.Node.Kind == refgraph.Resource:
-			b.linkWriter(id, step.change, inputs)
+			b.orderWriter(id, step.change, inputs)
 		}
 	}
 	b.holdChecks(firstStep, len(steps))
@@ -51,24 +51,24 @@ func (b *builder) findRepeatedModules() {
 
 func (b *builder) addSteps(c *change.Change) {
 	if c.Action == wire.NoOp && c.HasApplyNode() {
-		b.enrollTwice(groupKey{resource: c.Node, class: referenced}, b.add(node{change: c, name: "the conditions of " + c.Name(), acts: true}))
+		b.enrollWithModule(groupKey{resource: c.Node, class: referenced}, b.add(node{change: c, name: "the conditions of " + c.Name(), acts: true}))
 	}
 	for _, op := range Ops(c.Action) {
 		id := b.add(node{change: c, op: op, acts: true})
 		b.resources[c.Node.Addr] = c.Node
 		if op != wire.OpDestroy && op != wire.OpForget {
-			b.enrollTwice(groupKey{resource: c.Node, class: referenced}, id)
+			b.enrollWithModule(groupKey{resource: c.Node, class: referenced}, id)
 		}
 	}
 }
 
-// leavesToWriters reports whether only a resource's writers wait for a reference, and not its expand node.
-// Order then stops at a resource that has no writers.
+// leavesToWriters reports whether only the create, update and read steps of a resource wait for one of its references,
+// and not the node of the block itself. A resource with no such steps then passes no order on, as in Terraform 1.5.
 func (b *builder) leavesToWriters(edge *refgraph.Edge) bool {
 	return b.dialect.EmptyResourceGap && edge.After.Kind == refgraph.Resource && (edge.Rule == refgraph.Reference || edge.Rule == refgraph.DependsOn)
 }
 
-// refer makes a node wait for what an edge names (rule 10). A node that is a step gives its module instance (rule 15).
+// refer makes a node wait for what a reference names (rule 10). With module set, a resource of the same module is awaited in that instance alone (rule 15).
 func (b *builder) refer(from int, edge *refgraph.Edge, module addr.ModuleInstance) {
 	why, target := b.labelOf(edge), edge.Before
 	if target.Kind != refgraph.Resource {
@@ -99,7 +99,7 @@ func (b *builder) referencedBy(edge *refgraph.Edge) (key groupKey, oneInstance b
 		for _, id := range all.members {
 			if key = whole; b.nodes[id].change.Addr.Key.Kind != addr.NoKey {
 				key.key = b.nodes[id].change.Addr.Key
-				b.enrollTwice(key, id)
+				b.enrollWithModule(key, id)
 			}
 		}
 	}
@@ -117,9 +117,9 @@ func (b *builder) labelOf(edge *refgraph.Edge) *label {
 	return b.labels[edge]
 }
 
-// linkWriter orders a writer after what its block refers to (rule 9).
-// Its expand node waits for all of that, so that one edge is enough wherever the release has it.
-func (b *builder) linkWriter(id int, c *change.Change, inputs map[groupKey]int) {
+// orderWriter orders a writer after what its block refers to (rule 9).
+// The node of its block already waits for all of that, so one edge to it is enough in the releases that draw that edge.
+func (b *builder) orderWriter(id int, c *change.Change, inputs map[groupKey]int) {
 	resource := c.Node
 	expands := !b.dialect.KeyedWritersSkipExpand || string(c.Addr.Module) == string(resource.Addr.Module)
 	why := b.instanceOf(resource)
@@ -152,8 +152,8 @@ func (b *builder) linkWriter(id int, c *change.Change, inputs map[groupKey]int) 
 	}
 }
 
-// linkRemoval orders a destroy or a forget after its provider. A destroy waits for no reference (rules 12 and 30).
-func (b *builder) linkRemoval(id int, step node) {
+// orderRemoval orders a destroy or a forget after its provider. A destroy waits for no reference (rules 12 and 30).
+func (b *builder) orderRemoval(id int, step node) {
 	resource := step.change.Node
 	if provider := resource.Provider; provider != nil {
 		b.Wait(id, provider.ID, b.structural(resource, provider, refgraph.UsesProvider))

@@ -7,7 +7,7 @@ import (
 )
 
 // OfRefresh orders the reads of the objects that exist. Refresh follows the configuration only (rule 7).
-func OfRefresh(plan *change.Plan, place Placer) wire.Graph {
+func OfRefresh(plan *change.Plan, place Placer) *Graph {
 	b := newBuilder(plan, plan.Dialect)
 	for _, c := range plan.Changes {
 		if c.Prior == nil || c.Importing || plan.SkipRefresh {
@@ -23,7 +23,7 @@ func OfRefresh(plan *change.Plan, place Placer) wire.Graph {
 		}
 	}
 	if len(b.nodes) == len(plan.Graph.Nodes) {
-		return Empty()
+		return new(Graph)
 	}
 	for _, static := range plan.Graph.Nodes {
 		for _, arc := range plan.Graph.Waits[static.ID] {

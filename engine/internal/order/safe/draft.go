@@ -4,160 +4,161 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/graph"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// draft is a real order under correction.
+// draft is a copy of the real order that is being corrected. Its first nodes are those of the real order, with the same indexes.
 type draft struct {
-	graph.Graph[link]
-	nodes   []node
-	numbers map[string]int
-	dropped []wire.Edge
-	// turned holds the finding of each create-first replacement that is now destroy-first, by address.
-	turned map[string]string
+	graph.Graph[origin]
+	real  *order.Graph
+	nodes []node
+	// added holds the indexes of the steps that the real order lacks.
+	added   map[order.Step]int
+	dropped []order.Hop
+	// reversed holds the finding for which a create-first replacement has become destroy-first.
+	reversed map[addr.Instance]string
 }
 
-// node is a step, or else a join.
 type node struct {
-	step *wire.Step
-	join *wire.Join
-	// cutFor is the finding for which some stopped waiting for a join.
+	order.Node
+	// cutFor is, on a join, the finding for which some steps stopped waiting for it.
 	cutFor string
 }
 
-// link is where an arc comes from: a real edge, a copy of one that was made for a finding, or a wish.
-type link struct {
-	edge    *wire.Edge
+// origin says where an arc comes from. It is an edge of the real order, a copy of one that was made for a finding, or a constraint.
+type origin struct {
+	edge       *order.Edge
+	constraint *Constraint
+	// finding is empty for an edge of the real order itself.
 	finding string
-	wish    *wish
 }
 
-type arc = graph.Arc[link]
+type arc = graph.Arc[origin]
 
-func newDraft(from *wire.Graph) *draft {
-	d := &draft{numbers: make(map[string]int, len(from.Steps)+len(from.Joins)), turned: map[string]string{}}
-	for i := range from.Steps {
-		d.add(from.Steps[i].ID, node{step: &from.Steps[i]})
+func newDraft(real *order.Graph) *draft {
+	d := &draft{real: real, added: map[order.Step]int{}, reversed: map[addr.Instance]string{}}
+	for _, n := range real.Nodes {
+		d.addNode(n)
 	}
-	for i := range from.Joins {
-		d.add(from.Joins[i].ID, node{join: &from.Joins[i]})
-	}
-	for i := range from.Edges {
-		edge := &from.Edges[i]
-		d.Wait(d.numbers[edge.After], d.numbers[edge.Before], link{edge: edge})
+	for i := range real.Edges {
+		edge := &real.Edges[i]
+		d.Wait(edge.After, edge.Before, origin{edge: edge})
 	}
 	return d
 }
 
-func (d *draft) add(id string, n node) int {
-	d.nodes, d.numbers[id] = append(d.nodes, n), d.Len()
+func (d *draft) addNode(n order.Node) int {
+	d.nodes = append(d.nodes, node{Node: n})
 	return d.Add()
 }
 
-func (d *draft) step(step *wire.Step) int {
-	if number, found := d.numbers[step.ID]; found {
-		return number
+// index returns the node of a step, and adds one if there is none.
+func (d *draft) index(step order.Step) int {
+	i, found := d.real.Index(step)
+	if !found {
+		if i, found = d.added[step]; !found {
+			i = d.addNode(order.Node{Step: step})
+			d.added[step] = i
+		}
 	}
-	return d.add(step.ID, node{step: step})
+	return i
 }
 
 func (d *draft) addJoin(label string) int {
-	id := "join " + label + " #safe" + strconv.Itoa(d.Len())
-	return d.add(id, node{join: &wire.Join{ID: id, Label: label}})
+	return d.addNode(order.Node{Join: &order.Join{Label: label, Tag: "safe" + strconv.Itoa(d.Len())}})
 }
 
-func (d *draft) id(number int) string {
-	if step := d.nodes[number].step; step != nil {
-		return step.ID
-	}
-	return d.nodes[number].join.ID
-}
+func (d *draft) isStep(i int) bool { return d.nodes[i].Join == nil }
 
-// grant adds a wish's edges, through a join when that makes fewer.
-func (d *draft) grant(w *wish) {
-	why := link{finding: w.finding, wish: w}
-	var ends []int
-	for i := range w.before {
-		ends = append(ends, d.step(&w.before[i]))
-	}
-	if len(w.before)*len(w.after) > len(w.before)+len(w.after) {
-		join := d.addJoin(w.before[0].ID + " and " + strconv.Itoa(len(w.before)-1) + " more")
-		for _, end := range ends {
-			d.Wait(join, end, why)
+// add adds the edges of some constraints, each through a join when that makes fewer.
+func (d *draft) add(constraints []*Constraint) {
+	for _, c := range constraints {
+		from := origin{finding: c.finding, constraint: c}
+		var awaited []int
+		for _, step := range c.before {
+			awaited = append(awaited, d.index(step))
 		}
-		ends = []int{join}
-	}
-	for i := range w.after {
-		after := d.step(&w.after[i])
-		for _, end := range ends {
-			d.Wait(after, end, why)
+		if len(c.before)*len(c.after) > len(c.before)+len(c.after) {
+			awaited = []int{d.joinAfter(awaited, c.before[0].ID()+" and "+strconv.Itoa(len(c.before)-1)+" more", from)}
+		}
+		for _, step := range c.after {
+			d.waitForAll(d.index(step), awaited, from)
 		}
 	}
 }
 
-// drop notes that an arc is no longer in the order, if the real order has it.
-func (d *draft) drop(a arc, finding string) {
-	if a.Label.finding == "" {
-		edge := *a.Label.edge
-		edge.Finding = finding
-		d.dropped = append(d.dropped, edge)
+// joinAfter adds a join that waits for some nodes.
+func (d *draft) joinAfter(awaited []int, label string, from origin) int {
+	join := d.addJoin(label)
+	d.waitForAll(join, awaited, from)
+	return join
+}
+
+func (d *draft) waitForAll(after int, awaited []int, from origin) {
+	for _, before := range awaited {
+		d.Wait(after, before, from)
 	}
 }
 
-// finish leaves out the wishes that make a loop and the joins that order nothing, and returns the graph.
-func (d *draft) finish() wire.Graph {
-	out := order.Empty()
+// noteDropped records that an arc is no longer in the order, if it is an edge of the real one.
+func (d *draft) noteDropped(a arc, finding string) {
+	if edge := a.Label.edge; a.Label.finding == "" {
+		d.dropped = append(d.dropped, order.Hop{Before: d.real.Nodes[edge.Before], After: d.real.Nodes[edge.After], Why: edge.Why, Finding: finding})
+	}
+}
+
+// finish leaves out the constraints that make a loop and the joins that order nothing, and returns the graph.
+func (d *draft) finish() *order.Graph {
 	kept := d.useful(d.dropLoops())
-	// last is the node that most recently got an edge from each, plus one.
-	last := make([]int, d.Len())
-	for number, n := range d.nodes {
-		switch {
-		case n.step != nil:
-			out.Steps = append(out.Steps, *n.step)
-		case kept[number]:
-			out.Joins = append(out.Joins, *n.join)
+	var nodes []order.Node
+	indexes := make([]int, d.Len())
+	for i, n := range d.nodes {
+		if kept[i] {
+			indexes[i], nodes = len(nodes), append(nodes, n.Node)
 		}
-		for _, a := range d.Waits[number] {
+	}
+	var edges []order.Edge
+	// lastWaiter is, for each node, the last node that was given an edge from it. It keeps out a second edge between the same two.
+	lastWaiter := slices.Repeat([]int{-1}, d.Len())
+	for i, n := range d.nodes {
+		for _, a := range d.Waits[i] {
 			switch {
-			case !kept[number] || !kept[a.On]:
-				d.drop(a, max(n.cutFor, d.nodes[a.On].cutFor))
-			case last[a.On] != number+1:
-				last[a.On] = number + 1
-				out.Edges = append(out.Edges, d.edge(number, a))
+			case !kept[i] || !kept[a.On]:
+				d.noteDropped(a, max(n.cutFor, d.nodes[a.On].cutFor))
+			case lastWaiter[a.On] != i:
+				lastWaiter[a.On] = i
+				edges = append(edges, order.Edge{Before: indexes[a.On], After: indexes[i], Why: a.Label.why(), Finding: a.Label.finding})
 			}
 		}
 	}
-	out.Dropped = d.dropped
-	order.Schedule(&out)
-	return out
+	g := order.NewGraph(nodes, edges)
+	g.Dropped = d.dropped
+	return g
 }
 
-func (d *draft) edge(after int, a arc) wire.Edge {
-	edge := wire.Edge{Before: d.id(a.On), After: d.id(after), Finding: a.Label.finding}
-	if a.Label.wish != nil {
-		edge.Reason = a.Label.wish.reason
-	} else {
-		edge.Reason, edge.Via = a.Label.edge.Reason, a.Label.edge.Via
+func (o origin) why() order.Why {
+	if o.constraint != nil {
+		return o.constraint.why
 	}
-	return edge
+	return o.edge.Why
 }
 
-// useful marks the steps, the modules that are not at hand, and the joins between those.
+// useful marks the steps, the modules that are not at hand, and the joins that lie between two of those.
 func (d *draft) useful(sorting *graph.Sorting) []bool {
 	var ends []int
-	fed := make([]bool, d.Len())
-	for _, number := range sorting.Order {
-		if n := d.nodes[number]; n.step != nil || n.join.Opaque != "" {
-			ends, fed[number] = append(ends, number), true
+	followsAnEnd := make([]bool, d.Len())
+	for _, i := range sorting.Order {
+		if d.isStep(i) || d.nodes[i].Join.Opaque {
+			ends, followsAnEnd[i] = append(ends, i), true
 		} else {
-			fed[number] = slices.ContainsFunc(d.Waits[number], func(a arc) bool { return fed[a.On] })
+			followsAnEnd[i] = slices.ContainsFunc(d.Waits[i], func(a arc) bool { return followsAnEnd[a.On] })
 		}
 	}
 	kept := d.Upstream(ends)
-	for number := range kept {
-		kept[number] = kept[number] && fed[number]
+	for i := range kept {
+		kept[i] = kept[i] && followsAnEnd[i]
 	}
 	return kept
 }

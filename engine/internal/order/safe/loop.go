@@ -7,38 +7,38 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/graph"
 )
 
-// looping returns the wishes that are on a loop.
-func (d *draft) looping() map[*wish]bool {
-	wishes, sorting := map[*wish]bool{}, d.Sort()
+// looping returns the constraints that are on a loop.
+func (d *draft) looping() map[*Constraint]bool {
+	constraints, sorting := map[*Constraint]bool{}, d.Sort()
 	for after, arcs := range d.Waits {
 		for _, a := range arcs {
-			if a.Label.wish != nil && sorting.SameSCC(after, a.On) {
-				wishes[a.Label.wish] = true
+			if a.Label.constraint != nil && sorting.SameSCC(after, a.On) {
+				constraints[a.Label.constraint] = true
 			}
 		}
 	}
-	return wishes
+	return constraints
 }
 
-// searchWork bounds the arcs that dropLoops follows. Past it, the wishes that are still on a loop are all left out.
-const searchWork = 2_000_000
+// maxArcsFollowed bounds the arcs that dropLoops follows. Past it, the constraints that are still on a loop are all left out.
+const maxArcsFollowed = 2_000_000
 
-// dropLoops takes out the wishes on a loop, puts back each that closes none, and returns an order of what is left.
+// dropLoops takes out the constraints on a loop, puts back each that closes none, and returns an order of what is left.
 func (d *draft) dropLoops() *graph.Sorting {
 	sorting := d.Sort()
 	if len(sorting.SCCs) == 0 {
 		return sorting
 	}
-	var out []graph.Hop[link]
+	var out []graph.Hop[origin]
 	d.Drop(func(after int, a arc) bool {
-		looping := a.Label.wish != nil && sorting.SameSCC(after, a.On)
+		looping := a.Label.constraint != nil && sorting.SameSCC(after, a.On)
 		if looping {
-			out = append(out, graph.Hop[link]{Before: a.On, After: after, Label: a.Label})
+			out = append(out, graph.Hop[origin]{Before: a.On, After: after, Label: a.Label})
 		}
 		return looping
 	})
-	slices.SortStableFunc(out, func(a, b graph.Hop[link]) int { return cmp.Compare(a.Label.wish.rank, b.Label.wish.rank) })
-	work, seenIn := searchWork, make([]int, d.Len())
+	slices.SortStableFunc(out, func(a, b graph.Hop[origin]) int { return cmp.Compare(a.Label.constraint.rank, b.Label.constraint.rank) })
+	work, seenIn := maxArcsFollowed, make([]int, d.Len())
 	for i, hop := range out {
 		stack := []int{hop.Before}
 		for len(stack) > 0 && work > 0 && stack[len(stack)-1] != hop.After {

@@ -5,24 +5,27 @@ import (
 	"strconv"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// OfRefresh returns the safe order of a refresh: each removed resource after its stored dependencies, and its reads in batches.
-// It is the real order unless a finding says that the refresh is unordered.
-func OfRefresh(plan *change.Plan, refresh wire.Graph, findings []*hazard.Finding) wire.Graph {
-	at := slices.IndexFunc(findings, func(f *hazard.Finding) bool { return f.Rule == hazard.UnorderedRefresh })
-	if at < 0 {
-		return refresh
+// RequireOrderedRefresh asks, for a finding, that each resource that has left the configuration be read after the
+// dependencies that state records for it.
+func (b *Builder) RequireOrderedRefresh(finding string) { b.refreshFinding = finding }
+
+// Refresh returns the safe order of a refresh, given its real order. It is the real order unless RequireOrderedRefresh
+// was called. Then the reads of removed resources are ordered, and put in batches.
+func (b *Builder) Refresh(real *order.Graph) *order.Graph {
+	if b.refreshFinding == "" {
+		return real
 	}
-	r := &refresher{draft: newDraft(&refresh), finding: findings[at].ID, reads: map[addr.Resource][]int{}, ends: map[*refgraph.Deps][]int{}}
+	r := &refresher{draft: newDraft(real), finding: b.refreshFinding, reads: map[addr.Resource][]int{}, ends: map[*refgraph.Deps][]int{}}
 	var removed []*change.Change
-	for _, c := range plan.Changes {
-		if number, found := r.numbers[stepOf(wire.OpRefresh, c).ID]; found {
-			r.reads[c.Node.Addr] = append(r.reads[c.Node.Addr], number)
+	for _, c := range b.Plan.Changes {
+		if i, found := real.Index(order.StepOf(wire.OpRefresh, c)); found {
+			r.reads[c.Node.Addr] = append(r.reads[c.Node.Addr], i)
 			if c.Node.Kind == refgraph.Orphan {
 				removed = append(removed, c)
 			}
@@ -30,28 +33,26 @@ func OfRefresh(plan *change.Plan, refresh wire.Graph, findings []*hazard.Finding
 	}
 	for _, c := range removed {
 		why := r.because(c.Name()+" is read after the dependencies that state records for it.", c.Addr.String())
-		for _, end := range r.endOf(c.Prior.Deps) {
-			r.Wait(r.numbers[stepOf(wire.OpRefresh, c).ID], end, why)
-		}
+		r.waitForAll(r.index(order.StepOf(wire.OpRefresh, c)), r.endOf(c.Prior.Deps), why)
 	}
-	out := r.finish()
-	batch(out.Steps, removed)
-	return out
+	safe := r.finish()
+	batch(safe.Steps(), removed)
+	return safe
 }
 
 type refresher struct {
 	*draft
 	finding string
-	// reads holds the steps of each resource, or the join that stands for them. ends does the same for each set of resources.
+	// reads holds the steps of each resource, or the join that stands for them. ends does the same for each dependency list.
 	reads map[addr.Resource][]int
 	ends  map[*refgraph.Deps][]int
 }
 
-func (r *refresher) because(text, state string) link {
-	return link{finding: r.finding, wish: &wish{reason: wire.Reason{Rule: ruleRefreshOrder, Text: text, State: state}}}
+func (r *refresher) because(text, state string) origin {
+	return origin{finding: r.finding, constraint: &Constraint{why: order.Worded{{Rule: string(refreshOrder), Text: text, State: state}}}}
 }
 
-// endOf returns a few nodes that finish once all the reads of a set of resources have.
+// endOf returns a few nodes that have finished once all the resources in a dependency list have been read.
 func (r *refresher) endOf(deps *refgraph.Deps) []int {
 	return refgraph.Fold(deps, r.ends, func(set *refgraph.Deps) []int {
 		var ends []int
@@ -69,40 +70,36 @@ func (r *refresher) endOf(deps *refgraph.Deps) []int {
 
 // gather puts a join in the place of more than a few nodes.
 func (r *refresher) gather(ends []int, label string) []int {
-	const few = 3
-	if len(ends) <= few {
+	const maxWithoutJoin = 3
+	if len(ends) <= maxWithoutJoin {
 		return ends
 	}
-	join, why := r.addJoin(label), r.because("It is one of "+label+".", "")
-	for _, end := range ends {
-		r.Wait(join, end, why)
-	}
-	return []int{join}
+	return []int{r.joinAfter(ends, label, r.because("It is one of "+label+".", ""))}
 }
 
 // batch groups the reads of removed objects that have the same provider, type and wave.
-func batch(steps []wire.Step, removed []*change.Change) {
+func batch(steps []order.Node, removed []*change.Change) {
 	type key struct {
 		provider *refgraph.Node
-		kind     string
+		typeName string
 		wave     int
 	}
-	objects := make(map[string]*change.Change, len(removed))
+	objects := make(map[order.Step]*change.Change, len(removed))
 	for _, c := range removed {
-		objects[stepOf(wire.OpRefresh, c).ID] = c
+		objects[order.StepOf(wire.OpRefresh, c)] = c
 	}
-	groups, names := map[key][]int{}, map[string]int{}
-	for i, step := range steps {
-		c := objects[step.ID]
+	groups, batchesOfType := map[key][]int{}, map[string]int{}
+	for i, node := range steps {
+		c := objects[node.Step]
 		if c == nil {
 			continue
 		}
-		k := key{c.Node.Provider, c.Addr.Type, step.Wave}
+		k := key{c.Node.Provider, c.Addr.Type, node.Wave}
 		groups[k] = append(groups[k], i)
 		first := &steps[groups[k][0]]
 		if len(groups[k]) == 2 {
-			names[k.kind]++
-			first.Batch = k.kind + " #" + strconv.Itoa(names[k.kind])
+			batchesOfType[k.typeName]++
+			first.Batch = k.typeName + " #" + strconv.Itoa(batchesOfType[k.typeName])
 		}
 		steps[i].Batch = first.Batch
 	}

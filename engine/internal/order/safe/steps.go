@@ -8,35 +8,36 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// stay returns the objects that the apply neither destroys nor forgets.
-func stay(changes []*change.Change) []*change.Change {
+// Surviving returns those of some changes that leave an existing object in place.
+func Surviving(changes ...*change.Change) []*change.Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c *change.Change) bool { return c.Action != wire.Update && c.Action != wire.NoOp })
 }
 
-func stepsOf(op wire.Op, changes []*change.Change) []wire.Step {
-	var steps []wire.Step
+// Steps returns the step that does op to each object, whether or not the real apply has it.
+func Steps(op wire.Op, changes ...*change.Change) []order.Step {
+	var steps []order.Step
 	for _, c := range changes {
-		steps = append(steps, stepOf(op, c))
+		steps = append(steps, order.StepOf(op, c))
 	}
 	return steps
 }
 
-func stepOf(op wire.Op, c *change.Change) wire.Step {
-	return wire.Step{ID: order.StepID(op, c), Op: op, Address: c.Addr.String(), Deposed: c.Deposed}
+// Destroys returns the destroy steps that the real apply has for some changes.
+func Destroys(changes ...*change.Change) []order.Step {
+	return applied(changes, func(step order.Step) bool { return step.Op == wire.OpDestroy })
 }
 
-func destroys(changes []*change.Change) []wire.Step {
-	return planned(changes, func(step *wire.Step) bool { return step.Op == wire.OpDestroy })
-}
+// Writers returns the create, update and read steps that the real apply has for some changes.
+func Writers(changes ...*change.Change) []order.Step { return applied(changes, isWriter) }
 
-func writers(changes []*change.Change) []wire.Step { return planned(changes, writes) }
+func isWriter(step order.Step) bool { return !step.Removes() }
 
-// planned returns those steps of the real apply that carry out some changes, and pass keep.
-func planned(changes []*change.Change, keep func(*wire.Step) bool) []wire.Step {
-	var steps []wire.Step
+// applied returns those steps of the real apply that carry out some changes, and pass keep.
+func applied(changes []*change.Change, keep func(order.Step) bool) []order.Step {
+	var steps []order.Step
 	for _, c := range changes {
 		for _, op := range order.Ops(c.Action) {
-			if step := stepOf(op, c); keep(&step) && !c.NotApplied {
+			if step := order.StepOf(op, c); keep(step) && !c.NotApplied {
 				steps = append(steps, step)
 			}
 		}

@@ -3,7 +3,7 @@ package render
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -21,7 +21,7 @@ type loops struct {
 func loopsOf(result *wire.Result) loops {
 	l, findingAt := loops{ofFinding: map[string]*wire.Cycle{}}, map[string]string{}
 	for _, f := range result.Findings {
-		if f.Rule == hazard.Cycle {
+		if f.Rule == rule.Cycle.ID {
 			for _, address := range f.Addresses {
 				findingAt[address] = f.ID
 			}

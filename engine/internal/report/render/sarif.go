@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -95,10 +95,8 @@ func (l *sarifLog) add(rule string, severity wire.Severity, text string, main *w
 func sarifRule(id string) object {
 	words := strings.ReplaceAll(path.Base(id), "-", " ")
 	described := object{"id": id, "shortDescription": sarifMessage(strings.ToUpper(words[:1]) + words[1:])}
-	for _, rule := range hazard.Rules() {
-		if rule.ID == id {
-			described["fullDescription"], described["help"] = sarifMessage(rule.Doc), sarifMessage(rule.Signal+"\n\n"+rule.Remedy)
-		}
+	if r := rule.ByID(id); r != nil {
+		described["fullDescription"], described["help"] = sarifMessage(r.Doc.Problem), sarifMessage(r.Doc.Signal+"\n\n"+r.Doc.Remedy)
 	}
 	return described
 }

@@ -1,0 +1,144 @@
+// Package links works out which object holds which other object's identity, before an apply and after it.
+//
+// A link is an argument that holds the id, ARN or name of another object. It is found by provenance, where the value
+// was read from that object, and otherwise by comparing values. The package knows nothing of order or of hazards.
+package links
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Index holds the objects of one plan, for reading and searching. Its tables are built on first use.
+type Index struct {
+	Plan *change.Plan
+	// Before reads the objects as they are, and After as the configuration wants them.
+	Before, After *Side
+	// ByNode holds the changes and the plan-time reads of each resource.
+	ByNode map[*refgraph.Node][]*change.Change
+	// Objects are the managed objects that are not deposed. One that -target leaves out of the plan is a no-op that is not applied.
+	Objects []*change.Change
+
+	types        map[string]*facts.Type
+	providers    map[string]facts.Provider
+	dependencies map[*refgraph.Deps]map[addr.Resource]bool
+	// originsLeft is how many more origins of computed values may be listed in full.
+	originsLeft int
+}
+
+// NewIndex indexes the objects of a plan.
+func NewIndex(plan *change.Plan) *Index {
+	ix := &Index{
+		Plan: plan, ByNode: map[*refgraph.Node][]*change.Change{}, types: map[string]*facts.Type{}, providers: map[string]facts.Provider{},
+		dependencies: map[*refgraph.Deps]map[addr.Resource]bool{}, originsLeft: maxOriginsInAll,
+	}
+	ix.Before, ix.After = newSide(ix, true), newSide(ix, false)
+	for _, c := range slices.Concat(plan.Changes, plan.PlanTimeReads) {
+		ix.ByNode[c.Node] = append(ix.ByNode[c.Node], c)
+		if c.Addr.Mode == addr.Managed && c.Deposed == "" {
+			ix.Objects = append(ix.Objects, c)
+		}
+	}
+	if len(plan.Targets) > 0 || plan.IsImported() {
+		ix.addUntargeted()
+	}
+	return ix
+}
+
+// addUntargeted adds the existing objects that the plan has no change for, because -target leaves them out.
+func (ix *Index) addUntargeted() {
+	planned := map[addr.Instance]bool{}
+	for _, c := range ix.Objects {
+		if planned[c.Addr] = true; c.Prior != nil {
+			planned[c.Prior.Previous] = true
+		}
+	}
+	for _, object := range ix.Plan.Prior.Objects {
+		if node := ix.Plan.Graph.Resource(object.Addr.Resource()); node != nil && object.Deposed == "" && !planned[object.Addr] {
+			ix.Objects = append(ix.Objects, &change.Change{
+				Addr: object.Addr, Action: wire.NoOp, NotApplied: true, Node: node, Prior: object, Deps: object.Deps,
+			})
+		}
+	}
+}
+
+// FactsOf returns the facts about an object's type, or nil.
+func (ix *Index) FactsOf(c *change.Change) *facts.Type {
+	t, known := ix.types[c.Addr.Type]
+	if !known {
+		t = ix.Plan.Facts.Type(c.Addr.Type)
+		ix.types[c.Addr.Type] = t
+	}
+	return t
+}
+
+// ProviderFacts returns the facts about an object's provider.
+func (ix *Index) ProviderFacts(c *change.Change) facts.Provider {
+	name := facts.ProviderOf(c.Addr.Type)
+	p, known := ix.providers[name]
+	if !known {
+		p = ix.Plan.Facts.Provider(name)
+		ix.providers[name] = p
+	}
+	return p
+}
+
+// Kind returns the one name that the facts use for an object's type and its aliases: aws_lb for an aws_alb.
+func (ix *Index) Kind(c *change.Change) string {
+	if canonical := ix.FactsOf(c).Canonical(); canonical != "" {
+		return canonical
+	}
+	return c.Addr.Type
+}
+
+// Managed returns those of Objects that pass keep.
+func (ix *Index) Managed(keep func(*change.Change) bool) []*change.Change {
+	var kept []*change.Change
+	for _, c := range ix.Objects {
+		if keep(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// Lists reports whether a dependency list has a resource.
+func (ix *Index) Lists(deps *refgraph.Deps, resource addr.Resource) bool {
+	if deps != nil && ix.dependencies[deps] == nil {
+		ix.dependencies[deps] = map[addr.Resource]bool{}
+		for _, member := range deps.AllWithin(ix.Plan.Budget) {
+			ix.dependencies[deps][member] = true
+		}
+	}
+	return ix.dependencies[deps][resource]
+}
+
+// dependsOn reports whether an object's dependency list has the resource of another, at its address before or after a move.
+func (ix *Index) dependsOn(c, target *change.Change) bool {
+	return ix.Lists(c.Deps, target.Node.Addr) || target.Prior != nil && ix.Lists(c.Deps, target.Prior.Previous.Resource())
+}
+
+// Setting returns a setting of an object's provider configuration.
+func (ix *Index) Setting(c *change.Change, name string) Reading {
+	if v := ValueAt(ix.Plan.Settings[c.Node.Provider], name); IsSet(v) {
+		return Reading{v}
+	}
+	return nil
+}
+
+// ShareAPI reports whether some API knows of both objects, and so could refuse a step because of them.
+// Two terraform_data objects count, because people use them to stand in for real ones.
+func (ix *Index) ShareAPI(a, b *change.Change) bool {
+	return !ix.ProviderFacts(a).NoAPI && !ix.ProviderFacts(b).NoAPI || IsStandIn(a) && IsStandIn(b)
+}
+
+// IsStandIn reports whether an object is of the built-in type that stands in for real ones.
+func IsStandIn(c *change.Change) bool { return c.Addr.Type == "terraform_data" }
+
+// MaxChain bounds how far a cause or a value is followed through other objects.
+const MaxChain = 16

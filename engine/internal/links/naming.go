@@ -1,0 +1,167 @@
+package links
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+)
+
+// Naming says which arguments tell one real object of a type from another.
+type Naming struct {
+	Name  string
+	Scope []string
+	// Known says that this is a fact, and not a guess from how the arguments are called.
+	Known bool
+}
+
+// UniqueNaming returns the name that two objects of a type cannot share. A type that the facts list without one has none.
+func (ix *Index) UniqueNaming(c *change.Change) (Naming, bool) {
+	if unique, known := ix.FactsOf(c).Unique(); known {
+		return Naming{unique.Name, unique.Scope, true}, true
+	}
+	if ix.FactsOf(c).Listed() {
+		return Naming{}, false
+	}
+	args, attributes := ix.After.Bodies(c)
+	if args == nil {
+		args = attributes
+	}
+	guess := Naming{Name: ix.After.NameOf(c)}
+	if guess.Name == "" {
+		return Naming{}, false
+	}
+	if guess.Name == "metadata.name" {
+		guess.Scope = []string{"metadata.namespace"}
+	}
+	for _, key := range args.Keys() {
+		// A key or a path often counts only within something else, which any argument may give.
+		if key != guess.Name && (placesObject(key) || slices.Contains(handles, guess.Name) && !Describes(key) && !mentions(key)) {
+			guess.Scope = append(guess.Scope, key)
+		}
+	}
+	return guess, true
+}
+
+// IdentityNaming returns the arguments that say which real object an instance manages.
+func (ix *Index) IdentityNaming(c *change.Change) (Naming, bool) {
+	if identity := ix.FactsOf(c).Identity(); len(identity) > 0 {
+		return Naming{identity[0], identity[1:], true}, true
+	}
+	return ix.UniqueNaming(c)
+}
+
+// Comparer compares existing objects with planned ones.
+type Comparer struct {
+	*Index
+	// Renamed holds, for each new object that is taken to be an existing one at another address, that existing one. It may be nil.
+	Renamed map[*change.Change]*change.Change
+}
+
+// Argument compares an argument of an existing object with that of a planned one.
+func (s Comparer) Argument(old, planned *change.Change, path string) Likeness {
+	was, will := s.Before.Read(old, path), s.After.Read(planned, path)
+	if len(was) > 0 && len(will) > 0 {
+		if s.RenamedSource(will[0], was...) != nil {
+			return Same
+		}
+		return s.SpellingAt(planned, path).Compare(was, will)
+	}
+	set := slices.Concat(was, will)
+	fallback, hasDefault := s.FactsOf(planned).Default(path)
+	switch {
+	case len(set) == 0 || set.Is("false") || set.Is("default") || hasDefault && set.Is(strings.Trim(string(fallback), `"`)):
+		return Same
+	case hasDefault:
+		return Different
+	case len(will) > 0 && old.Prior.Args == nil && ValueAt(old.Prior.Stored, path) == nil:
+		return Undecided
+	case len(will) > 0 || IsSet(ValueAt(old.Prior.Args, path)) || s.FactsOf(planned).Cleared(path):
+		return Different
+	default:
+		return Same // The provider filled it in, and will again.
+	}
+}
+
+// SameObject compares the name of an existing object, and the scope in which that name is unique, with those of a planned one.
+func (s Comparer) SameObject(old, planned *change.Change, n Naming) Likeness {
+	if len(s.Before.Read(old, n.Name)) == 0 || len(s.After.Read(planned, n.Name)) == 0 {
+		return Different
+	}
+	result := s.Argument(old, planned, n.Name)
+	for _, path := range n.Scope {
+		result = min(result, s.Argument(old, planned, path))
+	}
+	if unique, _ := s.FactsOf(planned).Unique(); !unique.Global && Apart(s.Before, old, s.After, planned) {
+		return Different
+	}
+	return result
+}
+
+// RenamedSource returns the renamed object that an unknown value is copied from, provided that one of
+// the old values is the same attribute of that object at its old address. Otherwise it returns nil.
+func (s Comparer) RenamedSource(will *value.Value, was ...*value.Value) *change.Change {
+	origin, copied := will.Copied()
+	if !copied || !will.HasAfterApply() {
+		return nil
+	}
+	source := s.After.At(*origin.Instance)
+	old := s.Renamed[source]
+	if old == nil {
+		return nil
+	}
+	for _, v := range was {
+		if from, ok := v.Copied(); ok && from.Attribute == origin.Attribute && s.Before.At(*from.Instance) == old {
+			return source
+		}
+		if stored := s.Before.Read(old, origin.Attribute); len(stored) > 0 && Spelling(Verbatim).Compare(Reading{v}, stored) == Same {
+			return source
+		}
+	}
+	return nil
+}
+
+// KeepsName compares the unique name of a replacement's new object with that of the old one.
+func (ix *Index) KeepsName(c *change.Change) (Naming, Likeness) {
+	n, named := ix.UniqueNaming(c)
+	if !named {
+		return n, Different
+	}
+	return n, Comparer{Index: ix}.SameObject(c, c, n)
+}
+
+// Apart reports whether two objects of one provider are known to be in different accounts, projects or regions.
+func Apart(sideA *Side, a *change.Change, sideB *Side, b *change.Change) bool {
+	if facts.ProviderOf(a.Addr.Type) != facts.ProviderOf(b.Addr.Type) {
+		return false
+	}
+	scope, twoProviders := sideA.ProviderFacts(a).Scope, a.Node.Provider != b.Node.Provider
+	if len(scope) == 0 && twoProviders {
+		scope = []string{""} // Any setting may choose the account.
+	}
+	return slices.ContainsFunc(scope, func(name string) bool {
+		if sideA.FactsOf(a).Spans(name) || sideB.FactsOf(b).Spans(name) {
+			return false
+		}
+		var x, y Reading
+		if name != "" {
+			x, y = sideA.Read(a, name), sideB.Read(b, name)
+		}
+		// A type that lacks the argument may be global, so an argument is held against a setting only within one type.
+		if len(x)+len(y) == 0 || sideA.Kind(a) == sideA.Kind(b) {
+			unset := len(x)+len(y) == 0
+			if len(x) == 0 {
+				x = sideA.Setting(a, name)
+			}
+			if len(y) == 0 {
+				y = sideB.Setting(b, name)
+			}
+			if unset && len(x) != len(y) {
+				return true
+			}
+		}
+		return Conflict(Verbatim, x, y)
+	})
+}

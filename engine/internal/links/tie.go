@@ -1,0 +1,93 @@
+package links
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+)
+
+// Tie is what an argument holds, in a form that can be compared with another's: the objects, where they are in the plan, and hashes of the values.
+type Tie struct {
+	Objects []*change.Change
+	Values  []uint64
+}
+
+// TieAt returns what the argument at a path holds. A name and a longer id that ends in it have the same value.
+func (sd *Side) TieAt(c *change.Change, path string) Tie {
+	var t Tie
+	at := Leaf{Path: path, fullPath: path}
+	if link, known := sd.FactsOf(c).Link(path); known {
+		at.link = &link
+	}
+	for _, at.value = range flatten(sd.Read(c, path)) {
+		for _, h := range sd.held(c, at) {
+			t.Objects = append(t.Objects, h.Object)
+		}
+		if origin, copied := at.value.Copied(); copied && origin.Instance.Mode == addr.Data && sd.identifiesLookup(origin) {
+			t.Values = append(t.Values, value.String(origin.Instance.String()).Hash())
+		}
+		t.Add(at.value)
+	}
+	if v := ValueAt(c.Value, path); !sd.IsBefore && v != nil && v.HasAfterApply() {
+		t.Objects = append(t.Objects, sd.ReferredBy(c, path)...)
+	}
+	for _, object := range t.Objects {
+		if name := sd.NameOf(object); name != "" {
+			t.Add(sd.Read(object, name)...)
+		}
+	}
+	return t
+}
+
+// Add adds values to a tie.
+func (t *Tie) Add(values ...*value.Value) {
+	lastSegment := Spelling(func(s string) string { return LastOf(s, "/:") })
+	for _, v := range values {
+		if key, ok := lastSegment.Key(v); ok && !slices.Contains(t.Values, key) {
+			t.Values = append(t.Values, key)
+		}
+	}
+}
+
+// Join adds all that another tie holds.
+func (t *Tie) Join(other Tie) {
+	t.Objects, t.Values = append(t.Objects, other.Objects...), append(t.Values, other.Values...)
+}
+
+// IsEmpty reports whether the argument holds nothing.
+func (t *Tie) IsEmpty() bool { return len(t.Objects)+len(t.Values) == 0 }
+
+// Meets reports whether two arguments hold the same thing. Two objects of the plan that merely have the same name do not count.
+func (t *Tie) Meets(other Tie) bool {
+	if len(t.Objects) > 0 && len(other.Objects) > 0 {
+		return overlap(t.Objects, other.Objects)
+	}
+	return overlap(t.Values, other.Values)
+}
+
+func overlap[T comparable](a, b []T) bool {
+	return slices.ContainsFunc(a, func(x T) bool { return slices.Contains(b, x) })
+}
+
+// identifiesLookup reports whether an attribute of a data source stands for the object that it finds.
+func (ix *Index) identifiesLookup(origin value.Origin) bool {
+	return ix.identifies(&change.Change{Addr: *origin.Instance}, origin.Attribute)
+}
+
+// flatten returns the first few strings, numbers and unknowns in some values and the lists among them.
+func flatten(values []*value.Value) []*value.Value {
+	var leaves []*value.Value
+	for queue := slices.Clone(values); len(queue) > 0 && len(leaves) < MaxNamesakes; queue = queue[1:] {
+		switch v := queue[0]; {
+		case v.IsSequence():
+			for i := range min(v.Len(), MaxNamesakes) {
+				queue = append(queue, v.At(i))
+			}
+		case IsSet(v) && !v.IsMapping():
+			leaves = append(leaves, v)
+		}
+	}
+	return leaves
+}

@@ -1,0 +1,76 @@
+package result
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+func changes(a *analysis.Analysis) []wire.Change {
+	out := make([]wire.Change, len(a.Plan.Changes))
+	var node *refgraph.Node
+	var place *wire.Range
+	for i, c := range a.Plan.Changes {
+		if c.Node != node {
+			node, place = c.Node, a.Inputs.Place(c.Node.Range)
+		}
+		if place == nil && c.Prior != nil && c.Prior.Node != nil {
+			place = a.Inputs.PlaceBefore(c.Prior.Node.Range)
+		}
+		out[i] = wire.Change{
+			Address: c.Addr.String(), Action: c.Action, Deposed: c.Deposed, Range: place,
+			Importing: c.Importing, MayReplace: c.MayReplace(), NotApplied: c.NotApplied,
+		}
+		if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
+			out[i].PreviousAddress = c.Prior.Previous.String()
+		}
+		for _, cause := range c.Causes {
+			out[i].Causes = append(out[i].Causes, wireCause(a.Inputs, cause))
+		}
+	}
+	return out
+}
+
+func wireCause(in *analysis.Inputs, cause change.Cause) wire.Cause {
+	out := wire.Cause{Kind: cause.Kind, Text: cause.Text, Range: in.Place(cause.Range)}
+	if d := cause.Difference; d != nil {
+		out.Argument, out.Replaces = d.Path, d.Effect.String()
+	}
+	for _, from := range cause.From {
+		out.From = append(out.From, from.String())
+	}
+	for _, edit := range cause.Edits {
+		out.Edits = append(out.Edits, wire.Note{Text: edit.Text, Range: in.Place(edit.Range)})
+	}
+	return out
+}
+
+func assumptions(a *analysis.Analysis) []wire.Assumption {
+	out := []wire.Assumption{}
+	add := func(assumption *change.Assumption) {
+		out = append(out, wire.Assumption{
+			Kind: assumption.Kind, Text: assumption.Text, Remedy: assumption.Remedy, Range: a.Inputs.Place(assumption.Range),
+			Addresses: list(assumption.Addresses), Inputs: list(assumption.Inputs),
+		})
+	}
+	for _, assumption := range a.Inputs.Assumptions {
+		add(assumption)
+	}
+	for _, assumption := range a.Plan.Assumptions {
+		add(assumption)
+	}
+	if len(a.Apply.Unordered) > 0 {
+		unordered := &change.Assumption{
+			Kind: "provider-loop",
+			Text: "Ordering these destroys before another provider's steps would make a loop, so the real tool drops that order. " +
+				"Where it could drop more than one edge, its choice varies from run to run.",
+			Remedy: "Destroy them in an apply of their own to be sure of the order.",
+		}
+		for _, c := range a.Apply.Unordered {
+			unordered.Addresses = append(unordered.Addresses, c.Addr.String())
+		}
+		add(unordered)
+	}
+	return out
+}

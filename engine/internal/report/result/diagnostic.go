@@ -1,0 +1,121 @@
+package result
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+const (
+	maxDiagnostics  = 200
+	maxSnippetBytes = 240
+)
+
+// diagnostics returns the errors and then the warnings, each in source order.
+func diagnostics(a *analysis.Analysis, more hcl.Diagnostics, cycles []wire.Cycle) []wire.Diagnostic {
+	in := a.Inputs
+	out := []wire.Diagnostic{}
+	secrets := a.Plan.Config.Secrets()
+	current := slices.Concat(in.Diagnostics, a.Diagnostics, more)
+	for _, d := range tidy(current) {
+		out = append(out, wireDiagnostic(d, in.Files, in.Place, secrets))
+	}
+	for _, d := range tidy(in.BeforeDiagnostics) {
+		// The previous configuration's sensitive variables are not known here, so it gets no snippets.
+		before := wireDiagnostic(d, nil, in.PlaceBefore, nil)
+		before.Detail = strings.TrimSpace("In the previous configuration: " + before.Detail)
+		out = append(out, before)
+	}
+	for _, cycle := range cycles {
+		out = append(out, cycleDiagnostic(cycle))
+	}
+	slices.SortStableFunc(out, func(x, y wire.Diagnostic) int { return strings.Compare(string(x.Severity), string(y.Severity)) })
+	return out
+}
+
+// tidy sorts diagnostics, drops repeats, and keeps a bounded number. One about a limit comes first.
+func tidy(diags hcl.Diagnostics) hcl.Diagnostics {
+	diags = slices.Clone(diags)
+	rank := func(d *hcl.Diagnostic) int {
+		if limit.Reported(d) {
+			return 0
+		}
+		return int(d.Severity)
+	}
+	slices.SortStableFunc(diags, func(x, y *hcl.Diagnostic) int {
+		if c := rank(x) - rank(y); c != 0 {
+			return c
+		}
+		return diag.Compare(x, y)
+	})
+	diags = slices.CompactFunc(diags, func(x, y *hcl.Diagnostic) bool {
+		return diag.Compare(x, y) == 0 && x.Summary == y.Summary && (x.Subject != nil || x.Detail == y.Detail)
+	})
+	if more := len(diags) - maxDiagnostics; more > 0 {
+		return append(diags[:maxDiagnostics], diag.Warningf("more-diagnostics", hcl.Range{}, "More problems", "%d more are not shown.", more))
+	}
+	return diags
+}
+
+func wireDiagnostic(d *hcl.Diagnostic, files *source.Tree, place func(hcl.Range) *wire.Range, secrets []hcl.Range) wire.Diagnostic {
+	extra := diag.Of(d)
+	out := wire.Diagnostic{ID: extra.ID, Severity: wire.Error, Summary: d.Summary, Detail: d.Detail}
+	if d.Severity == hcl.DiagWarning {
+		out.Severity = wire.Warning
+	}
+	for _, note := range extra.Related {
+		out.Related = append(out.Related, wire.Note{Text: note.Text, Range: place(note.Range)})
+	}
+	if d.Subject == nil {
+		return out
+	}
+	at := *d.Subject
+	out.Range = place(at)
+	onSecretLine := slices.ContainsFunc(secrets, func(secret hcl.Range) bool {
+		return secret.Filename == at.Filename && secret.Start.Line <= at.Start.Line && at.Start.Line <= secret.End.Line
+	})
+	if files != nil && !extra.NoSnippet && !onSecretLine && source.IsConfiguration(at.Filename[strings.LastIndexByte(at.Filename, '/')+1:]) {
+		text, _ := files.Text(at.Filename)
+		out.Snippet = lineAt(text, at.Start.Byte)
+	}
+	return out
+}
+
+// lineAt returns the line that holds a byte, or "" when it is too long to be of use.
+func lineAt(text []byte, offset int) string {
+	offset = max(0, min(offset, len(text)))
+	line, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:offset], '\n')+1:], []byte("\n"))
+	if len(line) > maxSnippetBytes {
+		return ""
+	}
+	return strings.ToValidUTF8(string(line), "\uFFFD")
+}
+
+func cycleDiagnostic(cycle wire.Cycle) wire.Diagnostic {
+	const maxNamed = 12
+	out := wire.Diagnostic{ID: "cycle", Severity: wire.Error, Summary: "Cycle"}
+	var names []string
+	for _, hop := range cycle.Hops[:min(len(cycle.Hops), maxNamed)] {
+		names = append(names, hop.Before)
+		if out.Range == nil {
+			out.Range = hop.Reason.Range
+		}
+	}
+	if len(cycle.Hops) > maxNamed {
+		names = append(names, "...")
+	}
+	if len(names) > 0 {
+		names = append(names, names[0])
+	}
+	out.Detail = fmt.Sprintf("Each of these must come before the next, so the %s cannot run: %s.", cycle.Graph, strings.Join(names, " -> "))
+	return out
+}

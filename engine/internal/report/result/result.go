@@ -1,0 +1,67 @@
+// Package result turns what the stages found into a wire.Result. Typed steps, changes and findings become strings here.
+package result
+
+import (
+	"cmp"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Found is what the stages have found in one request.
+type Found struct {
+	Analysis *analysis.Analysis
+	// Apply and Refresh are in the order that the request asks for: the real one or the safe one.
+	Apply, Refresh *order.Graph
+	Findings       []*hazard.Finding
+	// Fixes searches for the fixes of each finding. It is called only if the budget holds.
+	Fixes func() [][]wire.Fix
+	// CommentWarnings are about ignore comments that have no effect.
+	CommentWarnings hcl.Diagnostics
+}
+
+// Build returns the result, and charges the request's budget for its size.
+func Build(found Found) *wire.Result {
+	a := found.Analysis
+	out := &wire.Result{
+		FormatVersion: wire.FormatVersion,
+		Engine:        a.Plan.Dialect.Engine,
+		EngineVersion: a.Plan.Dialect.Version,
+		Order:         cmp.Or(a.Inputs.Options.Order, wire.RealOrder),
+		Changes:       changes(a),
+		Graph:         found.Apply.Wire(),
+		Refresh:       found.Refresh.Wire(),
+		Cycles:        list(a.Cycles),
+		Findings:      []wire.Finding{},
+		Assumptions:   assumptions(a),
+		Needs:         list(a.Inputs.Needs()),
+	}
+	fuel := fuelToWrite(out)
+	a, withinBudget := a.Charge(fuel)
+	switch {
+	case withinBudget:
+		// Past the budget a search may have stopped short, so findings are given only within it.
+		for i, fixes := range found.Fixes() {
+			out.Findings = append(out.Findings, found.Findings[i].Wire(fixes))
+		}
+	case a.Inputs.Budget.TotalSteps.Check(fuel) != nil:
+		// The result is too large by itself, so it holds only the error.
+		empty := new(order.Graph).Wire()
+		out.Changes, out.Graph, out.Refresh = []wire.Change{}, empty, empty
+		out.Cycles, out.Assumptions = []wire.Cycle{}, []wire.Assumption{}
+	}
+	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, found.CommentWarnings, out.Cycles)
+	return out
+}
+
+// list returns a slice that JSON writes as a list even when it is empty.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

@@ -1,0 +1,203 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/fix/edit"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// What it costs to cut one reference of a loop, the cheapest first.
+const (
+	// cutOrder is a depends_on, which carries no value.
+	cutOrder = iota
+	// cutConstant reads a value that the configuration gives.
+	cutConstant
+	// cutPart is in an argument that the provider offers as a resource too.
+	cutPart
+	// cutRule is in a policy, a rule or the like, which providers often offer as a resource.
+	cutRule
+	cutArgument
+	cutValue
+	// cutForeign is in a file that is not the user's to edit.
+	cutForeign
+)
+
+// separable are the last words of the arguments that cost cutRule.
+var separable = []string{
+	"policy", "policies", "rule", "rules", "ingress", "egress", "route", "routes", "member", "members", "permission", "permissions", "notification",
+}
+
+// partType returns the type that would stand for the argument behind an edge: aws_s3_bucket_policy for the policy of a bucket.
+func partType(edge *refgraph.Edge) string { return edge.After.Addr.Type + "_" + edge.Argument }
+
+// cut is a reference on a loop, with what it costs to take it out.
+type cut struct {
+	*refgraph.Edge
+	cost int
+}
+
+// maxCuts bounds the references or steps of a loop that are weighed.
+const maxCuts = 64
+
+// possibleCuts returns the references of a loop that are written in the source, the cheapest to cut first.
+func possibleCuts(t *fix.Task) []cut {
+	var cuts []cut
+	for _, edge := range loopOf(t.First()).references {
+		if edge.Rule != refgraph.Reference && edge.Rule != refgraph.DependsOn && edge.Rule != refgraph.Repetition || len(cuts) == maxCuts {
+			continue
+		}
+		l, r := cut{edge, cutValue}, edge.After.Resource
+		switch {
+		case !t.Draft().CanEdit(edge.Range.Filename):
+			l.cost = cutForeign
+		case edge.Rule == refgraph.DependsOn:
+			l.cost = cutOrder
+		case r == nil:
+		case constants(t, edge) != nil:
+			l.cost = cutConstant
+		case t.Plan.Facts.Type(partType(edge)).Listed():
+			l.cost = cutPart
+		case slices.Contains(separable, edge.Argument[strings.LastIndexByte(edge.Argument, '_')+1:]):
+			l.cost = cutRule
+		default:
+			l.cost = cutArgument
+		}
+		cuts = append(cuts, l)
+	}
+	slices.SortStableFunc(cuts, func(a, b cut) int { return a.cost - b.cost })
+	return cuts
+}
+
+// constants returns, for each reference behind an edge between resources, the expression that it reads.
+// It returns nil unless they all read arguments that are made of constants and variables.
+func constants(t *fix.Task, edge *refgraph.Edge) map[hcl.Range]config.Expr {
+	if edge.Before.Resource == nil {
+		return nil
+	}
+	var found map[hcl.Range]config.Expr
+	for _, ref := range edit.References(edit.Expressions(edge.After.Resource.Body)...) {
+		if edge.After.Module.Target(&ref) != edge.Before {
+			continue
+		}
+		path := edit.AttributeNames(ref)
+		arguments := edit.ArgumentsAt(edge.Before, strings.Join(path, "."))
+		if len(ref.Rest) != 1 || len(arguments) != 1 || arguments[0].Within != nil ||
+			slices.ContainsFunc(edit.References(arguments[0].Expr), func(inner eval.Ref) bool { return inner.Kind != eval.Var && inner.Kind != eval.Local }) {
+			return nil
+		}
+		if found == nil {
+			found = map[hcl.Range]config.Expr{}
+		}
+		found[hcl.RangeBetween(ref.Range, ref.Rest[0].SourceRange())] = arguments[0].Expr
+	}
+	return found
+}
+
+// cutReference cuts a reference that carries no value, or only one that the configuration already has.
+func cutReference(t *fix.Task) []*fix.Candidate {
+	var variants []*fix.Candidate
+	for _, l := range possibleCuts(t) {
+		d := t.Draft()
+		switch {
+		case len(variants) == fix.MaxVariants:
+		case l.cost == cutOrder:
+			edit.Block(d, l.After).DropDependsOn(l.Range)
+			variants = append(variants, t.Edit(d, "Take "+t.Text(l.Range)+" out of the depends_on of "+l.After.Name,
+				"This is the cheapest link to cut: it carries no value."))
+		case l.cost == cutConstant:
+			for rng, expr := range constants(t, l.Edge) {
+				d.Replace(inline(t, rng, expr))
+			}
+			variants = append(variants, t.Edit(d, "Give "+l.After.Name+" the value that it reads from "+l.Before.Name,
+				"This is the cheapest link to cut: the value is in the configuration. A local value can hold it for both."))
+		}
+	}
+	return variants
+}
+
+// splitApply makes one change of a loop of steps in an apply of its own.
+func splitApply(t *fix.Task) []*fix.Candidate {
+	var onLoop []addr.Instance
+	for _, hop := range loopOf(t.First()).steps {
+		onLoop = append(onLoop, hop.Before.Addr)
+	}
+	slices.SortFunc(onLoop, func(a, b addr.Instance) int { return strings.Compare(a.String(), b.String()) })
+	onLoop = slices.Compact(onLoop)
+	var members []*change.Change
+	for _, instance := range onLoop[:min(len(onLoop), maxCuts)] {
+		if c := t.Plan.Current(instance); c != nil {
+			members = append(members, c)
+		}
+	}
+	// -target takes along all that its target waits for, so the one that waits for least is tried first.
+	rank := evaluationRanks(t.Plan)
+	slices.SortStableFunc(members, func(a, b *change.Change) int { return cmp.Compare(rank[a.Node], rank[b.Node]) })
+	members = fix.PerBlock(members)
+	var variants []*fix.Candidate
+	for _, member := range members[:min(len(members), fix.MaxVariants)] {
+		changes := slices.DeleteFunc(slices.Clone(t.ByNode[member.Node]), func(c *change.Change) bool { return c.Action == wire.NoOp })
+		variants = append(variants, t.ApplyFirst(changes, cheapestHop(t)))
+	}
+	return variants
+}
+
+// keepStoredDependencies skips the refresh, which is what closes some loops of steps.
+func keepStoredDependencies(t *fix.Task) []*fix.Candidate {
+	if loopOf(t.First()).steps == nil {
+		return nil
+	}
+	return skipRefresh(t, "It is the refresh that adds the new dependencies to those in state.")
+}
+
+// cheapestHop names the hop to cut in a loop of steps. A dependency that only state records goes with the next apply of its object.
+func cheapestHop(t *fix.Task) string {
+	hops := loopOf(t.First()).Hops
+	if len(hops) == 0 {
+		return ""
+	}
+	hop := hops[max(0, slices.IndexFunc(hops, func(hop wire.Edge) bool { return hop.Reason.State != "" }))]
+	if i := slices.IndexFunc(loopOf(t.First()).steps, func(hop order.Hop) bool { return isStale(t, hop) }); i >= 0 {
+		hop = hops[i]
+	}
+	return "The cheapest link to cut is the one that puts " + hop.Before + " before " + hop.After + "."
+}
+
+// isStale reports whether a hop comes from a dependency that state has and the configuration no longer does.
+func isStale(t *fix.Task, hop order.Hop) bool {
+	dependent, err := addr.ParseInstance(hop.Why.Reasons()[0].State)
+	if err != nil || t.Plan.Current(dependent) == nil {
+		return false
+	}
+	dependency := hop.Before
+	if dependency.Addr == dependent && dependency.Deposed == "" {
+		dependency = hop.After
+	}
+	return dependency.Deposed == "" && !slices.Contains(t.Plan.Current(dependent).Node.Deps.AllWithin(t.Budget), dependency.Addr.Resource())
+}
+
+// inline returns the edit that puts an expression in the place of a reference.
+func inline(t *fix.Task, reference hcl.Range, expr config.Expr) (hcl.Range, string) {
+	text, interpolation := t.Text(expr.Range()), reference
+	interpolation.Start.Byte, interpolation.End.Byte = max(0, reference.Start.Byte-len("${")), reference.End.Byte+len("}")
+	_, isLiteral := edit.Literal(expr)
+	switch {
+	case isLiteral && t.Text(interpolation) == "${"+t.Text(reference)+"}" && strings.HasPrefix(text, `"`) && !strings.ContainsAny(text, `\$%`):
+		return interpolation, strings.Trim(text, `"`)
+	case !isLiteral && strings.Contains(text, " "):
+		return reference, "(" + text + ")"
+	default:
+		return reference, text
+	}
+}

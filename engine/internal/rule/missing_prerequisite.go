@@ -1,0 +1,225 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/fix/edit"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/links"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/order/safe"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var missingPrerequisite = &Rule{
+	ID: "missing-prerequisite",
+	Doc: Doc{
+		Brief: "An object does not wait for a policy, permission or API that it needs",
+		Problem: "An object needs a third resource that it has no reason to mention: a role's policy, an enabled API, a permission, a listener. " +
+			"It fails on create, or hangs on destroy.",
+		Signal:  "The facts know the pair of types, the two are tied to the same role, project, vault or target, and no path orders them.",
+		NotWhen: "A path exists; the prerequisite exists already or is not in the configuration; or it serves another object or refers to Y itself.",
+		Severity: "`error` when the facts say that it always fails. `warning` when it fails only in some set-ups. " +
+			"`info` when Y already waits for another policy of the same role, or plan JSON hides a local value that may give the order.",
+		Remedy:  "Add `depends_on` to Y, or to the module output that Y reads.",
+		Example: missingPrerequisiteExample,
+	},
+	Requires: hazard.WholeOrder,
+	Find:     findMissingPrerequisite,
+	GroupBy:  hazard.BySubjectAndTarget,
+	Describe: describeMissingPrerequisite,
+	Order:    eachPairing(orderPrerequisite),
+	Remedy: fix.Remedy{
+		Strategies: []fix.Strategy{
+			{Propose: delayOutput},
+			{Propose: dependOn},
+			{Propose: applyTargetsFirst, Joint: true},
+			{Propose: deleteSubjectsFirst, Joint: true},
+		},
+		Advise: adviseWaiting,
+	},
+}
+
+// prerequisiteSearch looks for unmet prerequisites: on the After side among the creates and updates, and on the Before side among the deletes.
+type prerequisiteSearch struct {
+	*links.Side
+	search    *hazard.Search
+	suppliers map[*facts.Need]*suppliers
+}
+
+// findMissingPrerequisite matches each Subject with a Target that it needs and is not ordered against. Both are written, or both are deleted.
+// Path is the argument that ties the two, and Via the object that it holds, if that is in the plan. The Evidence is the fact.
+func findMissingPrerequisite(s *hazard.Search) []*hazard.Match {
+	var matches []*hazard.Match
+	for _, sd := range []*links.Side{s.After, s.Before} {
+		n := &prerequisiteSearch{sd, s, map[*facts.Need]*suppliers{}}
+		for _, c := range s.Managed(n.acts) {
+			needs := s.FactsOf(c).Needs()
+			for i := range needs {
+				for _, path := range needs[i].Through {
+					if n.applies(c, &needs[i], path) {
+						matches = append(matches, n.unmet(c, &needs[i], path)...)
+					}
+				}
+			}
+		}
+	}
+	return matches
+}
+
+func (n *prerequisiteSearch) acts(c *change.Change) bool {
+	if n.IsBefore {
+		return deletes(c)
+	}
+	return writes(c)
+}
+
+func (n *prerequisiteSearch) applies(c *change.Change, need *facts.Need, path string) bool {
+	unset := func(when string) bool { return len(n.Read(c, when)) == 0 }
+	return (n.IsBefore && need.OnDestroy || !n.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(need.When, unset)
+}
+
+// unmet returns the prerequisites that race with an object.
+func (n *prerequisiteSearch) unmet(c *change.Change, need *facts.Need, path string) []*hazard.Match {
+	all := n.suppliersOf(need)
+	if len(all.byValue)+len(all.byObject) == 0 {
+		return nil
+	}
+	own := n.tieOrSetting(c, path, need)
+	var via *change.Change
+	if len(own.Objects) > 0 {
+		via = own.Objects[0]
+	}
+	if need.Then != "" {
+		var next links.Tie
+		for _, object := range own.Objects {
+			next.Join(n.TieAt(object, need.Then))
+		}
+		own = next
+	}
+	tied, sure := n.forCaller(need, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !n.serves(p, c, need) }))
+	var matches []*hazard.Match
+	met, waits := false, false
+	for _, p := range tied {
+		switch {
+		case n.inTime(p.Object, c):
+			met, waits = true, waits || n.search.Order.Ordered(n.step(p.Object), n.step(c))
+		case n.search.HasRoomFor(p.Object, matches == nil) && !n.search.Order.Ordered(n.step(p.Object), n.step(c)):
+			matches = append(matches, &hazard.Match{Subject: c, Target: p.Object, Via: via, Path: path, Attribute: p.Attribute, Evidence: need})
+		}
+	}
+	// With several targets in one argument, a prerequisite of one says nothing about the others.
+	if met && need.Any && len(own.Objects) <= 1 {
+		return nil
+	}
+	var kept []*hazard.Match
+	for _, m := range matches {
+		// Whoever ordered it after some of them has most likely picked those that matter.
+		m.Certain, m.Harmless = sure && !met && !need.Possible, waits && !need.Any
+		if n.search.RecordPair(m.Target, kept == nil) {
+			kept = append(kept, lowerIfUnsure(n.search, m))
+		}
+	}
+	return kept
+}
+
+func (n *prerequisiteSearch) step(c *change.Change) order.Step {
+	if n.IsBefore {
+		return order.DestroyStep(c)
+	}
+	return order.WriteStep(c)
+}
+
+// inTime reports whether a prerequisite is there for as long as an object's step needs it.
+func (n *prerequisiteSearch) inTime(p, c *change.Change) bool {
+	if n.IsBefore {
+		return !deletes(p) || n.search.Order.Precedes(order.DestroyStep(c), order.DestroyStep(p))
+	}
+	pending := creates(p) || updates(p) && slices.ContainsFunc(p.Differences, func(d diff.Difference) bool { return d.Want != nil && d.Want.HasAfterApply() })
+	return !pending || n.search.Order.Precedes(order.WriteStep(p), order.WriteStep(c))
+}
+
+func describeMissingPrerequisite(s *hazard.Search, m *hazard.Match) hazard.Description {
+	user, needed := m.Subject.Name(), m.Target.Name()
+	prerequisite := m.Evidence.(*facts.Need).Name
+	outcome := either(m.Certain, "fails", "may fail")
+	d := hazard.Description{
+		Summary: user + " does not wait for " + needed + ", which it " + either(m.Certain, "needs", "may need"),
+		Detail: user + " needs " + prerequisite + ", and " + needed + " is tied to it through " + m.Path +
+			". Nothing orders the two, so it " + outcome + " if it starts first." + orderCaveat(s, m),
+		Steps:   []order.Step{order.WriteStep(m.Target), order.WriteStep(m.Subject)},
+		FailsAt: []order.Step{order.WriteStep(m.Subject)},
+		Related: []wire.Note{s.Note(m.Target, m.Attribute, needed+" is the prerequisite.")},
+	}
+	if deletes(m.Subject) {
+		d.Summary = needed + " may be deleted while " + user + " still needs it"
+		d.Detail = user + " needs " + prerequisite + " until it is gone, and " + needed + " is tied to it through " + m.Path +
+			". Nothing orders the two deletes, so its own " + outcome + " or hangs if it comes last." + orderCaveat(s, m)
+		d.Steps, d.FailsAt = []order.Step{order.DestroyStep(m.Subject), order.DestroyStep(m.Target)}, []order.Step{order.DestroyStep(m.Subject)}
+	}
+	if m.Harmless && !s.HidesOrder(m.Subject) {
+		d.Detail += " It is ordered against another of them, which may be all that it needs."
+	}
+	return d
+}
+
+func orderPrerequisite(b *safe.Builder, p pairing) {
+	if p.match.Subject.Action == wire.Delete {
+		destroySubjectsFirst(b, p)
+	} else {
+		waitForTargets(b, p)
+	}
+}
+
+// delayOutput adds Target to the depends_on of the output through which Subject reads Target's module.
+// That holds back every user of the output, and nothing else.
+func delayOutput(t *fix.Task) []*fix.Candidate {
+	subject, target := t.First().Subject.Node, t.First().Target.Node
+	if subject.Resource == nil || target.Resource == nil || target.Module.Path.Contains(subject.Module.Path) {
+		return nil
+	}
+	var tied []bool
+	if via := t.First().Via; via != nil {
+		tied = t.Downstream(via.Node)
+	}
+	var variants []*fix.Candidate
+	seen := map[*refgraph.Node]bool{}
+	for queue := []*refgraph.Node{subject}; len(queue) > 0 && len(variants) < fix.MaxVariants; queue = queue[1:] {
+		for _, arc := range t.Plan.Graph.Waits[queue[0].ID] {
+			node := arc.Label.Before
+			if seen[node] || arc.Label.Rule != refgraph.Reference || node.Kind == refgraph.Resource || tied != nil && !tied[node.ID] {
+				continue
+			}
+			seen[node], queue = true, append(queue, node)
+			if node.Kind == refgraph.Output && node.Module == target.Module {
+				d := t.Draft()
+				edit.Block(d, node).AddDependsOn(target.Addr.Block.String())
+				variants = append(variants, t.Edit(d, "Add "+target.Addr.Block.String()+" to the depends_on of "+node.Name, ""))
+			}
+		}
+	}
+	return variants
+}
+
+var missingPrerequisiteExample = Example{
+	After: `
+resource "aws_iam_role" "service" {
+  name_prefix = "service-"
+}
+
+resource "aws_iam_role_policy" "balance" {
+  role   = aws_iam_role.service.id
+  policy = "{}"
+}
+
+resource "aws_ecs_service" "web" {
+  name     = "web"
+  iam_role = aws_iam_role.service.arn
+}
+`,
+}

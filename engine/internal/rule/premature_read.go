@@ -1,0 +1,170 @@
+package rule
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/fix/edit"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/links"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/order/safe"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var prematureRead = &Rule{
+	ID: "premature-read",
+	Doc: Doc{
+		Brief:    "A lookup runs before its object is created",
+		Problem:  "A data source is read during the plan, before the same configuration creates what it looks for.",
+		Signal:   "Its arguments are known, and match the name or tags of a new resource. A direct reference to that resource delays the read; one that passes through a variable or a local value does not.",
+		NotWhen:  "The read is delayed; the object exists already; another argument rules it out; or the two are in different parents, regions or accounts.",
+		Severity: "`error` when the facts say how the data source finds its object, and it asks for a name. Otherwise `warning`.",
+		Remedy:   "Pass the resource's attributes and delete the lookup. Otherwise add `depends_on` to the data source.",
+		Example:  prematureReadExample,
+	},
+	Requires: hazard.AllChanges,
+	Find:     findPrematureRead,
+	GroupBy:  hazard.BySubjectAndTarget,
+	Describe: describePrematureRead,
+	Order:    readDuringApply,
+	Remedy: fix.Remedy{
+		Strategies: []fix.Strategy{{Propose: dropDataSource}, {Propose: dependOn}, {Propose: applyTargetsFirst, Joint: true}},
+		Advise:     adviseReadingResource,
+	},
+}
+
+// findPrematureRead matches each data source that is read during the plan, and whose Path equals the Attribute of a Target that the apply creates.
+func findPrematureRead(s *hazard.Search) []*hazard.Match {
+	if s.Plan.ImportedPlanSucceeded() || !slices.ContainsFunc(s.Objects, writes) {
+		return nil
+	}
+	var matches []*hazard.Match
+	for _, c := range s.Plan.PlanTimeReads {
+		lookup, known := s.LookupOf(c)
+		for _, path := range slices.Sorted(maps.Keys(lookup.By)) {
+			found := s.After.FoundBy(c, lookup, path)
+			if len(found) == 0 {
+				continue
+			}
+			if sendsNewValue(found[0], lookup.By[path]) && len(s.Before.FoundBy(c, lookup, path)) == 0 && !s.Plan.WasRead(c) {
+				// Objects outside the configuration may well have any tag but a name.
+				singled := path != "tags" || links.ValueAt(c.Args, "tags.Name") != nil || links.ValueAt(links.FiltersOf(c.Args), "tags.Name") != nil
+				matches = append(matches, &hazard.Match{
+					Subject: c, Target: found[0], Path: path, Attribute: lookup.By[path], Certain: known && singled && !mayNotExist(c) && !mayNotExist(found[0]),
+				})
+			}
+			break
+		}
+	}
+	return matches
+}
+
+func describePrematureRead(s *hazard.Search, m *hazard.Match) hazard.Description {
+	lookup, object := m.Subject.Name(), m.Target.Name()
+	outcome := "If the lookup fails when it finds nothing, so does the plan."
+	switch {
+	case m.Certain:
+		outcome = "The lookup finds nothing, and the plan fails."
+	case links.Singular(m.Subject.Addr.Type) != m.Subject.Addr.Type && s.Kind(m.Subject) != s.Kind(m.Target):
+		outcome = "Its result leaves that object out until the next plan."
+	}
+	return hazard.Description{
+		Summary: lookup + " looks for " + object + " before it exists",
+		Detail: lookup + " is read during the plan, because its arguments are known and it names no resource with a pending change. It selects " +
+			object + " by " + m.Path + ", which that object gets only in the apply. " + outcome,
+		Steps:   []order.Step{order.WriteStep(m.Target)},
+		Related: []wire.Note{s.Note(m.Target, m.Attribute, object+" is what it looks for.")},
+	}
+}
+
+// readDuringApply moves the read into the apply: after what it looks for, and before what uses its result.
+func readDuringApply(b *safe.Builder, f *hazard.Finding) {
+	var constraints []*safe.Constraint
+	var reads []order.Step
+	for _, m := range f.Matches {
+		if created, read := safe.Writers(m.Target), safe.Steps(wire.OpRead, m.Subject); len(created) > 0 {
+			text := m.Subject.Name() + " looks for " + m.Target.Name() + ", so it waits for it."
+			constraints, reads = append(constraints, b.Constraint(sourceOf(f, m), safe.Dependency, created, read, text)), append(reads, read...)
+		}
+	}
+	dataSource := f.Matches[0].Subject.Node
+	var users []*change.Change
+	listsIt := map[*refgraph.Deps]bool{}
+	for _, node := range b.Plan.Graph.Nodes {
+		if b.Plan.Budget.SpendOutside(1) == nil && refgraph.Fold(node.ApplyDeps, listsIt, func(set *refgraph.Deps) bool {
+			return slices.Contains(set.Members, dataSource.Addr) || slices.ContainsFunc(set.Parts, func(part *refgraph.Deps) bool { return listsIt[part] })
+		}) {
+			users = append(users, b.Instances(node)...)
+		}
+	}
+	text := "It depends on " + dataSource.Name + ", which is now read during the apply."
+	b.Require(append(constraints, b.Constraint(sourceOf(f, f.Matches[0]), safe.Dependency, reads, safe.Writers(users...), text)))
+}
+
+// identifiers are the attributes that a data source and its resource are taken to have in common.
+var identifiers = []string{"id", "arn", "self_link"}
+
+// dropDataSource reads the attributes from the resource itself, and deletes the data source.
+func dropDataSource(t *fix.Task) []*fix.Candidate {
+	m := t.First()
+	lookup, target := m.Subject.Node, m.Target
+	if len(t.Matches) > 1 || m.Subject.Addr.Key.Kind != addr.NoKey || target.Node.Resource == nil || lookup.Resource.Check != nil {
+		return nil
+	}
+	d, exprs := t.Draft(), map[string]string{}
+	for _, ref := range edit.Uses(lookup.Module, func(ref *eval.Ref) bool { return lookup.Module.Target(ref) == lookup }) {
+		if len(ref.Rest) == 0 {
+			return nil
+		}
+		// With no schema, the resource is known to have only what it sets.
+		step, ok := ref.Rest[0].(hcl.TraverseAttr)
+		if !ok || !slices.Contains(identifiers, step.Name) && len(edit.ArgumentsAt(target.Node, step.Name)) == 0 {
+			return nil
+		}
+		if exprs[step.Name] == "" {
+			p := edit.RoutedValue{
+				Expr: target.Addr.Block.String() + target.Addr.Key.String() + "." + step.Name,
+				From: target.Node.Module, At: target.Addr.Module, Name: edit.ValueName(target.Addr.Type, step.Name), Type: "any",
+			}
+			if slices.Contains(identifiers, step.Name) || links.StringAt(target.Args, step.Name) != "" {
+				p.Type = "string"
+			}
+			exprs[step.Name] = edit.Route(d, p, lookup.Module)
+		}
+		d.Replace(hcl.RangeBetween(ref.Range, step.SrcRange), exprs[step.Name])
+	}
+	d.Remove(lookup.Resource.Whole)
+	return fix.One(t.Edit(d, "Read from "+target.Node.Name+" itself, and delete "+lookup.Name, "").Altering(lookup.Addr))
+}
+
+func adviseReadingResource(t *fix.Task) fix.Advice {
+	dataSource, resource := blockNames(t)
+	return fix.Advice{
+		Title: "Read from " + resource + " itself, and delete " + dataSource,
+		How:   "Or give the data source a depends_on, so that it is read during the apply.",
+	}
+}
+
+var prematureReadExample = Example{
+	After: `
+variable "name" {
+  default = "app"
+}
+
+resource "aws_iam_role" "app" {
+  name = var.name
+}
+
+data "aws_iam_role" "app" {
+  name = var.name
+}
+`,
+}

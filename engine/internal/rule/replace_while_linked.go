@@ -1,0 +1,167 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/links"
+	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+var replaceWhileLinked = &Rule{
+	ID: "replace-while-linked",
+	Doc: Doc{
+		Brief:   "A replacement deletes an object that is in use",
+		Problem: "A replacement deletes the old object first, while another object still holds it.",
+		Signal:  "X is replaced destroy-first. Y holds its id, ARN or name, perhaps through another resource, and is not replaced itself.",
+		NotWhen: "The edit is made in place; Y is replaced or deleted too; X is create-first, by its own setting or an inherited one; or the facts say that the delete is allowed.",
+		Severity: "`error` when the facts say that the delete is refused or takes Y with it, and otherwise `warning`. " +
+			"It is also a `warning` when no fact settles whether an edit to a name, place, image, port or the like replaces X.",
+		Remedy: "Set `create_before_destroy` together with a name that changes. Where the name must stay, " +
+			"unlink, replace and link again in separate applies.",
+		Example: replaceWhileLinkedExample,
+	},
+	Requires: hazard.AllChanges,
+	Find:     findReplaceWhileLinked,
+	GroupBy:  hazard.BySubjectAndTarget,
+	Describe: describeReplaceWhileLinked,
+	Order:    eachPairing(unlinkBeforeDestroy),
+	Remedy: fix.Remedy{
+		Strategies: []fix.Strategy{
+			{Propose: fix.FixCause},
+			{Propose: createFirst},
+			{Propose: createFirstWithPrefix},
+			{Propose: unlinkReplaceRelink, Joint: true},
+			{Propose: createFirstWithSuffix},
+		},
+		Advise:         adviseCreatingFirst,
+		FollowsDestroy: true,
+	},
+}
+
+// keepsName is the Evidence of a match whose Target may keep its unique name when it is replaced, so that creating it first would collide.
+type keepsName struct{}
+
+func targetKeepsName(m *hazard.Match) bool { return m.Evidence == keepsName{} }
+
+// findReplaceWhileLinked matches each surviving Subject whose Path holds a Target that is replaced destroy-first.
+func findReplaceWhileLinked(s *hazard.Search) []*hazard.Match {
+	destroyedFirst := func(c *change.Change) bool {
+		return c.Action == wire.Replace && !c.NotApplied || !c.CreateFirst && links.SuspectedCause(c, false) != ""
+	}
+	if !slices.ContainsFunc(s.Objects, destroyedFirst) {
+		return nil
+	}
+	var matches []*hazard.Match
+	// What becomes of the instances of a block that cannot be expanded is not known.
+	unexpanded := map[*refgraph.Node]bool{}
+	for _, block := range s.Plan.Unexpanded {
+		unexpanded[block.Node] = true
+	}
+	before, after := s.Before.Walker(), s.After.Walker()
+	for _, c := range s.Managed(func(c *change.Change) bool { return survives(c) && !unexpanded[c.Node] }) {
+		holds := before.OwnHolds(c, destroyedFirst)
+		if len(holds) == 0 {
+			holds = after.UnstoredHolds(c, destroyedFirst)
+		}
+		for i, h := range holds {
+			m := matchOf(h, c)
+			// When even the replacement is in doubt, the link must be sure, and for a type with facts they must refuse the delete.
+			m.IfReplaced = !h.Object.Replaces()
+			if m.IfReplaced && (h.Guessed || s.FactsOf(h.Object).Listed() && onDelete(m) != facts.Refused) || !s.RecordPair(h.Object, i == 0) {
+				continue
+			}
+			if _, name := s.KeepsName(h.Object); name != links.Different {
+				m.Evidence = keepsName{}
+			}
+			// If the holder turns out to be replaced, it is gone in time.
+			m.Certain = failsWhileHeld(m) && !m.IfReplaced && !mayBeReplacedFor(c, h.Path)
+			traceReplacement(s, m, h.Object)
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+func mayBeReplacedFor(c *change.Change, path string) bool {
+	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == links.TopOf(path) && d.Effect == facts.Sometimes })
+}
+
+func describeReplaceWhileLinked(s *hazard.Search, m *hazard.Match) hazard.Description {
+	holder, held := m.Subject.Name(), m.Target.Name()
+	d := hazard.Description{
+		Summary: held + " is destroyed for its replacement while " + holder + " still uses it",
+		Detail: holder + " holds " + held + " in " + m.Path + ", and " + either(updates(m.Subject), "is updated only afterwards", "does not change") +
+			". The replacement deletes the old object before it creates the new one. " + consequence(m),
+		Steps:   []order.Step{order.DestroyStep(m.Target), order.WriteStep(m.Target), order.WriteStep(m.Subject)},
+		FailsAt: failingStep(m),
+		Related: []wire.Note{s.NoteCause(m.Target)},
+	}
+	if m.IfReplaced {
+		d.Summary = held + " may be replaced while " + holder + " still uses it"
+		d.Detail = holder + " holds " + held + " in " + m.Path + ". " + doubtOfReplacing(m.Target, false) +
+			" A replacement would delete the old object first, while it is in use."
+		d.FailsAt = []order.Step{order.WriteStep(m.Target)}
+	}
+	if mayBeReplacedFor(m.Subject, m.Path) {
+		d.Detail += " If the new value replaces " + holder + " too, that is gone in time."
+	}
+	if m.Via != nil {
+		d.Detail += " The replacement starts with the change to " + m.Via.Name() + "."
+		d.Related = append(d.Related, s.NoteCause(m.Via))
+	}
+	if _, known := s.FactsOf(m.Target).Unique(); targetKeepsName(m) {
+		d.Detail += " create_before_destroy alone " + either(known, "would", "may") + " not help, because the new object has the name of the old one."
+	}
+	return d
+}
+
+func adviseCreatingFirst(t *fix.Task) fix.Advice {
+	holder, held := blockNames(t)
+	if onDelete(t.First()) == facts.Cascades {
+		return fix.Advice{
+			Title: "Keep the old " + held + " until " + holder + " has left it",
+			How:   "Add the new one as a second resource with another name, and move what is inside. If that may be lost instead, give it a replace_triggered_by.",
+		}
+	}
+	return fix.Advice{
+		Title: "Create the new " + held + " before the old one is deleted",
+		How: "Set create_before_destroy, give the new object another name, and have " + holder + " refer to it. " +
+			"Or add it as a second resource, switch over in one apply, and delete the old one in the next.",
+	}
+}
+
+var replaceWhileLinkedExample = Example{
+	Before: `
+resource "fastly_configstore" "flags" {
+  name = "flags"
+}
+
+resource "fastly_service_compute" "edge" {
+  name = "edge"
+  resource_link {
+    name        = "flags"
+    resource_id = fastly_configstore.flags.id
+  }
+}
+`,
+	After: `
+resource "fastly_configstore" "flags" {
+  name = "features"
+}
+
+resource "fastly_service_compute" "edge" {
+  name = "edge"
+  resource_link {
+    name        = "flags"
+    resource_id = fastly_configstore.flags.id
+  }
+}
+`,
+}

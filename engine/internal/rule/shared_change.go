@@ -1,0 +1,59 @@
+package rule
+
+import (
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/links"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// These say what the apply really does to an object. A change that -target leaves out does nothing.
+
+func creates(c *change.Change) bool { return c.Creates() && !c.NotApplied }
+
+func destroys(c *change.Change) bool { return c.Destroys() && !c.NotApplied }
+
+func deletes(c *change.Change) bool { return c.Action == wire.Delete && !c.NotApplied }
+
+func updates(c *change.Change) bool { return c.Action == wire.Update && !c.NotApplied }
+
+func writes(c *change.Change) bool { return creates(c) || updates(c) }
+
+// survives reports whether an object exists now, and is not destroyed.
+func survives(c *change.Change) bool { return c.Prior != nil && !destroys(c) }
+
+// sendsNewValue reports whether the apply sends an argument to the API with a value that the object does not have yet.
+func sendsNewValue(c *change.Change, path string) bool {
+	return creates(c) || updates(c) && links.Alters(c, path)
+}
+
+// mayNotExist reports whether an instance stands for a count or for_each that is not known offline.
+func mayNotExist(c *change.Change) bool {
+	return c.Addr.Key.Kind == addr.AnyKey || strings.Contains(string(c.Addr.Module), "[*]")
+}
+
+// either returns yes when a condition holds, and otherwise no.
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// blockNames returns the names of the blocks of a task's first Subject and Target.
+func blockNames(t *fix.Task) (subject, target string) {
+	return t.First().Subject.Node.Name, t.First().Target.Node.Name
+}
+
+// evaluationRanks returns the place of each block in an order in which the configuration can be evaluated.
+func evaluationRanks(plan *change.Plan) map[*refgraph.Node]int {
+	ranks := make(map[*refgraph.Node]int, len(plan.Graph.Order))
+	for i, node := range plan.Graph.Order {
+		ranks[node] = i
+	}
+	return ranks
+}
