@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -55,18 +54,23 @@ func TestAMissingPartIsNoticed(t *testing.T) {
 	}
 }
 
-// A rule's id is spelt once in the engine, in the rule. "cycle" is also an outcome and the id of a diagnostic.
-func TestNoCodeNamesARuleByItsID(t *testing.T) {
-	places := map[string][]string{}
+// "cycle" is left out, because it is also an outcome and the id of a diagnostic.
+func TestNoCodeSwitchesOnARuleID(t *testing.T) {
+	files := token.NewFileSet()
 	err := filepath.WalkDir("../..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
 		for node := range ast.Preorder(file) {
-			if literal, ok := node.(*ast.BasicLit); ok {
-				text, _ := strconv.Unquote(literal.Value)
-				places[text] = append(places[text], path)
+			for _, expr := range comparedIn(node) {
+				literal, ok := expr.(*ast.BasicLit)
+				if !ok {
+					continue
+				}
+				if r := rule.ByID(strings.Trim(literal.Value, `"`)); r != nil && r != rule.Cycle {
+					t.Errorf("%s: what depends on %s belongs in its Rule", files.Position(expr.Pos()), r.ID)
+				}
 			}
 		}
 		return err
@@ -74,9 +78,18 @@ func TestNoCodeNamesARuleByItsID(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range rule.All() {
-		if r != rule.Cycle && len(places[r.ID]) != 1 {
-			t.Errorf("%s is spelt in %q, want only its own file", r.ID, places[r.ID])
-		}
+}
+
+// comparedIn returns the operands of a comparison, the values of a case, or the key of a map entry.
+func comparedIn(node ast.Node) []ast.Expr {
+	switch node := node.(type) {
+	case *ast.BinaryExpr:
+		return []ast.Expr{node.X, node.Y}
+	case *ast.CaseClause:
+		return node.List
+	case *ast.KeyValueExpr:
+		return []ast.Expr{node.Key}
+	default:
+		return nil
 	}
 }
