@@ -10,6 +10,9 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/imported"
+	"github.com/plangraph/plangraph/engine/internal/plan/offline"
+	"github.com/plangraph/plangraph/engine/internal/plan/replay"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -63,7 +66,7 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 		input.Config, input.Prior, input.ImportedPlan = &config.Tree{Module: &config.Module{}}, &change.Prior{}, nil
 	}
 	a := &Analysis{Inputs: in, Stage: stage}
-	a.Plan, a.Apply = in.order(change.Run(input))
+	a.Plan, a.Apply = in.order(makePlan(input))
 	a.Diagnostics = slices.Concat(diags, a.Plan.Diagnostics, a.Plan.Protected())
 	a, _ = a.Charge(0)
 
@@ -88,6 +91,14 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 		a.Outcome = wire.OutcomeOK
 	}
 	return a
+}
+
+// makePlan adopts the imported plan if there is one, and otherwise plans offline.
+func makePlan(input change.Input) *change.Plan {
+	if input.IsImported() {
+		return imported.Plan(input)
+	}
+	return offline.Plan(input)
 }
 
 // order returns the finished plan, in which the changes that -target leaves out are marked, and the order of its apply.
@@ -138,6 +149,9 @@ func (a *Analysis) Replan(v Variant) *Analysis {
 	in.Budget, in.Files = v.Budget, a.Stage.Files.Apart().With(v.Edits)
 	return in.Run(Stage{Files: in.Files, Prior: v.Prior, Mode: v.Mode, Variables: a.Stage.Variables})
 }
+
+// Applied returns what exists after the plan is applied. It is the Prior for a plan that follows this one.
+func (a *Analysis) Applied() *change.Prior { return replay.Plan(a.Plan) }
 
 // Place gives a range in the current configuration the form that it has in a result.
 func (in *Inputs) Place(rng hcl.Range) *wire.Range { return in.place(rng, in.Files, wire.SideCurrent) }

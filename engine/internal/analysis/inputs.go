@@ -19,6 +19,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/replay"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -213,7 +214,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.hadFiles = len(input.Config.Files) > 0
 	if !slices.ContainsFunc(diags, limit.Reported) && (!gathering || len(in.Before.Needs()) == 0) {
 		var more hcl.Diagnostics
-		in.Prior, more = change.TakeAsApplied(input)
+		in.Prior, more = replay.Configuration(input)
 		diags = append(diags, more...)
 	}
 	// Its warnings are about files that the user is no longer editing.

@@ -100,7 +100,7 @@ func (t *Task) verify(c *Candidate) *offer {
 		})
 		previous = current
 		if i < len(c.Stages)-1 {
-			prior = a.Plan.Applied()
+			prior = a.Applied()
 		} else if !done.reaches(a.Plan, st.Edits != nil) {
 			return nil
 		}

@@ -1,276 +1,153 @@
+// Package change holds the data that planning takes and gives: the Input, the Prior objects, and the Plan with its Changes.
+//
+// It decides nothing. Package offline plans a configuration, package imported adopts a plan that Terraform or OpenTofu
+// made, and package replay works out what exists after an apply. Each of them fills in a Draft while package walk
+// evaluates the configuration. Later stages only read the finished Plan.
 package change
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/input/planfile"
+	"github.com/plangraph/plangraph/engine/internal/input/vars"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
-	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
-	"github.com/plangraph/plangraph/engine/internal/plan/move"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// planner is the working state of one evaluation.
-type planner struct {
-	*Plan
-	eval  *eval.Evaluator
-	moves *move.Set
-	// outcome is set when the evaluation is of the world after an apply, and settled then collects its objects.
-	outcome *outcome
-	settled map[addr.Instance]*Object
-
-	// instances holds the frames of each module, in order.
-	instances map[*refgraph.Module][]*frame
-	// stored holds the objects of each resource, and existing the current object at each address.
-	stored   map[addr.Resource][]*Object
-	existing map[addr.Instance]*Object
-	// byNode holds the changes of each resource.
-	byNode  [][]*Change
-	imports []importedTo
-	// planned marks the resources of which an instance was evaluated.
-	planned []bool
-	// expanded counts resource and module instances, for their limit.
-	expanded int64
-	// halted is set once a limit is exceeded.
-	halted bool
-	// ephemerals is set once an ephemeral value exists.
-	ephemerals bool
-	reported   map[reportKey]bool
-
-	selection
-	assumptions
-	realPlan
-	memos
+// Input is everything that decides a plan.
+type Input struct {
+	Config *config.Tree
+	// Files holds the configuration's files. Fallback is set for a previous configuration, and holds the current files:
+	// a terraform_remote_state looks there for a state file that Files lacks.
+	Files, Fallback *source.Tree
+	Variables       map[string]vars.Given
+	// Data holds the attribute values of a --data file, by the address of a data source or an existing object.
+	Data      map[string]*value.Value
+	Workspace string
+	Prior     *Prior
+	// ImportedPlan is a plan that Terraform or OpenTofu made, or nil. Its actions replace our own.
+	ImportedPlan *planfile.Plan
+	Mode
+	Dialect dialect.Dialect
+	Facts   *facts.Set
+	// Providers gives each resource its provider.Type.
+	Providers *provider.Resolver
+	Budget    *limit.Budget
 }
 
-// memos keep what many instances would each work out again.
-type memos struct {
-	unions    map[[2]*refgraph.Deps]*refgraph.Deps
-	released  map[[2]*refgraph.Deps]map[string]bool
-	pending   map[*refgraph.Deps]*Change
-	edits     map[editKey][]diag.Note
-	knownKeys map[siblings][]addr.Key
-	// stale holds the data sources whose arguments are not those of their result in state.
-	stale map[addr.Instance]bool
-	// usedData holds the keys of Input.Data that matched something.
-	usedData map[string]bool
-	removed  map[addr.Resource]*config.Removed
-	// hidden holds the nodes of resources in modules that are not at hand.
-	hidden map[addr.Resource]*refgraph.Node
+// Plan is what an apply would do.
+type Plan struct {
+	Input
+	Graph *refgraph.Graph
+	// Changes include no-ops. They are sorted by address, with a current object before its deposed ones.
+	Changes []*Change
+	// PlanTimeReads are the data sources that are read during the plan. Their Action is NoOp.
+	PlanTimeReads []*Change
+	// Settings holds the arguments of each provider configuration that has a block.
+	Settings map[*refgraph.Node]*value.Value
+	// Modules holds each module instance that the configuration makes.
+	Modules map[addr.ModuleInstance]*ModuleInstance
+	// UnknownKeys holds the value of each count, for_each and enabled that is not known, whether offline or until apply.
+	UnknownKeys map[Repeated]*value.Value
+	// Unexpanded are the blocks whose count or for_each is known only after apply.
+	Unexpanded  []Unexpanded
+	Assumptions []*Assumption
+	Diagnostics hcl.Diagnostics
+
+	// current indexes PlanTimeReads, and the Changes that are not of deposed objects.
+	current map[addr.Instance]*Change
 }
 
-// Run plans a configuration. Whatever goes wrong, it returns what could be planned.
-func Run(in Input) *Plan { return run(in, nil) }
-
-func run(in Input, applied *outcome) *Plan {
-	p := &planner{
-		Plan: &Plan{
-			Input: in, Settings: map[*refgraph.Node]*value.Value{},
-			current: map[addr.Instance]*Change{}, frames: map[addr.ModuleInstance]*frame{},
-			unknownKeys: map[siblings]*value.Value{},
-		},
-		eval:    eval.New(eval.Options{Engine: in.Dialect.Engine, Budget: in.Budget, Files: in.Files, Applied: applied != nil}),
-		outcome: applied, settled: map[addr.Instance]*Object{},
-		instances: map[*refgraph.Module][]*frame{}, reported: map[reportKey]bool{},
-		memos: memos{
-			unions: map[[2]*refgraph.Deps]*refgraph.Deps{}, released: map[[2]*refgraph.Deps]map[string]bool{},
-			pending: map[*refgraph.Deps]*Change{}, edits: map[editKey][]diag.Note{},
-			stale: map[addr.Instance]bool{}, usedData: map[string]bool{}, hidden: map[addr.Resource]*refgraph.Node{},
-		},
-	}
-	p.indexReal()
-	p.moveObjects()
-	p.buildGraph()
-	p.selectNodes()
-	if p.evaluates() {
-		p.walk()
-	}
-	switch {
-	case applied != nil:
-		p.settleRest()
-	case in.ImportedPlan != nil:
-		p.adoptReal()
-	case in.Destroy:
-		p.destroyAll()
-	}
-	p.finish()
-	return p.Plan
+// ModuleInstance is one instance of a module, with the values that it was evaluated to.
+type ModuleInstance struct {
+	Addr   addr.ModuleInstance
+	Module *refgraph.Module
+	// Parent is the instance that calls this one. It is nil for the root module.
+	Parent *ModuleInstance
+	// Values holds the value of each variable, local, output and resource at its Node.Slot, or nil if it was not evaluated.
+	Values []*value.Value
 }
 
-// evaluates reports whether the configuration is evaluated. A destroy does so only in order to refresh.
-func (p *planner) evaluates() bool {
-	if p.ImportedPlan != nil {
-		return p.Config != p.ImportedPlan.Outline
-	}
-	return !p.Destroy || !p.SkipRefresh && len(p.objects) > 0
+// The arguments that decide which instances a block has.
+const (
+	ByCount   = "count"
+	ByForEach = "for_each"
+	ByEnabled = "enabled"
+)
+
+// Repeated is the address of a resource or a module call in one module instance, without its own key.
+type Repeated struct {
+	Module addr.ModuleInstance
+	// Block is set for a resource, and Call for a module call.
+	Block addr.Block
+	Call  string
 }
 
-// moveObjects gives each prior object the address that the configuration moves it to.
-func (p *planner) moveObjects() {
+func (r Repeated) String() string {
+	if r.Call != "" {
+		return r.Module.Qualify("module." + r.Call)
+	}
+	return r.Module.Qualify(r.Block.String())
+}
+
+// Unexpanded is a block whose count, for_each or enabled is not known.
+type Unexpanded struct {
+	// Address is the resource or module call, in one instance of its module.
+	Address string
+	Node    *refgraph.Node
+	// Argument is ByCount, ByForEach or ByEnabled. Range and Value are its expression's.
+	Argument string
+	Range    hcl.Range
+	Value    *value.Value
+}
+
+// Assumption is a guess that the plan rests on, because something is not known offline. See wire.Assumption.
+type Assumption struct {
+	Kind, Text, Remedy string
+	Addresses          []string
+	Range              hcl.Range
+	Inputs             []wire.Input
+}
+
+// Current returns the change or plan-time read at an address, or nil. It never returns the change of a deposed object.
+func (p *Plan) Current(address addr.Instance) *Change { return p.current[address] }
+
+// HasModule reports whether the configuration makes a module instance.
+func (p *Plan) HasModule(instance addr.ModuleInstance) bool { return p.Modules[instance] != nil }
+
+// WasRead reports whether a data source was read successfully, with the same arguments, before this plan.
+func (p *Plan) WasRead(c *Change) bool {
+	if last := p.Prior.Results[c.Addr]; last != nil {
+		comparer := diff.Comparer{Facts: p.Facts.Type(c.Addr.Type), Lookup: true}
+		return len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) == 0
+	}
+	if p.Prior.Previous == nil || p.Prior.FromState {
+		return false
+	}
+	previous := p.Prior.Previous.current[c.Addr]
+	return previous != nil && value.Same(previous.Args, c.Args)
+}
+
+// Protected returns an error for each resource of which the plan destroys an instance despite prevent_destroy.
+func (p *Plan) Protected() hcl.Diagnostics {
 	var diags hcl.Diagnostics
-	p.moves, diags = move.Collect(p.Config, p.Dialect.MovesModules)
-	p.report(diags...)
-	p.objects = p.Prior.Objects
-	if p.ImportedPlan == nil && !diags.HasErrors() {
-		addresses := make([]addr.Instance, len(p.objects))
-		for i, object := range p.objects {
-			addresses[i] = object.Addr
-		}
-		moved, diags := p.moves.Apply(slices.Compact(addresses))
-		p.report(diags...)
-		if len(moved) > 0 {
-			p.objects = slices.Clone(p.objects)
-			for i, object := range p.objects {
-				if to, ok := moved[object.Addr]; ok {
-					arrived := *object
-					arrived.Addr = to
-					p.objects[i] = new(retyped(arrived))
-				}
-			}
-			sortObjects(p.objects)
+	seen := map[*refgraph.Node]bool{}
+	for _, c := range p.Changes {
+		if c.PreventDestroy != nil && !seen[c.Node] {
+			seen[c.Node] = true
+			diags = append(diags, diag.Errorf("prevent-destroy", *c.PreventDestroy, "A protected object would be destroyed",
+				"The plan destroys %s, which has prevent_destroy. Remove the setting, or change what causes the destroy.", c.Addr))
 		}
 	}
-	p.stored, p.existing = map[addr.Resource][]*Object{}, make(map[addr.Instance]*Object, len(p.objects))
-	for _, object := range p.objects {
-		resource := object.Addr.Resource()
-		p.stored[resource] = append(p.stored[resource], object)
-		if object.Deposed == "" {
-			p.existing[object.Addr] = object
-		}
-	}
-}
-
-func (p *planner) buildGraph() {
-	var stored []refgraph.Stored
-	for _, object := range p.objects {
-		if resource := object.Addr.Resource(); p.stored[resource][0] == object {
-			stored = append(stored, refgraph.Stored{Addr: resource, Provider: object.Provider, Recorded: p.recordedDeps(object)})
-		}
-	}
-	var diags hcl.Diagnostics
-	p.Graph, diags = refgraph.Build(p.Config, append(stored, p.realResources()...), p.Providers)
-	p.report(diags...)
-	p.byNode, p.planned = make([][]*Change, len(p.Graph.Nodes)), make([]bool, len(p.Graph.Nodes))
-}
-
-func (p *planner) walk() {
-	p.addFrame(&frame{module: p.Graph.Root})
-	for _, node := range p.Graph.Order {
-		if p.halted {
-			return
-		}
-		if p.selected(node) {
-			p.visit(node)
-		}
-	}
-	if p.outcome == nil && p.ImportedPlan == nil {
-		p.validateUnused()
-		p.checkRefactoring()
-		p.checkImports()
-		p.checkOptions()
-	}
-}
-
-func (p *planner) visit(node *refgraph.Node) {
-	frames := p.instances[node.Module]
-	each := func(evaluate func(*refgraph.Node, *frame)) {
-		for _, f := range frames {
-			if p.spend(node.Range, 0) {
-				evaluate(node, f)
-			}
-		}
-	}
-	switch node.Kind {
-	case refgraph.Expand:
-		frames = p.instances[node.Module.Parent]
-		each(p.expandCall)
-	case refgraph.Variable:
-		each(p.variableSetter(node))
-	case refgraph.Validation:
-		each(p.validateVariable)
-	case refgraph.Local:
-		each(p.local)
-	case refgraph.Output:
-		each(p.output)
-	case refgraph.Provider:
-		each(p.provider)
-	case refgraph.Check:
-		each(p.check)
-	case refgraph.Opaque:
-		each(p.opaque)
-	case refgraph.Resource:
-		each(p.resourcePlanner(node))
-		p.planLeftovers(node)
-	case refgraph.Orphan:
-		p.planLeftovers(node)
-	case refgraph.Close, refgraph.Whole:
-	}
-}
-
-// stepsPerVisit is about what handling one node or instance costs, beside its expressions.
-const stepsPerVisit = 10
-
-// spend counts one visit and the bytes of the address that it makes, and reports whether the plan may go on.
-// A result repeats each address several times, so a long key must not be free.
-func (p *planner) spend(rng hcl.Range, addressBytes int) bool {
-	const usualAddress, stepsPerLongByte = 256, 8
-	steps := stepsPerVisit + addressBytes + stepsPerLongByte*max(0, addressBytes-usualAddress)
-	if err := p.Budget.SpendOutside(int64(steps)); err != nil && !p.halted {
-		p.report(limit.Or(err, rng, nil))
-	}
-	return !p.halted
-}
-
-func (p *planner) add(c *Change) {
-	p.byNode[c.Node.ID] = append(p.byNode[c.Node.ID], c)
-	p.Changes = append(p.Changes, c)
-	if c.Deposed == "" {
-		p.current[c.Addr] = c
-	}
-}
-
-// maxPastLimit is the most changes that a plan keeps when a limit has stopped it. Ordering more would only delay the refusal.
-const maxPastLimit = 1000
-
-func (p *planner) finish() {
-	if p.halted && len(p.Changes) > maxPastLimit {
-		p.Changes = nil
-	}
-	slices.SortFunc(p.Changes, func(a, b *Change) int {
-		if c := a.Addr.Compare(b.Addr); c != 0 {
-			return c
-		}
-		return strings.Compare(a.Deposed, b.Deposed)
-	})
-	if p.outcome == nil {
-		p.assumeAboutInputs()
-	}
-}
-
-type reportKey struct {
-	rng         hcl.Range
-	id, summary string
-}
-
-// report keeps diagnostics, each once: the same mistake in every instance is one mistake.
-func (p *planner) report(diags ...*hcl.Diagnostic) {
-	for _, d := range diags {
-		key := reportKey{id: diag.Of(d).ID, summary: d.Summary + d.Detail}
-		if d.Subject != nil {
-			key.rng, key.summary = *d.Subject, d.Summary
-		}
-		if limit.Reported(d) {
-			p.halted = true
-		}
-		if !p.reported[key] {
-			p.reported[key] = true
-			p.Diagnostics = append(p.Diagnostics, d)
-		}
-	}
+	return diags
 }

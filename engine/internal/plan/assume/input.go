@@ -1,0 +1,103 @@
+package assume
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+func (l *Log) general(kind, address, text, remedy string) {
+	l.assume(assumptionKey{kind: kind}, address, func() change.Assumption { return change.Assumption{Text: text, Remedy: remedy} })
+}
+
+func hasCurrentObject(c *change.Change) bool {
+	return c.Prior != nil && c.Deposed == "" && c.Addr.Mode == addr.Managed
+}
+
+// StoredFlag records a guess if the change deletes an object, and the state does not say whether it has create_before_destroy.
+func (l *Log) StoredFlag(c *change.Change) {
+	prior := l.plan.Prior
+	if hasCurrentObject(c) && c.Action == wire.Delete && !c.CreateFirst && prior.FromState && !prior.FlagsKnown && !l.plan.Destroy {
+		l.general("stored-flags", c.Addr.String(),
+			"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
+			"Pass the state file itself with --state, the previous configuration with --before or --since, or the saved plan with --plan.")
+	}
+}
+
+// ProviderDefaults records a guess if the change's arguments were compared with state alone, where a removed argument looks like a default.
+func (l *Log) ProviderDefaults(c *change.Change) {
+	if hasCurrentObject(c) && c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && !attrs.IsBuiltin(c.Node) && !l.plan.Destroy {
+		l.general("provider-defaults", "",
+			"Nothing is refreshed, so the objects are taken to be as state has them. A value in state that no argument sets is taken "+
+				"as the provider's own, so an argument that was removed may be missed.",
+			"Pass the previous configuration too with --before or --since, or a real plan with --plan.")
+	}
+}
+
+// Outline records that the only configuration is the outline in plan JSON.
+func (l *Log) Outline() {
+	l.general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+
+		"Order that passes only through those is missing, unless state records it. Order taken from state may be out of date.",
+		"Pass the configuration's folder too, or the saved plan file itself.")
+}
+
+// SameProviders records the objects that stay while their provider's settings differ from the previous configuration's.
+// Only the provider knows what a setting such as default_tags or region does to an object.
+func (l *Log) SameProviders() {
+	edited := map[[2]*refgraph.Node]string{}
+	for _, c := range l.plan.Changes {
+		if c.Action != wire.NoOp && c.Action != wire.Update || c.Prior == nil || c.Prior.Node == nil || c.Node.Provider == nil || l.plan.Destroy {
+			continue
+		}
+		pair := [2]*refgraph.Node{c.Prior.Node.Provider, c.Node.Provider}
+		names, done := edited[pair]
+		if !done {
+			names = editedSettings(l.plan.Prior.Previous.Settings[pair[0]], l.plan.Settings[pair[1]])
+			edited[pair] = names
+		}
+		if names != "" {
+			l.assume(assumptionKey{"provider-settings", c.Node.Provider, names}, c.Addr.String(), func() change.Assumption {
+				return change.Assumption{Range: c.Node.Provider.Range, Remedy: passPlan, Text: "Some objects get other provider settings than before: " +
+					names + " of " + c.Node.Provider.Name + ". That may update or replace them, but is taken to change nothing."}
+			})
+		}
+	}
+}
+
+// editedSettings names the provider settings that differ, except those that are known only after apply.
+func editedSettings(before, after *value.Value) string {
+	if after == nil {
+		after = value.Object(nil)
+	}
+	if before == nil {
+		before = value.Object(nil)
+	}
+	var names []string
+	for _, d := range new(diff.Comparer).Arguments(after, diff.Object{Previous: before}).Changed {
+		if d.Want == nil || !d.Want.HasAfterApply() {
+			names = append(names, d.Top())
+		}
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// SameFiles records the data sources that read local files in both configurations, as archive_file does.
+// An edit to those files does not show in the plan.
+func (l *Log) SameFiles() {
+	for _, c := range l.plan.PlanTimeReads {
+		reads := func(name string) bool { return attrs.IsSet(c.Args.Get(name)) }
+		if !l.plan.Destroy && l.plan.Prior.Previous.Current(c.Addr) != nil && slices.ContainsFunc([]string{"filename", "source_dir", "source_file"}, reads) {
+			l.assume(assumptionKey{kind: "data-files"}, c.Addr.String(), func() change.Assumption {
+				return change.Assumption{Range: c.Node.Range, Remedy: passPlan,
+					Text: "Some data sources read local files, such as " + c.Node.Name + ". Those files are taken as unchanged."}
+			})
+		}
+	}
+}

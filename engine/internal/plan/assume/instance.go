@@ -1,0 +1,127 @@
+package assume
+
+import (
+	"fmt"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Keys records that a block's count, for_each or enabled is not known offline. existing is the number of instances that it keeps.
+func (l *Log) Keys(block change.Unexpanded, of change.Repeated, existing int) {
+	kind, guess := KindCount, "One instance, written [*], stands for however many there are."
+	if block.Argument == change.ByForEach {
+		kind = KindForEach
+	}
+	if existing > 0 {
+		guess = "It is taken to keep the instances that it has."
+	} else if block.Argument == change.ByEnabled {
+		guess = "It is taken as enabled."
+	}
+	if previous := l.plan.Prior.Previous; previous != nil && previous.UnknownKeys[of] != nil && !value.Same(previous.UnknownKeys[of], block.Value) {
+		guess += " It is computed in another way than before, so expect instances to come or go."
+	}
+	l.assume(assumptionKey{kind, block.Node, guess}, block.Address, func() change.Assumption {
+		inputs, remedy := settledBy(block.Value)
+		return change.Assumption{Range: block.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
+			"The %s of %s depends on %s, not known offline. %s", block.Argument, block.Node.Name, change.DescribeSources(block.Value), guess)}
+	})
+}
+
+// Exists records that an instance is taken to exist, because the previous configuration's keys are not known offline.
+func (l *Log) Exists(c *change.Change) {
+	l.assume(assumptionKey{kind: "previous-instances", node: c.Node}, c.Addr.String(), func() change.Assumption {
+		return change.Assumption{
+			Text:   "The previous instances of " + c.Node.Name + " are not known offline. Each instance that it has now is taken to exist.",
+			Remedy: "Give the previous values with --before-var or --data, or pass --state.", Range: c.Node.Range,
+		}
+	})
+}
+
+// Unchanged records the arguments that are taken as unchanged although the comparison could not tell.
+func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
+	for _, doubt := range doubts {
+		key := assumptionKey{"unchanged", c.Node, doubt.Path}
+		a := change.Assumption{Remedy: "Pass the previous configuration with --before or --since, or a real plan with --plan."}
+		switch doubt.Kind {
+		case diff.NotKnown:
+			if diff.Failed(doubt.Want) {
+				continue
+			}
+		case diff.NotStored:
+			key = assumptionKey{kind: "not-stored"}
+			a.Text = "State does not hold some arguments as they were written, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as unchanged."
+		case diff.NotDefault:
+			key.kind = "not-default"
+			a.Text = doubt.Path + " of " + c.Node.Name + " is not set, and state holds something other than its default, " +
+				"so it may have been removed. It is taken as unchanged."
+		case diff.Zero:
+			key, a.Remedy = assumptionKey{kind: "zero-is-unset"}, passPlan
+			a.Text = "Some arguments go from not set to false or 0, or back, such as " + doubt.Path + " of " + c.Node.Name +
+				". Most providers do not tell these apart, so they are taken as unchanged."
+		case diff.Reordered:
+			key, a.Remedy = assumptionKey{kind: "reordered"}, passPlan
+			a.Text = "Some lists have the same elements in another order, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as sets, and so as unchanged."
+		}
+		l.assume(key, c.Addr.String(), func() change.Assumption {
+			_, a.Range = change.Locate(c.Node.Resource.Body, doubt.Path, c.Node.Range)
+			if doubt.Kind == diff.NotKnown {
+				a.Inputs, a.Remedy = settledBy(doubt.Want)
+				a.Text = fmt.Sprintf("%s of %s depends on %s, not known offline. It is taken as unchanged.", doubt.Path, c.Node.Name, change.DescribeSources(doubt.Want))
+			}
+			return a
+		})
+	}
+}
+
+// Effects records the arguments that are only guessed to change, and those that are taken to update in place but may replace.
+func (l *Log) Effects(c *change.Change) {
+	for _, cause := range c.Causes {
+		d := cause.Difference
+		if d == nil {
+			continue
+		}
+		if d.Guessed {
+			l.assume(assumptionKey{"changed", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
+				inputs, remedy := settledBy(d.Want)
+				return change.Assumption{Range: cause.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
+					"%s of %s is computed in another way than before, from values that are not known offline. It is taken as changed.", d.Path, c.Node.Name)}
+			})
+		}
+		if c.Action == wire.Update && d.Effect != facts.Never {
+			l.assume(assumptionKey{"may-replace", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
+				return change.Assumption{
+					Text:   fmt.Sprintf("Changing %s of %s may replace it. It is taken as an update in place.", d.Path, c.Node.Name),
+					Remedy: "Add -replace for " + c.Addr.String() + " to see the other order, or settle it with --facts or --plan.", Range: cause.Range,
+				}
+			})
+		}
+	}
+}
+
+// ImportMatches records that an imported object is taken to have its block's arguments.
+func (l *Log) ImportMatches(c *change.Change) {
+	l.assume(assumptionKey{kind: "import"}, c.Addr.String(), func() change.Assumption {
+		return change.Assumption{Text: "An imported object cannot be read offline. It is taken to match its block.", Remedy: passPlan, Range: c.Node.Range}
+	})
+}
+
+// NoImports records that an import block is skipped, because its for_each is not known offline.
+func (l *Log) NoImports(imp *config.Import, each *value.Value) {
+	l.assume(assumptionKey{kind: "import", detail: imp.Resource.String()}, imp.Resource.String(), func() change.Assumption {
+		inputs, remedy := settledBy(each)
+		return change.Assumption{Range: imp.ForEach.Range(), Inputs: inputs, Remedy: remedy, Text: "The for_each of an import depends on " +
+			change.DescribeSources(each) + ", not known offline. It is taken to import nothing."}
+	})
+}
+
+// SameResult records that a data source is taken to return its result in state.
+func (l *Log) SameResult(c *change.Change) {
+	l.assume(assumptionKey{kind: "data-from-state"}, c.Addr.String(), func() change.Assumption {
+		return change.Assumption{Text: "Data sources are taken to return what they did when the state was written.", Remedy: "Give newer results in a --data file."}
+	})
+}

@@ -1,0 +1,88 @@
+// Package assume records the guesses that a plan rests on, and says how the user can settle each.
+//
+// The planners decide when to guess. Each method of Log words one kind of guess.
+package assume
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Log adds assumptions to a draft. The instances that share a guess are listed under one assumption.
+type Log struct {
+	plan  *change.Draft
+	byKey map[assumptionKey]*change.Assumption
+}
+
+// NewLog returns a Log that writes to a draft's Assumptions.
+func NewLog(plan *change.Draft) *Log {
+	return &Log{plan: plan, byKey: map[assumptionKey]*change.Assumption{}}
+}
+
+// The kinds of the assumptions about a block's instance keys.
+const (
+	KindCount   = "count"
+	KindForEach = "for-each"
+)
+
+const passPlan = "Pass a real plan with --plan."
+
+// assumptionKey says which guesses are one assumption. A key with no node gathers those of the whole plan.
+type assumptionKey struct {
+	kind   string
+	node   *refgraph.Node
+	detail string
+}
+
+// assume adds an address to the assumption with a key. It calls describe only if that assumption is new.
+func (l *Log) assume(key assumptionKey, address string, describe func() change.Assumption) {
+	a := l.byKey[key]
+	if a == nil {
+		a = new(describe())
+		a.Kind, l.byKey[key], l.plan.Assumptions = key.kind, a, append(l.plan.Assumptions, a)
+	}
+	if n := len(a.Addresses); address != "" && (n == 0 || a.Addresses[n-1] != address) {
+		a.Addresses = append(a.Addresses, address)
+	}
+}
+
+// maxInputs bounds the inputs that one assumption lists.
+const maxInputs = 8
+
+// settledBy returns the inputs that would make a value known, and a sentence on how to give them.
+func settledBy(v *value.Value) ([]wire.Input, string) {
+	var inputs []wire.Input
+	for _, source := range v.Sources(maxInputs) {
+		input := wire.Input{Kind: source.Kind, Name: source.Name, Attribute: source.Attribute}
+		if source.Instance != nil {
+			input.Name = source.Instance.String()
+		}
+		if !slices.Contains(inputs, input) {
+			inputs = append(inputs, input)
+		}
+	}
+	slices.SortFunc(inputs, func(a, b wire.Input) int { return strings.Compare(a.Name+"."+a.Attribute, b.Name+"."+b.Attribute) })
+	var remedies []string
+	for _, input := range inputs {
+		name := strings.TrimSuffix(input.Name+"."+input.Attribute, ".")
+		remedy := map[string]string{
+			"variable": "Set " + input.Name + " with -var or a variables file.",
+			"data":     "Give " + name + " in a --data file.",
+			"state":    "Give " + name + " with --state or in a --data file.",
+			"module":   "Supply " + input.Name + " with --module, or run init first.",
+			"file":     "Supply the file " + input.Name + ".",
+		}[input.Kind]
+		if remedy != "" && !slices.Contains(remedies, remedy) {
+			remedies = append(remedies, remedy)
+		}
+	}
+	if len(remedies) == 0 {
+		return inputs, passPlan
+	}
+	return inputs, strings.Join(remedies[:min(len(remedies), 3)], " ")
+}

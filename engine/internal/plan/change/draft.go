@@ -1,0 +1,142 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// Draft is a plan that is being made. Planners add to it, and Finish hands the Plan on.
+type Draft struct {
+	*Plan
+
+	byNode   map[*refgraph.Node][]*Change
+	byModule map[*refgraph.Node]map[addr.ModuleInstance]Group
+	// hidden holds the nodes made for resources in modules whose source is not at hand.
+	hidden   map[addr.Resource]*refgraph.Node
+	reported map[reportKey]bool
+	halted   bool
+}
+
+// NewDraft returns an empty plan for an input.
+func NewDraft(in Input) *Draft {
+	return &Draft{
+		Plan: &Plan{
+			Input: in, Settings: map[*refgraph.Node]*value.Value{}, Modules: map[addr.ModuleInstance]*ModuleInstance{},
+			UnknownKeys: map[Repeated]*value.Value{}, current: map[addr.Instance]*Change{},
+		},
+		byNode: map[*refgraph.Node][]*Change{}, byModule: map[*refgraph.Node]map[addr.ModuleInstance]Group{},
+		hidden: map[addr.Resource]*refgraph.Node{}, reported: map[reportKey]bool{},
+	}
+}
+
+// Add adds a change.
+func (d *Draft) Add(c *Change) {
+	d.byNode[c.Node] = append(d.byNode[c.Node], c)
+	d.Changes = append(d.Changes, c)
+	if c.Deposed == "" {
+		d.current[c.Addr] = c
+	}
+}
+
+// AddPlanTimeRead adds a data source that is read during the plan.
+func (d *Draft) AddPlanTimeRead(c *Change) {
+	d.PlanTimeReads, d.current[c.Addr] = append(d.PlanTimeReads, c), c
+}
+
+// ReplaceChanges puts other changes in place of all those added. ChangesOf and ChangesIn do not see them.
+func (d *Draft) ReplaceChanges(changes []*Change) {
+	for _, c := range d.Changes {
+		delete(d.current, c.Addr)
+	}
+	d.Changes = changes
+	for _, c := range changes {
+		if c.Deposed == "" {
+			d.current[c.Addr] = c
+		}
+	}
+}
+
+// ChangesOf returns the changes that have been added for a resource.
+func (d *Draft) ChangesOf(node *refgraph.Node) []*Change { return d.byNode[node] }
+
+// Group is the changes of one resource in one module instance.
+type Group struct {
+	All []*Change
+	// FirstModified is the first of them that updates or replaces an object, or nil.
+	FirstModified *Change
+}
+
+// ChangesIn returns a resource's changes in one module instance. The answer is cached, so plan the whole resource first.
+func (d *Draft) ChangesIn(node *refgraph.Node, module addr.ModuleInstance) Group {
+	groups := d.byModule[node]
+	if groups == nil {
+		groups = map[addr.ModuleInstance]Group{}
+		for _, c := range d.byNode[node] {
+			group := groups[c.Addr.Module]
+			group.All = append(group.All, c)
+			if group.FirstModified == nil && (c.Action == wire.Update || c.Replaces()) {
+				group.FirstModified = c
+			}
+			groups[c.Addr.Module] = group
+		}
+		d.byModule[node] = groups
+	}
+	return groups[module]
+}
+
+// NodeFor returns an instance's resource. A resource in a module whose source is not at hand gets a node outside the graph.
+func (d *Draft) NodeFor(instance addr.Instance) *refgraph.Node {
+	resource := instance.Resource()
+	if node := d.Graph.Resource(resource); node != nil {
+		return node
+	}
+	if d.hidden[resource] == nil {
+		d.hidden[resource] = d.Graph.HiddenResource(resource)
+	}
+	return d.hidden[resource]
+}
+
+type reportKey struct {
+	rng         hcl.Range
+	id, summary string
+}
+
+// Report adds diagnostics. The same mistake in many instances of a block is kept once. A diagnostic about a limit halts the draft.
+func (d *Draft) Report(diags ...*hcl.Diagnostic) {
+	for _, problem := range diags {
+		key := reportKey{id: diag.Of(problem).ID, summary: problem.Summary + problem.Detail}
+		if problem.Subject != nil {
+			key.rng, key.summary = *problem.Subject, problem.Summary
+		}
+		if limit.Reported(problem) {
+			d.halted = true
+		}
+		if !d.reported[key] {
+			d.reported[key] = true
+			d.Diagnostics = append(d.Diagnostics, problem)
+		}
+	}
+}
+
+// Halted reports whether a limit has been exceeded, so that planning must stop.
+func (d *Draft) Halted() bool { return d.halted }
+
+// maxChangesAfterHalt is the most changes that a halted plan keeps. Ordering more would only delay the error.
+const maxChangesAfterHalt = 1000
+
+// Finish sorts the changes and returns the plan.
+func (d *Draft) Finish() *Plan {
+	if d.halted && len(d.Changes) > maxChangesAfterHalt {
+		d.Changes = nil
+	}
+	slices.SortFunc(d.Changes, func(a, b *Change) int { return a.Key().Compare(b.Key()) })
+	return d.Plan
+}

@@ -1,0 +1,97 @@
+package imported
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/input/planfile"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/walk"
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// differencesOf lists the paths that the imported plan says force replacement, and the other top-level attributes that differ.
+func differencesOf(c *change.Change, decided *planfile.Change) []diff.Difference {
+	var differences []diff.Difference
+	want := func(path string) *value.Value {
+		top, _, _ := strings.Cut(path, ".")
+		if c.Args != nil && attrs.IsSet(c.Args.Get(top)) {
+			return c.Args.Get(top)
+		}
+		return c.Value.Get(top)
+	}
+	for _, path := range decided.ReplacePaths {
+		differences = append(differences, diff.Difference{Path: path, Effect: facts.Always, Want: want(path)})
+	}
+	if !c.Value.IsMapping() || decided.Before == nil || !decided.Before.IsMapping() {
+		return differences
+	}
+	for i, name := range c.Value.Keys() {
+		before, after := decided.Before.Get(name), c.Value.At(i)
+		if before == nil {
+			before = value.Null(cty.DynamicPseudoType)
+		}
+		computed := (c.Replaces() || after.IsAfterApply()) && !sets(c.Node, name)
+		if !computed && !value.Same(before, after) && !slices.ContainsFunc(differences, func(d diff.Difference) bool { return d.Top() == name }) {
+			differences = append(differences, diff.Difference{Path: name, Effect: facts.Never, Want: want(name)})
+		}
+	}
+	return differences
+}
+
+// sets reports whether a resource's block has an argument or nested block of that name.
+func sets(node *refgraph.Node, name string) bool {
+	if node.Resource == nil {
+		return false
+	}
+	written, _ := change.Locate(node.Resource.Body, name, hcl.Range{})
+	return len(written.Attributes)+len(written.Blocks) > 0
+}
+
+// actionReasons words each action_reason of plan JSON.
+var actionReasons = map[string]change.Cause{
+	"replace_because_tainted":           {Kind: "tainted", Text: "Its object is tainted."},
+	"replace_by_request":                {Kind: "requested", Text: "-replace asks for it."},
+	"replace_by_triggers":               {Kind: "triggered", Text: "Something in its replace_triggered_by changes."},
+	"delete_because_no_resource_config": {Kind: "orphan", Text: "Its block is no longer in the configuration."},
+	"delete_because_no_module":          {Kind: "orphan", Text: "Its module instance is no longer in the configuration."},
+	"delete_because_wrong_repetition":   {Kind: "orphan", Text: "Its block now keys its instances in another way."},
+	"delete_because_count_index":        {Kind: "orphan", Text: "Its index is no longer below count."},
+	"delete_because_each_key":           {Kind: "orphan", Text: "Its key is no longer in for_each."},
+	"delete_because_no_move_target":     {Kind: "orphan", Text: "It moves to an address that has no block."},
+	"read_because_config_unknown":       {Kind: "deferred", Text: "It is read during the apply, because an argument is known only then."},
+	"read_because_dependency_pending":   {Kind: "deferred", Text: "It is read during the apply, because something that it waits for changes."},
+	"read_because_check_nested":         {Kind: "deferred", Text: "It belongs to a check, so it is read again at the end of the apply."},
+}
+
+// reasons returns the causes of a change other than its arguments. s is nil when the instance was not evaluated.
+func (a *adopter) reasons(s *walk.Scope, c *change.Change, decided *planfile.Change) []change.Cause {
+	reason, known := actionReasons[decided.Reason]
+	switch {
+	case reason.Kind == "triggered" && s != nil:
+		if causes := a.causes.Triggers(s, c); causes != nil {
+			return causes
+		}
+		return []change.Cause{reason}
+	case c.Action == wire.Forget:
+		return []change.Cause{{Kind: "removed-block", Text: "A removed block takes it out of state without destroying it."}}
+	case known:
+		return []change.Cause{reason}
+	case c.Action == wire.Create:
+		return []change.Cause{{Kind: "new", Text: "It does not exist yet."}}
+	case c.Action == wire.NoOp || len(c.Differences) > 0:
+		return nil
+	case c.Deposed != "":
+		return c.Causes
+	default:
+		return []change.Cause{{Kind: "plan", Text: "The plan says so."}}
+	}
+}

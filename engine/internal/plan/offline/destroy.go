@@ -1,0 +1,29 @@
+package offline
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/plan/assume"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/walk"
+)
+
+// destroyAll replaces the changes of the plan that refreshed with a delete of every object (docs/reference/ordering.md, rule 26).
+func destroyAll(plan *change.Draft, objects *change.Inventory, w *walk.Walker) {
+	changes := make([]*change.Change, 0, len(objects.All))
+	for _, object := range objects.All {
+		c := objects.Deletion(plan.Plan, plan.NodeFor(object.Addr), object)
+		if refreshed := plan.Current(object.Addr); refreshed != nil && object.Deposed == "" {
+			c.Deps, c.CreateFirst, c.Args = refreshed.Deps, refreshed.CreateFirst, refreshed.Args
+		}
+		c.Causes = []change.Cause{{Kind: "destroy-mode", Text: "A destroy removes every object."}}
+		notePreventDestroy(w, nil, c)
+		changes = append(changes, c)
+	}
+	plan.Report(plan.Protected()...)
+	plan.ReplaceChanges(changes)
+	// What is destroyed depends on a guess only if the objects come from a configuration whose keys are not known.
+	plan.Assumptions = slices.DeleteFunc(plan.Assumptions, func(a *change.Assumption) bool {
+		return a.Kind != assume.KindCount && a.Kind != assume.KindForEach || plan.Prior.FromState
+	})
+}

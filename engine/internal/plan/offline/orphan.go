@@ -1,0 +1,113 @@
+package offline
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/targeting"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// orphans plans the objects that no configured instance has, deposed objects included.
+type orphans struct {
+	plan    *change.Draft
+	objects *change.Inventory
+	targets *targeting.Selection
+	removed removedBlocks
+}
+
+// of yields a delete or a forget for each such object of a resource.
+// An orphan keeps its stored dependencies and create_before_destroy flag (docs/reference/ordering.md, rules 4 and 22).
+func (o *orphans) of(node *refgraph.Node) iter.Seq[*change.Change] {
+	return func(yield func(*change.Change) bool) {
+		if o.plan.Halted() {
+			return
+		}
+		// A [*] object stands for previous instances whose keys are not known. It is no orphan if a configured instance took it over.
+		wildcardTaken := slices.ContainsFunc(o.plan.ChangesOf(node), func(c *change.Change) bool { return c.Prior != nil && c.Prior.Addr != c.Addr })
+		for _, object := range o.objects.Of(node.Addr) {
+			configured := object.Deposed == "" && o.plan.Current(object.Addr) != nil || object.Addr.Key.Kind == addr.AnyKey && wildcardTaken
+			if !configured && o.targeted(node, object) && !yield(o.remove(node, object)) {
+				return
+			}
+		}
+	}
+}
+
+// targeted reports whether -target leaves an object of a selected resource in the plan.
+func (o *orphans) targeted(node *refgraph.Node, object *change.Object) bool {
+	switch {
+	case object.Deposed != "":
+		return o.targets.HasDeposed(object.Addr)
+	case o.targets.HasInstance(node, object.Addr):
+		return true
+	case node.Kind == refgraph.Orphan:
+		return o.targets.HasWholeModule(node)
+	default:
+		// Once a resource is in the plan, so are all its objects in module instances that are gone.
+		return !o.plan.HasModule(object.Addr.Module)
+	}
+}
+
+func (o *orphans) remove(node *refgraph.Node, object *change.Object) *change.Change {
+	c := o.objects.Deletion(o.plan.Plan, node, object)
+	if removed := o.removed.covering(node.Addr); removed != nil && !removed.Destroy {
+		c.Action = wire.Forget
+		c.Causes = []change.Cause{{Kind: "removed-block", Text: "A removed block takes it out of state without destroying it.", Range: removed.Header}}
+	} else if object.Deposed == "" {
+		c.Causes = []change.Cause{{Kind: "orphan", Text: o.why(node, object)}}
+	}
+	return c
+}
+
+func (o *orphans) why(node *refgraph.Node, object *change.Object) string {
+	switch {
+	case o.plan.Graph.Modules[node.Addr.Module] == nil:
+		return "Its module is no longer called."
+	case node.Kind == refgraph.Orphan:
+		return "Its block is no longer in the configuration."
+	case o.plan.Modules[object.Addr.Module] == nil:
+		return "Its module no longer has the instance " + string(object.Addr.Module) + "."
+	case node.Resource.Count != nil && object.Addr.Key.Kind == addr.IntKey:
+		return "Its index is no longer below count."
+	case node.Resource.ForEach != nil && object.Addr.Key.Kind == addr.StringKey:
+		return "Its key is no longer in for_each."
+	case node.Resource.Enabled != nil && object.Addr.Key.Kind == addr.NoKey:
+		return "Its block is no longer enabled."
+	default:
+		return "Its block now keys its instances in another way."
+	}
+}
+
+// removedBlocks holds the removed blocks by the full address of what they remove. A module's address has no Block.
+type removedBlocks map[addr.Resource]*config.Removed
+
+func collectRemoved(g *refgraph.Graph) removedBlocks {
+	blocks := removedBlocks{}
+	for _, path := range slices.Sorted(maps.Keys(g.Modules)) {
+		if m := g.Modules[path]; m.Opaque == nil {
+			for _, removed := range m.Removed {
+				module := addr.Module(path.Qualify(string(removed.From.Module)))
+				if removed.From.Module == "" {
+					module = path
+				}
+				blocks[addr.Resource{Module: module, Block: removed.From.Block}] = removed
+			}
+		}
+	}
+	return blocks
+}
+
+// covering returns the most specific removed block that covers a resource, or nil.
+func (blocks removedBlocks) covering(resource addr.Resource) *config.Removed {
+	found := blocks[resource]
+	for module := resource.Module; found == nil && module != "" && len(blocks) > 0; module, _ = module.Parent() {
+		found = blocks[addr.Resource{Module: module}]
+	}
+	return found
+}

@@ -1,0 +1,54 @@
+// Package targeting works out which nodes and instances -target leaves in a plan (docs/reference/ordering.md, rule 27).
+//
+// Package order narrows the apply graph again, which may leave out some of the planned changes.
+package targeting
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+)
+
+// Selection is the part of a reference graph that is planned.
+type Selection struct {
+	mode change.Mode
+	// kept marks the nodes that are targeted, or that a target depends on. It is nil when there are no targets.
+	kept []bool
+}
+
+// Select applies a mode's targets to a graph. An orphan is selected if one of its objects is targeted.
+func Select(g *refgraph.Graph, mode change.Mode, objects *change.Inventory) *Selection {
+	if len(mode.Targets) == 0 {
+		return &Selection{}
+	}
+	targeted := func(o *change.Object) bool { return mode.TargetsInstance(o.Addr) }
+	var seeds []int
+	for _, node := range g.Nodes {
+		if node.Kind == refgraph.Resource && mode.TargetsResource(node.Addr) ||
+			node.Kind == refgraph.Orphan && slices.ContainsFunc(objects.Of(node.Addr), targeted) {
+			seeds = append(seeds, node.ID)
+		}
+	}
+	return &Selection{mode: mode, kept: g.Upstream(seeds)}
+}
+
+// HasNode reports whether a node is evaluated.
+func (s *Selection) HasNode(node *refgraph.Node) bool { return s.kept == nil || s.kept[node.ID] }
+
+// HasInstance reports whether an instance of a selected resource is planned.
+// Of a resource that a target names, only the targeted instances are. Of one that a target depends on, all are.
+func (s *Selection) HasInstance(node *refgraph.Node, instance addr.Instance) bool {
+	return s.kept == nil || s.mode.TargetsInstance(instance) || node.Kind == refgraph.Resource && !s.mode.TargetsResource(node.Addr)
+}
+
+// HasDeposed reports whether the deposed objects at an address are planned. They are only if they are targeted themselves.
+func (s *Selection) HasDeposed(instance addr.Instance) bool {
+	return s.kept == nil || s.mode.TargetsInstance(instance)
+}
+
+// HasWholeModule reports whether a target depends on the whole module that a node is in.
+func (s *Selection) HasWholeModule(node *refgraph.Node) bool {
+	return node.Module.Close != nil && s.HasNode(node.Module.Close)
+}

@@ -1,0 +1,174 @@
+package walk
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+)
+
+// member is one instance of a block: its key, and its values of count.index, each.key and each.value.
+type member struct {
+	key                       addr.Key
+	index, eachKey, eachValue *value.Value
+}
+
+// expansion is the instances of one block in one module instance.
+type expansion struct {
+	// argument is change.ByCount, ByForEach or ByEnabled. It is empty for a block that has none of them.
+	argument string
+	members  []member
+	// unknown is the argument's value when a single [*] member stands for all the instances. Otherwise it is nil.
+	unknown *value.Value
+}
+
+// collect returns the value of the whole block from the values of its members.
+func (e *expansion) collect(values []*value.Value) *value.Value {
+	switch {
+	case len(values) != len(e.members):
+		return value.Failure()
+	case e.unknown != nil && e.argument != change.ByEnabled:
+		return value.Choose("instances", cty.DynamicPseudoType, e.unknown, values[0]).NotNull().WithSample(values[0])
+	case e.argument == change.ByCount:
+		return value.Tuple(values)
+	case e.argument == change.ByForEach:
+		keys := make([]string, len(values))
+		for i, m := range e.members {
+			keys[i] = m.key.Str
+		}
+		return value.SortedObject(keys, values)
+	case len(values) == 0:
+		return value.Null(cty.DynamicPseudoType)
+	default:
+		return values[0]
+	}
+}
+
+// expander turns count, for_each and enabled into instances, and enforces the limit on instances.
+type expander struct {
+	plan    *change.Draft
+	decider Decider
+	// total counts the resource and module instances so far.
+	total int64
+}
+
+// expand returns the instances of a resource or a module call.
+func (x *expander) expand(node *refgraph.Node, s *Scope, r config.Repetition, of change.Repeated) expansion {
+	var e expansion
+	var expr config.Expr
+	var read func(*value.Value, hcl.Range) ([]member, *value.Value)
+	switch {
+	case r.Count != nil:
+		e.argument, expr, read = change.ByCount, r.Count, x.readCount
+	case r.ForEach != nil:
+		e.argument, expr, read = change.ByForEach, r.ForEach, x.readForEach
+	case r.Enabled != nil:
+		e.argument, expr, read = change.ByEnabled, r.Enabled, x.readEnabled
+	default:
+		if x.reserve(1, node.Range) {
+			e.members = []member{{}}
+		}
+		return e
+	}
+	if e.members, e.unknown = read(s.Expr(expr), expr.Range()); e.unknown != nil {
+		x.expandUnknown(&e, change.Unexpanded{Address: of.String(), Node: node, Argument: e.argument, Range: expr.Range(), Value: e.unknown}, of)
+	}
+	return e
+}
+
+// reserve counts n more instances. If that exceeds the limit, it reports an error and returns false.
+func (x *expander) reserve(n int64, rng hcl.Range) bool {
+	if x.plan.Budget.Instances.Check(n) != nil || x.plan.Budget.Instances.Check(x.total+n) != nil {
+		x.plan.Report(x.plan.Budget.Instances.Diagnostic(rng))
+		return false
+	}
+	x.total += n
+	return true
+}
+
+func (x *expander) invalid(argument string, rng hcl.Range, detail string, args ...any) ([]member, *value.Value) {
+	x.plan.Report(diag.Errorf("invalid-repetition", rng, "Invalid "+argument, detail, args...))
+	return nil, value.Failure()
+}
+
+// readCount returns the members that a count asks for. If it cannot tell, it returns the unknown or failed value instead.
+func (x *expander) readCount(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	if !v.IsKnown() {
+		return nil, v
+	}
+	number, err := value.Convert(v, cty.Number)
+	if err != nil || v.IsNull() {
+		return x.invalid(change.ByCount, rng, "count must be a whole number, but this is %s.", value.Describe(v))
+	}
+	n, fits := number.Int64()
+	if number.Float().Sign() < 0 || !number.Float().IsInt() {
+		return x.invalid(change.ByCount, rng, "count must be a whole number that is not negative.")
+	}
+	if !fits {
+		n = -1
+	}
+	if !x.reserve(n, rng) {
+		return nil, nil
+	}
+	members := make([]member, n)
+	for i := range members {
+		members[i] = member{key: addr.Index(i), index: value.Int(int64(i))}
+	}
+	return members, nil
+}
+
+// readForEach is readCount for a for_each. A collection with any unknown key counts as wholly unknown.
+func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	switch {
+	case v.IsSensitive() && v.IsKnown():
+		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
+	case v.Rest() != nil:
+		return nil, v.Opaque()
+	case !v.IsKnown(), v.Kind() == value.SetKind && !v.IsWhollyKnown():
+		return nil, v
+	case v.IsSequence() && v.Kind() != value.SetKind && !v.HasInexactType():
+		return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is %s. toset() makes a set of a list.", value.Describe(v))
+	case v.IsSequence() && v.Kind() != value.SetKind:
+		// With no schema, a set that a resource holds looks like a list.
+		set, err := value.Convert(v, cty.Set(cty.String))
+		if err != nil {
+			return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is %s.", value.Describe(v))
+		}
+		return x.readForEach(set, rng)
+	case !v.IsMapping() && !v.IsSequence():
+		return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is %s.", value.Describe(v))
+	case !x.reserve(int64(v.Len()), rng):
+		return nil, nil
+	}
+	members := make([]member, v.Len())
+	for i := range members {
+		key, elem := v.At(i), v.At(i)
+		if v.IsMapping() {
+			key = value.String(v.Keys()[i])
+		} else if key.Kind() != value.StringKind {
+			return x.invalid(change.ByForEach, rng, "A set for for_each must hold only strings, but this one holds %s.", value.Describe(key))
+		}
+		members[i] = member{key: addr.Name(key.Str()), eachKey: key, eachValue: elem}
+	}
+	return members, nil
+}
+
+// readEnabled is readCount for OpenTofu's enabled.
+func (x *expander) readEnabled(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	if !v.IsKnown() {
+		return nil, v
+	}
+	enabled, err := value.Convert(v, cty.Bool)
+	if err != nil || v.IsNull() {
+		return x.invalid(change.ByEnabled, rng, "enabled must be true or false, but this is %s.", value.Describe(v))
+	}
+	if enabled.True() && x.reserve(1, rng) {
+		return []member{{}}, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,91 @@
+package walk
+
+import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+)
+
+// Frame is a module instance while it is being evaluated.
+type Frame struct {
+	*change.ModuleInstance
+	parent *Frame
+	// member holds the count.index or each values with which the call's arguments are evaluated.
+	member member
+	// calls holds the module calls that have been expanded here, by name.
+	calls map[string]*call
+}
+
+// call is one module call in one frame.
+type call struct {
+	expansion
+	frames []*Frame
+	// values caches callValue by the name of the output. The value with all outputs is under "".
+	values map[string]*value.Value
+}
+
+func (w *Walker) addFrame(parent *Frame, address addr.ModuleInstance, module *refgraph.Module, m member) *Frame {
+	f := &Frame{
+		ModuleInstance: &change.ModuleInstance{Addr: address, Module: module, Values: make([]*value.Value, module.Slots)},
+		parent:         parent, member: m,
+	}
+	if parent != nil {
+		f.Parent = parent.ModuleInstance
+	}
+	w.plan.Modules[address], w.frames[module] = f.ModuleInstance, append(w.frames[module], f)
+	return f
+}
+
+// Frames returns the instances of a module, in order.
+func (w *Walker) Frames(module *refgraph.Module) []*Frame { return w.frames[module] }
+
+// callValue returns a module call's value. When the reference names one output, the value holds only that one,
+// because the others may not be evaluated yet.
+func (f *Frame) callValue(ref *eval.Ref) *value.Value {
+	c := f.calls[ref.Name]
+	if c == nil || f.Module.Target(ref) == nil {
+		return value.Failure()
+	}
+	if v := c.values[ref.Output]; v != nil {
+		return v
+	}
+	instances := make([]*value.Value, len(c.frames))
+	for i, child := range c.frames {
+		instances[i] = child.outputs(ref.Output)
+	}
+	if c.values == nil {
+		c.values = map[string]*value.Value{}
+	}
+	c.values[ref.Output] = c.collect(instances)
+	return c.values[ref.Output]
+}
+
+// outputs returns an object of the frame's outputs: the one named, or all of them for "".
+func (f *Frame) outputs(only string) *value.Value {
+	m := f.Module
+	if m.Broken {
+		return value.Failure()
+	}
+	if m.Opaque != nil {
+		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, value.String(string(f.Addr))).NotNull()
+	}
+	get := func(node *refgraph.Node) *value.Value {
+		if v := f.Values[node.Slot]; v != nil {
+			return v
+		}
+		return value.Failure()
+	}
+	if only != "" {
+		return value.SortedObject([]string{only}, []*value.Value{get(m.Outputs[only])})
+	}
+	outputs := make(map[string]*value.Value, len(m.Outputs))
+	for name, node := range m.Outputs {
+		outputs[name] = get(node)
+	}
+	if m.Incomplete {
+		return value.Object(outputs).Open(value.Failure())
+	}
+	return value.Object(outputs)
+}

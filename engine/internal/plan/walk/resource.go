@@ -1,0 +1,116 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/targeting"
+)
+
+// resourceVisitor returns the function that evaluates a resource's instances in one instance of its module.
+func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Frame) {
+	r := attrs.NewResource(node, &w.plan.Input)
+	if !w.options.SkipImports {
+		w.imports.evaluate(node, w.scope(w.frames[w.plan.Graph.Root][0]))
+	}
+	w.plan.Report(attrs.CheckBuiltinArguments(node)...)
+	// All instances are counted before any is evaluated, so that too many are refused quickly.
+	expansions := make(map[*Frame]expansion, len(w.frames[node.Module]))
+	for _, f := range w.frames[node.Module] {
+		if !w.plan.Halted() {
+			expansions[f] = w.expander.expand(node, w.scope(f), node.Resource.Repetition, change.Repeated{Module: f.Addr, Block: node.Addr.Block})
+		}
+	}
+	return func(_ *refgraph.Node, f *Frame) {
+		e := expansions[f]
+		values := make([]*value.Value, 0, len(e.members))
+		s := w.scope(f)
+		for _, m := range e.members {
+			if !w.spend(node.Range, len(f.Addr)+len(node.Name)+len(m.key.Str)) {
+				break
+			}
+			s.member, s.self = m, nil
+			c := &change.Change{Addr: addr.Instance{Module: f.Addr, Block: node.Addr.Block, Key: m.key}, Node: node}
+			if w.Targets.HasInstance(node, c.Addr) {
+				w.instance(r, s, c)
+			} else {
+				c.Value = w.Untouched(r, c)
+			}
+			values = append(values, c.Value)
+		}
+		f.Values[node.Slot] = e.collect(values)
+	}
+}
+
+// instance evaluates the arguments and conditions of one resource instance, and has it decided.
+func (w *Walker) instance(r *attrs.Resource, s *Scope, c *change.Change) {
+	s.check(r.Resource.Preconditions, w.conditionSeverity(), "A precondition fails")
+	c.Args = s.body(r.Resource.Body)
+	if r.Addr.Mode == addr.Managed {
+		w.checkEphemerals(r, c)
+		c.FlaggedBy = w.flaggedBy[r.ID]
+		c.CreateFirst = c.FlaggedBy != nil
+		c.Prior = w.priorObject(r, c)
+		w.decider.Managed(r, s, c)
+	} else {
+		w.decider.Data(r, s, c)
+		w.hasEphemerals = w.hasEphemerals || r.Addr.Mode == addr.Ephemeral
+	}
+	w.evaluated[r.ID], s.self = true, c.Value
+	s.check(r.Resource.Postconditions, w.conditionSeverity(), "A postcondition fails")
+}
+
+// Untouched returns the value of a configured instance that the plan neither creates nor changes.
+func (w *Walker) Untouched(r *attrs.Resource, c *change.Change) *value.Value {
+	if object := w.objects.Current(c.Addr); object != nil {
+		return r.Existing(c, object)
+	}
+	return value.Offline(value.Source{Kind: "other", Name: c.Addr.String()}, value.String(c.Addr.String()))
+}
+
+// priorObject returns the object that a configured instance has, or gets from an import block. It returns nil for a new instance.
+func (w *Walker) priorObject(r *attrs.Resource, c *change.Change) *change.Object {
+	if object := w.objects.Current(c.Addr); object != nil {
+		return object
+	}
+	unkeyed := c.Addr
+	unkeyed.Key = addr.Key{Kind: addr.AnyKey}
+	if object := w.objects.Current(unkeyed); object != nil {
+		w.Assume.Exists(c)
+		return object
+	}
+	id, imported := w.imports.ids[c.Addr]
+	if !imported {
+		return nil
+	}
+	c.Importing = true
+	object := &change.Object{Addr: c.Addr, Previous: c.Addr, Rest: change.Identity(&c.Addr, w.plan.Prior.Applies+1)}
+	if r.IsBuiltin() {
+		object.Stored = attrs.ImportedBuiltin(id)
+	} else {
+		object.Args = c.Args
+		w.Assume.ImportMatches(c)
+	}
+	return object
+}
+
+// spreadCreateFirst passes create_before_destroy from each selected resource that sets it to all that it depends on
+// (docs/reference/ordering.md, rule 21). It returns, by node ID, the resource that the flag comes from.
+func spreadCreateFirst(g *refgraph.Graph, targets *targeting.Selection) []*refgraph.Node {
+	flaggedBy := make([]*refgraph.Node, len(g.Nodes))
+	for _, node := range slices.Backward(g.Order) {
+		if node.Resource != nil && node.Resource.CreateBeforeDestroy != nil && targets.HasNode(node) {
+			flaggedBy[node.ID] = node
+		}
+		if from := flaggedBy[node.ID]; from != nil {
+			for _, arc := range g.Waits[node.ID] {
+				flaggedBy[arc.On] = from
+			}
+		}
+	}
+	return flaggedBy
+}

@@ -1,0 +1,129 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+)
+
+// Scope evaluates expressions for one instance of a block.
+type Scope struct {
+	Frame *Frame
+
+	w      *Walker
+	member member
+	self   *value.Value
+}
+
+func (w *Walker) scope(f *Frame) *Scope { return &Scope{w: w, Frame: f} }
+
+// callerScope returns the scope in which the arguments of a module instance's call are evaluated.
+func (w *Walker) callerScope(f *Frame) *Scope { return &Scope{w: w, Frame: f.parent, member: f.member} }
+
+// Expr evaluates an expression, and reports its errors to the draft.
+func (s *Scope) Expr(expr config.Expr) *value.Value {
+	v, diags := s.w.eval.Expr(expr, s)
+	s.w.plan.Report(diags...)
+	return v
+}
+
+func (s *Scope) body(body config.Body) *value.Value {
+	v, diags := s.w.eval.Body(body, s)
+	s.w.plan.Report(diags...)
+	return v
+}
+
+// Constant evaluates an expression that has no references. It drops any errors.
+func (w *Walker) Constant(expr config.Expr) *value.Value {
+	v, _ := w.eval.Constant(expr)
+	return v
+}
+
+// Traversal evaluates the keys in an address such as a.b[count.index].id. It returns false when a key is unknown or sensitive.
+func (s *Scope) Traversal(expr config.Expr) (hcl.Traversal, bool) {
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return expr.Traversal, true
+	case *hclsyntax.RelativeTraversalExpr:
+		head, known := s.Traversal(expr.Source)
+		return slices.Concat(head, expr.Traversal), known
+	case *hclsyntax.IndexExpr:
+		head, known := s.Traversal(expr.Collection)
+		key := s.Expr(expr.Key)
+		if !key.IsWhollyKnown() || key.HasSensitive() {
+			return nil, false
+		}
+		return append(slices.Clone(head), hcl.TraverseIndex{Key: key.Cty(), SrcRange: expr.Range()}), known
+	default:
+		return nil, false
+	}
+}
+
+// Resolve returns the value that a reference names. It is silent about an undeclared name, which the reference graph has reported.
+func (s *Scope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
+	switch ref.Kind {
+	case eval.Count:
+		return available(s.member.index, ref, "count.index", "a block that has count")
+	case eval.Each:
+		if ref.Name == "key" {
+			return available(s.member.eachKey, ref, "each.key", "a block that has for_each")
+		}
+		return available(s.member.eachValue, ref, "each.value", "a block that has for_each")
+	case eval.Self:
+		return available(s.self, ref, "self", "a postcondition, provisioner or connection block")
+	case eval.Path, eval.Terraform:
+		return s.pathOrTerraform(ref)
+	case eval.Module:
+		return s.Frame.callValue(ref), nil
+	default:
+		node := s.Frame.Module.Target(ref)
+		if node == nil || s.Frame.Values[node.Slot] == nil || node.CheckKey(ref) != nil {
+			return value.Failure(), nil
+		}
+		if problem := attrs.CheckBuiltinAttribute(ref, node); problem != nil {
+			return value.Failure(), problem
+		}
+		return s.Frame.Values[node.Slot], nil
+	}
+}
+
+// available returns v, or an error if the block has no such value, as with count.index in a block without count.
+func available(v *value.Value, ref *eval.Ref, name, where string) (*value.Value, *hcl.Diagnostic) {
+	if v == nil {
+		return value.Failure(), diag.Errorf("misplaced-reference", ref.Range, "Reference out of place", "%s exists only in %s.", name, where)
+	}
+	return v, nil
+}
+
+// pathOrTerraform returns the value of path.NAME or terraform.NAME.
+func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
+	known := []string{"workspace", "applying"}
+	if ref.Kind == eval.Path {
+		known = []string{"module", "root", "cwd"}
+	}
+	switch path := ref.Kind == eval.Path; {
+	case path && ref.Name == "module":
+		return value.String(s.Frame.Module.Dir), nil
+	case path && ref.Name == "root":
+		return value.String("."), nil
+	case path && ref.Name == "cwd":
+		const name = "path.cwd"
+		return value.Offline(value.Source{Kind: "other", Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
+	case !path && ref.Name == "workspace":
+		return value.String(cmp.Or(s.w.plan.Workspace, "default")), nil
+	case !path && ref.Name == "applying":
+		return value.Bool(false), nil
+	default:
+		return value.Failure(), diag.Errorf("undeclared-reference", ref.Range, "Unknown attribute",
+			"There is no attribute %q here.%s", ref.Name, diag.Suggest(ref.Name, known))
+	}
+}

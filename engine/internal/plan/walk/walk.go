@@ -1,0 +1,162 @@
+// Package walk evaluates a configuration. It visits the reference graph in order, expands module calls and resources
+// into instances, and evaluates each node in every instance of its module.
+//
+// What happens to a resource instance is up to a Decider. Packages offline, imported and replay each provide one.
+package walk
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/plan/assume"
+	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/targeting"
+)
+
+// Decider is one way of deciding resource instances. It adds the changes that it wants to the draft.
+type Decider interface {
+	// Managed decides a configured instance of a managed resource, and must set c.Value.
+	// The walker has set c.Args, c.Prior, c.Importing and the create_before_destroy flag.
+	Managed(r *attrs.Resource, s *Scope, c *change.Change)
+	// Data decides an instance of a data source or an ephemeral resource, and must set c.Value. The walker has set c.Args.
+	Data(r *attrs.Resource, s *Scope, c *change.Change)
+	// UnknownKeys chooses the instances of a block whose count, for_each or enabled is not known.
+	UnknownKeys(block change.Unexpanded, of change.Repeated) Keys
+	// Unconfigured decides the objects of a resource that no configured instance has: orphans and deposed objects.
+	// It is called after the resource's configured instances are decided.
+	Unconfigured(node *refgraph.Node)
+}
+
+// Options say how a configuration is evaluated.
+type Options struct {
+	// Applied evaluates the configuration as it is after an apply. Functions such as timestamp() have then given
+	// their results, and conditions and other checks of values are skipped.
+	Applied bool
+	// SkipImports ignores import blocks.
+	SkipImports bool
+}
+
+// Walker evaluates one configuration, once. Its exported fields are there for the Decider to share.
+type Walker struct {
+	Targets  *targeting.Selection
+	Assume   *assume.Log
+	Supplied *attrs.Supplied
+
+	plan    *change.Draft
+	objects *change.Inventory
+	options Options
+	decider Decider
+	eval    *eval.Evaluator
+
+	expander *expander
+	imports  *imports
+	// frames holds the instances of each module, in order.
+	frames map[*refgraph.Module][]*Frame
+	// flaggedBy holds, by node ID, the resource whose create_before_destroy reaches the node.
+	flaggedBy []*refgraph.Node
+	// evaluated marks, by node ID, the resources of which at least one instance was evaluated.
+	evaluated []bool
+	// hasEphemerals says that some ephemeral value exists. Until one does, arguments need no check for them.
+	hasEphemerals bool
+}
+
+// New builds the draft's reference graph, and returns a walker for it.
+// Each of stored gets a node in the graph even if the configuration lacks its block.
+func New(plan *change.Draft, objects *change.Inventory, stored []refgraph.Stored, options Options) *Walker {
+	g, diags := refgraph.Build(plan.Config, stored, plan.Providers)
+	plan.Graph = g
+	plan.Report(diags...)
+	targets, log := targeting.Select(g, plan.Mode, objects), assume.NewLog(plan)
+	return &Walker{
+		Targets: targets, Assume: log, Supplied: attrs.NewSupplied(plan.Data),
+		plan: plan, objects: objects, options: options,
+		eval:    eval.New(eval.Options{Engine: plan.Dialect.Engine, Budget: plan.Budget, Files: plan.Files, Applied: options.Applied}),
+		imports: &imports{plan: plan, assume: log},
+		frames:  map[*refgraph.Module][]*Frame{}, flaggedBy: spreadCreateFirst(g, targets), evaluated: make([]bool, len(g.Nodes)),
+	}
+}
+
+// Walk evaluates every node that the targets select. It returns false if a limit stopped it before the last node.
+func (w *Walker) Walk(decider Decider) bool {
+	w.decider, w.expander = decider, &expander{plan: w.plan, decider: decider}
+	w.addFrame(nil, "", w.plan.Graph.Root, member{})
+	for _, node := range w.plan.Graph.Order {
+		if w.plan.Halted() {
+			return false
+		}
+		if w.Targets.HasNode(node) {
+			w.visit(node)
+		}
+	}
+	return true
+}
+
+func (w *Walker) visit(node *refgraph.Node) {
+	frames := w.frames[node.Module]
+	each := func(evaluate func(*refgraph.Node, *Frame)) {
+		for _, f := range frames {
+			if w.spend(node.Range, 0) {
+				evaluate(node, f)
+			}
+		}
+	}
+	switch node.Kind {
+	case refgraph.Expand:
+		frames = w.frames[node.Module.Parent]
+		each(w.expandCall)
+	case refgraph.Variable:
+		each((&variable{w: w, node: node}).setter())
+	case refgraph.Validation:
+		each(w.validateVariable)
+	case refgraph.Local:
+		each(w.local)
+	case refgraph.Output:
+		each(w.output)
+	case refgraph.Provider:
+		each(w.provider)
+	case refgraph.Check:
+		each(w.check)
+	case refgraph.Opaque:
+		each(w.missingModule)
+	case refgraph.Resource:
+		each(w.resourceVisitor(node))
+		w.decider.Unconfigured(node)
+	case refgraph.Orphan:
+		w.decider.Unconfigured(node)
+	case refgraph.Close, refgraph.Whole:
+	}
+}
+
+// expandCall makes the instances of a module call in one instance of the calling module.
+func (w *Walker) expandCall(node *refgraph.Node, parent *Frame) {
+	name := node.Module.Call.Name
+	c := &call{expansion: w.expander.expand(node, w.scope(parent), node.Module.Call.Repetition, change.Repeated{Module: parent.Addr, Call: name})}
+	for _, m := range c.members {
+		address := parent.Addr.Child(name, m.key)
+		if !w.spend(node.Range, len(address)+node.Module.Slots) {
+			return
+		}
+		c.frames = append(c.frames, w.addFrame(parent, address, node.Module, m))
+	}
+	if parent.calls == nil {
+		parent.calls = map[string]*call{}
+	}
+	parent.calls[name] = c
+}
+
+// fuelPerVisit is about what one node or instance costs, apart from its expressions.
+const fuelPerVisit = 10
+
+// spend pays for one visit and for the bytes of the address that it makes, and reports whether the walk may go on.
+// A result repeats each address several times, so a long key costs extra.
+func (w *Walker) spend(rng hcl.Range, addressBytes int) bool {
+	const usualAddress, fuelPerLongByte = 256, 8
+	fuel := fuelPerVisit + addressBytes + fuelPerLongByte*max(0, addressBytes-usualAddress)
+	if err := w.plan.Budget.SpendOutside(int64(fuel)); err != nil && !w.plan.Halted() {
+		w.plan.Report(limit.Or(err, rng, nil))
+	}
+	return !w.plan.Halted()
+}
