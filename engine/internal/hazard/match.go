@@ -5,7 +5,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -24,7 +24,7 @@ type Match struct {
 	// Both are dotted, and have no indexes.
 	Path, Attribute string
 	// Link is what the provider facts say about Path, or nil.
-	Link *facts.Link
+	Link *provider.Link
 	// Range is where the current configuration sets Path, or else the block's header. It is zero when the block is gone.
 	// If the rule leaves it zero, it is looked up in Subject's block.
 	Range hcl.Range

@@ -78,9 +78,6 @@ func TopOf(path string) string {
 	return top
 }
 
-// LastOf returns what follows the last of some separators.
-func LastOf(s, separators string) string { return s[strings.LastIndexAny(s, separators)+1:] }
-
 // Alters reports whether a change gives the top-level argument of a path another value.
 func Alters(c *change.Change, path string) bool {
 	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == TopOf(path) })

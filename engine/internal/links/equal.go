@@ -26,8 +26,8 @@ type Spelling func(string) string
 func Verbatim(s string) string { return s }
 
 // SpellingAt returns the Spelling of an object's argument.
-func (ix *Index) SpellingAt(c *change.Change, path string) Spelling {
-	t := ix.FactsOf(c)
+func SpellingAt(c *change.Change, path string) Spelling {
+	t := c.Node.Type
 	return func(written string) string { return t.Normalize(path, written) }
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Hold says that the argument at Path holds the identity of the object in Entry.
@@ -16,7 +16,7 @@ type Hold struct {
 	Entry
 	Path string
 	// Link is set when the facts know that the argument points at this kind of object.
-	Link *facts.Link
+	Link *provider.Link
 	// Through is set when the value was read from another object that only passes it on.
 	Through *change.Change
 	// Guessed says that the only evidence is an equal value.
@@ -31,7 +31,7 @@ func (w *Walker) Blocking(c *change.Change, want func(*change.Change) bool) []Ho
 	w.Walk(c, func(l Leaf) bool {
 		matters := false
 		for _, h := range w.held(c, l) {
-			if !want(h.Object) || !w.ShareAPI(c, h.Object) {
+			if !want(h.Object) || !ShareAPI(c, h.Object) {
 				continue
 			}
 			if !w.blocksDelete(h) {
@@ -74,9 +74,9 @@ func (w *Walker) UnstoredHolds(c *change.Change, want func(*change.Change) bool)
 // blocksDelete reports whether a hold may get in the way of deleting its object.
 func (sd *Side) blocksDelete(h Hold) bool {
 	if h.Link == nil {
-		return !sd.isTrue(h.Object, "force_delete") && !sd.isTrue(h.Object, "force_destroy")
+		return !slices.ContainsFunc(h.Object.Node.Type.ForceDeleteArguments(), func(argument string) bool { return sd.isTrue(h.Object, argument) })
 	}
-	return h.Link.OnDelete != facts.Allowed && (h.Link.LiftedBy == "" || !sd.isTrue(h.Object, h.Link.LiftedBy))
+	return h.Link.OnDelete != provider.Allowed && (h.Link.LiftedBy == "" || !sd.isTrue(h.Object, h.Link.LiftedBy))
 }
 
 // held returns the objects whose identity a leaf of c holds: by provenance if it has any, and otherwise by its value.
@@ -113,7 +113,7 @@ func (sd *Side) heldByOrigin(c *change.Change, l Leaf) []Hold {
 			owner := sd.At(*origin.Instance)
 			if owner != nil && owner != c && owner.Addr.Mode == addr.Managed {
 				h := Hold{Entry: Entry{owner, origin.Attribute}, Path: l.Path, Through: through}
-				if l.link != nil && l.link.Targets(sd.Kind(owner)) {
+				if l.link != nil && l.link.Targets(owner.Node.Type.Kind()) {
 					h.Link = l.link
 				}
 				if sd.isIdentity(c, l, h, copied) {
@@ -135,10 +135,10 @@ func (sd *Side) heldByOrigin(c *change.Change, l Leaf) []Hold {
 
 // isIdentity reports whether a leaf that was read from an attribute holds its object, and not just a value of it.
 func (sd *Side) isIdentity(c *change.Change, l Leaf, h Hold, copied bool) bool {
-	linked := h.Link != nil && slices.Contains(h.Link.To, facts.Ref{Type: sd.Kind(h.Object), Path: h.Attribute})
+	linked := h.Link != nil && slices.Contains(h.Link.To, provider.Ref{Type: h.Object.Node.Type.Kind(), Path: h.Attribute})
 	// Any attribute that the provider chose, such as a fingerprint, stands for the object in an argument that is called after it.
-	called := copied && l.link == nil && pointsAt(l.Path, h.Object.Addr.Type) && !WasConfigured(h.Object, h.Attribute)
-	if !linked && !called && !sd.identifies(h.Object, h.Attribute) {
+	called := copied && l.link == nil && h.Object.Node.Type.SuggestedBy(l.Path) && !WasConfigured(h.Object, h.Attribute)
+	if !linked && !called && !h.Object.Node.Type.Identifies(h.Attribute) {
 		return false
 	}
 	written, known := Text(l.value)
@@ -151,12 +151,12 @@ func (sd *Side) isIdentity(c *change.Change, l Leaf, h Hold, copied bool) bool {
 	switch {
 	case h.Link != nil:
 		return true
-	case sd.names(c, l.Path) || l.link != nil && sd.names(h.Object, h.Attribute):
+	case c.Node.Type.IsName(l.Path) || l.link != nil && h.Object.Node.Type.IsName(h.Attribute):
 		return false
 	case copied:
-		return !mentions(l.Path) || pointsAt(l.Path, h.Object.Addr.Type)
+		return !c.Node.Type.FreeText(l.Path) || h.Object.Node.Type.SuggestedBy(l.Path)
 	default:
-		return !mentions(l.Path) && (!sd.names(h.Object, h.Attribute) || !known || isJSON(written))
+		return !c.Node.Type.FreeText(l.Path) && (!h.Object.Node.Type.IsName(h.Attribute) || !known || isJSON(written))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -24,8 +23,6 @@ type Index struct {
 	// Objects are the managed objects that are not deposed. One that -target leaves out of the plan is a no-op that is not applied.
 	Objects []*change.Change
 
-	types        map[string]*facts.Type
-	providers    map[string]facts.Provider
 	dependencies map[*refgraph.Deps]map[addr.Resource]bool
 	// originsLeft is how many more origins of computed values may be listed in full.
 	originsLeft int
@@ -34,7 +31,7 @@ type Index struct {
 // NewIndex indexes the objects of a plan.
 func NewIndex(plan *change.Plan) *Index {
 	ix := &Index{
-		Plan: plan, ByNode: map[*refgraph.Node][]*change.Change{}, types: map[string]*facts.Type{}, providers: map[string]facts.Provider{},
+		Plan: plan, ByNode: map[*refgraph.Node][]*change.Change{},
 		dependencies: map[*refgraph.Deps]map[addr.Resource]bool{}, originsLeft: maxOriginsInAll,
 	}
 	ix.Before, ix.After = newSide(ix, true), newSide(ix, false)
@@ -65,35 +62,6 @@ func (ix *Index) addUntargeted() {
 			})
 		}
 	}
-}
-
-// FactsOf returns the facts about an object's type, or nil.
-func (ix *Index) FactsOf(c *change.Change) *facts.Type {
-	t, known := ix.types[c.Addr.Type]
-	if !known {
-		t = ix.Plan.Facts.Type(c.Addr.Type)
-		ix.types[c.Addr.Type] = t
-	}
-	return t
-}
-
-// ProviderFacts returns the facts about an object's provider.
-func (ix *Index) ProviderFacts(c *change.Change) facts.Provider {
-	name := facts.ProviderOf(c.Addr.Type)
-	p, known := ix.providers[name]
-	if !known {
-		p = ix.Plan.Facts.Provider(name)
-		ix.providers[name] = p
-	}
-	return p
-}
-
-// Kind returns the one name that the facts use for an object's type and its aliases: aws_lb for an aws_alb.
-func (ix *Index) Kind(c *change.Change) string {
-	if canonical := ix.FactsOf(c).Canonical(); canonical != "" {
-		return canonical
-	}
-	return c.Addr.Type
 }
 
 // Managed returns those of Objects that pass keep.
@@ -133,12 +101,19 @@ func (ix *Index) Setting(c *change.Change, name string) Reading {
 
 // ShareAPI reports whether some API knows of both objects, and so could refuse a step because of them.
 // Two terraform_data objects count, because people use them to stand in for real ones.
-func (ix *Index) ShareAPI(a, b *change.Change) bool {
-	return !ix.ProviderFacts(a).NoAPI && !ix.ProviderFacts(b).NoAPI || IsStandIn(a) && IsStandIn(b)
+func ShareAPI(a, b *change.Change) bool {
+	return !a.Node.Type.Provider().NoAPI && !b.Node.Type.Provider().NoAPI || a.Node.Type.StandsIn() && b.Node.Type.StandsIn()
 }
 
-// IsStandIn reports whether an object is of the built-in type that stands in for real ones.
-func IsStandIn(c *change.Change) bool { return c.Addr.Type == "terraform_data" }
+// sameProvider reports whether the types of two objects belong to one provider.
+func sameProvider(a, b *change.Change) bool {
+	return a.Node.Type.ProviderName() == b.Node.Type.ProviderName()
+}
+
+// isAssignedID reports whether an attribute of an object is an identifier that its provider assigned.
+func isAssignedID(c *change.Change, attribute string) bool {
+	return slices.Contains(c.Node.Type.AssignedIDs(), attribute)
+}
 
 // MaxChain bounds how far a cause or a value is followed through other objects.
 const MaxChain = 16

@@ -6,7 +6,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Entry is one attribute of an object, by which it can be found.
@@ -27,7 +27,7 @@ type attributeIndex struct {
 
 // indexKey says which attribute is indexed, and whose argument gives the spelling.
 type indexKey struct {
-	of, spelledAs facts.Ref
+	of, spelledAs provider.Ref
 	scope         string
 }
 
@@ -36,16 +36,16 @@ const MaxNamesakes = 32
 
 // LookUp returns the objects whose attribute, of, has the value v. That value is the argument at path of another object, the asker.
 // Objects are left out when their other arguments and the asker's put the two in different scopes.
-func (sd *Side) LookUp(of facts.Ref, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
+func (sd *Side) LookUp(of provider.Ref, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
 	if len(sd.OfKind(of.Type)) == 0 {
 		return nil
 	}
-	unique, _ := sd.FactsOf(sd.OfKind(of.Type)[0]).Unique()
+	unique, _ := sd.OfKind(of.Type)[0].Node.Type.Unique()
 	return sd.LookUpWithin(of, unique.Scope, v, askerSide, asker, path)
 }
 
 // LookUpWithin is LookUp with the scope given. There must be an object of the kind.
-func (sd *Side) LookUpWithin(of facts.Ref, scope []string, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
+func (sd *Side) LookUpWithin(of provider.Ref, scope []string, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
 	ix := sd.indexOf(of, scope, asker, path)
 	key, ok := ix.spell.Key(v)
 	if !ok {
@@ -60,22 +60,22 @@ func (sd *Side) LookUpWithin(of facts.Ref, scope []string, v *value.Value, asker
 	var kept []*change.Change
 	for _, c := range found[:min(len(found), MaxNamesakes)] {
 		elsewhere := func(scope string) bool {
-			return scope != path && Conflict(sd.SpellingAt(c, scope), askerSide.Read(asker, scope), sd.Read(c, scope))
+			return scope != path && Conflict(SpellingAt(c, scope), askerSide.Read(asker, scope), sd.Read(c, scope))
 		}
-		if c != asker && (slices.Contains(identifiers, of.Path) || !slices.ContainsFunc(ix.scope, elsewhere)) {
+		if c != asker && (isAssignedID(c, of.Path) || !slices.ContainsFunc(ix.scope, elsewhere)) {
 			kept = append(kept, c)
 		}
 	}
 	return kept
 }
 
-func (sd *Side) indexOf(of facts.Ref, scope []string, asker *change.Change, path string) *attributeIndex {
-	key := indexKey{of, facts.Ref{Type: asker.Addr.Type, Path: path}, strings.Join(scope, " ")}
+func (sd *Side) indexOf(of provider.Ref, scope []string, asker *change.Change, path string) *attributeIndex {
+	key := indexKey{of, provider.Ref{Type: asker.Addr.Type, Path: path}, strings.Join(scope, " ")}
 	if ix := sd.byAttribute[key]; ix != nil {
 		return ix
 	}
 	objects := sd.OfKind(of.Type)
-	asked, own := sd.SpellingAt(asker, path), sd.SpellingAt(objects[0], of.Path)
+	asked, own := SpellingAt(asker, path), SpellingAt(objects[0], of.Path)
 	ix := &attributeIndex{
 		spell: func(s string) string { return own(asked(s)) }, scope: scope,
 		byValue: map[uint64][]*change.Change{}, byPlace: map[[2]uint64][]*change.Change{},
@@ -110,13 +110,13 @@ func (sd *Side) identifiedBy(v *value.Value) []Entry {
 		for _, c := range sd.Managed(sd.exists) {
 			name := sd.NameOf(c)
 			sd.indexIdentity(c, name)
-			for _, handle := range handles {
-				if handle != name && !sd.FactsOf(c).Listed() {
+			for _, handle := range c.Node.Type.Handles() {
+				if handle != name {
 					sd.indexIdentity(c, handle)
 				}
 			}
 			if _, attributes := sd.Bodies(c); attributes != nil && sd.IsBefore {
-				for _, attribute := range identifiers {
+				for _, attribute := range c.Node.Type.AssignedIDs() {
 					sd.indexIdentity(c, attribute)
 				}
 			}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Named returns the objects that a leaf names by its value alone, and that must exist for the API to accept it.
 func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
 	// A computed attribute of an object names that object, and a reference orders them.
-	if origin, copied := l.value.Copied(); copied && slices.Contains(identifiers, origin.Attribute) && l.link != nil {
-		if owner := sd.At(*origin.Instance); owner != nil && l.link.Targets(sd.Kind(owner)) {
+	if origin, copied := l.value.Copied(); copied && l.link != nil {
+		if owner := sd.At(*origin.Instance); owner != nil && isAssignedID(owner, origin.Attribute) && l.link.Targets(owner.Node.Type.Kind()) {
 			return nil
 		}
 	}
@@ -37,13 +37,14 @@ func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 		return nil
 	}
 	var holds []Hold
-	name := value.String(LastOf(written, "/:"))
 	for _, ref := range l.link.To {
-		unique, named := sd.Plan.Facts.Type(ref.Type).Unique()
-		if !named || !slices.Contains(identifiers, ref.Path) || ref.Path == "arn" && name.Str() == written {
+		target := c.Node.Type.Related(ref.Type)
+		unique, named := target.Unique()
+		name, inID := target.NameInID(ref.Path, written)
+		if !named || !inID {
 			continue
 		}
-		for _, object := range sd.LookUp(facts.Ref{Type: ref.Type, Path: unique.Name}, name, sd, c, l.Path) {
+		for _, object := range sd.LookUp(provider.Ref{Type: ref.Type, Path: unique.Name}, value.String(name), sd, c, l.Path) {
 			if sd.within(c, object) && !sd.spellsOtherPlace(written, object) {
 				holds = append(holds, Hold{Entry: Entry{object, ref.Path}, Path: l.Path, Link: l.link, Guessed: true})
 			}
@@ -54,20 +55,8 @@ func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 
 // spellsOtherPlace reports whether an id that ends in an object's name puts it in another project, region or account.
 func (sd *Side) spellsOtherPlace(id string, c *change.Change) bool {
-	spelt := map[string]string{}
-	const arnFields = 6
-	if fields := strings.SplitN(id, ":", arnFields); len(fields) == arnFields && fields[0] == "arn" {
-		// An account is a number. A word in its place stands for the vendor.
-		if strings.ContainsFunc(fields[4], unicode.IsLetter) {
-			return true
-		}
-		spelt["region"] = fields[3]
-	}
-	segments := strings.Split(id, "/")
-	for i := 1; i < len(segments)-1; i++ {
-		spelt[Singular(segments[i-1])] = segments[i]
-	}
-	return slices.ContainsFunc(sd.ProviderFacts(c).Scope, func(scope string) bool {
+	spelt, vendors := c.Node.Type.PlacesInID(id)
+	return vendors || slices.ContainsFunc(c.Node.Type.Provider().Scope, func(scope string) bool {
 		own := sd.Read(c, scope)
 		if len(own) == 0 {
 			own = sd.Setting(c, scope)
@@ -79,18 +68,16 @@ func (sd *Side) spellsOtherPlace(id string, c *change.Change) bool {
 
 // namedByGuess returns the objects of the same provider that have a leaf as their name, and that its argument is called after.
 func (sd *Side) namedByGuess(c *change.Change, l Leaf) []Hold {
-	if !sd.mayPoint(l.fullPath) || l.Path != l.fullPath && mentions(l.Path) {
+	if !sd.mayPoint(c, l.fullPath) || l.Path != l.fullPath && c.Node.Type.FreeText(l.Path) {
 		return nil
 	}
 	var holds []Hold
 	for _, e := range sd.identifiedBy(l.value) {
-		own, other := c.Addr.Type, e.Object.Addr.Type
-		if e.Object == c || facts.ProviderOf(own) != facts.ProviderOf(other) || !pointsAt(l.fullPath, other) || l.fullPath == sd.NameOf(c) {
+		if e.Object == c || !sameProvider(c, e.Object) || !e.Object.Node.Type.SuggestedBy(l.fullPath) || l.fullPath == sd.NameOf(c) {
 			continue
 		}
-		// The facts list the links between the types that they know, so there a lone word such as "database" is not enough.
-		vague := sd.FactsOf(c).Listed() && product(own) != product(other) && !strings.Contains(l.fullPath, Singular(noun(other)))
-		if !vague && sd.ShareAPI(c, e.Object) && sd.within(c, e.Object) && !sd.inOtherParent(c, e.Object, l.fullPath) {
+		vague := c.Node.Type.TooVague(l.fullPath, e.Object.Addr.Type)
+		if !vague && ShareAPI(c, e.Object) && sd.within(c, e.Object) && !sd.inOtherParent(c, e.Object, l.fullPath) {
 			holds = append(holds, Hold{Entry: e, Path: l.Path, Guessed: true})
 		}
 	}
@@ -100,17 +87,18 @@ func (sd *Side) namedByGuess(c *change.Change, l Leaf) []Hold {
 // inOtherParent reports whether two objects both say what they are inside, by an argument other than path, and disagree.
 func (sd *Side) inOtherParent(c, other *change.Change, path string) bool {
 	return c.Args != nil && c.Args.IsMapping() && slices.ContainsFunc(c.Args.Keys(), func(key string) bool {
-		return key != path && slices.Contains(parents, stem(key)) && !pointsAt(key, other.Addr.Type) && KnownToDiffer(Verbatim, sd.Read(c, key), sd.Read(other, key))
+		return key != path && c.Node.Type.NamesParent(key) && !other.Node.Type.SuggestedBy(key) &&
+			KnownToDiffer(Verbatim, sd.Read(c, key), sd.Read(other, key))
 	})
 }
 
 // mayPoint reports whether an argument ends in the same word as the type of some object does. Most do not.
-func (sd *Side) mayPoint(path string) bool {
+func (sd *Side) mayPoint(c *change.Change, path string) bool {
 	if sd.lastWords == nil {
 		sd.lastWords = map[string]bool{}
 		for _, objects := range sd.kinds() {
-			sd.lastWords[Singular(LastOf(noun(objects[0].Addr.Type), "_"))] = true
+			sd.lastWords[objects[0].Node.Type.LastWord()] = true
 		}
 	}
-	return sd.lastWords[LastOf(stem(path), "_")] || sd.lastWords[Singular(LastOf(path, "._"))] || roles[stem(path)] != nil
+	return c.Node.Type.MaySuggest(path, sd.lastWords)
 }

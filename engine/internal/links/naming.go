@@ -6,7 +6,6 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 )
 
 // Naming says which arguments tell one real object of a type from another.
@@ -17,37 +16,38 @@ type Naming struct {
 	Known bool
 }
 
+// NameOf returns the argument that holds an object's name, or "" when it sets none.
+func (sd *Side) NameOf(c *change.Change) string {
+	for _, path := range c.Node.Type.NamePaths() {
+		if r := sd.Read(c, path); len(r) > 0 && !r[0].IsSequence() && !r[0].IsMapping() {
+			return path
+		}
+	}
+	return ""
+}
+
 // UniqueNaming returns the name that two objects of a type cannot share. A type that the facts list without one has none.
 func (ix *Index) UniqueNaming(c *change.Change) (Naming, bool) {
-	if unique, known := ix.FactsOf(c).Unique(); known {
+	if unique, known := c.Node.Type.Unique(); known {
 		return Naming{unique.Name, unique.Scope, true}, true
 	}
-	if ix.FactsOf(c).Listed() {
+	if c.Node.Type.Listed() {
 		return Naming{}, false
 	}
 	args, attributes := ix.After.Bodies(c)
 	if args == nil {
 		args = attributes
 	}
-	guess := Naming{Name: ix.After.NameOf(c)}
-	if guess.Name == "" {
+	name := ix.After.NameOf(c)
+	if name == "" {
 		return Naming{}, false
 	}
-	if guess.Name == "metadata.name" {
-		guess.Scope = []string{"metadata.namespace"}
-	}
-	for _, key := range args.Keys() {
-		// A key or a path often counts only within something else, which any argument may give.
-		if key != guess.Name && (placesObject(key) || slices.Contains(handles, guess.Name) && !Describes(key) && !mentions(key)) {
-			guess.Scope = append(guess.Scope, key)
-		}
-	}
-	return guess, true
+	return Naming{Name: name, Scope: c.Node.Type.GuessNameScope(name, args.Keys())}, true
 }
 
 // IdentityNaming returns the arguments that say which real object an instance manages.
 func (ix *Index) IdentityNaming(c *change.Change) (Naming, bool) {
-	if identity := ix.FactsOf(c).Identity(); len(identity) > 0 {
+	if identity := c.Node.Type.Identity(); len(identity) > 0 {
 		return Naming{identity[0], identity[1:], true}, true
 	}
 	return ix.UniqueNaming(c)
@@ -67,10 +67,10 @@ func (s Comparer) Argument(old, planned *change.Change, path string) Likeness {
 		if s.RenamedSource(will[0], was...) != nil {
 			return Same
 		}
-		return s.SpellingAt(planned, path).Compare(was, will)
+		return SpellingAt(planned, path).Compare(was, will)
 	}
 	set := slices.Concat(was, will)
-	fallback, hasDefault := s.FactsOf(planned).Default(path)
+	fallback, hasDefault := planned.Node.Type.Default(path)
 	switch {
 	case len(set) == 0 || set.Is("false") || set.Is("default") || hasDefault && set.Is(strings.Trim(string(fallback), `"`)):
 		return Same
@@ -78,7 +78,7 @@ func (s Comparer) Argument(old, planned *change.Change, path string) Likeness {
 		return Different
 	case len(will) > 0 && old.Prior.Args == nil && ValueAt(old.Prior.Stored, path) == nil:
 		return Undecided
-	case len(will) > 0 || IsSet(ValueAt(old.Prior.Args, path)) || s.FactsOf(planned).Cleared(path):
+	case len(will) > 0 || IsSet(ValueAt(old.Prior.Args, path)) || planned.Node.Type.Cleared(path):
 		return Different
 	default:
 		return Same // The provider filled it in, and will again.
@@ -94,7 +94,7 @@ func (s Comparer) SameObject(old, planned *change.Change, n Naming) Likeness {
 	for _, path := range n.Scope {
 		result = min(result, s.Argument(old, planned, path))
 	}
-	if unique, _ := s.FactsOf(planned).Unique(); !unique.Global && Apart(s.Before, old, s.After, planned) {
+	if unique, _ := planned.Node.Type.Unique(); !unique.Global && Apart(s.Before, old, s.After, planned) {
 		return Different
 	}
 	return result
@@ -134,15 +134,15 @@ func (ix *Index) KeepsName(c *change.Change) (Naming, Likeness) {
 
 // Apart reports whether two objects of one provider are known to be in different accounts, projects or regions.
 func Apart(sideA *Side, a *change.Change, sideB *Side, b *change.Change) bool {
-	if facts.ProviderOf(a.Addr.Type) != facts.ProviderOf(b.Addr.Type) {
+	if !sameProvider(a, b) {
 		return false
 	}
-	scope, twoProviders := sideA.ProviderFacts(a).Scope, a.Node.Provider != b.Node.Provider
+	scope, twoProviders := a.Node.Type.Provider().Scope, a.Node.Provider != b.Node.Provider
 	if len(scope) == 0 && twoProviders {
 		scope = []string{""} // Any setting may choose the account.
 	}
 	return slices.ContainsFunc(scope, func(name string) bool {
-		if sideA.FactsOf(a).Spans(name) || sideB.FactsOf(b).Spans(name) {
+		if a.Node.Type.Spans(name) || b.Node.Type.Spans(name) {
 			return false
 		}
 		var x, y Reading
@@ -150,7 +150,7 @@ func Apart(sideA *Side, a *change.Change, sideB *Side, b *change.Change) bool {
 			x, y = sideA.Read(a, name), sideB.Read(b, name)
 		}
 		// A type that lacks the argument may be global, so an argument is held against a setting only within one type.
-		if len(x)+len(y) == 0 || sideA.Kind(a) == sideA.Kind(b) {
+		if len(x)+len(y) == 0 || a.Node.Type.Kind() == b.Node.Type.Kind() {
 			unset := len(x)+len(y) == 0
 			if len(x) == 0 {
 				x = sideA.Setting(a, name)

@@ -40,7 +40,7 @@ func (sd *Side) kinds() map[string][]*change.Change {
 	if sd.byKind == nil {
 		sd.byKind = map[string][]*change.Change{}
 		for _, c := range sd.Managed(sd.exists) {
-			sd.byKind[sd.Kind(c)] = append(sd.byKind[sd.Kind(c)], c)
+			sd.byKind[c.Node.Type.Kind()] = append(sd.byKind[c.Node.Type.Kind()], c)
 		}
 	}
 	return sd.byKind

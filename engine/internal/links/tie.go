@@ -2,10 +2,12 @@ package links
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Tie is what an argument holds, in a form that can be compared with another's: the objects, where they are in the plan, and hashes of the values.
@@ -18,14 +20,14 @@ type Tie struct {
 func (sd *Side) TieAt(c *change.Change, path string) Tie {
 	var t Tie
 	at := Leaf{Path: path, fullPath: path}
-	if link, known := sd.FactsOf(c).Link(path); known {
+	if link, known := c.Node.Type.Link(path); known {
 		at.link = &link
 	}
 	for _, at.value = range flatten(sd.Read(c, path)) {
 		for _, h := range sd.held(c, at) {
 			t.Objects = append(t.Objects, h.Object)
 		}
-		if origin, copied := at.value.Copied(); copied && origin.Instance.Mode == addr.Data && sd.identifiesLookup(origin) {
+		if origin, copied := at.value.Copied(); copied && origin.Instance.Mode == addr.Data && sd.Plan.Providers.Resolve(provider.Key{Mode: addr.Data, Type: origin.Instance.Type}).Identifies(origin.Attribute) {
 			t.Values = append(t.Values, value.String(origin.Instance.String()).Hash())
 		}
 		t.Add(at.value)
@@ -43,7 +45,7 @@ func (sd *Side) TieAt(c *change.Change, path string) Tie {
 
 // Add adds values to a tie.
 func (t *Tie) Add(values ...*value.Value) {
-	lastSegment := Spelling(func(s string) string { return LastOf(s, "/:") })
+	lastSegment := Spelling(func(s string) string { return s[strings.LastIndexAny(s, "/:")+1:] })
 	for _, v := range values {
 		if key, ok := lastSegment.Key(v); ok && !slices.Contains(t.Values, key) {
 			t.Values = append(t.Values, key)
@@ -69,11 +71,6 @@ func (t *Tie) Meets(other Tie) bool {
 
 func overlap[T comparable](a, b []T) bool {
 	return slices.ContainsFunc(a, func(x T) bool { return slices.Contains(b, x) })
-}
-
-// identifiesLookup reports whether an attribute of a data source stands for the object that it finds.
-func (ix *Index) identifiesLookup(origin value.Origin) bool {
-	return ix.identifies(&change.Change{Addr: *origin.Instance}, origin.Attribute)
 }
 
 // flatten returns the first few strings, numbers and unknowns in some values and the lists among them.

@@ -1,12 +1,10 @@
 package links
 
 import (
-	"slices"
-
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Leaf is a string, number or unknown somewhere in an object's arguments.
@@ -17,7 +15,7 @@ type Leaf struct {
 	// fullPath is Path with those keys.
 	fullPath string
 	// link is what the facts say about the argument, or nil.
-	link *facts.Link
+	link *provider.Link
 }
 
 // Walker visits the leaves of many objects, looking for one kind of thing.
@@ -64,9 +62,9 @@ func (w *Walker) fields(c *change.Change, at Leaf, inBlock bool, depth int, visi
 		if at.fullPath != "" {
 			inner.fullPath = at.fullPath + "." + key
 		}
-		if link, known := w.FactsOf(c).Link(inner.fullPath); known {
+		if link, known := c.Node.Type.Link(inner.fullPath); known {
 			inner.Path, inner.link = inner.fullPath, new(link)
-		} else if inner.link == nil && slices.Contains(descriptive, key) {
+		} else if inner.link == nil && c.Node.Type.Descriptive(key) {
 			continue
 		} else if inBlock {
 			inner.Path = inner.fullPath

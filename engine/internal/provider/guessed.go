@@ -26,9 +26,7 @@ func (t *guessedType) LocalState(*value.Value) (LocalState, bool) { return Local
 
 func (t *guessedType) Related(kind string) Type { return t.neighbour(addr.Managed, kind) }
 
-func (t *guessedType) HasResourceFor(argument string) bool {
-	return t.Related(t.PartType(argument)).Listed()
-}
+func (t *guessedType) ResourceFor(argument string) Type { return t.Related(t.PartType(argument)) }
 
 // Lookup guesses that a data source with a plural name finds its objects as the singular one does,
 // and that any other looks for a resource of its own type.

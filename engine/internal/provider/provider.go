@@ -170,9 +170,9 @@ type Links interface {
 	// TooVague reports whether the name of the argument at path is too weak a sign that it points at the target type.
 	TooVague(path, targetType string) bool
 
-	// HasResourceFor reports whether a known resource type can take an argument's place, as aws_s3_bucket_policy can
-	// that of a bucket's policy.
-	HasResourceFor(argument string) bool
+	// ResourceFor returns the resource type that could take an argument's place, as aws_s3_bucket_policy can that of
+	// a bucket's policy. It is known to exist only if it is Listed.
+	ResourceFor(argument string) Type
 	// OftenSeparate reports whether providers often offer such a resource type for an argument of this name.
 	OftenSeparate(argument string) bool
 }

@@ -58,7 +58,7 @@ func TestBuiltinFactsGoBySource(t *testing.T) {
 func TestNeighboursKeepTheSource(t *testing.T) {
 	r := NewResolver()
 	for source, want := range map[string]bool{"hashicorp/aws": true, "acme/aws": false} {
-		equal(t, "bucket policy of "+source, r.Resolve(Key{Source: source, Type: "aws_s3_bucket"}).HasResourceFor("policy"), want)
+		equal(t, "bucket policy of "+source, r.Resolve(Key{Source: source, Type: "aws_s3_bucket"}).ResourceFor("policy").Listed(), want)
 		lookup, known := r.Resolve(Key{Source: source, Mode: addr.Data, Type: "aws_subnets"}).Lookup()
 		equal(t, "plural lookup of "+source, lookup.Of == "aws_subnet" && !known, want)
 	}

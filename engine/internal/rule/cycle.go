@@ -158,7 +158,7 @@ func adviseCuttingLoop(t *fix.Task) fix.Advice {
 	case c.Rule == refgraph.DependsOn:
 		how = "Take it out of depends_on."
 	case c.cost == cutPart:
-		how = "Move " + c.Argument + " into a resource of the type " + partType(c.Edge) + ", which can refer to both."
+		how = "Move " + c.Argument + " into a resource of the type " + c.After.Type.ResourceFor(c.Argument).Name() + ", which can refer to both."
 	case c.After.Resource != nil && c.Argument != "":
 		how = "Move " + c.Argument + " into a resource of its own, if the provider has one, or set it from a value that both can share."
 	}

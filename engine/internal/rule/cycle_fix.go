@@ -34,14 +34,6 @@ const (
 	cutForeign
 )
 
-// separable are the last words of the arguments that cost cutRule.
-var separable = []string{
-	"policy", "policies", "rule", "rules", "ingress", "egress", "route", "routes", "member", "members", "permission", "permissions", "notification",
-}
-
-// partType returns the type that would stand for the argument behind an edge: aws_s3_bucket_policy for the policy of a bucket.
-func partType(edge *refgraph.Edge) string { return edge.After.Addr.Type + "_" + edge.Argument }
-
 // cut is a reference on a loop, with what it costs to take it out.
 type cut struct {
 	*refgraph.Edge
@@ -67,9 +59,9 @@ func possibleCuts(t *fix.Task) []cut {
 		case r == nil:
 		case constants(t, edge) != nil:
 			l.cost = cutConstant
-		case t.Plan.Facts.Type(partType(edge)).Listed():
+		case edge.After.Type.ResourceFor(edge.Argument).Listed():
 			l.cost = cutPart
-		case slices.Contains(separable, edge.Argument[strings.LastIndexByte(edge.Argument, '_')+1:]):
+		case edge.After.Type.OftenSeparate(edge.Argument):
 			l.cost = cutRule
 		default:
 			l.cost = cutArgument

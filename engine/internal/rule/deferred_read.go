@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -46,7 +46,7 @@ func findDeferredRead(s *hazard.Search) []*hazard.Match {
 	for _, c := range s.Managed(func(c *change.Change) bool { return c.Prior != nil && writes(c) && !replacedAnyway(c) }) {
 		found := map[*change.Change]bool{}
 		for _, d := range c.Differences {
-			if d.Effect != facts.Always && (d.Effect != facts.Unknown || s.FactsOf(c).Listed() || links.Describes(d.Top())) {
+			if d.Effect != provider.Always && (d.Effect != provider.Unknown || c.Node.Type.Listed() || c.Node.Type.LikelyUpdates(d.Top())) {
 				continue
 			}
 			sources := s.AwaitedBy(d.Want)
@@ -76,7 +76,7 @@ func findDeferredRead(s *hazard.Search) []*hazard.Match {
 func replacedAnyway(c *change.Change) bool {
 	return slices.ContainsFunc(c.Causes, func(cause change.Cause) bool {
 		if d := cause.Difference; d != nil {
-			return d.Effect == facts.Always && (d.Want == nil || !d.Want.HasAfterApply())
+			return d.Effect == provider.Always && (d.Want == nil || !d.Want.HasAfterApply())
 		}
 		return cause.Kind == "tainted" || cause.Kind == "requested"
 	})

@@ -6,7 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/order"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -57,7 +57,7 @@ func findDestroyBeforeUnlink(s *hazard.Search) []*hazard.Match {
 			switch {
 			case updates(c) && s.Order.Precedes(order.WriteStep(c), order.DestroyStep(h.Object)):
 			// An object that never lets go is outside the general signal, which is about an update that comes too late.
-			case !updates(c) && onDelete(m) != facts.Refused && (!c.NotApplied || h.Guessed):
+			case !updates(c) && onDelete(m) != provider.Refused && (!c.NotApplied || h.Guessed):
 			case s.RecordPair(h.Object, first):
 				matches, first = append(matches, m), false
 			}

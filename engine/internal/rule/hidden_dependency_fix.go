@@ -75,7 +75,7 @@ func nameExpressions(t *fix.Task, m *hazard.Match) []config.Expr {
 func referencesToTarget(t *fix.Task, m *hazard.Match, written string) []edit.RoutedValue {
 	target := m.Target
 	block, attribute := target.Addr.Block.String(), edit.Traversal(target.Node, m.Attribute)
-	single := edit.RoutedValue{From: target.Node.Module, At: target.Addr.Module, Name: edit.ValueName(target.Addr.Type, m.Attribute), Type: "string"}
+	single := edit.RoutedValue{From: target.Node.Module, At: target.Addr.Module, Name: target.Node.Type.ValueName(m.Attribute), Type: "string"}
 	every := func(holds func(*hazard.Match) bool) bool {
 		return !slices.ContainsFunc(t.Matches, func(m *hazard.Match) bool { return !holds(m) })
 	}
@@ -104,7 +104,7 @@ func referencesToTarget(t *fix.Task, m *hazard.Match, written string) []edit.Rou
 	many := single
 	many.Name, many.Type, many.Expr = single.Name+"s", "list(string)", block+"[*]"+attribute
 	if target.Node.Resource.ForEach != nil {
-		many.Type, many.Expr = "set(string)", fmt.Sprintf("toset([for %s in %s : %[1]s%[3]s])", edit.Noun(target.Addr.Type), block, attribute)
+		many.Type, many.Expr = "set(string)", fmt.Sprintf("toset([for %s in %s : %[1]s%[3]s])", target.Node.Type.Noun(), block, attribute)
 	}
 	return append(candidates, many)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -90,9 +90,9 @@ func shifted(s *hazard.Search, siblings []*change.Change) []*hazard.Match {
 	if n, named := s.IdentityNaming(changed); named && len(s.After.Read(changed, n.Name)) > 0 {
 		tries = []links.Naming{n, {Name: n.Name}}
 	} else {
-		tries = []links.Naming{{Name: s.After.NameOf(changed)}, {Name: "tags.Name"}}
+		tries = []links.Naming{{Name: s.After.NameOf(changed)}, {Name: changed.Node.Type.NameTag()}}
 		for _, d := range changed.Differences {
-			if d.Effect == facts.Always || links.IsStandIn(changed) || d.Effect == facts.Unknown && !s.FactsOf(changed).Listed() {
+			if d.Effect == provider.Always || changed.Node.Type.StandsIn() || d.Effect == provider.Unknown && !changed.Node.Type.Listed() {
 				tries = append(tries, links.Naming{Name: d.Path})
 			}
 		}
@@ -101,7 +101,7 @@ func shifted(s *hazard.Search, siblings []*change.Change) []*hazard.Match {
 		edited := func(c *change.Change) bool {
 			return links.Alters(c, n.Name) || slices.ContainsFunc(n.Scope, func(path string) bool { return links.Alters(c, path) })
 		}
-		if !slices.ContainsFunc(siblings, edited) || !n.Known && !s.ShareAPI(changed, changed) {
+		if !slices.ContainsFunc(siblings, edited) || !n.Known && !links.ShareAPI(changed, changed) {
 			continue
 		}
 		if matches := shiftedBy(s, siblings, n); len(matches) > 0 {
@@ -150,7 +150,7 @@ func identityKeys(sd *links.Side, c *change.Change, n links.Naming) []uint64 {
 	var keys []uint64
 	place := sd.PlaceKey(c, n.Scope)
 	for _, v := range sd.Read(c, n.Name) {
-		if key, ok := sd.SpellingAt(c, n.Name).Key(v); ok {
+		if key, ok := links.SpellingAt(c, n.Name).Key(v); ok {
 			keys = append(keys, key^place)
 		}
 	}

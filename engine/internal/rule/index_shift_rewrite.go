@@ -15,6 +15,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // counted is a resource or module call with count.
@@ -213,5 +214,6 @@ func keyField(t *fix.Task, fields []string) string {
 	if i := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(written, "]."+field) }); i >= 0 {
 		return fields[i]
 	}
-	return fields[max(0, slices.IndexFunc(fields, isLabel))]
+	// These objects are the user's own, so no provider knows which field is a name.
+	return fields[max(0, slices.IndexFunc(fields, provider.Guessed("").Renamable))]
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -49,7 +49,7 @@ var missingPrerequisite = &Rule{
 type prerequisiteSearch struct {
 	*links.Side
 	search    *hazard.Search
-	suppliers map[*facts.Need]*suppliers
+	suppliers map[*provider.Prerequisite]*suppliers
 }
 
 // findMissingPrerequisite matches each Subject with a Target that it needs and is not ordered against. Both are written, or both are deleted.
@@ -57,13 +57,13 @@ type prerequisiteSearch struct {
 func findMissingPrerequisite(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	for _, sd := range []*links.Side{s.After, s.Before} {
-		n := &prerequisiteSearch{sd, s, map[*facts.Need]*suppliers{}}
+		n := &prerequisiteSearch{sd, s, map[*provider.Prerequisite]*suppliers{}}
 		for _, c := range s.Managed(n.acts) {
-			needs := s.FactsOf(c).Needs()
-			for i := range needs {
-				for _, path := range needs[i].Through {
-					if n.applies(c, &needs[i], path) {
-						matches = append(matches, n.unmet(c, &needs[i], path)...)
+			prerequisites := c.Node.Type.Prerequisites()
+			for i := range prerequisites {
+				for _, path := range prerequisites[i].Through {
+					if n.applies(c, &prerequisites[i], path) {
+						matches = append(matches, n.unmet(c, &prerequisites[i], path)...)
 					}
 				}
 			}
@@ -79,30 +79,30 @@ func (n *prerequisiteSearch) acts(c *change.Change) bool {
 	return writes(c)
 }
 
-func (n *prerequisiteSearch) applies(c *change.Change, need *facts.Need, path string) bool {
+func (n *prerequisiteSearch) applies(c *change.Change, prerequisite *provider.Prerequisite, path string) bool {
 	unset := func(when string) bool { return len(n.Read(c, when)) == 0 }
-	return (n.IsBefore && need.OnDestroy || !n.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(need.When, unset)
+	return (n.IsBefore && prerequisite.OnDestroy || !n.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(prerequisite.When, unset)
 }
 
 // unmet returns the prerequisites that race with an object.
-func (n *prerequisiteSearch) unmet(c *change.Change, need *facts.Need, path string) []*hazard.Match {
-	all := n.suppliersOf(need)
+func (n *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prerequisite, path string) []*hazard.Match {
+	all := n.suppliersOf(prerequisite)
 	if len(all.byValue)+len(all.byObject) == 0 {
 		return nil
 	}
-	own := n.tieOrSetting(c, path, need)
+	own := n.tieOrSetting(c, path, prerequisite)
 	var via *change.Change
 	if len(own.Objects) > 0 {
 		via = own.Objects[0]
 	}
-	if need.Then != "" {
+	if prerequisite.Then != "" {
 		var next links.Tie
 		for _, object := range own.Objects {
-			next.Join(n.TieAt(object, need.Then))
+			next.Join(n.TieAt(object, prerequisite.Then))
 		}
 		own = next
 	}
-	tied, sure := n.forCaller(need, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !n.serves(p, c, need) }))
+	tied, sure := n.forCaller(prerequisite, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !n.serves(p, c, prerequisite) }))
 	var matches []*hazard.Match
 	met, waits := false, false
 	for _, p := range tied {
@@ -110,17 +110,17 @@ func (n *prerequisiteSearch) unmet(c *change.Change, need *facts.Need, path stri
 		case n.inTime(p.Object, c):
 			met, waits = true, waits || n.search.Order.Ordered(n.step(p.Object), n.step(c))
 		case n.search.HasRoomFor(p.Object, matches == nil) && !n.search.Order.Ordered(n.step(p.Object), n.step(c)):
-			matches = append(matches, &hazard.Match{Subject: c, Target: p.Object, Via: via, Path: path, Attribute: p.Attribute, Evidence: need})
+			matches = append(matches, &hazard.Match{Subject: c, Target: p.Object, Via: via, Path: path, Attribute: p.Attribute, Evidence: prerequisite})
 		}
 	}
 	// With several targets in one argument, a prerequisite of one says nothing about the others.
-	if met && need.Any && len(own.Objects) <= 1 {
+	if met && prerequisite.Any && len(own.Objects) <= 1 {
 		return nil
 	}
 	var kept []*hazard.Match
 	for _, m := range matches {
 		// Whoever ordered it after some of them has most likely picked those that matter.
-		m.Certain, m.Harmless = sure && !met && !need.Possible, waits && !need.Any
+		m.Certain, m.Harmless = sure && !met && !prerequisite.Possible, waits && !prerequisite.Any
 		if n.search.RecordPair(m.Target, kept == nil) {
 			kept = append(kept, lowerIfUnsure(n.search, m))
 		}
@@ -146,7 +146,7 @@ func (n *prerequisiteSearch) inTime(p, c *change.Change) bool {
 
 func describeMissingPrerequisite(s *hazard.Search, m *hazard.Match) hazard.Description {
 	user, needed := m.Subject.Name(), m.Target.Name()
-	prerequisite := m.Evidence.(*facts.Need).Name
+	prerequisite := m.Evidence.(*provider.Prerequisite).Name
 	outcome := either(m.Certain, "fails", "may fail")
 	d := hazard.Description{
 		Summary: user + " does not wait for " + needed + ", which it " + either(m.Certain, "needs", "may need"),

@@ -6,7 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // supplier is an object that may meet a prerequisite, with what its argument holds. A role's policy, say, holds the role.
@@ -22,9 +22,9 @@ type suppliers struct {
 }
 
 // tieOrSetting returns what an argument holds. Where the prerequisite allows, an unset one holds the provider's setting of that name.
-func (n *prerequisiteSearch) tieOrSetting(c *change.Change, path string, need *facts.Need) links.Tie {
+func (n *prerequisiteSearch) tieOrSetting(c *change.Change, path string, prerequisite *provider.Prerequisite) links.Tie {
 	t := n.TieAt(c, path)
-	if args, _ := n.Bodies(c); need.OrUnset && (t.IsEmpty() || args != nil && !links.IsSet(links.ValueAt(args, path))) {
+	if args, _ := n.Bodies(c); prerequisite.OrUnset && (t.IsEmpty() || args != nil && !links.IsSet(links.ValueAt(args, path))) {
 		if setting := n.Setting(c, path); setting != nil {
 			t.Add(setting...)
 		} else {
@@ -34,17 +34,17 @@ func (n *prerequisiteSearch) tieOrSetting(c *change.Change, path string, need *f
 	return t
 }
 
-func (n *prerequisiteSearch) suppliersOf(need *facts.Need) *suppliers {
-	if all := n.suppliers[need]; all != nil {
+func (n *prerequisiteSearch) suppliersOf(prerequisite *provider.Prerequisite) *suppliers {
+	if all := n.suppliers[prerequisite]; all != nil {
 		return all
 	}
 	all := &suppliers{map[*change.Change][]*supplier{}, map[uint64][]*supplier{}}
-	for _, from := range need.From {
+	for _, from := range prerequisite.From {
 		for _, c := range n.OfKind(from.Type) {
-			if !hasValues(n.Side, c, need.Where) {
+			if !hasValues(n.Side, c, prerequisite.Where) {
 				continue
 			}
-			p := &supplier{links.Entry{Object: c, Attribute: from.Path}, n.tieOrSetting(c, from.Path, need)}
+			p := &supplier{links.Entry{Object: c, Attribute: from.Path}, n.tieOrSetting(c, from.Path, prerequisite)}
 			for _, object := range p.Objects {
 				all.byObject[object] = append(all.byObject[object], p)
 			}
@@ -53,7 +53,7 @@ func (n *prerequisiteSearch) suppliersOf(need *facts.Need) *suppliers {
 			}
 		}
 	}
-	n.suppliers[need] = all
+	n.suppliers[prerequisite] = all
 	return all
 }
 
@@ -86,25 +86,25 @@ func (all *suppliers) meeting(own links.Tie) []*supplier {
 }
 
 // serves reports whether a supplier may be meant for c, as opposed to some other object that holds the same thing.
-func (n *prerequisiteSearch) serves(p *supplier, c *change.Change, need *facts.Need) bool {
-	for theirs, ours := range need.Agree {
+func (n *prerequisiteSearch) serves(p *supplier, c *change.Change, prerequisite *provider.Prerequisite) bool {
+	for theirs, ours := range prerequisite.Agree {
 		if a, b := n.TieAt(p.Object, theirs), n.TieAt(c, ours); !a.IsEmpty() && !b.IsEmpty() && !a.Meets(b) {
 			return false
 		}
 	}
-	return p.Object != c && (need.OrUnset || len(p.Objects) > 0 || !links.Apart(n.Side, p.Object, n.Side, c))
+	return p.Object != c && (prerequisite.OrUnset || len(p.Objects) > 0 || !links.Apart(n.Side, p.Object, n.Side, c))
 }
 
 // forCaller keeps, of suppliers that grant access, those that grant it to whoever runs the apply.
 // When none is known to, it keeps those that may, and sure is false.
-func (n *prerequisiteSearch) forCaller(need *facts.Need, tied []*supplier) (kept []*supplier, sure bool) {
-	if len(need.Caller) == 0 {
+func (n *prerequisiteSearch) forCaller(prerequisite *provider.Prerequisite, tied []*supplier) (kept []*supplier, sure bool) {
+	if len(prerequisite.Caller) == 0 {
 		return tied, true
 	}
 	var perhaps []*supplier
 	for _, p := range tied {
 		caller, managed := false, false
-		for path, lookup := range need.Caller {
+		for path, lookup := range prerequisite.Caller {
 			for _, v := range slices.Concat(n.Read(p.Object, path), n.After.Read(p.Object, path)) {
 				for _, origin := range v.Origins(links.FewOrigins) {
 					caller = caller || origin.Instance.Type == lookup

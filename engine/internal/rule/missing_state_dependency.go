@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -76,7 +76,7 @@ func findMissingStateDependency(s *hazard.Search) []*hazard.Match {
 			}
 			if s.RecordPair(h.Object, first) {
 				m := matchOf(h, c)
-				m.Certain = onDelete(m) == facts.Refused || onDelete(m) == facts.Cascades && s.ProviderFacts(c).StrictDeletes
+				m.Certain = onDelete(m) == provider.Refused || onDelete(m) == provider.Cascades && c.Node.Type.Provider().StrictDeletes
 				matches, first = append(matches, m), false
 			}
 		}
@@ -105,7 +105,7 @@ func describeMissingStateDependency(s *hazard.Search, m *hazard.Match) hazard.De
 		FailsAt: []order.Step{order.DestroyStep(m.Target)},
 		Related: []wire.Note{s.NoteDeleted(m.Target)},
 	}
-	if onDelete(m) == facts.Cascades {
+	if onDelete(m) == provider.Cascades {
 		d.Detail += "If " + parent + " goes first it takes " + child + " with it, whose own delete then " + either(m.Certain, "fails.", "may fail.")
 		d.FailsAt = d.Steps[:1]
 	} else {

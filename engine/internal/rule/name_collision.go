@@ -53,7 +53,7 @@ func findNameCollision(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	bySubject := map[*change.Change]*hazard.Match{}
 	createdFirst := func(c *change.Change) bool {
-		return c.Action == wire.ReplaceCreateFirst && !c.NotApplied || c.CreateFirst && links.SuspectedCause(c, setsOwnFlag(c)) != ""
+		return c.Action == wire.ReplaceCreateFirst && !c.NotApplied || c.CreateFirst && suspectedCause(c, setsOwnFlag(c)) != ""
 	}
 	for _, c := range s.Managed(createdFirst) {
 		n, name := s.KeepsName(c)
@@ -97,7 +97,7 @@ func describeNameCollision(s *hazard.Search, m *hazard.Match) hazard.Description
 		FailsAt: []order.Step{order.WriteStep(c)},
 		Related: []wire.Note{s.NoteCause(c)},
 	}
-	switch unique, known := s.FactsOf(c).Unique(); {
+	switch unique, known := c.Node.Type.Unique(); {
 	case m.IfReplaced:
 		d.Summary = c.Name() + " may be replaced under the name that it still has"
 		d.Detail = doubtOfReplacing(c, setsOwnFlag(c)) + " It is create-first and its " + m.Path +

@@ -55,8 +55,7 @@ func findPrematureRead(s *hazard.Search) []*hazard.Match {
 				continue
 			}
 			if sendsNewValue(found[0], lookup.By[path]) && len(s.Before.FoundBy(c, lookup, path)) == 0 && !s.Plan.WasRead(c) {
-				// Objects outside the configuration may well have any tag but a name.
-				singled := path != "tags" || links.ValueAt(c.Args, "tags.Name") != nil || links.ValueAt(links.FiltersOf(c.Args), "tags.Name") != nil
+				singled := links.SinglesOut(c, path)
 				matches = append(matches, &hazard.Match{
 					Subject: c, Target: found[0], Path: path, Attribute: lookup.By[path], Certain: known && singled && !mayNotExist(c) && !mayNotExist(found[0]),
 				})
@@ -73,7 +72,7 @@ func describePrematureRead(s *hazard.Search, m *hazard.Match) hazard.Description
 	switch {
 	case m.Certain:
 		outcome = "The lookup finds nothing, and the plan fails."
-	case links.Singular(m.Subject.Addr.Type) != m.Subject.Addr.Type && s.Kind(m.Subject) != s.Kind(m.Target):
+	case m.Subject.Node.Type.Plural() && m.Subject.Node.Type.Kind() != m.Target.Node.Type.Kind():
 		outcome = "Its result leaves that object out until the next plan."
 	}
 	return hazard.Description{
@@ -109,9 +108,6 @@ func readDuringApply(b *safe.Builder, f *hazard.Finding) {
 	b.Require(append(constraints, b.Constraint(sourceOf(f, f.Matches[0]), safe.Dependency, reads, safe.Writers(users...), text)))
 }
 
-// identifiers are the attributes that a data source and its resource are taken to have in common.
-var identifiers = []string{"id", "arn", "self_link"}
-
 // dropDataSource reads the attributes from the resource itself, and deletes the data source.
 func dropDataSource(t *fix.Task) []*fix.Candidate {
 	m := t.First()
@@ -126,15 +122,15 @@ func dropDataSource(t *fix.Task) []*fix.Candidate {
 		}
 		// With no schema, the resource is known to have only what it sets.
 		step, ok := ref.Rest[0].(hcl.TraverseAttr)
-		if !ok || !slices.Contains(identifiers, step.Name) && len(edit.ArgumentsAt(target.Node, step.Name)) == 0 {
+		if !ok || !slices.Contains(target.Node.Type.CommonIDs(), step.Name) && len(edit.ArgumentsAt(target.Node, step.Name)) == 0 {
 			return nil
 		}
 		if exprs[step.Name] == "" {
 			p := edit.RoutedValue{
 				Expr: target.Addr.Block.String() + target.Addr.Key.String() + "." + step.Name,
-				From: target.Node.Module, At: target.Addr.Module, Name: edit.ValueName(target.Addr.Type, step.Name), Type: "any",
+				From: target.Node.Module, At: target.Addr.Module, Name: target.Node.Type.ValueName(step.Name), Type: "any",
 			}
-			if slices.Contains(identifiers, step.Name) || links.StringAt(target.Args, step.Name) != "" {
+			if slices.Contains(target.Node.Type.CommonIDs(), step.Name) || links.StringAt(target.Args, step.Name) != "" {
 				p.Type = "string"
 			}
 			exprs[step.Name] = edit.Route(d, p, lookup.Module)

@@ -61,7 +61,7 @@ func findProviderDependsOnResource(s *hazard.Search) []*hazard.Match {
 
 // unknownSettings returns matches that name every source of a provider's settings and every one of its objects, without listing every pair.
 func unknownSettings(s *hazard.Search, provider *refgraph.Node, users []*change.Change) []*hazard.Match {
-	settings, endpoint := s.Plan.Settings[provider], s.ProviderFacts(users[0]).Endpoint
+	settings, endpoint := s.Plan.Settings[provider], users[0].Node.Type.Provider().Endpoint
 	first := users[max(0, slices.IndexFunc(users, func(c *change.Change) bool { return callsAPIToPlan(s, c) }))]
 	var matches []*hazard.Match
 	match := func(c *change.Change, path string, source hazard.Awaited) {
@@ -102,7 +102,7 @@ func callsAPIToPlan(s *hazard.Search, c *change.Change) bool {
 	if c.Addr.Mode != addr.Managed {
 		return c.Action == wire.NoOp
 	}
-	return c.Prior != nil && !s.Plan.SkipRefresh || s.FactsOf(c).PlanNeedsAPI()
+	return c.Prior != nil && !s.Plan.SkipRefresh || c.Node.Type.PlanNeedsAPI()
 }
 
 func describeProviderDependsOnResource(s *hazard.Search, m *hazard.Match) hazard.Description {

@@ -13,7 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -54,9 +54,10 @@ type renameSearch struct {
 func findRenameWithoutMove(s *hazard.Search) []*hazard.Match {
 	deleted, byKeys, kinds := map[string][]*change.Change{}, map[string][]*change.Change{}, map[string][]string{}
 	for _, c := range s.Managed(deletes) {
-		kind := s.Kind(c)
+		kind := c.Node.Type.Kind()
 		if deleted[kind] == nil {
-			kinds[links.Family(kind)] = append(kinds[links.Family(kind)], kind)
+			family := c.Node.Type.Family()
+			kinds[family] = append(kinds[family], kind)
 		}
 		deleted[kind] = append(deleted[kind], c)
 		if keys := keysOf(kind, c); len(byKeys[keys]) < links.MaxNamesakes {
@@ -74,7 +75,7 @@ func findRenameWithoutMove(s *hazard.Search) []*hazard.Match {
 	bySubject := map[*change.Change]*hazard.Match{}
 	taken := map[*change.Change]bool{}
 	for _, c := range ordered {
-		for _, kind := range kinds[links.Family(s.Kind(c))] {
+		for _, kind := range kinds[c.Node.Type.Family()] {
 			likeliest := slices.Concat(byKeys[keysOf(kind, c)], deleted[kind][:min(len(deleted[kind]), links.MaxNamesakes)])
 			if m := renamed(search, c, likeliest, taken); m != nil {
 				bySubject[c], search.Renamed[c], taken[m.Target] = m, m.Target, true
@@ -106,7 +107,7 @@ func renamed(s *renameSearch, c *change.Change, likeliest []*change.Change, take
 	name := s.After.Read(c, n.Name)
 	if !named || len(name) == 0 {
 		for _, old := range likeliest {
-			if taken[old] || c.Args == nil || !s.ShareAPI(old, c) {
+			if taken[old] || c.Args == nil || !links.ShareAPI(old, c) {
 				continue
 			}
 			if parent := renamedParent(s, old, c, c.Args.Keys()); parent != nil && sameButForRenames(s, old, c) || sameArguments(s, old, c) {
@@ -117,7 +118,7 @@ func renamed(s *renameSearch, c *change.Change, likeliest []*change.Change, take
 	}
 	var namesakes []*change.Change
 	for _, v := range name {
-		namesakes = append(namesakes, s.Before.LookUpWithin(facts.Ref{Type: s.Kind(likeliest[0]), Path: n.Name}, n.Scope, v, s.After, c, n.Name)...)
+		namesakes = append(namesakes, s.Before.LookUpWithin(provider.Ref{Type: likeliest[0].Node.Type.Kind(), Path: n.Name}, n.Scope, v, s.After, c, n.Name)...)
 	}
 	paths := append([]string{n.Name}, n.Scope...)
 	for i, old := range slices.Concat(namesakes, likeliest) {
@@ -181,7 +182,7 @@ func sameArguments(s *renameSearch, old, planned *change.Change) bool {
 	if old.Prior.Args != nil {
 		return value.Same(old.Prior.Args, planned.Args)
 	}
-	comparer := diff.Comparer{Facts: s.FactsOf(planned), Typed: s.Plan.Prior.Typed}
+	comparer := diff.Comparer{Facts: s.Plan.Facts.Type(planned.Addr.Type), Typed: s.Plan.Prior.Typed}
 	result := comparer.Arguments(planned.Args, diff.Object{Stored: old.Prior.Stored})
 	return old.Prior.Stored != nil && len(result.Changed)+len(result.Doubts) == 0
 }
@@ -199,7 +200,7 @@ func describeRenameWithoutMove(s *hazard.Search, m *hazard.Match) hazard.Descrip
 		Steps:   []order.Step{order.DestroyStep(m.Target), order.WriteStep(m.Subject)},
 		Related: []wire.Note{s.NoteDeleted(m.Target)},
 	}
-	switch unique, _ := s.FactsOf(m.Subject).Unique(); {
+	switch unique, _ := m.Subject.Node.Type.Unique(); {
 	case m.Via != nil:
 		d.Detail += "It belongs to " + m.Via.Name() + ", which lacks a moved block too, so both are destroyed and made again."
 	case m.Path == "" || s.Order.Precedes(d.Steps[0], d.Steps[1]):

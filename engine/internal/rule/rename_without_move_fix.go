@@ -159,7 +159,7 @@ func forgetAndImport(t *fix.Task) []*fix.Candidate {
 	}
 	blocks := []string{fmt.Sprintf("removed {\n  from = %s\n%s}", old.Addr, lifecycle)}
 	for _, m := range t.Matches {
-		id, known := importID(t, m)
+		id, known := importID(m)
 		if !known {
 			return nil
 		}
@@ -174,27 +174,18 @@ func forgetAndImport(t *fix.Task) []*fix.Candidate {
 }
 
 // importID returns an object's id, if the configuration spells it out: as its unique name, perhaps after its scope.
-// State may only confirm it, since a state value never reaches a result. With no state, only a Kubernetes-style namespace/name is trusted.
-func importID(t *fix.Task, m *hazard.Match) (string, bool) {
-	unique, _ := t.Plan.Facts.Type(m.Subject.Addr.Type).Unique()
-	name := publicString(m.Subject, m.Path)
-	parts := []string{}
+// State may only confirm it, since a state value never reaches a result.
+func importID(m *hazard.Match) (string, bool) {
+	unique, _ := m.Subject.Node.Type.Unique()
+	var scope []string
 	for _, path := range unique.Scope {
-		parts = append(parts, publicString(m.Subject, path))
+		scope = append(scope, publicString(m.Subject, path))
 	}
-	scoped := strings.Join(append(parts, name), "/")
 	var stored string
 	if m.Target.Prior != nil {
-		stored = links.StringAt(m.Target.Prior.Stored, "id")
+		stored = links.StringAt(m.Target.Prior.Stored, m.Target.Node.Type.IDAttribute())
 	}
-	switch {
-	case name == "":
-		return "", false
-	case stored == name:
-		return name, true
-	default:
-		return scoped, !slices.Contains(parts, "") && (stored == scoped || stored == "" && unique.Name == "metadata.name")
-	}
+	return m.Subject.Node.Type.ImportID(publicString(m.Subject, m.Path), scope, stored)
 }
 
 // publicString returns an argument that a result may show, or "".

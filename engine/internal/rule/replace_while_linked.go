@@ -10,7 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -53,7 +53,7 @@ func targetKeepsName(m *hazard.Match) bool { return m.Evidence == keepsName{} }
 // findReplaceWhileLinked matches each surviving Subject whose Path holds a Target that is replaced destroy-first.
 func findReplaceWhileLinked(s *hazard.Search) []*hazard.Match {
 	destroyedFirst := func(c *change.Change) bool {
-		return c.Action == wire.Replace && !c.NotApplied || !c.CreateFirst && links.SuspectedCause(c, false) != ""
+		return c.Action == wire.Replace && !c.NotApplied || !c.CreateFirst && suspectedCause(c, false) != ""
 	}
 	if !slices.ContainsFunc(s.Objects, destroyedFirst) {
 		return nil
@@ -74,7 +74,7 @@ func findReplaceWhileLinked(s *hazard.Search) []*hazard.Match {
 			m := matchOf(h, c)
 			// When even the replacement is in doubt, the link must be sure, and for a type with facts they must refuse the delete.
 			m.IfReplaced = !h.Object.Replaces()
-			if m.IfReplaced && (h.Guessed || s.FactsOf(h.Object).Listed() && onDelete(m) != facts.Refused) || !s.RecordPair(h.Object, i == 0) {
+			if m.IfReplaced && (h.Guessed || h.Object.Node.Type.Listed() && onDelete(m) != provider.Refused) || !s.RecordPair(h.Object, i == 0) {
 				continue
 			}
 			if _, name := s.KeepsName(h.Object); name != links.Different {
@@ -90,7 +90,7 @@ func findReplaceWhileLinked(s *hazard.Search) []*hazard.Match {
 }
 
 func mayBeReplacedFor(c *change.Change, path string) bool {
-	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == links.TopOf(path) && d.Effect == facts.Sometimes })
+	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == links.TopOf(path) && d.Effect == provider.Sometimes })
 }
 
 func describeReplaceWhileLinked(s *hazard.Search, m *hazard.Match) hazard.Description {
@@ -116,7 +116,7 @@ func describeReplaceWhileLinked(s *hazard.Search, m *hazard.Match) hazard.Descri
 		d.Detail += " The replacement starts with the change to " + m.Via.Name() + "."
 		d.Related = append(d.Related, s.NoteCause(m.Via))
 	}
-	if _, known := s.FactsOf(m.Target).Unique(); targetKeepsName(m) {
+	if _, known := m.Target.Node.Type.Unique(); targetKeepsName(m) {
 		d.Detail += " create_before_destroy alone " + either(known, "would", "may") + " not help, because the new object has the name of the old one."
 	}
 	return d
@@ -124,7 +124,7 @@ func describeReplaceWhileLinked(s *hazard.Search, m *hazard.Match) hazard.Descri
 
 func adviseCreatingFirst(t *fix.Task) fix.Advice {
 	holder, held := blockNames(t)
-	if onDelete(t.First()) == facts.Cascades {
+	if onDelete(t.First()) == provider.Cascades {
 		return fix.Advice{
 			Title: "Keep the old " + held + " until " + holder + " has left it",
 			How:   "Add the new one as a second resource with another name, and move what is inside. If that may be lost instead, give it a replace_triggered_by.",

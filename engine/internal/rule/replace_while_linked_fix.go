@@ -81,7 +81,7 @@ func unlinkReplaceRelink(t *fix.Task) []*fix.Candidate {
 // removeLink takes out of Subject's block the element, argument or nested block that holds Target.
 func removeLink(t *fix.Task, d *draft.Draft, m *hazard.Match) {
 	subject, holds := m.Subject.Node, t.Downstream(m.Target.Node)
-	facts, optional := t.Plan.Facts.Type(subject.Addr.Type), m.Link == nil || m.Link.Optional
+	optional := m.Link == nil || m.Link.Optional
 	arguments := edit.ArgumentsAt(subject, m.Path)
 	if len(arguments) > 1 {
 		arguments = slices.DeleteFunc(arguments, func(a edit.Argument) bool { return !edit.Reads(subject.Module, a.Expr, holds) })
@@ -100,7 +100,7 @@ func removeLink(t *fix.Task, d *draft.Draft, m *hazard.Match) {
 			d.RemoveElements(list, held)
 		case !optional:
 			d.Spoil()
-		case a.Within != nil && !facts.Cleared(m.Path):
+		case a.Within != nil && !subject.Type.Cleared(m.Path):
 			d.Remove(a.Within.Whole)
 		default:
 			d.Remove(a.Range)

@@ -8,6 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -56,4 +57,16 @@ func evaluationRanks(plan *change.Plan) map[*refgraph.Node]int {
 		ranks[node] = i
 	}
 	return ranks
+}
+
+// suspectedCause returns an argument that is planned to change in place, but may well force a replacement, or "".
+// With everyUnknown, that is any argument of which the facts say nothing, and otherwise one whose name suggests it.
+func suspectedCause(c *change.Change, everyUnknown bool) string {
+	for _, d := range c.Differences {
+		suspect := d.Effect == provider.Sometimes || d.Effect == provider.Unknown && (everyUnknown || c.Node.Type.LikelyReplaces(d.Top()))
+		if updates(c) && suspect && !c.Node.Type.Descriptive(d.Top()) {
+			return d.Path
+		}
+	}
+	return ""
 }

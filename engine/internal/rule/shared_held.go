@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/order/safe"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -26,9 +26,9 @@ func matchOf(h links.Hold, subject *change.Change) *hazard.Match {
 // consequence says what happens when the Target of a match is deleted while its Subject holds it.
 func consequence(m *hazard.Match) string {
 	switch onDelete(m) {
-	case facts.Refused:
+	case provider.Refused:
 		return "The API refuses to delete an object that is in use."
-	case facts.Cascades:
+	case provider.Cascades:
 		return "The delete takes " + m.Subject.Name() + " with it."
 	default:
 		return "No fact says whether the API allows that. If it does not, the delete fails."
@@ -36,10 +36,10 @@ func consequence(m *hazard.Match) string {
 }
 
 func failsWhileHeld(m *hazard.Match) bool {
-	return onDelete(m) == facts.Refused || onDelete(m) == facts.Cascades
+	return onDelete(m) == provider.Refused || onDelete(m) == provider.Cascades
 }
 
-func onDelete(m *hazard.Match) facts.OnDelete {
+func onDelete(m *hazard.Match) provider.OnDelete {
 	if m.Link == nil {
 		return ""
 	}
@@ -48,7 +48,7 @@ func onDelete(m *hazard.Match) facts.OnDelete {
 
 // failingStep returns the step that fails when the Target of a match is deleted while a Subject that survives holds it.
 func failingStep(m *hazard.Match) []order.Step {
-	if onDelete(m) == facts.Cascades {
+	if onDelete(m) == provider.Cascades {
 		return []order.Step{order.WriteStep(m.Subject)}
 	}
 	return []order.Step{order.DestroyStep(m.Target)}
@@ -62,7 +62,7 @@ func traceReplacement(s *hazard.Search, m *hazard.Match, replaced *change.Change
 }
 
 func doubtOfReplacing(c *change.Change, everyUnknown bool) string {
-	return "The change to the " + links.SuspectedCause(c, everyUnknown) + " of " + c.Name() +
+	return "The change to the " + suspectedCause(c, everyUnknown) + " of " + c.Name() +
 		" is shown as an update, but may replace it; --facts or --plan would settle that."
 }
 
@@ -91,7 +91,7 @@ func withGenerators(plan *change.Plan, changes []*change.Change) []*change.Chang
 	for i := 0; i < len(found); i++ {
 		for _, cause := range found[i].Causes {
 			for _, from := range cause.From {
-				if c := plan.Current(from); c != nil && c.Action == wire.Replace && !seen[c] && plan.Facts.Provider(facts.ProviderOf(from.Type)).NoAPI {
+				if c := plan.Current(from); c != nil && c.Action == wire.Replace && !seen[c] && c.Node.Type.Provider().NoAPI {
 					seen[c], found = true, append(found, c)
 				}
 			}

@@ -16,7 +16,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // This file gives the new object of a replacement another name than the old one, so that both can exist at once.
@@ -25,10 +25,10 @@ import (
 type renamer func(*fix.Task, *change.Change) *fix.Candidate
 
 // uniqueName returns what is known of an object's unique name, and the argument that sets it, or nil.
-func uniqueName(t *fix.Task, c *change.Change) (facts.Unique, *config.Attribute) {
-	unique, known := t.Plan.Facts.Type(c.Addr.Type).Unique()
+func uniqueName(t *fix.Task, c *change.Change) (provider.Unique, *config.Attribute) {
+	unique, known := c.Node.Type.Unique()
 	if !known {
-		unique.Name = "name"
+		unique.Name = c.Node.Type.NamePaths()[0]
 	}
 	if arguments := edit.ArgumentsAt(c.Node, unique.Name); len(arguments) == 1 && arguments[0].Name == edit.LastName(unique.Name) {
 		return unique, arguments[0].Attribute
@@ -92,7 +92,7 @@ func prefixed(t *fix.Task, c *change.Change) *fix.Candidate {
 func suffixed(t *fix.Task, c *change.Change) *fix.Candidate {
 	unique, name := uniqueName(t, c)
 	known := links.StringAt(c.Args, unique.Name)
-	if name == nil || !isLabel(name.Name) || mustKeepName(t, c, unique.Name) || slices.Contains(unique.Scope, "type") {
+	if name == nil || !c.Node.Type.Renamable(name.Name) || mustKeepName(t, c, unique.Name) {
 		return nil
 	}
 	// The name's own separator is one that the provider accepts.
@@ -122,15 +122,11 @@ func numbered(t *fix.Task, name config.Expr, separator string) string {
 	return extended(t, name, separator+"2")
 }
 
-func isLabel(argument string) bool {
-	return argument == "name" || argument == "identifier" || strings.HasSuffix(argument, "_name") || strings.HasSuffix(argument, "_identifier")
-}
-
 // replacingExpressions returns the source of the arguments that replace an object, unless one is a constant or sensitive.
 func replacingExpressions(t *fix.Task, c *change.Change) []string {
 	var texts []string
 	for _, d := range c.Differences {
-		if d.Effect != facts.Always {
+		if d.Effect != provider.Always {
 			continue
 		}
 		arguments := edit.ArgumentsAt(c.Node, d.Path)

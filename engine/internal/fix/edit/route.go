@@ -3,7 +3,6 @@ package edit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -88,26 +87,4 @@ func lastVariable(m *config.Module) hcl.Range {
 		return hcl.Range{}
 	}
 	return m.Variables[len(m.Variables)-1].Whole
-}
-
-// Noun returns what a type is called without its provider and version: "config_map" for kubernetes_config_map_v1.
-func Noun(typeName string) string {
-	words := strings.Split(typeName, "_")
-	if last := words[len(words)-1]; len(words) > 2 && strings.Trim(last, "0123456789") == "v" {
-		words = words[:len(words)-1]
-	}
-	return strings.Join(words[min(1, len(words)-1):], "_")
-}
-
-// ValueName names an attribute of a type for an output or a variable, such as "resource_group_name".
-func ValueName(typeName, path string) string {
-	thing, attribute := Noun(typeName), LastName(path)
-	switch {
-	case strings.HasSuffix(thing, attribute):
-		return thing + "_name"
-	case strings.HasPrefix(attribute, thing):
-		return attribute
-	default:
-		return thing + "_" + attribute
-	}
 }

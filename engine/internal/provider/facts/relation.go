@@ -159,12 +159,6 @@ func (t *Type) Prerequisites() []Prerequisite {
 	return t.prerequisiteList
 }
 
-// Need is the former name of Prerequisite.
-type Need = Prerequisite
-
-// Needs is the former name of Prerequisites.
-func (t *Type) Needs() []Need { return t.Prerequisites() }
-
 // Lookup says how a data source finds a managed object, and fails when there is none.
 type Lookup struct {
 	// Of is the canonical resource type that it finds. In a file it defaults to the data source's own type.
