@@ -127,7 +127,7 @@ func (a *Analysis) Charge(fuel int64) (*Analysis, bool) {
 	failed := *a
 	failed.Outcome = wire.OutcomeError
 	if !slices.ContainsFunc(a.Diagnostics, limit.Reported) {
-		failed.Diagnostics = append(slices.Clip(a.Diagnostics), budget.TotalSteps.Diagnostic(hcl.Range{}))
+		failed.Diagnostics = append(slices.Clip(a.Diagnostics), budget.TotalFuel.Diagnostic(hcl.Range{}))
 	}
 	return &failed, false
 }
@@ -146,7 +146,7 @@ type Variant struct {
 // It changes nothing in a: the files that the variant lacks are not added to the request's needs.
 func (a *Analysis) Replan(v Variant) *Analysis {
 	in := *a.Inputs
-	in.Budget, in.Files = v.Budget, a.Stage.Files.Apart().With(v.Edits)
+	in.Budget, in.Files = v.Budget, a.Stage.Files.WithOwnNeeds().With(v.Edits)
 	return in.Run(Stage{Files: in.Files, Prior: v.Prior, Mode: v.Mode, Variables: a.Stage.Variables})
 }
 

@@ -91,7 +91,7 @@ func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 	switch {
 	case req.Plan != nil:
 		in.readPlan(req, stored)
-		if req.Before != nil && !in.Unreadable && !in.Prior.FlagsKnown {
+		if req.Before != nil && !in.Unreadable && !in.Prior.CreateBeforeDestroyKnown {
 			in.readBefore(req, gathering)
 		}
 	case req.Before != nil:
@@ -144,7 +144,7 @@ func (in *Inputs) readData() {
 	const shape = `It must be a JSON object of attribute values by address, such as {"data.aws_region.this": {"name": "eu-west-1"}}.`
 	object, err := value.FromJSON(source.Decode(in.Options.Data), in.Budget)
 	if err != nil {
-		in.Diagnostics = append(in.Diagnostics, limit.Or(err, hcl.Range{}, invalid("It is not JSON: %s. "+shape, err)))
+		in.Diagnostics = append(in.Diagnostics, limit.DiagnosticOr(err, hcl.Range{}, invalid("It is not JSON: %s. "+shape, err)))
 		return
 	}
 	if !object.IsMapping() {
@@ -170,7 +170,7 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 		return
 	}
 	in.ImportedPlan, in.Prior = plan, change.FromState(plan.Prior)
-	if stored != nil && stored.FlagsKnown && !plan.Prior.FlagsKnown {
+	if stored != nil && stored.CreateBeforeDestroyKnown && !plan.Prior.CreateBeforeDestroyKnown {
 		in.Prior.TakeFlags(stored)
 	}
 	if in.engine == "" || in.engine == plan.Engine {

@@ -47,14 +47,14 @@ func Of(d *hcl.Diagnostic) *Extra {
 	return &Extra{ID: "syntax"}
 }
 
-// SuggestAmong bounds the work of Suggest, which suggests nothing when it is given more names than this.
-const SuggestAmong = 1000
+// MaxSuggestNames bounds the work of Suggest, which suggests nothing when it is given more names than this.
+const MaxSuggestNames = 1000
 
 // Suggest returns ` Did you mean "x"?` for the nearest name that is close to given, or "".
 // The answer does not depend on the order of names.
 func Suggest(given string, names []string) string {
 	const maxNameLength = 200
-	if len(names) > SuggestAmong {
+	if len(names) > MaxSuggestNames {
 		return ""
 	}
 	best, bestDistance := "", min(3, len(given)/2+1)+1

@@ -84,7 +84,7 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding, rules Rules) *
 		commands: newCommandLine(a), partial: a.Inputs.Diagnostics.HasErrors() || a.Inputs.BeforeDiagnostics.HasErrors(),
 	}
 	spent := s.Budget.Spent()
-	s.Budget.TotalSteps.Max = min(s.Budget.TotalSteps.Max, spent+minAllowance+plansAllowed*(spent+s.planCost))
+	s.Budget.TotalFuel.Max = min(s.Budget.TotalFuel.Max, spent+minAllowance+plansAllowed*(spent+s.planCost))
 	for _, m := range a.Plan.Graph.Modules {
 		if m.Downloaded && m.Module != nil {
 			s.downloaded[path.Clean(m.Dir)] = true
@@ -132,7 +132,7 @@ func (s *Session) replanBaseline(findings []*hazard.Finding) {
 
 // lowerAllowance leaves only the fuel that is allowed for second and third fixes.
 func (s *Session) lowerAllowance() {
-	s.Budget.TotalSteps.Max = min(s.Budget.TotalSteps.Max, s.analysis.Inputs.Budget.Spent()+allowanceForMoreFixes)
+	s.Budget.TotalFuel.Max = min(s.Budget.TotalFuel.Max, s.analysis.Inputs.Budget.Spent()+allowanceForMoreFixes)
 	s.exhausted = s.exhausted || s.isLargePlan()
 }
 
@@ -174,7 +174,7 @@ func (t *Task) reproduced() bool {
 
 // editable reports whether a file is the user's own.
 func (s *Session) editable(name string) bool {
-	return s.Files.IsRequests(name) && !s.downloaded[path.Dir(name)] && !slices.Contains(strings.Split(name, "/"), ".terraform")
+	return s.Files.Editable(name) && !s.downloaded[path.Dir(name)] && !slices.Contains(strings.Split(name, "/"), ".terraform")
 }
 
 // Draft returns a new, empty set of edits to the request's files.

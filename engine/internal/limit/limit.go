@@ -44,8 +44,8 @@ const idPrefix = "limit-"
 // Reported says whether a diagnostic reports an exceeded limit.
 func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, idPrefix) }
 
-// Or chooses the diagnostic for a failure: the limit's own, at rng, if err is an *Exceeded, and otherwise other.
-func Or(err error, rng hcl.Range, other *hcl.Diagnostic) *hcl.Diagnostic {
+// DiagnosticOr chooses the diagnostic for a failure: the limit's own, at rng, if err is an *Exceeded, and otherwise other.
+func DiagnosticOr(err error, rng hcl.Range, other *hcl.Diagnostic) *hcl.Diagnostic {
 	if exceeded, ok := errors.AsType[*Exceeded](err); ok {
 		return exceeded.Limit.Diagnostic(rng)
 	}
@@ -67,7 +67,7 @@ type Budget struct {
 	Nesting, OperatorChain              Limit
 	ModuleDepth, ModuleCalls, Instances Limit
 	ValueSize, Exponent                 Limit
-	ExpressionSteps, TotalSteps         Limit
+	ExpressionFuel, TotalFuel           Limit
 
 	// spent is the fuel spent in all. The current expression has spent the part of it above expressionStart.
 	spent, expressionStart int64
@@ -82,19 +82,19 @@ func NewBudget(host wire.Limits) *Budget {
 		return Limit{Name: name, Counts: counts, Max: defaultMax}
 	}
 	return &Budget{
-		SourceBytes:     lower("source_bytes", "bytes of configuration", 32<<20, host.SourceBytes),
-		Tokens:          lower("tokens", "tokens of configuration", 4_000_000, host.Tokens),
-		DocumentBytes:   lower("document_bytes", "bytes in a state, plan or data file, unpacked", 256<<20, host.DocumentBytes),
-		Files:           lower("files", "files", 20_000, host.Files),
-		Nesting:         lower("nesting", "levels of nesting", 64, host.Nesting),
-		OperatorChain:   lower("operator_chain", "operators in a row", 1_000, host.OperatorChain),
-		ModuleDepth:     lower("module_depth", "levels of module calls", 32, host.ModuleDepth),
-		ModuleCalls:     lower("module_calls", "module calls", 10_000, host.ModuleCalls),
-		Instances:       lower("instances", "resource and module instances", 250_000, host.Instances),
-		ValueSize:       lower("value_size", "elements and bytes in one value", 128<<20, host.ValueSize),
-		Exponent:        lower("exponent", "as a number's decimal exponent", 1_000, host.Exponent),
-		ExpressionSteps: lower("expression_steps", "evaluation steps for one expression", 3_000_000, host.ExpressionSteps),
-		TotalSteps:      lower("total_steps", "evaluation steps in all", 100_000_000, host.TotalSteps),
+		SourceBytes:    lower("source_bytes", "bytes of configuration", 32<<20, host.SourceBytes),
+		Tokens:         lower("tokens", "tokens of configuration", 4_000_000, host.Tokens),
+		DocumentBytes:  lower("document_bytes", "bytes in a state, plan or data file, unpacked", 256<<20, host.DocumentBytes),
+		Files:          lower("files", "files", 20_000, host.Files),
+		Nesting:        lower("nesting", "levels of nesting", 64, host.Nesting),
+		OperatorChain:  lower("operator_chain", "operators in a row", 1_000, host.OperatorChain),
+		ModuleDepth:    lower("module_depth", "levels of module calls", 32, host.ModuleDepth),
+		ModuleCalls:    lower("module_calls", "module calls", 10_000, host.ModuleCalls),
+		Instances:      lower("instances", "resource and module instances", 250_000, host.Instances),
+		ValueSize:      lower("value_size", "elements and bytes in one value", 128<<20, host.ValueSize),
+		Exponent:       lower("exponent", "as a number's decimal exponent", 1_000, host.Exponent),
+		ExpressionFuel: lower("expression_steps", "evaluation steps for one expression", 3_000_000, host.ExpressionSteps),
+		TotalFuel:      lower("total_steps", "evaluation steps in all", 100_000_000, host.TotalSteps),
 	}
 }
 
@@ -103,18 +103,18 @@ func (b *Budget) BeginExpression() { b.expressionStart = b.spent }
 
 // Spend charges fuel to the current expression and to the request. Call it before doing the work.
 func (b *Budget) Spend(fuel int64) error {
-	if fuel < 0 || fuel > b.ExpressionSteps.Max-(b.spent-b.expressionStart) {
-		return &Exceeded{Limit: b.ExpressionSteps}
+	if fuel < 0 || fuel > b.ExpressionFuel.Max-(b.spent-b.expressionStart) {
+		return &Exceeded{Limit: b.ExpressionFuel}
 	}
 	b.spent += fuel
-	return b.TotalSteps.Check(b.spent)
+	return b.TotalFuel.Check(b.spent)
 }
 
 // SpendOutside charges fuel to the request alone, for work that belongs to no expression, such as making an instance.
 func (b *Budget) SpendOutside(fuel int64) error {
 	b.spent += fuel
 	b.expressionStart += fuel
-	return b.TotalSteps.Check(b.spent)
+	return b.TotalFuel.Check(b.spent)
 }
 
 // Spent returns the fuel that the request has spent so far.

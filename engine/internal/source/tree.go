@@ -69,16 +69,16 @@ func (t *Tree) Sealed() *Tree {
 	return &Tree{shared: t.shared, sealed: true, overlay: t.overlay}
 }
 
-// Apart returns a view of the same files with its own list of needs, so that reading from it adds none to t.
-func (t *Tree) Apart() *Tree {
+// WithOwnNeeds returns a view of the same files with its own list of needs, so that reading from it adds none to t.
+func (t *Tree) WithOwnNeeds() *Tree {
 	own := *t.shared
 	own.needs = map[wire.Need]bool{}
 	return &Tree{shared: &own, sealed: t.sealed, overlay: t.overlay}
 }
 
-// IsRequests reports whether a fix may edit or create the file. It may not if the path is outside the request's files, or
+// Editable reports whether a fix may edit or create the file. It may not if the path is outside the request's files, or
 // if the text being planned is not the user's copy, as when it comes from a saved plan.
-func (t *Tree) IsRequests(name string) bool {
+func (t *Tree) Editable(name string) bool {
 	full := t.RequestPath(name)
 	text, replaced := t.overlay[full]
 	return !t.sealed && t.unreachable(name) == "" && (!replaced || bytes.Equal(text, Decode(t.files[full])))

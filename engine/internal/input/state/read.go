@@ -20,7 +20,9 @@ import (
 )
 
 // Empty returns the state before any apply.
-func Empty() *State { return &State{Outputs: value.Object(nil), FlagsKnown: true, Typed: true} }
+func Empty() *State {
+	return &State{Outputs: value.Object(nil), CreateBeforeDestroyKnown: true, Typed: true}
+}
 
 // file has the top-level fields of both state formats, and those that show a file to be a plan or a schema instead.
 type file struct {
@@ -101,7 +103,7 @@ func (r *reader) state(f *file) (*State, error) {
 			return nil, fmt.Errorf("it lists %s twice", r.objects[i].Addr)
 		}
 	}
-	s := &State{Objects: r.objects, FlagsKnown: f.isStored(), Typed: f.isStored()}
+	s := &State{Objects: r.objects, CreateBeforeDestroyKnown: f.isStored(), Typed: f.isStored()}
 	s.Outputs, err = r.outputs(outputs)
 	return s, err
 }

@@ -58,7 +58,7 @@ module.m["a.b"].terraform_data.x[2]  {module.m builtin/terraform west} false fal
 module.m["a.b"].terraform_data.x[2] 00000001 {module.m builtin/terraform west} false false [module.m.data.a_b.c]
 module.m["a.b"].terraform_data.x[10]  {module.m builtin/terraform west} true true [module.m.data.a_b.c]
 `
-	if got := summary(s); got != want || !s.FlagsKnown || !s.Typed {
+	if got := summary(s); got != want || !s.CreateBeforeDestroyKnown || !s.Typed {
 		t.Fatalf("got\n%swant\n%s", got, want)
 	}
 	input := s.Objects[3].Attributes.Get("input")
@@ -84,7 +84,7 @@ func TestShown(t *testing.T) {
 	const want = `module.m["a.b"].a_b.x[0]  { corp/a } true false [a_b.c]
 module.m["a.b"].a_b.x[0] 00000001 {  } false false []
 `
-	if got := summary(s); got != want || s.FlagsKnown || s.Typed {
+	if got := summary(s); got != want || s.CreateBeforeDestroyKnown || s.Typed {
 		t.Fatalf("got\n%swant\n%s", got, want)
 	}
 	if list := s.Objects[0].Attributes.Get("list"); list.At(0).IsSensitive() || !list.At(1).IsSensitive() {

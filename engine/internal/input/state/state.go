@@ -12,8 +12,8 @@ type State struct {
 	Objects []*Object
 	// Outputs is an object of the root module's outputs.
 	Outputs *value.Value
-	// FlagsKnown says that the objects' CreateBeforeDestroy can be trusted. "show -json" does not record it.
-	FlagsKnown bool
+	// CreateBeforeDestroyKnown says that the objects' CreateBeforeDestroy can be trusted. "show -json" does not record it.
+	CreateBeforeDestroyKnown bool
 	// Typed says that attributes of no fixed type, such as the input of terraform_data, have the type that was stored.
 	// "show -json" leaves types out, so there a list or a set reads as a tuple, and a map as an object.
 	Typed bool

@@ -148,7 +148,7 @@ func (g *gatherer) object(text []byte) {
 	const from = "options.variables"
 	object, err := value.FromJSON(text, g.Budget)
 	if err != nil || !object.IsMapping() {
-		g.report(limit.Or(err, hcl.Range{}, diag.Errorf("variables-json", hcl.Range{}, "Invalid variables",
+		g.report(limit.DiagnosticOr(err, hcl.Range{}, diag.Errorf("variables-json", hcl.Range{}, "Invalid variables",
 			"%s must be a JSON object of values by variable name.", from)))
 		return
 	}

@@ -48,7 +48,7 @@ func (c *Cache) Sweep() {
 }
 
 func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
-	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Tokens.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionSteps.Max}}
+	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Tokens.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionFuel.Max}}
 	for _, file := range c.files[key] {
 		if bytes.Equal(file.text, text) {
 			file.used = true

@@ -183,7 +183,7 @@ func (l *loader) spendOnCall(t *Tree) bool {
 	nodes := len(t.Variables) + len(t.Locals) + len(t.Outputs) + len(t.Resources)
 	if l.Budget.SpendOutside(int64(nodes*fuelPerNode+t.tokens*fuelPerToken)) != nil && !l.exhausted {
 		l.exhausted = true
-		l.report(l.Budget.TotalSteps.Diagnostic(t.Call.Header))
+		l.report(l.Budget.TotalFuel.Diagnostic(t.Call.Header))
 	}
 	return !l.exhausted
 }

@@ -25,8 +25,8 @@ func (d *decoder) cheapToEvaluate(expr Expr) bool {
 		nodes++
 		return nil
 	})
-	if math.Pow(nodes, loops+1) > float64(d.budget.ExpressionSteps.Max) {
-		d.diags = append(d.diags, d.budget.ExpressionSteps.Diagnostic(expr.Range()))
+	if math.Pow(nodes, loops+1) > float64(d.budget.ExpressionFuel.Max) {
+		d.diags = append(d.diags, d.budget.ExpressionFuel.Diagnostic(expr.Range()))
 		return false
 	}
 	return true

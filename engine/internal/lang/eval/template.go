@@ -151,7 +151,7 @@ func (e *Evaluator) parseTemplate(name string, source []byte) *parsedTemplate {
 
 // syntaxError leaves out the parser's detail, which may quote the template.
 func syntaxError(d *hcl.Diagnostic, budget *limit.Budget) error {
-	for _, l := range []limit.Limit{budget.Nesting, budget.OperatorChain, budget.Exponent, budget.ExpressionSteps, budget.SourceBytes} {
+	for _, l := range []limit.Limit{budget.Nesting, budget.OperatorChain, budget.Exponent, budget.ExpressionFuel, budget.SourceBytes} {
 		if diag.Of(d).ID == diag.Of(l.Diagnostic(hcl.Range{})).ID {
 			return &limit.Exceeded{Limit: l}
 		}

@@ -118,7 +118,7 @@ func (g *guard) piece(t *template) {
 	t.pieces++
 	g.token()
 	g.copied += int64(g.at - t.textStart + t.pieces*bytesPerPiece)
-	if !g.within(g.budget.ExpressionSteps, int(g.copied/bytesPerFuel)) {
+	if !g.within(g.budget.ExpressionFuel, int(g.copied/bytesPerFuel)) {
 		g.problem.Detail += " The templates here are too long to parse. Move long text to a file, and read it with file()."
 	}
 }

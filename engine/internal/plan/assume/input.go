@@ -24,7 +24,7 @@ func hasCurrentObject(c *change.Change) bool {
 // StoredFlag records a guess if the change deletes an object, and the state does not say whether it has create_before_destroy.
 func (l *Log) StoredFlag(c *change.Change) {
 	prior := l.plan.Prior
-	if hasCurrentObject(c) && c.Action == wire.Delete && !c.CreateFirst && prior.FromState && !prior.FlagsKnown && !l.plan.Destroy {
+	if hasCurrentObject(c) && c.Action == wire.Delete && !c.CreateFirst && prior.FromState && !prior.CreateBeforeDestroyKnown && !l.plan.Destroy {
 		l.general("stored-flags", c.Addr.String(),
 			"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
 			"Pass the state file itself with --state, the previous configuration with --before or --since, or the saved plan with --plan.")

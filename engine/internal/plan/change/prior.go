@@ -14,8 +14,8 @@ import (
 // The zero value means that nothing exists. No plan modifies its Prior, so several plans can share one.
 type Prior struct {
 	Objects []*Object
-	// FromState says that the objects come from a state. Typed and FlagsKnown are as in state.State.
-	FromState, Typed, FlagsKnown bool
+	// FromState says that the objects come from a state. Typed and CreateBeforeDestroyKnown are as in state.State.
+	FromState, Typed, CreateBeforeDestroyKnown bool
 	// Results holds each data source's result in state.
 	Results map[addr.Instance]*value.Value
 	// Previous is the evaluation of the configuration that was last applied, or nil.
@@ -59,7 +59,7 @@ func Identity(address *addr.Instance, nth int64) *value.Value {
 
 // FromState returns the objects of a state.
 func FromState(s *state.State) *Prior {
-	prior := &Prior{FromState: true, Typed: s.Typed, FlagsKnown: s.FlagsKnown, Results: map[addr.Instance]*value.Value{}}
+	prior := &Prior{FromState: true, Typed: s.Typed, CreateBeforeDestroyKnown: s.CreateBeforeDestroyKnown, Results: map[addr.Instance]*value.Value{}}
 	lists := map[*addr.Resource]*refgraph.Deps{}
 	for _, stored := range s.Objects {
 		if stored.Addr.Mode != addr.Managed {
@@ -93,7 +93,7 @@ func (prior *Prior) TakeFlags(s *state.State) {
 	for _, object := range prior.Objects {
 		object.CreateFirst = flagged[object.Addr]
 	}
-	prior.FlagsKnown = true
+	prior.CreateBeforeDestroyKnown = true
 }
 
 // DataSources returns the sorted addresses of the data sources that were read before this plan.

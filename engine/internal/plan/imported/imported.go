@@ -26,7 +26,7 @@ func Plan(in change.Input) *change.Plan {
 		w.Walk(a)
 	}
 	a.adoptRemaining()
-	if !in.Prior.FlagsKnown {
+	if !in.Prior.CreateBeforeDestroyKnown {
 		inferCreateFirst(plan.Changes)
 	}
 	downgradeErrors(plan)

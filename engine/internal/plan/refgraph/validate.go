@@ -50,7 +50,7 @@ func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 }
 
 func suggest[T any](given string, declared map[string]T) string {
-	if len(declared) > diag.SuggestAmong {
+	if len(declared) > diag.MaxSuggestNames {
 		return ""
 	}
 	return diag.Suggest(given, slices.Collect(maps.Keys(declared)))
@@ -65,7 +65,7 @@ func (m *Module) suggestResource(given addr.Block) string {
 	if m.Resources[other] != nil {
 		return ` Did you mean "` + other.String() + `"?`
 	}
-	if len(m.Resources) > diag.SuggestAmong {
+	if len(m.Resources) > diag.MaxSuggestNames {
 		return ""
 	}
 	names := make([]string, 0, len(m.Resources))

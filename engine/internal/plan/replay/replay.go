@@ -29,13 +29,13 @@ func Configuration(in change.Input) (*change.Prior, hcl.Diagnostics) {
 		object := *stored
 		if c := evaluated.Current(object.Addr); c != nil && object.Deposed == "" {
 			object.Args, object.Node = c.Args, c.Node
-			if !prior.FlagsKnown {
+			if !prior.CreateBeforeDestroyKnown {
 				object.CreateFirst = c.CreateFirst
 			}
 		}
 		prior.Objects[i] = &object
 	}
-	prior.FlagsKnown = true
+	prior.CreateBeforeDestroyKnown = true
 	return &prior, evaluated.Diagnostics
 }
 
@@ -58,7 +58,7 @@ func run(in change.Input, did apply, options walk.Options) *change.Prior {
 	storeCreateFirst(plan.Plan, r.written)
 	return &change.Prior{
 		Objects:   r.remaining(objects.All),
-		FromState: in.Prior.FromState, Typed: in.Prior.Typed || !in.Prior.FromState, FlagsKnown: true,
+		FromState: in.Prior.FromState, Typed: in.Prior.Typed || !in.Prior.FromState, CreateBeforeDestroyKnown: true,
 		Results: in.Prior.Results, Previous: plan.Finish(), Applies: in.Prior.Applies + 1,
 	}
 }

@@ -26,7 +26,7 @@ func (w *Walker) output(node *refgraph.Node, f *Frame) {
 	v, err := convert(s.Expr(output.Value), output.Type, output.Defaults, w.plan.Budget)
 	switch rng := output.Value.Range(); {
 	case err != nil:
-		w.plan.Report(limit.Or(err, rng, diag.Errorf("output-value", rng, "Invalid value for an output", "It does not fit the output's type: %s.", err)))
+		w.plan.Report(limit.DiagnosticOr(err, rng, diag.Errorf("output-value", rng, "Invalid value for an output", "It does not fit the output's type: %s.", err)))
 		return
 	case output.Sensitive:
 		v = v.Sensitive()

@@ -67,7 +67,7 @@ func (v *variable) conform(given *value.Value, from string, rng hcl.Range) *valu
 	}
 	typed, err := convert(given, declared.Type, declared.Defaults, v.w.plan.Budget)
 	if err != nil {
-		v.report(limit.Or(err, rng, diag.Errorf("variable-value", rng, "Invalid value for a variable",
+		v.report(limit.DiagnosticOr(err, rng, diag.Errorf("variable-value", rng, "Invalid value for a variable",
 			"%s does not fit the type of var.%s: %s.", from, declared.Name, err)))
 		return value.Failure()
 	}

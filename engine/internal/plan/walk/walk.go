@@ -156,7 +156,7 @@ func (w *Walker) spend(rng hcl.Range, addressBytes int) bool {
 	const usualAddress, fuelPerLongByte = 256, 8
 	fuel := fuelPerVisit + addressBytes + fuelPerLongByte*max(0, addressBytes-usualAddress)
 	if err := w.plan.Budget.SpendOutside(int64(fuel)); err != nil && !w.plan.Halted() {
-		w.plan.Report(limit.Or(err, rng, nil))
+		w.plan.Report(limit.DiagnosticOr(err, rng, nil))
 	}
 	return !w.plan.Halted()
 }

@@ -48,7 +48,7 @@ func Build(found Found) *wire.Result {
 		for i, fixes := range found.Fixes() {
 			out.Findings = append(out.Findings, found.Findings[i].Wire(fixes))
 		}
-	case a.Inputs.Budget.TotalSteps.Check(fuel) != nil:
+	case a.Inputs.Budget.TotalFuel.Check(fuel) != nil:
 		// The result is too large by itself, so it holds only the error.
 		empty := new(order.Graph).Wire()
 		out.Changes, out.Graph, out.Refresh = []wire.Change{}, empty, empty
