@@ -1,4 +1,4 @@
-/** Publishes README.md and docs/ under docs/ in the site. */
+/** Publishes README.md, CONTRIBUTING.md and docs/ under docs/ in the site. */
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { publishedName, renderMarkdown } from "./markdown.ts";

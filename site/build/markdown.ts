@@ -11,6 +11,7 @@ import { escapeHtml } from "./pages.ts";
  */
 export function publishedName(path: string): string | undefined {
   if (path === "README.md") return "index.html";
+  if (path === "CONTRIBUTING.md") return "how-to-contribute.html";
   if (!path.startsWith("docs/")) return undefined;
   return posix.basename(path.replace(/\/README\.md$/, ".md")).replace(/\.md$/, ".html");
 }
