@@ -3,7 +3,10 @@ import { decodeReply, encodeCall, type RawCall, type RawReply, type Transport } 
 import type {
   Explanation,
   Format,
+  Graph,
   Order,
+  Playback,
+  PlaybackOptions,
   Question,
   Request,
   Result,
@@ -12,7 +15,7 @@ import type {
   Symbol as WireSymbol,
 } from "./wire.js";
 
-/** What a call is about: a request, or that order of the result that an earlier call kept. */
+/** What a call is about: a request, or "real" or "safe" for that order of the kept result. */
 export type Subject = Request | Order;
 
 export interface CallOptions {
@@ -71,6 +74,16 @@ export class Planner {
   /** Gives the graph ready to draw. */
   view(subject: Subject, view: ViewOptions = {}, options: CallOptions = {}): Promise<View> {
     return this.#json({ op: "view", view, ...about(subject, options) }, options);
+  }
+
+  /** Gives a graph from a result, such as that of a fix's stage, ready to draw. It plans nothing. */
+  viewGraph(graph: Graph, view: ViewOptions = {}, options: CallOptions = {}): Promise<View> {
+    return this.#json({ op: "view-graph", graph, view }, options);
+  }
+
+  /** Runs the order in rounds, up to the first step that is expected to fail. */
+  playback(subject: Subject, playback: PlaybackOptions = {}, options: CallOptions = {}): Promise<Playback> {
+    return this.#json({ op: "playback", playback, ...about(subject, options) }, options);
   }
 
   /** Lists the names that the request's files declare. */

@@ -17,7 +17,7 @@ export interface RawReply extends Reply {
 
 /** Carries encoded calls to an instance of the module, one at a time and in order. */
 export interface Transport {
-  /** May take over the message's buffer. */
+  /** May transfer the message's buffer to a worker, so the caller must not use it again. */
   send(message: Bytes, signal?: AbortSignal): Promise<Bytes>;
   close(): void;
 }

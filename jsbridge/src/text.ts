@@ -7,7 +7,7 @@ import type { Edit } from "./wire.js";
  * gives its start, and one past the end gives the length.
  */
 export function utf16Offsets(text: string): (byte: number) => number {
-  // Each mark is a place after which bytes and code units advance together.
+  // Each mark pairs a byte offset with an index. From one mark to the next, both advance at the same rate.
   const first = text.startsWith("\uFEFF") ? 1 : 0;
   let last: Mark = { byte: 0, index: first, nextIrregular: text.length };
   const marks = [last];

@@ -13,7 +13,7 @@ const MAX_STDERR_LENGTH = 4096;
  * so the module can read nothing but its request.
  */
 export class Wasi {
-  /** The start of what the runtime printed: its last words before a trap. */
+  /** The start of what the Go runtime printed, which explains a trap. */
   stderr = "";
   /** Set once the instance exists. */
   memory = new WebAssembly.Memory({ initial: 0 });
@@ -62,7 +62,7 @@ export class Wasi {
       },
       clock_time_get: (_clock: number, _precision: bigint, result: number) => {
         this.#checkMemory();
-        // A count, not the time: the runtime needs only that it moves, and in workerd the time does not.
+        // The clock is a counter. The runtime only needs it to advance, and workerd freezes the real time in a call.
         this.#view().setBigUint64(result, ++this.#nanoseconds, true);
         return SUCCESS;
       },

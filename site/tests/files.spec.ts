@@ -102,6 +102,19 @@ test("a file dropped on Before is the previous configuration", async ({ app, pag
   await expectSteps(page, ["create terraform_data.new", "destroy terraform_data.old"]);
 });
 
+test("a drop in the same instant as choosing Before leaves After alone", async ({ app, page }) => {
+  await app.drop({ "main.tf": 'resource "terraform_data" "new" {}' });
+  await expectSteps(page, ["create terraform_data.new"]);
+  // Both happen in one task, so the page cannot render between them.
+  await page.getByRole("radio", { name: /^Before/ }).evaluate((tab: HTMLInputElement) => {
+    tab.click();
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['resource "terraform_data" "old" {}'], "main.tf"));
+    tab.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  });
+  await expectSteps(page, ["create terraform_data.new", "destroy terraform_data.old"]);
+});
+
 test("files that cannot be used are refused by name, and nothing is lost", async ({ app, page }) => {
   await app.drop({ "photo.png": new Uint8Array([137, 80, 78, 71, 0, 0]) });
   await expect(page.getByRole("alert")).toContainText("photo.png is not a configuration");

@@ -57,3 +57,22 @@ test("the report shows a hazard, its fix and where the apply stops", async ({ ap
   await app.button("Play").click();
   await expect(page.locator(".player output")).toContainText("is expected to fail");
 });
+
+test("the report draws a race, plays it, and does not take it for an order", async ({ app, page }, { outputDir }) => {
+  const story = join(siteDir, "gallery", "lost-dependencies");
+  await page.goto(writeReport(outputDir, "--state", join(story, "state.json"), join(story, "after")));
+  const [child, parent] = ["destroy teamcity_vcs_root_git.web", "destroy teamcity_project.shop"];
+  await expectEdges(page, [`${child} -> ${parent}`], ".race");
+  await app.node(child).click();
+  await app.node(parent).click({ modifiers: ["Shift"] });
+  await expect(app.panel).toContainText("Nothing orders");
+  await app.button("Play").click();
+  await page.getByLabel("Parallelism").selectOption("1");
+  await expect(page.locator(".player output")).toHaveText(`Round 1: ${parent}`);
+});
+
+test("the report draws a cycle as its loop", async ({ page }, { outputDir }) => {
+  await page.goto(writeReport(outputDir, join(siteDir, "gallery", "cycle", "after")));
+  await expect(page.locator(".graph .node").first()).toContainText("in the cycle");
+  await expect(page.locator(".graph .link.hazard")).toHaveCount(await page.locator(".graph .node").count());
+});

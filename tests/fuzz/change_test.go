@@ -156,7 +156,7 @@ func checkRenderings(t *testing.T, req *wire.Request, shown []byte) {
 		t.Fatalf("%v\n%s", err, shown)
 	}
 	calls := []wire.Call{{Op: wire.CallView, View: wire.ViewOptions{MaxNodes: 3}}, {Op: wire.CallFix, Format: wire.Text}, {Op: wire.CallSymbols}}
-	for _, format := range []wire.Format{wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF} {
+	for _, format := range engine.Formats(wire.CallPlan) {
 		calls = append(calls, wire.Call{Op: wire.CallPlan, Format: format})
 	}
 	if n := len(result.Steps); n > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plangraph/plangraph/engine"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -23,7 +24,7 @@ func TestAnswersAreTheEngines(t *testing.T) {
 		"/v1/why?a=terraform_data.b&format=text":                 {Op: wire.CallWhy, Request: &pair, Format: wire.Text, Question: wire.Question{A: "terraform_data.b"}},
 		"/v1/version":                                            {Op: wire.CallVersion},
 	}
-	for _, format := range []wire.Format{wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF} {
+	for _, format := range engine.Formats(wire.CallPlan)[1:] { // JSON is above.
 		calls["/v1/plan?format="+string(format)] = wire.Call{Op: wire.CallPlan, Request: &pair, Format: format}
 	}
 	eachServer(t, servers, func(t *testing.T, server process) {

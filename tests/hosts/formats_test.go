@@ -12,6 +12,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/plangraph/plangraph/engine"
 	"github.com/plangraph/plangraph/engine/wire"
 	"github.com/plangraph/plangraph/tests/hazards"
 	"github.com/plangraph/plangraph/tests/scenario"
@@ -81,7 +82,7 @@ func TestNoFormatShowsAStateValue(t *testing.T) {
 	for _, c := range hazardCases(wire.SafeOrder) {
 		public := must(json.Marshal([]any{c.Request.Files, c.Request.Before}))
 		var shown []byte
-		for _, format := range []wire.Format{wire.JSON, wire.Text, wire.DOT, wire.Mermaid, wire.Markdown, wire.SARIF} {
+		for _, format := range engine.Formats(wire.CallPlan) {
 			shown = append(shown, nativeBody(wire.Call{Op: wire.CallPlan, Format: format, Request: &c.Request})...)
 		}
 		for _, document := range []wire.Document{c.Request.State, c.Request.Plan} {

@@ -85,6 +85,18 @@ func TestDescriptionHasEveryFieldOfARequest(t *testing.T) {
 	}
 }
 
+func TestDescriptionHasEveryFormat(t *testing.T) {
+	for path, op := range map[string]wire.Operation{"/v1/plan": wire.CallPlan, "/v1/why": wire.CallWhy} {
+		var got []wire.Format
+		for _, name := range description(t).Paths.Value(path).Post.Parameters.GetByInAndName("query", "format").Schema.Value.Enum {
+			got = append(got, wire.Format(name.(string)))
+		}
+		if want := engine.Formats(op); !slices.Equal(got, want) {
+			t.Errorf("%s has the formats %v, want %v", path, got, want)
+		}
+	}
+}
+
 func TestRecordedCasesFitTheDescription(t *testing.T) {
 	cases, err := scenario.AllCases()
 	if err != nil {

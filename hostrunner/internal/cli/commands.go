@@ -52,6 +52,17 @@ func (a *app) planning(command *cobra.Command, o *options, then func(context.Con
 	return command
 }
 
+// formatsOf lists the engine's formats for an operation. Text comes first, because it is the default here.
+func formatsOf(op wire.Operation) []string {
+	names := []string{string(wire.Text)}
+	for _, format := range engine.Formats(op) {
+		if format != wire.Text {
+			names = append(names, string(format))
+		}
+	}
+	return names
+}
+
 func (a *app) planCommand() *cobra.Command {
 	o := new(options)
 	command := &cobra.Command{
@@ -63,7 +74,7 @@ func (a *app) planCommand() *cobra.Command {
   plangraph plan --plan saved.tfplan --format html > report.html
   plangraph plan --format dot --collapse modules | dot -Tsvg > plan.svg`,
 	}
-	addChoice(command, &o.format, "format", "output format", "text", "json", "dot", "mermaid", "markdown", "sarif", formatHTML)
+	addChoice(command, &o.format, "format", "output format", append(formatsOf(wire.CallPlan), formatHTML)...)
 	o.addViewFlags(command)
 	return a.planning(command, o, func(ctx context.Context, j *job) error { return j.print(ctx, wire.CallPlan) })
 }
@@ -77,7 +88,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: `  plangraph check --since origin/main infra
   plangraph check --plan plan.json --fail-on warning --format sarif > plangraph.sarif`,
 	}
-	addChoice(command, &o.format, "format", "output format", "text", "json", "dot", "mermaid", "markdown", "sarif", formatHTML)
+	addChoice(command, &o.format, "format", "output format", append(formatsOf(wire.CallCheck), formatHTML)...)
 	addChoice(command, &failOn, "fail-on", "lowest severity of finding that gives exit status 3", "error", "warning", "info", "never")
 	return a.planning(command, o, func(ctx context.Context, j *job) error {
 		if failOn != "never" && j.planned.Worst.AtLeast(wire.Severity(failOn)) {
@@ -96,7 +107,7 @@ func (a *app) fixCommand() *cobra.Command {
 		Example: `  plangraph fix --since main
   plangraph fix --since main --write`,
 	}
-	addChoice(command, &o.format, "format", "output format", "text", "json", "markdown")
+	addChoice(command, &o.format, "format", "output format", formatsOf(wire.CallFix)...)
 	command.Flags().BoolVar(&write, "write", false, "make the verified edits that need only one apply")
 	command.PreRunE = func(_ *cobra.Command, args []string) error {
 		if write && o.plan != "" && len(args) == 0 {
@@ -130,7 +141,7 @@ Each is a step id, or the address of an instance, a resource or a module.`,
 			return a.withPlan(cmd.Context(), o, func(ctx context.Context, j *job) error { return j.print(ctx, wire.CallWhy) })
 		},
 	}
-	addChoice(command, &o.format, "format", "output format", "text", "json")
+	addChoice(command, &o.format, "format", "output format", formatsOf(wire.CallWhy)...)
 	o.addGraphFlag(command)
 	o.addInputFlags(command)
 	return command

@@ -1,4 +1,4 @@
-/** Compares digests, so that the time taken tells nothing of the token. */
+/** Compares digests, so that the time taken reveals nothing about the token. */
 export async function authorized(request: Request, token: string | undefined): Promise<boolean> {
   if (!token) return true;
   const given = /^Bearer (.*)$/i.exec(request.headers.get("Authorization") ?? "")?.[1];

@@ -2,7 +2,7 @@ import type { RawCall } from "../protocol.js";
 import type { Format, Operation } from "../wire.js";
 import { Refusal } from "./response.js";
 
-/** An oversized body is read to its end up to this size, so that its sender gets the answer and not a reset. */
+/** An oversized body is read to its end up to this size, so that the client gets an error response, not a reset. */
 const MAX_DRAINED_BYTES = 64 << 20;
 
 export interface Route {

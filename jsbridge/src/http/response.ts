@@ -14,7 +14,7 @@ const STATUSES = {
   internal: 500,
 };
 
-/** A request that gets an error, with the cause that its body names. */
+/** An error response: its HTTP status, and the cause to put in its body. */
 export class Refusal extends Error {
   readonly code: keyof typeof STATUSES;
   readonly headers: Record<string, string>;
@@ -25,7 +25,7 @@ export class Refusal extends Error {
     this.headers = headers;
   }
 
-  /** The members of the JSON object whose pieces are given go beside "error". */
+  /** Makes the response. If the pieces of a JSON object are given, its members are written beside "error". */
   response([first, ...rest]: Bytes[] = []): Response {
     const head = `{"error":${JSON.stringify({ code: this.code, message: this.message })}`;
     const body = first ? bodyOf([new TextEncoder().encode(`${head},`), first.subarray(1), ...rest]) : `${head}}\n`;
@@ -43,7 +43,7 @@ export function fromReply({ status, message = status, media_type = JSON_TYPE }: 
   return new Refusal(status, message).response(media_type === JSON_TYPE ? body : []);
 }
 
-/** A large body is a stream, which lets go of each piece as it is sent. A small one is cheaper as a second copy. */
+/** Streams a large body, so that each piece is freed once it is sent. A small body is cheaper to copy whole. */
 function bodyOf(pieces: Bytes[]): BodyInit {
   if (sizeOf(pieces) <= MAX_COPIED_BYTES) return join(pieces);
   return new ReadableStream({

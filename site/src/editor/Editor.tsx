@@ -1,4 +1,4 @@
-/** A CodeMirror editor whose text belongs to its owner. */
+/** A CodeMirror editor as a controlled component: the parent holds the text. */
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
@@ -46,7 +46,7 @@ const fromOwner = Annotation.define<true>();
 const diff = new Compartment();
 const reveal = StateEffect.define<{ from: number; to: number }>();
 
-/** Shades the place last jumped to, until the user moves on. */
+/** Highlights the range that was last jumped to, until the user moves the cursor or types. */
 const revealed = StateField.define({
   create: () => Decoration.none,
   update(shaded, transaction) {
@@ -125,7 +125,7 @@ export function Editor(props: EditorProps) {
   latest.current = props;
 
   useLayoutEffect(() => {
-    // In a shadow root CodeMirror adopts its stylesheet. In a document it writes a <style>, which the policy forbids.
+    // In a shadow root CodeMirror adopts its stylesheet. In a document it writes a <style>, which our CSP forbids.
     const root = host.current?.attachShadow({ mode: "open" });
     const view = new EditorView({ root, parent: root });
     editor.current = view;
@@ -145,7 +145,7 @@ export function Editor(props: EditorProps) {
   }, [id, text]);
 
   useLayoutEffect(() => {
-    // The merge view keeps its first original unless it is taken out before it is put back.
+    // The merge view ignores a new original text unless the extension is removed and then added again.
     editor.current?.dispatch({ effects: diff.reconfigure([]) });
     if (original !== undefined)
       editor.current?.dispatch({

@@ -7,7 +7,7 @@ import type { Names } from "./language.ts";
 import { markers } from "./markers.ts";
 import type { Workbench } from "./workbench.ts";
 
-/** Gives the markers for a file, or undefined while the newest plan is of other text. */
+/** Gives the markers for a file, or undefined if the file has changed since the newest plan. */
 export function useMarkers(
   { session }: Workbench,
   side: Side,
@@ -38,7 +38,7 @@ function names(workbench: Workbench, path: string): Names {
 interface Props {
   workbench: Workbench;
   side: Side;
-  /** Gets the first say about a paste over the whole file, and returns true if it dealt with it. */
+  /** Called when a paste replaces the whole file. If it returns true, the file is not edited. */
   onPasteOver?(text: string): boolean;
   onFormat?(): void;
 }

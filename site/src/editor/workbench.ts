@@ -78,7 +78,7 @@ export class Workbench implements Source {
     });
   }
 
-  /** Points, in the graph, at what the block on these lines of the open file declares. */
+  /** Highlights in the graph the steps of the block on these lines of the open file. */
   markBlock(side: Side, firstLine: number, lastLine: number, header: string): void {
     const path = this.path.peek();
     const inBlock = (range: Range | undefined) =>
@@ -88,14 +88,14 @@ export class Workbench implements Source {
       range.start.line <= lastLine;
     const changes = this.explorer.plan.peek()?.result.changes ?? [];
     const declared = changes.filter(({ range }) => inBlock(range)).map(({ address }) => address);
-    // A module call, and a block that is being deleted, have no change that points at them.
+    // A module call, and a block that is being deleted, have no change whose range is in the block.
     const [, kind, labels = ""] = /^(module|resource)\s+([^{]*)/.exec(header) ?? [];
     const name = [...(kind === "module" ? [kind] : []), ...(labels.match(/[\w-]+/g) ?? [])].join(".");
     const inRoot = folderOf(path) === this.session.workspace.peek().root;
     this.explorer.marked.value = declared.length === 0 && kind && inRoot ? [name] : declared;
   }
 
-  /** Opens the file that tells most: the root's main file, unless the change is elsewhere. */
+  /** Opens the root module's main file, or a changed file if the main one has not changed. */
   #showStart(workspace: Workspace): void {
     const paths = this.paths.peek();
     const changed = paths.filter((path) => fileStatus(workspace, path));

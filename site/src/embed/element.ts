@@ -1,4 +1,4 @@
-/** embed.js: defines <plan-graph>. The rest, the engine included, loads when the first one comes into sight. */
+/** embed.js: defines <plan-graph>. The rest, the engine included, loads when the first one scrolls into view. */
 
 const site = new URL(".", import.meta.url);
 

@@ -20,7 +20,7 @@ async function fetchText(url: string): Promise<string> {
   return (await response.text()).replaceAll("\r\n", "\n");
 }
 
-/** Fetches a list of URLs. Each file's path is its URL from the first one's folder, or else just its name. */
+/** Fetches a list of URLs. A file's path is relative to the first URL's folder, or just its name if outside. */
 async function fetchFiles(urls: string[]): Promise<Files> {
   const folder = new URL(".", new URL(urls[0] ?? ".", document.baseURI)).href;
   const pathOf = (url: string) => {
@@ -37,7 +37,7 @@ function writtenFiles(blocks: HTMLElement[]): Files {
   );
 }
 
-/** Throws a sentence for markup that cannot be used. */
+/** Throws an error for the user if the markup cannot be used. */
 export async function readMarkup(element: HTMLElement): Promise<Workspace> {
   const words = (name: string) => element.getAttribute(name)?.match(/(?:[^\s"]|"[^"]*")+/g) ?? [];
   const attachment = async (name: string) => {

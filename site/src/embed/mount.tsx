@@ -1,4 +1,4 @@
-/** Brings a <plan-graph> to life. Every one on a page shares an engine, a layout worker and a stylesheet. */
+/** Renders a <plan-graph>. Every one on a page shares an engine, a layout worker and a stylesheet. */
 import { render } from "preact";
 import { Workbench } from "../editor/workbench.ts";
 import { Layout } from "../graph/layout.ts";

@@ -1,4 +1,4 @@
-/** Draws a laid-out view. It knows nothing of plans: its owner says how each mark looks and what a click does. */
+/** Draws a laid-out view. It knows nothing of plans: the caller says how each mark looks and what a click does. */
 import { Maximize, Minus, Plus } from "lucide-preact";
 import type { Link, View, ViewNode } from "plangraph";
 import type { ComponentChildren } from "preact";
@@ -19,14 +19,14 @@ export interface Decoration {
   nodeClasses(node: ViewNode): string;
   linkClasses(link: Link): string;
   flag(node: ViewNode): string | undefined;
-  /** The node to bring into sight. */
+  /** The id of the node to scroll into view. */
   target?: string;
 }
 
 export interface Handlers {
   node?(node: ViewNode, pair: boolean): void;
   link?(link: Link): void;
-  /** Gives what closes an open group or opens a closed one, if anything does. */
+  /** Gives a function that closes an open group or opens a closed one, or undefined if that is not possible. */
   toggle?(group: string, open: boolean): (() => void) | undefined;
   background?(): void;
 }

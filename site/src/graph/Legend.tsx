@@ -1,4 +1,4 @@
-/** By the class that a link is drawn with. */
+/** What each kind of link means, by its CSS class. */
 const meanings = {
   plain: "finishes before",
   critical: "critical path",
@@ -10,7 +10,7 @@ const meanings = {
 
 export type LinkKind = keyof typeof meanings;
 
-/** Gives the kind that shows, among a link's classes. The later in the list hides the earlier. */
+/** Gives the kind that a link is drawn as. If it has several, the last in `meanings` wins. */
 export function kindOf(classes: string): LinkKind {
   const names = classes.split(" ");
   return (Object.keys(meanings) as LinkKind[]).findLast((kind) => names.includes(kind)) ?? "plain";

@@ -2,34 +2,29 @@
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-preact";
 import type { Order, Result, View, ViewOptions } from "plangraph";
 import { useContext, useRef, useState } from "preact/hooks";
-import { linkNamer, subjectOf } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
-import { findRaces, withRaces } from "../plan/races.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
 import { Drawing } from "./Drawing.tsx";
 import { decorate } from "./decorate.ts";
 import { kindOf, Legend } from "./Legend.tsx";
+import { groupsWithin, linkNamer, subjectOf } from "./lookup.ts";
 import { measure } from "./shape.ts";
-import { cycleView } from "./stage-view.ts";
 import { Surface } from "./surface.ts";
 import { roomIn } from "./viewport.ts";
 
-/** Past these, a layout takes seconds and a drawing holds up the page, so the user is asked first. */
+/** A larger view takes seconds to lay out and slows the page, so the user is asked before it is drawn. */
 const maxNodes = 400;
 const maxLinks = 1200;
 
-/** Side by side, the safe order itself shows what the real one lacks. */
-async function viewOf(plan: Plan, order: Order, options: ViewOptions, compared: boolean): Promise<View> {
-  const [cycle] = plan.result.cycles;
-  if (cycle && !options.refresh && (await plan.inOrder(order)).outcome === "cycle") return cycleView(cycle);
-  const view = await plan.view(order, options);
-  return order === "real" && !compared ? withRaces(view, await findRaces(plan, options.refresh === true)) : view;
+/** Adds what the drawing needs. Races are left out of a comparison, where the safe order shows the same links. */
+function forDrawing(options: ViewOptions, compared: boolean): ViewOptions {
+  return { ...options, details: true, cycle: true, races: !compared, dropped: compared };
 }
 
-/** Says what sets a compared order apart, when it has no edge of its own to show. */
+/** Gives a note for a safe order that is the same as the real one, and undefined for one that differs. */
 function sameness({ result }: Plan, safe: Result | undefined, refresh: boolean): string | undefined {
   const graph = refresh ? safe?.refresh : safe;
   if (!graph || graph.dropped?.length || graph.edges.some(({ finding }) => finding)) return undefined;
@@ -80,9 +75,9 @@ export function OrderGraph({ explorer, plan, order, compared = false }: Props) {
   const task = useTask(
     async (signal) => {
       const safe = compared ? await plan.inOrder("safe") : undefined;
-      const view = await viewOf(plan, order, options, compared);
+      const view = await plan.view(order, forDrawing(options, compared));
       const tooLarge = insisted !== options && (view.nodes.length > maxNodes || view.links.length > maxLinks);
-      // The graph of a phone's hidden half has no size yet.
+      // On a phone the graph may be hidden behind the editor, and then has no size.
       const size = roomIn(room.current?.clientWidth ? room.current : document.documentElement);
       const shape = { ...measure(view, size), downward: compared };
       const geometry = tooLarge || view.nodes.length === 0 ? undefined : await layout.run(shape, signal);
@@ -123,7 +118,7 @@ export function OrderGraph({ explorer, plan, order, compared = false }: Props) {
             link: (link) => explorer.selectLink(linkNamer(drawn.view)(link), order),
             toggle: (group, open) => {
               if (!plan.canToggle(group, options)) return undefined;
-              return () => explorer.setOpen(group, !open);
+              return () => explorer.setOpen(group, !open, groupsWithin(drawn.view, group));
             },
             background: () => explorer.clear(),
           }}

@@ -1,19 +1,18 @@
 /** Plays the apply round by round. */
 import { ChevronLeft, ChevronRight, Pause, Play, X } from "lucide-preact";
-import type { Link, Result } from "plangraph";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Finding, Playback, Step } from "plangraph";
+import { useEffect, useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
-import { findRaces } from "../plan/races.ts";
-import { failingSteps, stopsThePlan } from "../plan/verdict.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
-import { schedule, statesAt } from "./playback.ts";
+import { frameAt } from "./frame.ts";
 
 /** The real tools' default. */
 const defaultParallelism = 10;
+const maxParallelism = 1_000_000;
 const roundMs = 900;
 
 function some(ids: string[]): string {
@@ -21,32 +20,59 @@ function some(ids: string[]): string {
 }
 
 interface Run {
-  steps: string[];
-  rounds: string[][];
-  failing: Set<string>;
-  /** What is said once the last round is reached, and whether that round fails. */
-  ending: string;
-  fails: boolean;
+  steps: Step[];
+  playback: Playback;
+  findings: Finding[];
 }
 
-const noRun: Run = { steps: [], rounds: [], failing: new Set(), ending: "", fails: false };
+const noRun: Run = { steps: [], playback: { rounds: [], failed: [] }, findings: [] };
 
-function toRun({ result, races }: { result: Result; races: Link[] }, refresh: boolean, parallelism: number): Run {
-  const graph = refresh ? result.refresh : result;
-  const steps = graph.steps.map(({ id }) => id);
-  const real = result.order === "real";
-  if (!refresh && (result.outcome !== "ok" || (real && stopsThePlan(result))))
-    return { ...noRun, steps, ending: "No step runs: the tool stops while it plans.", fails: true };
+function idsAt({ steps }: Run, indexes: number[] = []): string[] {
+  return indexes.flatMap((index) => steps[index]?.id ?? []);
+}
 
-  const hazards = failingSteps(result);
-  const failing = new Set(hazards.keys());
-  const rounds = schedule(graph, parallelism, failing, races);
-  const failed = rounds.at(-1)?.find((id) => failing.has(id));
-  const finding = hazards.get(failed ?? "");
-  const ending = finding
-    ? `Round ${rounds.length}: ${failed} ${finding.severity === "error" ? "is expected to fail" : "may fail"}.`
-    : `Finished: ${plural(rounds.flat().length, "step")} in ${plural(rounds.length, "round")}.`;
-  return { steps, rounds, failing, ending, fails: finding !== undefined };
+/** Gives the text that is shown once the last round is reached. */
+function ending(run: Run): string {
+  const { rounds, failed, finding, plan_fails } = run.playback;
+  if (plan_fails) return "No step runs: the tool stops while it plans.";
+  const [first] = idsAt(run, failed);
+  if (!first) return `Finished: ${plural(rounds.flat().length, "step")} in ${plural(rounds.length, "round")}.`;
+  const certain = run.findings.find(({ id }) => id === finding)?.severity === "error";
+  return `Round ${rounds.length}: ${first} ${certain ? "is expected to fail" : "may fail"}.`;
+}
+
+interface ParallelismProps {
+  value: number;
+  /** Undefined allows any number. */
+  choices: number[] | undefined;
+  onChange(value: number): void;
+}
+
+function Parallelism({ value, choices, onChange }: ParallelismProps) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the rule does not see the controls inside the conditional.
+    <label>
+      Parallelism
+      {choices ? (
+        <select value={value} onChange={(event) => onChange(Number(event.currentTarget.value))}>
+          {choices.map((choice) => (
+            <option key={choice} value={choice}>
+              {choice}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input
+          type="number"
+          min={1}
+          defaultValue={String(defaultParallelism)}
+          onInput={(event) =>
+            onChange(Math.min(maxParallelism, Math.max(1, Math.floor(event.currentTarget.valueAsNumber) || 1)))
+          }
+        />
+      )}
+    </label>
+  );
 }
 
 export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
@@ -55,18 +81,20 @@ export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
   const [parallelism, setParallelism] = useState(defaultParallelism);
   const [position, setPosition] = useState(0);
   const [running, setRunning] = useState(true);
-  const { value: played } = useTask(
-    async () => ({ result: await plan.inOrder(order), races: order === "real" ? await findRaces(plan, refresh) : [] }),
-    [plan, order, refresh],
-  );
-  const run = useMemo(() => played && toRun(played, refresh, parallelism), [played, refresh, parallelism]) ?? noRun;
-  const last = run.fails ? Math.max(0, run.rounds.length - 1) : run.rounds.length;
+  const { value, error } = useTask(async (): Promise<Run> => {
+    const result = await plan.inOrder(order);
+    const playback = await plan.playback(order, { refresh, parallelism });
+    return { steps: (refresh ? result.refresh : result).steps, playback, findings: result.findings };
+  }, [plan, order, refresh, parallelism]);
+  const run = value ?? noRun;
+  const { rounds, failed, plan_fails } = run.playback;
+  const fails = plan_fails || failed.length > 0;
+  const last = fails ? Math.max(0, rounds.length - 1) : rounds.length;
   const at = Math.min(position, last);
   const advancing = running && at < last;
 
   useEffect(() => {
-    const states = statesAt(run.rounds, at, run.failing);
-    explorer.frame.value = { order, states, waiting: run.steps.filter((id) => !states.has(id)) };
+    explorer.frame.value = frameAt(order, run.steps, run.playback, at);
     return () => {
       explorer.frame.value = undefined;
     };
@@ -84,7 +112,7 @@ export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
     if (at === last) setPosition(0);
     setRunning(!advancing);
   }
-  const status = at < last ? `Round ${at + 1}: ${some(run.rounds[at] ?? [])}` : run.ending;
+  const status = at < last ? `Round ${at + 1}: ${some(idsAt(run, rounds[at]))}` : value ? ending(run) : error;
 
   return (
     <fieldset class="player" aria-label="Playback">
@@ -97,22 +125,19 @@ export function Player({ explorer, plan }: { explorer: Explorer; plan: Plan }) {
         min={0}
         max={last}
         value={at}
-        onInput={(event) => go(event.currentTarget.valueAsNumber)}
+        // Dragging to the end means the end, even if a playback with more rounds is on its way.
+        onInput={({ currentTarget: { valueAsNumber } }) => go(valueAsNumber < last ? valueAsNumber : Infinity)}
       />
-      <label>
-        Parallelism
-        <input
-          type="number"
-          min={1}
-          defaultValue={String(defaultParallelism)}
-          onInput={(event) => {
-            setParallelism(Math.max(1, Math.floor(event.currentTarget.valueAsNumber) || 1));
-            go(0);
-          }}
-        />
-      </label>
+      <Parallelism
+        value={parallelism}
+        choices={plan.parallelisms}
+        onChange={(chosen) => {
+          setParallelism(chosen);
+          go(0);
+        }}
+      />
       <IconButton icon={X} label="Close playback" onClick={() => (explorer.playing.value = false)} />
-      <output class={at === last && run.fails ? "failure" : ""}>
+      <output class={at === last && fails ? "failure" : ""}>
         <Prose text={status} />
       </output>
     </fieldset>

@@ -8,7 +8,7 @@ export interface Size {
 export interface Shape {
   /** The space on screen, which decides whether the graph runs across or down. */
   room: Size;
-  /** Runs down whatever the room, so that two graphs side by side run the same way. */
+  /** Forces a top-to-bottom layout, so that two graphs side by side run the same way. */
   downward?: boolean;
   nodes: { width: number; height: number; group: number }[];
   /** Parents come first. `group` and `parent` are indexes here, or -1. */
@@ -21,7 +21,7 @@ export interface Box extends Size {
   y: number;
 }
 
-/** Each list is in the order of the shape's. */
+/** Each list has the same order as the matching list of the Shape. */
 export interface Geometry extends Size {
   nodes: Box[];
   groups: Box[];

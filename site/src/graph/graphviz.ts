@@ -3,9 +3,9 @@ import type { Graph, Viz } from "@viz-js/viz";
 import type { Box, Geometry, Shape } from "./geometry.ts";
 
 const pointsPerInch = 72;
-/** A larger graph is laid out only once. */
+/** A graph larger than this is laid out in one direction only, to save time. */
 const maxNodesToTryDown = 80;
-/** How much larger a graph must come out from top to bottom, to be drawn that way. */
+/** A top-to-bottom layout is used if it can be shown at this many times the scale of a left-to-right one. */
 const downwardGain = 1.12;
 
 type Direction = "LR" | "TB";
@@ -39,7 +39,7 @@ function toGraph({ nodes, groups, links }: Shape, direction: Direction): Graph {
     (clusters[group] ?? top).nodes.push({ name: `node${index}`, attributes });
   }
   const edges = links.map(({ from, to }, id) => ({ tail: `node${from}`, head: `node${to}`, attributes: { id } }));
-  // Across the page, Graphviz stacks unlinked nodes and the contents of clusters from the bottom up.
+  // In a left-to-right layout, Graphviz stacks unlinked nodes and the contents of clusters from the bottom up.
   if (direction === "LR" && (clusters.length > 0 || edges.length === 0)) {
     for (const { nodes } of [top, ...clusters]) nodes.reverse();
     edges.reverse();

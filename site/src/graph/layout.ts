@@ -1,4 +1,4 @@
-/** Runs layouts in a worker, one at a time, and replaces a worker that fails or is no longer waited for. */
+/** Runs layouts in a worker, one at a time, and replaces a worker that fails or is stuck on an abandoned layout. */
 import { startWorker } from "../plan/worker.ts";
 import type { Geometry, LayoutReply, Shape } from "./geometry.ts";
 
@@ -11,7 +11,7 @@ export class Layout {
   readonly #script: URL;
   #worker: Worker | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-  /** Most edits leave the graph's shape as it was. */
+  /** The last layout is kept, because most edits do not change the graph's shape. */
   readonly #cache = new Map<string, Geometry>();
 
   /** Starts the worker at once, so that it loads while the engine does. */

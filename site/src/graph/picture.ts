@@ -19,7 +19,7 @@ export function toSvg(drawing: SVGSVGElement): Blob {
   for (const unseen of copy.querySelectorAll(".reach, .halo")) unseen.remove();
 
   const { x, y, width, height } = layer.getBBox();
-  // A picture has no legend, and a race must not pass for an order.
+  // A picture has no legend, so a caption says that a dotted link is a race and not a real ordering.
   const race = layer.querySelector(".race .line");
   const caption =
     race &&

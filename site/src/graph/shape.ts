@@ -1,6 +1,5 @@
 /** Measures a view for the layout. Labels are monospaced, so their size needs no browser. */
 import type { View, ViewGroup, ViewNode } from "plangraph";
-import { enclosing } from "../plan/addresses.ts";
 import { nodeCaption } from "./actions.ts";
 import type { Shape, Size } from "./geometry.ts";
 
@@ -9,7 +8,7 @@ export const textLeft = 38;
 const labelAdvance = 7.25;
 const captionAdvance = 6.35;
 const maxLabel = 44;
-/** A view of more nodes than this is short of room, so it breaks shorter labels. */
+/** In a view with more nodes than this, labels are broken into two lines at a shorter length. */
 const fewNodes = 5;
 
 /** Cuts the middle out of a long label: its two ends are what tell it from its neighbours. */
@@ -19,12 +18,10 @@ export function shorten(label: string): string {
   return `${characters.slice(0, maxLabel / 2 - 1).join("")}…${characters.slice(-maxLabel / 2).join("")}`;
 }
 
-/** Breaks a long label in two before a name or a key, where that makes its box much narrower. */
+/** Breaks a long label in two before a dot or a bracket, where that makes its box much narrower. */
 export function labelLines(label: string, view: View): string[] {
   const longerHalf = (at: number) => Math.max(at, label.length - at);
-  const [at = 0] = enclosing(label)
-    .map(({ length }) => length)
-    .sort((a, b) => longerHalf(a) - longerHalf(b));
+  const [at = 0] = [...label.matchAll(/[.[]/g)].map(({ index }) => index).sort((a, b) => longerHalf(a) - longerHalf(b));
   const maxUnbroken = view.nodes.length > fewNodes ? 22 : 32;
   const worthIt = label.length > maxUnbroken && label.length - longerHalf(at) >= 5;
   return (worthIt ? [label.slice(0, at), label.slice(at)] : [label]).map(shorten);

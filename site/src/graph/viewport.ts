@@ -63,7 +63,7 @@ export class Viewport {
     this.#movedByUser = true;
   }
 
-  /** Brings a box into sight at a readable size, and moves nothing if it already is. */
+  /** Scrolls and zooms until a box is visible and readable. Does nothing if it already is. */
   show(box: Box): void {
     const now = zoomTransform(this.#svg);
     const [left, top] = now.apply([box.x, box.y]);

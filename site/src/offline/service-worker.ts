@@ -3,7 +3,7 @@
 /** The site's files, and a digest of their content. The build fills them in. */
 declare const SITE: { version: string; files: string[] };
 
-// The little that is needed of the worker's types, which cannot be loaded beside the DOM's.
+// TypeScript cannot load the service worker's types together with the DOM's, so the few in use are declared here.
 interface WorkerEvent {
   request: Request;
   waitUntil(work: Promise<unknown>): void;
@@ -42,7 +42,7 @@ function isAsset(url: string): boolean {
 async function store(cache: Cache, url: string): Promise<void> {
   const response = await fetch(url, { cache: isAsset(url) ? "force-cache" : "no-cache" });
   if (!response.ok) throw new Error(`HTTP ${response.status} from ${url}`);
-  // A response that followed a redirect may not answer a navigation, and a copy of it may.
+  // Browsers refuse a redirected response for a navigation, but accept a copy of it.
   await cache.put(url, new Response(response.body, response));
 }
 

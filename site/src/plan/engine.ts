@@ -13,10 +13,10 @@ import {
 } from "plangraph";
 import { nextTask } from "../ui/next-task.ts";
 import type { Gatherer } from "../workspace/gather.ts";
-import type { Plan } from "./plan.ts";
+import { findStep, type Plan } from "./plan.ts";
 import { startWorker } from "./worker.ts";
 
-/** The engine counts its own steps, so this is only for a fault. It leaves a slow machine time for a very large plan. */
+/** The engine limits its own work, so this timeout only catches a bug. It allows for a large plan on a slow machine. */
 const timeoutMs = 120_000;
 
 export interface LivePlan extends Plan {
@@ -44,29 +44,32 @@ export class Engine {
     return this.#planner;
   }
 
-  /** Plans the part of a request that the gatherer keeps, again for as long as the engine reaches more of it. */
+  /** Plans with only the files that the gatherer selects, and plans again whenever the engine asks for more of them. */
   async plan(whole: Request, gatherer: Gatherer, signal?: AbortSignal): Promise<LivePlan> {
-    if (gatherer.hasYetToLearn(whole)) await this.#gather(whole, gatherer, signal);
+    if (gatherer.shouldGatherFirst(whole)) await this.#gather(whole, gatherer, signal);
     const request = gatherer.narrow(whole);
     const result = await this.#exclusively((planner) => this.#keep(planner, request, "real", signal));
     if (gatherer.learn(whole, result.needs)) return this.plan(whole, gatherer, signal);
 
+    let safe: Result | undefined;
+    /** Asks about one order, and first plans it if the worker does not hold it. */
     const about = <T>(order: Order, ask: (planner: Planner) => Promise<T>) =>
       this.#exclusively(async (planner) => {
-        if (this.#kept.get(order) !== request) await this.#keep(planner, request, order);
+        if (this.#kept.get(order) !== request || (order === "safe" && !safe)) {
+          const planned = await this.#keep(planner, request, order);
+          if (order === "safe") safe ??= planned;
+        }
         return ask(planner);
       });
-    let safe: Promise<Result> | undefined;
     let symbols: Promise<EngineSymbol[]> | undefined;
     return {
       result,
       live: true,
       canToggle: () => true,
-      inOrder: async (order) => {
-        if (order === "real") return result;
-        safe ??= this.#exclusively((planner) => this.#keep(planner, request, order));
-        return safe;
-      },
+      inOrder: async (order) => (order === "real" ? result : (safe ?? about(order, async () => safe as Result))),
+      step: (id) => findStep(result, id) ?? (safe && findStep(safe, id)),
+      viewStage: (graph) => this.#exclusively((planner) => planner.viewGraph(graph)),
+      playback: (order, options) => about(order, (planner) => planner.playback(order, options)),
       view: (order, options) => about(order, (planner) => planner.view(order, options)),
       why: (order, question) => about(order, (planner) => planner.why(order, question)),
       render: (order, format, options) => about(order, (planner) => planner.render(order, format, options)),
@@ -102,7 +105,7 @@ export class Engine {
     }
   }
 
-  /** Finds what a new workspace needs, through calls that stop as soon as they lack something. */
+  /** Finds the files that a new workspace needs. With `gather`, the engine stops early while any is missing. */
   #gather(whole: Request, gatherer: Gatherer, signal?: AbortSignal): Promise<void> {
     return this.#exclusively(async (planner) => {
       this.#kept.clear();
@@ -118,12 +121,12 @@ export class Engine {
     for (const [other, kept] of this.#kept) if (kept !== request) this.#kept.delete(other);
     const result = await planner.plan({ ...request, options: { ...request.options, order } }, { keep: true, signal });
     this.#kept.set(order, request);
-    // Parsing a large result is one long task, and showing it is another.
+    // Let the browser paint between parsing a large result and showing it. Both take long.
     await nextTask();
     return result;
   }
 
-  /** Runs several calls with none of another plan's between them. */
+  /** Runs a task's calls in a row, so that no other plan replaces the worker's kept result between them. */
   #exclusively<T>(task: (planner: Planner) => Promise<T>): Promise<T> {
     const done = this.#queue.then(async () => task(await this.load()));
     this.#queue = done.catch((error: unknown) => {

@@ -1,13 +1,12 @@
 /** What the user is looking at in a plan: which order, which groups, and what is selected. */
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Link, Order, Range, ViewOptions } from "plangraph";
-import type { Frame } from "../graph/playback.ts";
-import { enclosing, parseSubject } from "./addresses.ts";
+import type { Frame } from "../graph/frame.ts";
 import type { Plan } from "./plan.ts";
 
 type Groups = Required<Pick<ViewOptions, "max_nodes" | "collapse" | "expand">>;
 
-/** A plan of more steps opens with its largest groups collapsed. */
+/** A plan of more than `max_nodes` steps opens with its largest groups collapsed. */
 const openingGroups: Groups = { max_nodes: 20, collapse: [], expand: [] };
 
 export type Selection =
@@ -17,7 +16,7 @@ export type Selection =
 
 export type Panel = "summary" | "timeline" | "selection" | "assumptions";
 
-/** How results reach the source. A report has none. */
+/** Lets the results show a place in the editor. A report has no editor. */
 export interface Source {
   has(range: Range): boolean;
   reveal(range: Range, focus: boolean): void;
@@ -38,7 +37,7 @@ export class Explorer {
     ...this.groups.value,
   }));
   readonly selection = signal<Selection | undefined>(undefined);
-  /** Steps or addresses to point at without selecting them: the block under the cursor, or a finding's steps. */
+  /** Steps or addresses to highlight without selecting them: the block under the cursor, or a finding's steps. */
   readonly marked = signal<string[]>([]);
   readonly search = signal("");
   /** True while the next step chosen is to be compared with the selected one. */
@@ -79,8 +78,9 @@ export class Explorer {
     this.#set(
       paired ? { kind: "two", order, subject: first.subject, other: subject } : { kind: "one", order, subject },
     );
-    const { address } = parseSubject(subject);
-    const place = range ?? this.plan.peek()?.result.changes.find((change) => change.address === address)?.range;
+    const plan = this.plan.peek();
+    const address = plan?.step(subject)?.address ?? subject;
+    const place = range ?? plan?.result.changes.find((change) => change.address === address)?.range;
     if (!paired) this.#reveal(place);
   }
 
@@ -98,8 +98,11 @@ export class Explorer {
     this.groups.value = { max_nodes: open ? 0 : 1, collapse: [], expand: [] };
   }
 
-  /** A report has only the two views, so there one group opens or closes them all. */
-  setOpen(group: string, open: boolean): void {
+  /**
+   * Opens or closes a group. Closing it also closes the groups in `within`.
+   * A report has only an open and a collapsed view, so there this opens or closes every group.
+   */
+  setOpen(group: string, open: boolean, within: string[]): void {
     const { max_nodes, collapse, expand } = this.groups.peek();
     if (!this.plan.peek()?.live) this.expandAll(open);
     else if (open)
@@ -112,7 +115,7 @@ export class Explorer {
       this.groups.value = {
         max_nodes,
         collapse: [...collapse, group],
-        expand: expand.filter((other) => !enclosing(other).includes(group)),
+        expand: expand.filter((other) => !within.includes(other)),
       };
   }
 

@@ -1,4 +1,4 @@
-/** Keeps a plan in step with a workspace that is being edited. */
+/** Keeps a plan up to date with a workspace that is being edited. */
 import { batch, computed, signal } from "@preact/signals";
 import { type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
 import { Gatherer } from "../workspace/gather.ts";
@@ -6,9 +6,9 @@ import { toRequest } from "../workspace/request.ts";
 import { atStage } from "../workspace/stages.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine, LivePlan } from "./engine.ts";
-import { isToldByFinding } from "./verdict.ts";
+import { isReportedByFinding } from "./verdict.ts";
 
-/** A plan that has run this long is stopped by the next edit. A shorter one is cheaper to finish than a new worker. */
+/** An edit stops a plan that has run this long. A shorter one may finish, because stopping means a new worker. */
 const stopAfterMs = 3000;
 
 export interface Planned {
@@ -51,7 +51,7 @@ export class Session {
     void this.replan();
   }
 
-  /** Replaces the workspace with an unrelated one, so the last graph no longer counts. */
+  /** Replaces the workspace with an unrelated one, and clears the graph on screen. */
   open(workspace: Workspace): void {
     this.#gatherer = new Gatherer();
     batch(() => {
@@ -124,7 +124,9 @@ export class Session {
 /** Lists the errors in the input, but not those that a finding explains: such a result is worth drawing. */
 export function inputErrors({ diagnostics, findings, outcome }: Result): Diagnostic[] {
   if (outcome !== "error") return [];
-  return diagnostics.filter((diagnostic) => diagnostic.severity === "error" && !isToldByFinding(diagnostic, findings));
+  return diagnostics.filter(
+    (diagnostic) => diagnostic.severity === "error" && !isReportedByFinding(diagnostic, findings),
+  );
 }
 
 /** Says whether an edit brought a kind of error that the result on screen does not have. */

@@ -2,12 +2,12 @@
 import type { Diagnostic, Finding, Result, Severity } from "plangraph";
 import { plural } from "../ui/plural.ts";
 
-/** Finds an error that no step is to blame for, so that the real tool stops while it plans. */
-export function stopsThePlan({ findings }: Result): Finding | undefined {
+/** Finds an error finding with no failing step. Such a finding means that the real tool stops while it plans. */
+function stopsThePlan({ findings }: Result): Finding | undefined {
   return findings.find(({ severity, fails_at }) => severity === "error" && fails_at.length === 0);
 }
 
-/** Gives the steps that a hazard puts at risk, each with the gravest such hazard. The safe order has none. */
+/** Gives the steps that a hazard puts at risk, each with the most severe such hazard. The safe order has none. */
 export function failingSteps({ order, findings }: Result): Map<string, Finding> {
   const hazards = (["warning", "error"] as const).flatMap((level) =>
     findings.filter(({ severity }) => severity === level),
@@ -17,8 +17,8 @@ export function failingSteps({ order, findings }: Result): Map<string, Finding> 
   );
 }
 
-/** Says whether a diagnostic is the error with which a finding stops the plan. The finding tells it better. */
-export function isToldByFinding({ id, range }: Diagnostic, findings: Finding[]): boolean {
+/** Says whether a finding reports the same error as a diagnostic. The page then shows only the finding. */
+export function isReportedByFinding({ id, range }: Diagnostic, findings: Finding[]): boolean {
   return findings.some(
     (finding) =>
       finding.rule === id &&
@@ -27,7 +27,7 @@ export function isToldByFinding({ id, range }: Diagnostic, findings: Finding[]):
   );
 }
 
-/** A verdict with no severity is good news. */
+/** The verdict has no severity if nothing was found. */
 export function verdict(result: Result): { severity?: Severity; text: string } {
   const { outcome, findings, joins } = result;
   if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };

@@ -1,6 +1,6 @@
 /**
- * Starts a worker from a script of this site. A page may not start one from another origin,
- * as an embed's page would have to, so there a local one-line script imports the script.
+ * Starts a worker from a script of this site. Browsers refuse a worker script from another origin, which is
+ * what an embed has. In that case the worker runs a one-line blob that imports the script.
  */
 export function startWorker(script: URL): Worker {
   if (script.protocol === "blob:" || script.origin === location.origin) return new Worker(script);

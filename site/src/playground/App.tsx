@@ -1,9 +1,11 @@
 import { X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Tab } from "../editor/workbench.ts";
 import { LiveResults } from "../results/LiveResults.tsx";
 import { Choice, IconButton } from "../ui/controls.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { fromDrop } from "../workspace/picked.ts";
+import type { Side } from "../workspace/workspace.ts";
 import { Header } from "./Header.tsx";
 import { Inputs } from "./Inputs.tsx";
 import { examples, type Playground } from "./playground.ts";
@@ -58,10 +60,14 @@ function Toast({ playground }: Props) {
   );
 }
 
+function sideFor(tab: Tab): Side {
+  return tab === "before" ? "before" : "after";
+}
+
 /** Takes files dropped anywhere on the page. They become the previous configuration while its tab is open. */
 function DropTarget({ playground }: Props) {
   const [over, setOver] = useState(false);
-  const side = playground.workbench.tab.value === "before" ? "before" : "after";
+  const side = sideFor(playground.workbench.tab.value);
   useEffect(() => {
     const listening = new AbortController();
     const on = (
@@ -79,10 +85,11 @@ function DropTarget({ playground }: Props) {
     on("dragleave", (event) => event.relatedTarget ?? setOver(false));
     on("drop", (_, transfer) => {
       setOver(false);
-      void playground.openFiles(fromDrop(transfer), side);
+      // The tab is read now. An effect runs only after the next paint, so a value captured by it can be out of date.
+      void playground.openFiles(fromDrop(transfer), sideFor(playground.workbench.tab.peek()));
     });
     return () => listening.abort();
-  }, [playground, side]);
+  }, [playground]);
   return over ? (
     <div class="drop">
       {side === "before" ? "Drop the previous configuration" : "Drop a folder, a zip, a state or a plan"}

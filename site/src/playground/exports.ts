@@ -4,6 +4,16 @@ import type { MenuItem } from "../ui/Menu.tsx";
 import type { Playground } from "./playground.ts";
 import { download } from "./transfer.ts";
 
+/** The menu entry of each of the engine's formats, or undefined for one that the menu leaves out. */
+const renderings: Record<Format, { label: string; extension: string } | undefined> = {
+  dot: { label: "DOT", extension: "dot" },
+  mermaid: { label: "Mermaid", extension: "mmd" },
+  markdown: { label: "Markdown", extension: "md" },
+  json: { label: "JSON", extension: "json" },
+  text: undefined,
+  sarif: undefined,
+};
+
 /** Pictures are of the graph on screen. The other formats are the engine's own renderings. */
 export function exportItems(playground: Playground): MenuItem[] {
   const { explorer, session } = playground.workbench;
@@ -27,9 +37,8 @@ export function exportItems(playground: Playground): MenuItem[] {
   return [
     item("SVG", "svg", picture(toSvg)),
     item("PNG", "png", picture(toPng)),
-    item("DOT", "dot", rendering("dot")),
-    item("Mermaid", "mmd", rendering("mermaid")),
-    item("Markdown", "md", rendering("markdown")),
-    item("JSON", "json", rendering("json")),
+    ...Object.entries(renderings).flatMap(([format, entry]) =>
+      entry ? item(entry.label, entry.extension, rendering(format as Format)) : [],
+    ),
   ];
 }

@@ -3,9 +3,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface Example {
   id: string;
   title: string;
-  /** Two sentences. */
+  /** What the example shows, in two sentences. */
   about: string;
-  /** The finding that the example shows. One without a rule has no findings. */
+  /** The rule of the finding that the example shows. Absent for an example with no findings. */
   rule?: string;
   /** Opens on the refresh order. */
   refresh?: boolean;

@@ -13,7 +13,7 @@ const site = new URL(".", location.href);
 const engine = new Engine(site);
 const layout = new Layout(new URL(ASSETS.layoutWorker, site));
 
-// The copy for offline use waits for the engine, so that the module is downloaded once. The session reports a failure.
+// The offline copy is made after the engine loads, so the module is downloaded once. Session reports a failed load.
 engine.load().then(
   () => workOffline(site),
   () => undefined,

@@ -36,7 +36,7 @@ function isUntouched(workspace: Workspace): boolean {
 export class Playground {
   readonly workbench: Workbench;
   readonly notice = signal<Notice | undefined>(undefined);
-  /** The user's own work that something opened has replaced, newest first. */
+  /** The user's workspaces that were replaced by opening another, newest first. */
   readonly earlier = signal<Workspace[]>([]);
 
   /** Opens the link in the address bar, or else the saved work, or else the first story. */
@@ -63,7 +63,7 @@ export class Playground {
   /** Opens another workspace. Work of the user's own is put aside, and one click brings it back. */
   open(workspace: Workspace, text?: string): void {
     const replaced = this.workspace;
-    // An example with one of its own fixes applied is still only the example.
+    // An example is not worth keeping, even with one of its fixes applied.
     const worthKeeping = !isUntouched(this.workbench.session.applied.peek()?.original ?? replaced);
     const others = this.earlier.peek().filter((other) => other !== workspace);
     const earlier = worthKeeping ? [replaced, ...others].slice(0, maxEarlier) : others;
@@ -110,7 +110,7 @@ export class Playground {
     });
   }
 
-  /** An example as it came is shared by name, so that its link loses nothing. */
+  /** An unedited example is shared by its name, so that the link has even its state. */
   share(): Share {
     const { workspace } = this;
     return exampleOf(workspace) && isUntouched(workspace)
@@ -118,7 +118,10 @@ export class Playground {
       : pack(workspace);
   }
 
-  /** A configuration pasted over an example has nothing to do with the example's Before, unless they share a block. */
+  /**
+   * Starts a new workspace for text pasted over an example, and returns true, unless the two share a block.
+   * Otherwise the text would be planned against the example's unrelated Before.
+   */
   pasteOverExample(text: string): boolean {
     const path = this.workbench.path.peek();
     const blocks = fileText(exampleOf(this.workspace)?.workspace.after, path)?.match(/^(resource|module) .*/gm);

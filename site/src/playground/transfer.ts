@@ -1,7 +1,7 @@
 /** Asks the browser for files, and hands it files to save. */
 import { fromPicker, type Picked } from "../workspace/picked.ts";
 
-/** Never settles if the user cancels. */
+/** Opens a file picker. The promise never settles if the user cancels. */
 export function pick(kind: "file" | "files" | "folder"): Promise<Picked[]> {
   const input = Object.assign(document.createElement("input"), {
     type: "file",

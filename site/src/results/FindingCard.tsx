@@ -3,6 +3,7 @@ import type { Finding, Fix } from "plangraph";
 import { useContext, useState } from "preact/hooks";
 import { Surface } from "../graph/surface.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import type { Plan } from "../plan/plan.ts";
 import { Some } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { FixDialog, Verdict } from "./FixDialog.tsx";
@@ -10,12 +11,13 @@ import { Place, SeverityIcon } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
 
 interface FixProps {
+  plan: Plan;
   fix: Fix;
   best: boolean;
   remedies: Remedies | undefined;
 }
 
-function FixRow({ fix, best, remedies }: FixProps) {
+function FixRow({ plan, fix, best, remedies }: FixProps) {
   const [open, setOpen] = useState(false);
   const [first] = fix.stages;
   const stager = (stage: number) => (remedies?.stale ? undefined : remedies?.stager(fix, stage));
@@ -44,7 +46,7 @@ function FixRow({ fix, best, remedies }: FixProps) {
           )}
         </div>
       )}
-      {open && <FixDialog fix={fix} stager={stager} onClose={() => setOpen(false)} />}
+      {open && <FixDialog plan={plan} fix={fix} stager={stager} onClose={() => setOpen(false)} />}
     </li>
   );
 }
@@ -67,11 +69,12 @@ function RuleName({ rule }: { rule: string }) {
 
 interface Props {
   explorer: Explorer;
+  plan: Plan;
   finding: Finding;
   remedies: Remedies | undefined;
 }
 
-export function FindingCard({ explorer, finding, remedies }: Props) {
+export function FindingCard({ explorer, plan, finding, remedies }: Props) {
   function point() {
     explorer.marked.value = finding.steps.length > 0 ? finding.steps : finding.addresses;
   }
@@ -89,7 +92,7 @@ export function FindingCard({ explorer, finding, remedies }: Props) {
       </p>
       <ul class="fixes">
         {finding.fixes.map((fix, index) => (
-          <FixRow key={fix.title} fix={fix} best={index === 0} remedies={remedies} />
+          <FixRow key={fix.title} plan={plan} fix={fix} best={index === 0} remedies={remedies} />
         ))}
       </ul>
       {finding.related && finding.related.length > 0 && (

@@ -3,8 +3,8 @@ import type { Fix, Graph, Stage } from "plangraph";
 import { useContext, useState } from "preact/hooks";
 import { Drawing } from "../graph/Drawing.tsx";
 import { measure } from "../graph/shape.ts";
-import { stageView } from "../graph/stage-view.ts";
 import { Surface } from "../graph/surface.ts";
+import type { Plan } from "../plan/plan.ts";
 import { Choice, CopyButton } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -12,11 +12,11 @@ import { useTask } from "../ui/use-task.ts";
 import { variablesFile } from "../workspace/request.ts";
 import { Diff } from "./Diff.tsx";
 
-function StageGraph({ graph }: { graph: Graph }) {
+function StageGraph({ plan, graph }: { plan: Plan; graph: Graph }) {
   const surface = useContext(Surface);
   const scene = useTask(
     async (signal) => {
-      const view = stageView(graph);
+      const view = await plan.viewStage(graph);
       return {
         view,
         geometry: await surface.layout.run(
@@ -49,7 +49,7 @@ export function Verdict({ fix }: { fix: Fix }) {
   );
 }
 
-function StageParts({ stage: { diff, commands, graph } }: { stage: Stage }) {
+function StageParts({ plan, stage: { diff, commands, graph } }: { plan: Plan; stage: Stage }) {
   const script = commands.join("\n");
   return (
     <>
@@ -76,7 +76,11 @@ function StageParts({ stage: { diff, commands, graph } }: { stage: Stage }) {
       {graph && (
         <section>
           <h3 class="heading">What it does</h3>
-          {graph.steps.length > 0 ? <StageGraph graph={graph} /> : <p>It creates, updates and destroys nothing.</p>}
+          {graph.steps.length > 0 ? (
+            <StageGraph plan={plan} graph={graph} />
+          ) : (
+            <p>It creates, updates and destroys nothing.</p>
+          )}
         </section>
       )}
     </>
@@ -84,14 +88,15 @@ function StageParts({ stage: { diff, commands, graph } }: { stage: Stage }) {
 }
 
 interface Props {
+  plan: Plan;
   fix: Fix;
   firstStage?: number;
-  /** Gives what puts a stage in the editor, if anything does. */
+  /** Gives a function that applies a stage in the editor, or undefined if that is not possible. */
   stager(stage: number): (() => void) | undefined;
   onClose(): void;
 }
 
-export function FixDialog({ fix, firstStage = 0, stager, onClose }: Props) {
+export function FixDialog({ plan, fix, firstStage = 0, stager, onClose }: Props) {
   const [at, setAt] = useState(firstStage);
   const stage = fix.stages[at];
   const staged = fix.stages.length > 1;
@@ -115,7 +120,7 @@ export function FixDialog({ fix, firstStage = 0, stager, onClose }: Props) {
           </h3>
         </>
       )}
-      {stage && <StageParts key={at} stage={stage} />}
+      {stage && <StageParts key={at} plan={plan} stage={stage} />}
       {apply && (
         <div class="row end">
           <button

@@ -63,7 +63,7 @@ function Actions({ explorer, plan, selection: { subject } }: Props<"one">) {
   );
 }
 
-/** Lists the steps on one side, the most direct first. A long way there shows its first reason until it is opened. */
+/** Lists the steps before or after the selection, the most direct first. Reasons after the first are folded. */
 function Neighbours({ explorer, selection, links, end }: Props<"one"> & { links: Link[]; end: "before" | "after" }) {
   if (links.length === 0) return null;
   return (

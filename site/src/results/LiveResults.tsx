@@ -3,6 +3,7 @@ import { CircleCheck } from "lucide-preact";
 import type { Fix } from "plangraph";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
+import type { Plan } from "../plan/plan.ts";
 import { type AppliedFix, inputErrors, type Session } from "../plan/session.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { moduleFolders } from "../workspace/paths.ts";
@@ -70,11 +71,17 @@ function stager(session: Session, original: Workspace, fix: Fix, stage: number) 
   return atStage(original, fix, stage) && (() => session.applyStage(fix, stage, original));
 }
 
-function Applied({ session, applied: { fix, stage, original } }: { session: Session; applied: AppliedFix }) {
+interface AppliedProps {
+  session: Session;
+  plan: Plan;
+  applied: AppliedFix;
+}
+
+function Applied({ session, plan, applied: { fix, stage, original } }: AppliedProps) {
   const [open, setOpen] = useState(false);
   const stages = fix.stages.length;
   const next = stager(session, original, fix, stage + 1);
-  // The button that applied the fix goes with its finding, and the keyboard must not be left nowhere.
+  // The button that applied the fix disappears with its finding, so keyboard focus moves to this banner.
   const banner = useRef<HTMLDivElement>(null);
   useEffect(() => banner.current?.focus(), [fix, stage]);
   return (
@@ -101,6 +108,7 @@ function Applied({ session, applied: { fix, stage, original } }: { session: Sess
       </div>
       {open && (
         <FixDialog
+          plan={plan}
           fix={fix}
           firstStage={stage}
           stager={(other) => (other === stage ? undefined : stager(session, original, fix, other))}
@@ -136,7 +144,7 @@ export function LiveResults({ session, explorer }: Props) {
       {session.busy.value && <div class="working" />}
       <Failure session={session} />
       <Stale session={session} explorer={explorer} />
-      {applied && <Applied session={session} applied={applied} />}
+      {applied && <Applied session={session} plan={shown.plan} applied={applied} />}
     </Results>
   );
 }

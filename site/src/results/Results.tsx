@@ -16,7 +16,7 @@ import { Timeline } from "./Timeline.tsx";
 
 const engineNames = { terraform: "Terraform", opentofu: "OpenTofu" };
 
-/** A graph of more steps gets more room. A smaller one leaves it to the findings. */
+/** A graph with more steps than this gets a larger share of the height. */
 const fewSteps = 6;
 
 interface Props {
@@ -66,7 +66,7 @@ export function Results({ explorer, plan, diagnostics = plan.result.diagnostics,
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so a keyboard must reach it. */}
           <section class="panel" key={panel} aria-label={panel} tabIndex={0}>
             {panel === "summary" && (
-              <Summary explorer={explorer} result={result} diagnostics={diagnostics} remedies={remedies} />
+              <Summary explorer={explorer} plan={plan} diagnostics={diagnostics} remedies={remedies} />
             )}
             {panel === "assumptions" && <Assumptions explorer={explorer} result={result} remedies={remedies} />}
             {panel === "timeline" && <Timeline explorer={explorer} plan={plan} />}

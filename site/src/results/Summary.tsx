@@ -1,9 +1,10 @@
 /** The plan in words, worst first: errors, hazards, changes from destroys down, then notes. */
-import type { Change, Diagnostic, Finding, Result } from "plangraph";
+import type { Change, Diagnostic, Finding } from "plangraph";
 import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
-import { isToldByFinding } from "../plan/verdict.ts";
+import type { Plan } from "../plan/plan.ts";
+import { isReportedByFinding } from "../plan/verdict.ts";
 import { Some } from "../ui/controls.tsx";
 import { FindingCard } from "./FindingCard.tsx";
 import { Chain, Place, SeverityIcon, Subject } from "./parts.tsx";
@@ -62,15 +63,16 @@ function worstFirst(changes: Change[]): Change[] {
 
 interface Props {
   explorer: Explorer;
-  result: Result;
-  /** Those of the newest text, which may be newer than the result. */
+  plan: Plan;
+  /** The diagnostics of the newest text, which may be newer than the result. */
   diagnostics: Diagnostic[];
   remedies: Remedies | undefined;
 }
 
-export function Summary({ explorer, result, diagnostics, remedies }: Props) {
+export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
+  const { result } = plan;
   const changes = useMemo(() => worstFirst(result.changes), [result]);
-  const own = diagnostics.filter((diagnostic) => !isToldByFinding(diagnostic, result.findings));
+  const own = diagnostics.filter((diagnostic) => !isReportedByFinding(diagnostic, result.findings));
   const diagnosticCards = (items: Diagnostic[]) => (
     <Some class="cards" items={items} first={10}>
       {(diagnostic) => <DiagnosticCard explorer={explorer} diagnostic={diagnostic} />}
@@ -78,7 +80,9 @@ export function Summary({ explorer, result, diagnostics, remedies }: Props) {
   );
   const findingCards = (items: Finding[]) => (
     <Some class="cards" items={items} first={10}>
-      {(finding) => <FindingCard key={finding.id} explorer={explorer} finding={finding} remedies={remedies} />}
+      {(finding) => (
+        <FindingCard key={finding.id} explorer={explorer} plan={plan} finding={finding} remedies={remedies} />
+      )}
     </Some>
   );
   return (

@@ -2,7 +2,6 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-preact";
 import type { Link, Order, Range, Reason, Severity } from "plangraph";
 import { type Look, opLooks } from "../graph/actions.ts";
-import { parseSubject } from "../plan/addresses.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { Prose } from "../ui/Prose.tsx";
 
@@ -29,8 +28,8 @@ interface SubjectProps {
 
 /** A step or an address, which a click selects. */
 export function Subject({ explorer, subject, look, order }: SubjectProps) {
-  const { op } = parseSubject(subject);
-  const sign = look ?? (op && opLooks[op]);
+  const step = explorer.plan.value?.step(subject);
+  const sign = look ?? (step && opLooks[step.op]);
   return (
     <button
       type="button"
@@ -38,7 +37,7 @@ export function Subject({ explorer, subject, look, order }: SubjectProps) {
       onClick={(event) => explorer.select(subject, { order, pair: event.shiftKey })}
     >
       {sign && <Sign look={sign} />}
-      <code>{op ? subject.slice(op.length + 1) : subject}</code>
+      <code>{step ? step.address + (step.deposed ? ` (deposed ${step.deposed})` : "") : subject}</code>
     </button>
   );
 }

@@ -1,12 +1,12 @@
 import type { Fix, Input } from "plangraph";
 
-/** What the results can do to the workspace. A report, which has none, goes without. */
+/** The edits that the results can make to the workspace. A report has no workspace, and so no remedies. */
 export interface Remedies {
-  /** Gives what puts a stage in the editor, if the editor can hold it. */
+  /** Gives a function that applies a stage in the editor, or undefined if that is not possible. */
   stager(fix: Fix, stage: number): (() => void) | undefined;
   /** True while the results are for older text, to which a fix's edits no longer fit. */
   stale: boolean;
-  /** Throws a sentence if the value cannot be taken. */
+  /** Supplies a value that an assumption lacks. Throws an error for the user if it cannot be used. */
   settle(input: Input, value: string): void;
   /** The folders that could supply a missing module. */
   moduleFolders: string[];

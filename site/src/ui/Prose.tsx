@@ -1,4 +1,4 @@
-/** A word, which may go on through dots and instance keys. */
+/** Matches a word, with any dots and instance keys that continue it, as in a.b[0].c. */
 const word = /((?:[\p{L}\p{N}_-]|[.=](?=[\p{L}_])|\[(?:"(?:[^"\\]|\\.){0,500}"|[\w.]{1,100}|\*)\])+)/u;
 const looksLikeCode = /[._[]|^-\p{L}/u;
 

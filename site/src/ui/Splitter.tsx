@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface Props {
   label: string;
-  /** "vertical" stands between two columns. */
+  /** A "vertical" handle is between two columns. */
   orientation: "vertical" | "horizontal";
   /** The first pane's share in percent, until the user sets another. The parent's grid reads it as --split. */
   share: number;

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 export interface Task<T> {
-  /** The last value. It stays while the next is on its way, so that nothing flickers. */
+  /** The last value. It is kept until the next one arrives, so that nothing flickers. */
   value?: T;
   error?: string;
   pending: boolean;

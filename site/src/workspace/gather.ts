@@ -1,4 +1,4 @@
-/** Gives the engine only the files that it reaches, as a host with a disk does. A dropped repository holds many more. */
+/** Selects the files that the engine asks for, as the command line does. A dropped repository holds many more. */
 import type { Answer, Need, Request } from "plangraph";
 import { folderOf, isConfiguration, isModuleManifest, isVariablesFile, relative } from "./paths.ts";
 
@@ -21,13 +21,13 @@ export class Gatherer {
   readonly #needs = new Map<string, Need>();
   #planned = false;
 
-  /** Says whether nothing has been planned yet, and there are modules beside the root that a plan may reach. */
-  hasYetToLearn({ files, before, root = "." }: Request): boolean {
+  /** True before the first plan of a workspace that has other modules than the root. */
+  shouldGatherFirst({ files, before, root = "." }: Request): boolean {
     const isElsewhere = (path: string) => isConfiguration(path) && folderOf(path) !== root;
     return !this.#planned && Object.keys({ ...before, ...files }).some(isElsewhere);
   }
 
-  /** Takes note of the needs that the whole request can meet, and says whether any is new. The rest stay assumptions. */
+  /** Records the needs that the workspace can meet, and says whether any is new. The others become assumptions. */
   learn(whole: Request, needs: Need[]): boolean {
     this.#planned = true;
     const known = this.#needs.size;
@@ -35,7 +35,7 @@ export class Gatherer {
     return this.#needs.size > known;
   }
 
-  /** Keeps what the real tools read without being told to, and what has been needed. */
+  /** Gives the request with only the files that the real tools always read, and those that a plan has needed. */
   narrow(whole: Request): Request {
     const needs = [...this.#needs.values()];
     const kept = (files: Files | undefined, side: "before" | undefined) => {

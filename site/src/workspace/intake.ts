@@ -36,7 +36,7 @@ function read(blob: Blob, method: "readAsText" | "readAsDataURL"): Promise<strin
   });
 }
 
-/** FileReader follows a byte order mark, UTF-16 included. Source gets LF line ends, as in the editor. */
+/** FileReader decodes by the byte order mark, UTF-16 included. Source gets LF line ends, as in the editor. */
 async function readText({ path, blob }: Picked): Promise<string> {
   const text = await read(blob, "readAsText");
   return isConfiguration(path) || isVariablesFile(path) ? text.replaceAll("\r\n", "\n") : text;
@@ -114,7 +114,7 @@ async function readZip(file: Picked): Promise<Partial<Intake>> {
   }
 }
 
-/** Throws a sentence if there is nothing to plan among the files. */
+/** Throws an error for the user if there is nothing to plan among the files. */
 export async function readIntake(picked: Picked[]): Promise<Intake> {
   if (picked.length === 0) throw new Error("There are no files in it, so nothing was opened.");
   const inFolders = picked.some(({ path }) => path.includes("/"));
@@ -135,13 +135,13 @@ export async function readIntake(picked: Picked[]): Promise<Intake> {
 
 /**
  * Puts an intake into a workspace. A whole configuration starts a new workspace, unless it is the previous side.
- * So does anything that can be planned by itself when an example is open: it has nothing to do with the example.
+ * While an example is open, anything that can be planned by itself starts a new workspace too.
  */
 export function place(current: Workspace, intake: Intake, side: Side): { workspace: Workspace; startsOver: boolean } {
   const { tree, loose = {}, state, plan, variables } = intake;
   const standsAlone = Boolean(state ?? plan) || Object.keys(loose).some(isConfiguration);
   const startsOver = side === "after" && (tree !== undefined || (standsAlone && current.example !== undefined));
-  // A state or a plan that was opened alone is waiting for its configuration.
+  // A configuration joins a state or a plan that was opened without one.
   const waiting = current.example === undefined && Object.values(current.after).every((text) => text === "");
   const root = likelyRoot(Object.keys(tree ?? {}));
   const base = startsOver ? { ...(waiting ? current : newWorkspace({})), root } : current;

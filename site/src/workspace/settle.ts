@@ -35,7 +35,7 @@ export function canSettle(input: Input): boolean {
   return ["variable", "data", "module", "file"].includes(input.kind);
 }
 
-/** For a module, the text is a folder of the workspace. Throws a sentence if the value has no place to go. */
+/** For a module, the text is a folder of the workspace. Throws an error for the user if it cannot be used. */
 export function settle(workspace: Workspace, input: Input, text: string): Workspace {
   switch (input.kind) {
     case "variable": {

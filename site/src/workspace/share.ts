@@ -21,7 +21,7 @@ export interface Shared {
 
 const payloadSchema = v.object({ workspace: workspaceSchema, leftOut: v.array(v.string()) });
 
-// A list of what may go, not of what may not: any other file could be a key or a state.
+// Only these kinds of file go into a link. Any other file could hold a key or a state.
 function isShared(path: string): boolean {
   return isConfiguration(path) || isModuleManifest(path) || /\.(tftpl|tpl)$/.test(path);
 }
@@ -57,7 +57,7 @@ export function pack(workspace: Workspace): Share {
   return { fragment, leftOut };
 }
 
-/** Opens a share link. Gives undefined for any other fragment, and throws a sentence for a link that cannot be read. */
+/** Opens a share link. Gives undefined for any other fragment, and throws an error for the user if it is damaged. */
 export async function unpack(fragment: string): Promise<Shared | undefined> {
   const [, linkVersion, packed = ""] = /^#v(\d+)=(.*)$/s.exec(fragment) ?? [];
   if (linkVersion === undefined) return undefined;

@@ -11,7 +11,7 @@ function edited(files: Files, { edits }: Stage): Files {
   return result;
 }
 
-/** Says whether a stage leaves its files fully applied, so that they can stand as the next one's Before. */
+/** Says whether a stage leaves its files fully applied, so that they can be the next stage's Before. */
 function appliesAll({ commands }: Stage): boolean {
   return (
     commands.length === 1 && /^\S+ apply(?!.* -(target|exclude|replace|destroy|refresh-only))/.test(commands[0] ?? "")

@@ -65,7 +65,10 @@ export function withSettings(workspace: Workspace, change: Partial<Settings>): W
   return { ...workspace, options: { ...workspace.options, ...change } };
 }
 
-/** A root module's own state goes back among the files, and the new root's is taken up. Any other state stays. */
+/**
+ * Changes the root module. A state that came from the old root's folder goes back among the files,
+ * and the new root's state file becomes the state. A state from anywhere else is kept.
+ */
 export function withRoot(workspace: Workspace, root: string): Workspace {
   const { state } = workspace;
   if (state && (state.name !== localState(workspace.root) || typeof state.content !== "string"))
