@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -15,7 +15,10 @@ function writeReport(folder: string, ...inputs: string[]): string {
   const env = { ...process.env, PLANGRAPH_DIST: join(repositoryDir, "dist") };
   const path = join(folder, "report.html");
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path, execFileSync("go", command, { cwd: repositoryDir, env, maxBuffer: 64 << 20 }));
+  // A plan with a cycle writes its report and exits with 1, so the output is checked and not the status.
+  const { stdout, stderr } = spawnSync("go", command, { cwd: repositoryDir, env, maxBuffer: 64 << 20 });
+  expect(stdout.length, String(stderr)).toBeGreaterThan(0);
+  writeFileSync(path, stdout);
   return pathToFileURL(path).href;
 }
 

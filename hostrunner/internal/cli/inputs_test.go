@@ -172,7 +172,7 @@ func TestFindingsAndFixesShowNoSecret(t *testing.T) {
 
 func everyRendering(address string) []string {
 	commands := []string{"fix", "fix --format markdown", "why " + address, "why --format json " + address}
-	for _, format := range append(formatsOf(wire.CallPlan), formatHTML) {
+	for _, format := range append(formatsOf("plan"), formatHTML) {
 		commands = append(commands, "plan --format "+format)
 	}
 	return commands
