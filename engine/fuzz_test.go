@@ -95,7 +95,8 @@ func FuzzRequest(f *testing.F) {
 
 func checkRenderings(t *testing.T, session *Session, result wire.Result) {
 	t.Helper()
-	call := wire.Call{Order: result.Order, View: wire.ViewOptions{MaxNodes: 4}, Question: wire.Question{A: "a.b"}}
+	call := wire.Call{Order: result.Order, Graph: &result.Graph, Question: wire.Question{A: "a.b"}}
+	call.View = wire.ViewOptions{MaxNodes: 4, Details: true, Races: true, Dropped: true, Cycle: true}
 	if len(result.Steps) > 0 {
 		call.Question.A = result.Steps[0].ID
 	}

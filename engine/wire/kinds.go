@@ -58,7 +58,7 @@ const (
 	AssumedImport = "import"
 	// AssumedDataFromState takes data sources to return what state holds.
 	AssumedDataFromState = "data-from-state"
-	// AssumedDataFiles is about files that the previous configuration read.
+	// AssumedDataFiles takes the local files that data sources read to be unchanged.
 	AssumedDataFiles = "data-files"
 	// AssumedModule is about a module whose source is missing.
 	AssumedModule = "module"

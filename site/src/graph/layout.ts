@@ -11,7 +11,7 @@ export class Layout {
   readonly #script: URL;
   #worker: Worker | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-  /** The last layout is kept, because most edits do not change the graph's shape. */
+  /** Recent layouts are kept, because most edits do not change the graph's shape. */
   readonly #cache = new Map<string, Geometry>();
 
   /** Starts the worker at once, so that it loads while the engine does. */

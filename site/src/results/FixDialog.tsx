@@ -20,7 +20,7 @@ function StageGraph({ plan, graph }: { plan: Plan; graph: Graph }) {
       return {
         view,
         geometry: await surface.layout.run(
-          measure(view, { width: Math.min(innerWidth - 100, 860), height: 150 }),
+          measure(view, { width: Math.min(innerWidth - 100, 860), height: 220 }),
           signal,
         ),
       };
