@@ -23,7 +23,7 @@ type Analysis struct {
 	Stage  Stage
 	Plan   *change.Plan
 	Apply  *order.Apply
-	// Cycles are the loops of references, or else those of the apply.
+	// Cycles are the cycles among references or, if there are none, those in the apply graph.
 	Cycles      []wire.Cycle
 	Diagnostics hcl.Diagnostics
 	Outcome     wire.Outcome
@@ -35,7 +35,8 @@ func (in *Inputs) Run(stage Stage) *Analysis {
 	return in.plan(stage, input, diags)
 }
 
-// Gather reads and plans a request, but stops at the first stage that has needs, and returns those alone.
+// Gather is Read and Run for a host that can supply missing files.
+// As soon as loading or planning lacks a file, it returns only the needs.
 func Gather(req *wire.Request, cache *config.Cache) (*Analysis, []wire.Need) {
 	in := read(req, cache, true)
 	input, diags := in.load(in.Stage, false)
@@ -49,7 +50,7 @@ func Gather(req *wire.Request, cache *config.Cache) (*Analysis, []wire.Need) {
 	return a, nil
 }
 
-// Needs lists what both sides have lacked so far.
+// Needs lists the files that the current and the previous configuration have lacked so far.
 func (in *Inputs) Needs() []wire.Need {
 	if in.Before == nil {
 		return in.Files.Needs()
@@ -57,12 +58,14 @@ func (in *Inputs) Needs() []wire.Need {
 	return slices.Concat(in.Files.Needs(), in.Before.Needs())
 }
 
+// plan plans and orders a loaded stage, and decides its outcome.
 func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *Analysis {
 	if len(input.Config.Files) == 0 && stage.ImportedPlan == nil && len(stage.Prior.Objects) == 0 && !stage.Prior.FromState && !in.hadFiles && !in.Unreadable && !diags.HasErrors() {
 		diags = append(diags, diag.Errorf("no-configuration", hcl.Range{}, "No configuration files",
 			"The root module has no .tf or .tf.json file. A .tofu file is read only for the engine opentofu."))
 	}
 	if in.Unreadable || slices.ContainsFunc(slices.Concat(diags, in.BeforeDiagnostics), limit.Reported) {
+		// A plan of incomplete input would mislead, so nothing is planned.
 		input.Config, input.Prior, input.ImportedPlan = &config.Tree{Module: &config.Module{}}, &change.Prior{}, nil
 	}
 	a := &Analysis{Inputs: in, Stage: stage}
@@ -153,7 +156,7 @@ func (a *Analysis) Replan(v Variant) *Analysis {
 // Applied returns what exists after the plan is applied. It is the Prior for a plan that follows this one.
 func (a *Analysis) Applied() *change.Prior { return replay.Plan(a.Plan) }
 
-// Place gives a range in the current configuration the form that it has in a result.
+// Place converts a range in the current configuration to its form in a result. It returns nil for the zero range.
 func (in *Inputs) Place(rng hcl.Range) *wire.Range { return in.place(rng, in.Files, wire.SideCurrent) }
 
 // PlaceBefore is Place for a range in the previous configuration.

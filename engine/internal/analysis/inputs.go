@@ -1,5 +1,5 @@
-// Package analysis reads a request's inputs, and plans and orders them.
-// It can do so again for edited files, which is how a fix is verified.
+// Package analysis reads a request, and plans and orders it. Later stages only read the Analysis that it returns.
+// Analysis.Replan does the same for edited files, which is how a fix is verified.
 package analysis
 
 import (
@@ -26,7 +26,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Inputs is a request, read.
+// Inputs holds a request's files, state, plan and options, parsed.
 type Inputs struct {
 	// Stage is the plan that the request asks for.
 	Stage
@@ -52,7 +52,8 @@ type Inputs struct {
 	hadFiles bool
 }
 
-// Stage is one plan: a configuration, what exists before it, and the options.
+// Stage is the input of one plan: a configuration, the objects that exist, and the options.
+// A request has one stage. A fix that takes several applies has one for each.
 type Stage struct {
 	Files *source.Tree
 	Prior *change.Prior
@@ -66,7 +67,7 @@ type Stage struct {
 // Read reads a well-formed request.
 func Read(req *wire.Request, cache *config.Cache) *Inputs { return read(req, cache, false) }
 
-// read is Read. While gathering, it does not evaluate a previous configuration that has needs.
+// read implements Read. With gathering, it does not evaluate a previous configuration that still lacks files.
 func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 	opts := &req.Options
 	in := &Inputs{
@@ -85,7 +86,7 @@ func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 	if req.State != nil {
 		var diags hcl.Diagnostics
 		stored, diags = state.Read("the state", req.State, in.Budget)
-		in.note(diags)
+		in.reportDocument(diags)
 		in.Prior = change.FromState(stored)
 	}
 	switch {
@@ -106,8 +107,8 @@ func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 	return in
 }
 
-// note keeps the diagnostics of a state or a plan.
-func (in *Inputs) note(diags hcl.Diagnostics) {
+// reportDocument records the problems with a state or a plan. An error makes the request Unreadable.
+func (in *Inputs) reportDocument(diags hcl.Diagnostics) {
 	in.Diagnostics, in.Unreadable = append(in.Diagnostics, diags...), in.Unreadable || diags.HasErrors()
 }
 
@@ -163,10 +164,11 @@ func (in *Inputs) readData() {
 	}
 }
 
-// readPlan takes the prior state, the variables and the options from a real plan, and the files too from a saved one.
+// readPlan takes the prior state, the variables and the options from an imported plan.
+// A saved plan also supplies the configuration.
 func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 	plan, diags := planfile.Read("the plan", req.Plan, in.Budget)
-	if in.note(diags); in.Unreadable {
+	if in.reportDocument(diags); in.Unreadable {
 		return
 	}
 	in.ImportedPlan, in.Prior = plan, change.FromState(plan.Prior)
@@ -190,8 +192,8 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 	}
 }
 
-// savedFiles returns a saved plan's configuration. The request's own files stand only if they are that configuration,
-// for then a fix can be written to them, and the files that it reads are at hand.
+// savedFiles returns a saved plan's configuration. If it has each of the request's root configuration files, it is laid
+// over the request's files, so that a fix can be written to them and file() can read the others.
 func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree {
 	inPlan := source.New(saved, ".", wire.SideCurrent, nil).Sealed()
 	names := slices.DeleteFunc(slices.Clone(given.Names(".")), func(name string) bool { return !source.IsConfiguration(name) })
@@ -208,6 +210,7 @@ func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree 
 	return given.With(texts)
 }
 
+// readBefore loads the previous configuration, and takes it as applied to get the prior objects.
 func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.Before = source.New(req.Before, cmp.Or(req.BeforeRoot, req.Root), wire.SideBefore, req.Answers)
 	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
@@ -238,7 +241,7 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 			})
 			maps.Copy(input.Variables, stage.Variables)
 			for name, given := range in.Variables {
-				// What a real plan was given applies to both sides, as a flag does.
+				// An imported plan's variables apply to the previous configuration too, as -var does.
 				if _, set := input.Variables[name]; before && !set {
 					input.Variables[name] = given
 				}

@@ -10,7 +10,7 @@ import (
 )
 
 // release returns the release to model: the one asked for, or else the newest that required_version allows.
-// It warns of each constraint that refuses the one asked for.
+// It warns of each required_version that does not allow the release asked for.
 func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Diagnostics) {
 	var constraints []string
 	var diags hcl.Diagnostics

@@ -26,9 +26,10 @@ func staticEvaluator(
 	}
 }
 
-// maxStaticValues bounds the named values behind one source, and with them the depth of recursion.
+// maxStaticValues bounds the variables and locals that one module source may use, and so the depth of recursion.
 const maxStaticValues = 24
 
+// staticScope resolves variables, locals and path.module in one module. left counts down from maxStaticValues.
 type staticScope struct {
 	options   eval.Options
 	tree      *config.Tree

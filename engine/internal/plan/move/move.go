@@ -22,10 +22,10 @@ type Statement struct {
 // Set is the moves of one configuration.
 type Set struct {
 	Statements []*Statement
-	// from indexes the statements by what they move: an address with only its last key, if the statement is keyed.
-	from map[end][]*Statement
-	// named holds what a statement moves from or to, with no keys, and the module that is directly around
-	// such a resource. No move is implied for either.
+	// from indexes the statements by their source.
+	from map[endpoint][]*Statement
+	// named holds the resources and modules that a statement mentions, and the module that holds each such resource.
+	// Adding or removing count implies no move for these.
 	named     map[addr.Resource]bool
 	resources map[addr.Resource]config.Repetition
 	calls     map[addr.Module]config.Repetition
@@ -33,8 +33,9 @@ type Set struct {
 	impliesModules bool
 }
 
-// end is a resource, or a module when its Block is zero.
-type end struct {
+// endpoint is the source of a statement: a resource, or a module when its Block is zero.
+// It has no keys but the last, and that one only if the statement is keyed.
+type endpoint struct {
 	addr.Resource
 	key   addr.Key
 	keyed bool
@@ -43,7 +44,7 @@ type end struct {
 // Collect gathers a configuration's moves, and reports those that contradict each other.
 func Collect(root *config.Tree, impliesModules bool) (*Set, hcl.Diagnostics) {
 	s := &Set{
-		from: map[end][]*Statement{}, named: map[addr.Resource]bool{}, impliesModules: impliesModules,
+		from: map[endpoint][]*Statement{}, named: map[addr.Resource]bool{}, impliesModules: impliesModules,
 		resources: map[addr.Resource]config.Repetition{}, calls: map[addr.Module]config.Repetition{},
 	}
 	s.collect(root)
@@ -62,7 +63,7 @@ func (s *Set) collect(tree *config.Tree) {
 	}
 	for _, moved := range tree.Moved {
 		st := &Statement{Moved: moved, Module: tree.Path, keyed: lastKey(moved.From).Kind != addr.NoKey || lastKey(moved.To).Kind != addr.NoKey}
-		from := end{Resource: st.Static(moved.From), key: lastKey(moved.From), keyed: st.keyed}
+		from := endpoint{Resource: st.Static(moved.From), key: lastKey(moved.From), keyed: st.keyed}
 		s.Statements, s.from[from] = append(s.Statements, st), append(s.from[from], st)
 		s.named[from.Resource], s.named[st.Static(moved.To)] = true, true
 		if !moved.From.IsModule() {
@@ -77,7 +78,7 @@ func (s *Set) collect(tree *config.Tree) {
 // Keyed reports whether the statement moves one instance, and not a whole resource or module call.
 func (st *Statement) Keyed() bool { return st.keyed }
 
-// Static returns one of the statement's ends from the root, with no keys.
+// Static returns the statement's From or To as a full address without keys.
 func (st *Statement) Static(t addr.Target) addr.Resource {
 	module := st.Module
 	for _, call := range t.Module.Calls() {
@@ -94,7 +95,7 @@ func lastKey(t addr.Target) addr.Key {
 	return calls[len(calls)-1].Key
 }
 
-// conflicts reports two statements with one source or one destination, and statements that go round in a loop.
+// conflicts reports statements that share a source or a destination, and statements that form a cycle.
 func (s *Set) conflicts() hcl.Diagnostics {
 	type place struct {
 		text  string
@@ -129,25 +130,25 @@ func (s *Set) conflicts() hcl.Diagnostics {
 	return diags
 }
 
-// longestChain bounds the moves that one object makes.
-const longestChain = 1_000
+// maxMoves bounds the moves that one object makes.
+const maxMoves = 1_000
 
-// journey is where one object would go.
-type journey struct {
+// route is where the moves would take one object, if nothing is in the way.
+type route struct {
 	to    addr.Instance
 	moves int
-	// space is what must be free for the last move: the instance, its whole resource, or a module instance.
-	space addr.Target
-	last  *Statement
+	// mustBeEmpty is the resource or module instance that the last move needs to have no objects, or nowhere.
+	mustBeEmpty addr.Target
+	last        *Statement
 }
 
 // Apply returns the new address of each instance that moves. One whose destination is taken stays, with a warning.
 func (s *Set) Apply(instances []addr.Instance) (map[addr.Instance]addr.Instance, hcl.Diagnostics) {
 	var moving []addr.Instance
-	journeys := map[addr.Instance]journey{}
+	routes := map[addr.Instance]route{}
 	for _, instance := range instances {
-		if j := s.follow(instance); j.to != instance {
-			moving, journeys[instance] = append(moving, instance), j
+		if r := s.follow(instance); r.to != instance {
+			moving, routes[instance] = append(moving, instance), r
 		}
 	}
 	if len(moving) == 0 {
@@ -155,61 +156,61 @@ func (s *Set) Apply(instances []addr.Instance) (map[addr.Instance]addr.Instance,
 	}
 	taken, occupied := map[addr.Instance]bool{}, map[addr.Target]bool{}
 	for _, instance := range instances {
-		if _, moves := journeys[instance]; !moves {
+		if _, moves := routes[instance]; !moves {
 			taken[instance] = true
 			occupied[addr.Target{Module: instance.Module}], occupied[addr.Target{Module: instance.Module, Block: instance.Block}] = true, true
 		}
 	}
-	slices.SortStableFunc(moving, func(a, b addr.Instance) int { return journeys[a].moves - journeys[b].moves })
+	slices.SortStableFunc(moving, func(a, b addr.Instance) int { return routes[a].moves - routes[b].moves })
 	moved := map[addr.Instance]addr.Instance{}
 	var diags hcl.Diagnostics
 	for _, from := range moving {
-		j := journeys[from]
-		if !taken[j.to] && !occupied[j.space] {
-			moved[from], taken[j.to] = j.to, true
+		r := routes[from]
+		if !taken[r.to] && !occupied[r.mustBeEmpty] {
+			moved[from], taken[r.to] = r.to, true
 			continue
 		}
 		taken[from] = true
-		if j.last != nil {
-			diags = append(diags, diag.Warningf("moved-blocked", j.last.Header, "An object cannot be moved",
+		if r.last != nil {
+			diags = append(diags, diag.Warningf("moved-blocked", r.last.Header, "An object cannot be moved",
 				"%s stays where it is, because state already has an object at the address that it would move to.", from))
 		}
 	}
 	return moved, diags
 }
 
-func (s *Set) follow(from addr.Instance) journey {
-	j := journey{to: s.implied(from), space: nowhere}
+func (s *Set) follow(from addr.Instance) route {
+	r := route{to: s.implied(from), mustBeEmpty: nowhere}
 	var used []*Statement
-	for len(s.Statements) > 0 && j.moves < longestChain && s.step(&j, used) {
-		j.moves, used = j.moves+1, append(used, j.last)
+	for len(s.Statements) > 0 && r.moves < maxMoves && s.advance(&r, used) {
+		r.moves, used = r.moves+1, append(used, r.last)
 	}
-	return j
+	return r
 }
 
-// nowhere is a space that nothing occupies.
+// nowhere is a target that holds no object. A move of one instance needs only its own destination to be free.
 var nowhere = addr.Target{Key: addr.Key{Kind: addr.AnyKey}}
 
-// step makes the most specific move that applies and has not been made.
-func (s *Set) step(j *journey, used []*Statement) bool {
-	calls := j.to.Module.Calls()
-	at := end{Resource: j.to.Resource(), key: j.to.Key, keyed: true}
+// advance extends a route by the most specific statement that matches and is not in used. It returns false if there is none.
+func (s *Set) advance(r *route, used []*Statement) bool {
+	calls := r.to.Module.Calls()
+	at := endpoint{Resource: r.to.Resource(), key: r.to.Key, keyed: true}
 	for depth := len(calls) + 1; depth > 0; depth-- {
-		for _, st := range slices.Concat(s.from[at], s.from[end{Resource: at.Resource}]) {
-			if !slices.Contains(used, st) && st.carry(j, calls) {
-				j.last = st
+		for _, st := range slices.Concat(s.from[at], s.from[endpoint{Resource: at.Resource}]) {
+			if !slices.Contains(used, st) && st.extend(r, calls) {
+				r.last = st
 				return true
 			}
 		}
 		if depth > 1 {
-			at = end{Resource: addr.Resource{Module: join(calls[:depth-1]).Module()}, key: calls[depth-2].Key, keyed: true}
+			at = endpoint{Resource: addr.Resource{Module: join(calls[:depth-1]).Module()}, key: calls[depth-2].Key, keyed: true}
 		}
 	}
 	return false
 }
 
-// carry moves an object whose address without keys the statement matches, if the keys match too.
-func (st *Statement) carry(j *journey, calls []addr.Call) bool {
+// extend applies the statement to a route whose address matches it apart from keys. It returns false if the keys do not match.
+func (st *Statement) extend(r *route, calls []addr.Call) bool {
 	depth := len(addr.ModuleInstance(st.Module).Calls())
 	from, to := st.From.Module.Calls(), st.To.Module.Calls()
 	if st.From.IsModule() && !st.keyed {
@@ -220,11 +221,11 @@ func (st *Statement) carry(j *journey, calls []addr.Call) bool {
 		return false
 	}
 	module := join(slices.Concat(calls[:depth], to))
-	j.to.Module, j.space = join(slices.Concat(calls[:depth], to, calls[depth+len(from):])), addr.Target{Module: module}
+	r.to.Module, r.mustBeEmpty = join(slices.Concat(calls[:depth], to, calls[depth+len(from):])), addr.Target{Module: module}
 	if !st.From.IsModule() {
-		j.to.Block, j.space.Block = st.To.Block, st.To.Block
+		r.to.Block, r.mustBeEmpty.Block = st.To.Block, st.To.Block
 		if st.keyed {
-			j.to.Key, j.space = st.To.Key, nowhere
+			r.to.Key, r.mustBeEmpty = st.To.Key, nowhere
 		}
 	}
 	return true
