@@ -2,6 +2,7 @@ package provider
 
 import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/provider/heuristic"
 )
@@ -86,4 +87,12 @@ func Guessed(name string) Type {
 	r := &Resolver{}
 	r.use(facts.Builtin().WithoutBuiltin())
 	return r.Resolve(Key{Type: name})
+}
+
+// TypeOf returns the type of the resource that a value was read from.
+func TypeOf(origin value.Origin) Type {
+	if t, ok := origin.Schema.(Type); ok {
+		return t
+	}
+	return Guessed(origin.Instance.Type)
 }

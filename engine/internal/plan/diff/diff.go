@@ -1,6 +1,7 @@
 // Package diff compares a resource's arguments with what exists, without a provider's schema.
 //
-// It reports a difference only where it can show one. What it cannot tell is a doubt.
+// It reports a Difference only where it has evidence of one. An argument that it cannot compare is a Doubt,
+// and counts as unchanged. Throughout the package, want is the configured value and have is the existing one.
 package diff
 
 import (
@@ -8,17 +9,17 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Difference is an argument that changes.
 type Difference struct {
 	// Path is dotted, and has no indexes or map keys.
 	Path   string
-	Effect facts.Effect
+	Effect provider.Effect
 	// Want is the configured value there. It is nil when the argument is no longer set.
 	Want *value.Value
-	// Guessed says that a value on one side is not known offline, so the two might still be equal.
+	// Guessed says that the old or the new value is not known offline, so the two might still be equal.
 	Guessed bool
 	// MarkOnly says that the value is the same, and only whether it is sensitive changes.
 	MarkOnly bool
@@ -47,7 +48,7 @@ const (
 	NotDefault
 )
 
-// Doubt is an argument that is taken as unchanged.
+// Doubt is an argument that could not be compared, and is taken as unchanged. Path and Want are as in Difference.
 type Doubt struct {
 	Kind DoubtKind
 	Path string
@@ -68,16 +69,18 @@ type Object struct {
 
 // Comparer holds what is known about the resource being compared.
 type Comparer struct {
-	Facts *facts.Type
-	// Exact compares as the built-in provider does: any other value is a change. With Typed, so is another type.
-	Exact, Typed bool
-	// Lookup says that the object is a data source's result, which holds much that was not asked for.
+	// Type is required. One that has a Model is compared exactly: any other value is a change.
+	Type provider.Type
+	// Typed says that the existing values still have their types, so that in an exact comparison another type is a change too.
+	Typed bool
+	// Lookup says that the object is a data source's result. Attributes that no argument sets are then no change.
 	Lookup bool
-	// Released reports whether a string identifies an object that the resource no longer uses. It may be nil.
+	// Released reports whether a string is the id of an object that the resource no longer depends on. State that holds
+	// one in an argument that is not set shows a removed link, and not a default. It may be nil.
 	Released func(text string) bool
 	// Stale reports whether a value that is not known offline is known to differ from the one in state. It may be nil.
 	Stale func(v *value.Value) bool
-	// Shared may be nil.
+	// Shared spends fuel for the work, and reuses it between instances. It may be nil.
 	Shared *Shared
 }
 
@@ -85,8 +88,8 @@ type Comparer struct {
 func (c *Comparer) Arguments(want *value.Value, have Object) Result {
 	var all Result
 	for _, name := range names(want, have.Stored, have.Previous) {
-		if strings.HasSuffix(name, "_wo") {
-			continue // A write-only argument is never stored, and never causes a change.
+		if c.Type.WriteOnly(name) {
+			continue
 		}
 		one := c.argument(name, attribute(want, name), have)
 		all.Changed, all.Doubts = append(all.Changed, one.Changed...), append(all.Doubts, one.Doubts...)
@@ -94,19 +97,22 @@ func (c *Comparer) Arguments(want *value.Value, have Object) Result {
 	return all
 }
 
-// argument trusts state, and asks the previous configuration what state cannot tell.
+func (c *Comparer) isExact() bool { return c.Type.Model() != nil }
+
+// argument compares one argument. A difference from state decides. Where state lacks the argument or leaves a doubt,
+// the previous configuration decides. Where state agrees, the previous configuration can still show that a part was removed.
 func (c *Comparer) argument(name string, want *value.Value, have Object) Result {
-	at := place{shown: name, full: name}
+	at := position{reported: name, full: name}
 	stored := attribute(have.Stored, name)
-	state := walk{Comparer: c, stored: true}
+	state := comparison{Comparer: c, againstState: true}
 	if stored != nil || have.Previous == nil {
-		state.top(at, want, stored)
+		state.compare(at, want, stored)
 	}
 	if len(state.Changed) > 0 || have.Previous == nil {
 		return state.Result
 	}
-	previous := walk{Comparer: c}
-	previous.top(at, want, attribute(have.Previous, name))
+	previous := comparison{Comparer: c}
+	previous.compare(at, want, attribute(have.Previous, name))
 	if stored == nil || len(state.Doubts) > 0 {
 		return previous.Result
 	}
@@ -135,70 +141,72 @@ func attribute(object *value.Value, name string) *value.Value {
 	return object.Get(name)
 }
 
-// place is where a comparison stands within the arguments.
-type place struct {
-	// full is the path for facts. shown stops at the first map, whose keys are the user's data.
-	shown, full string
+// position is the path of the value being compared.
+type position struct {
+	// full includes the keys of maps, and is what the Type is asked about.
+	// reported stops at the first map, because its keys may come from state and must not reach a result.
+	reported, full string
 }
 
-func (p place) child(name string, inBlock bool) place {
-	child := place{shown: p.shown, full: p.full + "." + name}
-	if inBlock && p.shown == p.full {
-		child.shown = child.full
+func (p position) child(name string, inBlock bool) position {
+	child := position{reported: p.reported, full: p.full + "." + name}
+	if inBlock && p.reported == p.full {
+		child.reported = child.full
 	}
 	return child
 }
 
-// walk is one comparison, against state or against the previous configuration.
-type walk struct {
+// comparison collects the Result of comparing with state, or with the previous configuration.
+type comparison struct {
 	*Comparer
 	Result
-	stored bool
+	againstState bool
 }
 
-func (w *walk) top(at place, want, have *value.Value) {
-	if w.Exact {
-		w.exact(at, want, have)
+func (c *comparison) compare(at position, want, have *value.Value) {
+	if c.isExact() {
+		c.exact(at, want, have)
 	} else {
-		w.loose(at, want, have, false)
+		c.loose(at, want, have, false)
 	}
 }
 
-func (w *walk) change(at place, want, have *value.Value) {
-	d := Difference{Path: at.shown, Effect: w.Facts.Replaces(at.full), Want: want}
+// change records a difference. Of several at one reported path, it keeps the one most likely to replace the object.
+func (c *comparison) change(at position, want, have *value.Value) {
+	d := Difference{Path: at.reported, Effect: c.Type.Replaces(at.full), Want: want}
 	d.Guessed = want != nil && want.IsOffline() || have != nil && have.IsOffline() && want != nil && !want.HasAfterApply()
-	if i := slices.IndexFunc(w.Changed, func(seen Difference) bool { return seen.Path == d.Path }); i < 0 {
-		w.Changed = append(w.Changed, d)
-	} else if d.Effect == facts.Always || w.Changed[i].MarkOnly || w.Changed[i].Effect == facts.Never && d.Effect != facts.Never {
-		w.Changed[i] = d
+	if i := slices.IndexFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path }); i < 0 {
+		c.Changed = append(c.Changed, d)
+	} else if d.Effect == provider.Always || c.Changed[i].MarkOnly || c.Changed[i].Effect == provider.Never && d.Effect != provider.Never {
+		c.Changed[i] = d
 	}
 }
 
-func (w *walk) doubt(kind DoubtKind, at place, want *value.Value) {
-	if !slices.ContainsFunc(w.Doubts, func(seen Doubt) bool { return seen.Path == at.shown }) {
-		w.Doubts = append(w.Doubts, Doubt{Kind: kind, Path: at.shown, Want: want})
+func (c *comparison) doubt(kind DoubtKind, at position, want *value.Value) {
+	if !slices.ContainsFunc(c.Doubts, func(seen Doubt) bool { return seen.Path == at.reported }) {
+		c.Doubts = append(c.Doubts, Doubt{Kind: kind, Path: at.reported, Want: want})
 	}
 }
 
 // offline compares a value that is not known offline with one in state.
-func (w *walk) offline(at place, want, have *value.Value) {
-	if w.otherPrefix(at, want.Str(), have) || w.Stale != nil && w.Stale(want) {
-		w.change(at, want, have)
+func (c *comparison) offline(at position, want, have *value.Value) {
+	if c.prefixDiffers(at, want.Str(), have) || c.Stale != nil && c.Stale(want) {
+		c.change(at, want, have)
 	} else {
-		w.doubt(NotKnown, at, want)
+		c.doubt(NotKnown, at, want)
 	}
 }
 
-// otherPrefix reports whether the known start of a string rules out the one in state, however the provider spells it.
-func (w *walk) otherPrefix(at place, prefix string, have *value.Value) bool {
+// prefixDiffers reports whether the known start of a string rules out the one in state, however the provider spells it.
+func (c *comparison) prefixDiffers(at position, prefix string, have *value.Value) bool {
 	if have.Kind() != value.StringKind || strings.HasPrefix(have.Str(), prefix) {
 		return false
 	}
-	return w.Exact || !w.Facts.Normalizes(at.full) && !strings.ContainsAny(prefix, "{[\n") &&
+	return c.isExact() || !c.Type.Normalizes(at.full) && !strings.ContainsAny(prefix, "{[\n") &&
 		!strings.Contains(strings.ToLower(have.Str()), strings.ToLower(prefix))
 }
 
-// Failed reports whether a value stands in for an expression with an error. It proves no change.
+// Failed reports whether a value stands in for an expression with an error. Such a value is never reported as a change.
 func Failed(v *value.Value) bool {
 	return v != nil && v.HasOffline() && slices.ContainsFunc(v.Sources(8), func(s value.Source) bool { return s.Kind == value.Failed })
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// deepestJSON keeps the decoder, which recurses, within the stack of every host.
-const deepestJSON = 64
+// maxJSONDepth keeps the decoder, which recurses, within the stack of every host.
+const maxJSONDepth = 64
 
 // decodeJSON reads a string that holds a JSON object or array.
 func decodeJSON(text string) (document any, ok bool) {
@@ -26,7 +26,7 @@ func decodeJSON(text string) (document any, ok bool) {
 		case ']', '}':
 			depth = max(0, depth-1)
 		}
-		if depth > deepestJSON {
+		if depth > maxJSONDepth {
 			return nil, false
 		}
 	}
@@ -93,7 +93,7 @@ func contradictsJSON(want, have *value.Value) bool {
 	return okX && okY && contradicts(x, y)
 }
 
-// contradicts looks only at what both documents have, since a provider drops the keys that it does not know.
+// contradicts compares two decoded JSON values. It looks only at what both documents have, since a provider drops the keys that it does not know.
 func contradicts(want, have any) bool {
 	switch want := want.(type) {
 	case map[string]any:

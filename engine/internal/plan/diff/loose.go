@@ -6,166 +6,166 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // loose compares as a provider is likely to, after it has converted the value to its schema's type.
 // inList says that the value is an element of a list, where an object is a block and not a map.
-func (w *walk) loose(at place, want, have *value.Value, inList bool) {
+func (c *comparison) loose(at position, want, have *value.Value, inList bool) {
 	switch {
-	case !w.Shared.spend(), have != nil && !have.IsKnown() && Failed(have):
+	case !c.Shared.spend(), have != nil && !have.IsKnown() && Failed(have):
 	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
-		w.notSet(at, have)
-	case w.stored && w.leftToProvider(at, want, have):
-		w.doubt(NotStored, at, want)
+		c.notSet(at, have)
+	case c.againstState && c.leftToProvider(at, want, have):
+		c.doubt(NotStored, at, want)
 	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():
-		w.change(at, want, have)
+		c.change(at, want, have)
 	case have != nil && value.Same(want, have), !want.IsKnown() && Failed(want):
-	case w.stored && (have == nil || w.Facts.Opaque(at.full) && !contradictsJSON(want, have)):
-		w.notStored(at, want, have)
-	case w.stored && (!want.IsKnown() || want.Rest() != nil):
-		w.offline(at, want, have)
+	case c.againstState && (have == nil || c.Type.Opaque(at.full) && !contradictsJSON(want, have)):
+		c.notStored(at, want, have)
+	case c.againstState && (!want.IsKnown() || want.Rest() != nil):
+		c.offline(at, want, have)
 	case have == nil || have.IsNull():
-		w.newlySet(at, want, have)
+		c.newlySet(at, want, have)
 	case !want.IsKnown() || !have.IsKnown():
-		w.change(at, want, have)
+		c.change(at, want, have)
 	default:
-		w.knownOnce(at, want, have, inList)
+		c.knownCached(at, want, have, inList)
 	}
 }
 
-func (w *walk) known(at place, want, have *value.Value, inList bool) {
+// known compares two values that are known and not null, although their parts may be unknown.
+func (c *comparison) known(at position, want, have *value.Value, inList bool) {
 	switch {
 	case want.IsSequence() && have.IsSequence():
-		w.sequence(at, want, have)
+		c.sequence(at, want, have)
 	case want.IsMapping() && have.IsMapping():
 		for _, name := range names(want, have) {
-			w.entry(at, name, want.Get(name), have.Get(name), inList)
+			c.entry(at, name, want.Get(name), have.Get(name), inList)
 		}
 	// One block may be written, or stored, as an object or as a list of one.
 	case want.IsSequence() && want.Len() == 1 && have.IsMapping():
-		w.loose(at, want.At(0), have, true)
+		c.loose(at, want.At(0), have, true)
 	case want.IsMapping() && have.IsSequence() && have.Len() == 1:
-		w.loose(at, want, have.At(0), true)
-	case isScalar(want) && isScalar(have) && w.sameScalar(at, want, have), isEmpty(want) && isEmpty(have):
+		c.loose(at, want, have.At(0), true)
+	case isScalar(want) && isScalar(have) && c.sameScalar(at, want, have), isEmpty(want) && isEmpty(have):
 	default:
-		w.change(at, want, have)
+		c.change(at, want, have)
 	}
 }
 
 // entry compares one attribute of a block, or one key of a map.
-func (w *walk) entry(parent place, name string, want, have *value.Value, inBlock bool) {
+func (c *comparison) entry(parent position, name string, want, have *value.Value, inBlock bool) {
 	at := parent.child(name, inBlock)
 	switch {
 	case inBlock:
-		w.loose(at, want, have, false)
-	case want == nil && !isEmpty(have) && (!w.stored || !w.Lookup && w.Facts.Cleared(parent.full)):
-		w.change(at, nil, have)
-	case have == nil && want.IsKnown() && !want.IsNull() && !w.Facts.Opaque(at.full):
-		w.change(at, want, nil)
+		c.loose(at, want, have, false)
+	case want == nil && !isEmpty(have) && (!c.againstState || !c.Lookup && c.Type.Cleared(parent.full)):
+		c.change(at, nil, have)
+	case have == nil && want.IsKnown() && !want.IsNull() && !c.Type.Opaque(at.full):
+		c.change(at, want, nil)
 	default:
-		w.loose(at, want, have, false)
+		c.loose(at, want, have, false)
 	}
 }
 
-// newlySet compares an argument that had no value.
-func (w *walk) newlySet(at place, want, have *value.Value) {
+// newlySet compares an argument that is set now, and was null or absent.
+func (c *comparison) newlySet(at position, want, have *value.Value) {
 	switch {
-	case isEmpty(want) || w.isDefault(at, want) || w.stored && isZero(want):
-	case isZero(want) && w.Facts.Cleared(at.full) && at.shown == at.full:
-		w.doubt(Zero, at, want)
+	case isEmpty(want) || c.isDefault(at, want) || c.againstState && isZero(want):
+	case isZero(want) && c.Type.Cleared(at.full) && at.reported == at.full:
+		c.doubt(Zero, at, want)
 	default:
-		w.change(at, want, have)
+		c.change(at, want, have)
 	}
 }
 
 // notSet compares an argument that the configuration leaves out. In state, a value there is
 // most often a default or a computed one, and then no change.
-func (w *walk) notSet(at place, have *value.Value) {
-	_, hasDefault := w.Facts.Default(at.full)
-	switch cleared := w.Facts.Cleared(at.full); {
-	case have == nil || isEmpty(have) || w.isDefault(at, have) || w.Lookup && w.stored:
-	case cleared && isZero(have) && !hasDefault && !w.stored && at.shown == at.full:
-		w.doubt(Zero, at, nil)
-	case cleared && (!w.stored || !isZero(have)), w.stored && w.mayBeArgument(at) && w.holdsReleased(have):
-		w.change(at, nil, have)
-	case w.stored && hasDefault && isScalar(have):
+func (c *comparison) notSet(at position, have *value.Value) {
+	_, hasDefault := c.Type.Default(at.full)
+	switch cleared := c.Type.Cleared(at.full); {
+	case have == nil || isEmpty(have) || c.isDefault(at, have) || c.Lookup && c.againstState:
+	case cleared && isZero(have) && !hasDefault && !c.againstState && at.reported == at.full:
+		c.doubt(Zero, at, nil)
+	case cleared && (!c.againstState || !isZero(have)), c.againstState && c.Type.Settable(at.full) && c.holdsReleased(have):
+		c.change(at, nil, have)
+	case c.againstState && hasDefault && isScalar(have):
 		// The default may be another in the release of the provider that wrote the state.
-		w.doubt(NotDefault, at, nil)
-	case !w.stored:
-		w.change(at, nil, have)
+		c.doubt(NotDefault, at, nil)
+	case !c.againstState:
+		c.change(at, nil, have)
 		// The provider may keep the old value of an argument that it can also compute.
-		if last := &w.Changed[len(w.Changed)-1]; last.Path == at.shown && last.Want == nil && last.Effect == facts.Always && !hasDefault {
-			last.Effect = facts.Sometimes
+		if last := &c.Changed[len(c.Changed)-1]; last.Path == at.reported && last.Want == nil && last.Effect == provider.Always && !hasDefault {
+			last.Effect = provider.Sometimes
 		}
 	}
 }
 
-func (w *walk) notStored(at place, want, have *value.Value) {
+// notStored handles an argument that state lacks, or holds in another form.
+func (c *comparison) notStored(at position, want, have *value.Value) {
 	if want.HasAfterApply() {
-		w.change(at, want, have)
+		c.change(at, want, have)
 	} else if !isEmpty(want) {
-		w.doubt(NotStored, at, want)
+		c.doubt(NotStored, at, want)
 	}
 }
 
-// leftToProvider reports whether an argument is "", which most providers take as not set, and one that they can compute.
-func (w *walk) leftToProvider(at place, want, have *value.Value) bool {
-	_, hasDefault := w.Facts.Default(at.full)
+// leftToProvider reports whether an argument that the provider can compute is set to "". Most providers take that as not set.
+func (c *comparison) leftToProvider(at position, want, have *value.Value) bool {
+	_, hasDefault := c.Type.Default(at.full)
 	return want.Kind() == value.StringKind && want.Str() == "" && have != nil && !isEmpty(have) &&
-		w.Facts.Listed() && !strings.Contains(at.full, ".") && !w.Facts.Cleared(at.full) && !hasDefault && !w.holdsReleased(have)
+		c.Type.Listed() && !strings.Contains(at.full, ".") && !c.Type.Cleared(at.full) && !hasDefault && !c.holdsReleased(have)
 }
 
-// mayBeArgument reports whether an attribute can be set. The facts of a listed type name every argument.
-func (w *walk) mayBeArgument(at place) bool {
-	return !slices.Contains([]string{"id", "arn", "self_link"}, at.full) && (!w.Facts.Listed() || w.Facts.Replaces(at.full) != facts.Unknown)
-}
-
-func (w *walk) holdsReleased(v *value.Value) bool {
-	if w.Released == nil {
+// holdsReleased reports whether any string in a value is Released.
+func (c *comparison) holdsReleased(v *value.Value) bool {
+	if c.Released == nil {
 		return false
 	}
 	for i := range v.Len() {
-		if w.holdsReleased(v.At(i)) {
+		if c.holdsReleased(v.At(i)) {
 			return true
 		}
 	}
-	return v.Kind() == value.StringKind && w.Released(v.Str())
+	return v.Kind() == value.StringKind && c.Released(v.Str())
 }
 
-func (w *walk) isDefault(at place, v *value.Value) bool {
-	text, ok := w.Facts.Default(at.full)
+func (c *comparison) isDefault(at position, v *value.Value) bool {
+	text, ok := c.Type.Default(at.full)
 	return ok && isScalar(v) && strings.EqualFold(strings.Trim(string(text), `"`), v.Text())
 }
 
-// sequence compares two lists, or two sets: with no schema, either may be the other.
-func (w *walk) sequence(at place, want, have *value.Value) {
-	ordered := w.Facts.Ordered(at.full) || !w.stored && !want.IsBlocks() && !w.Facts.Listed()
+// sequence compares two lists or sets. Without a schema we cannot tell which the provider has, so another order is
+// only a doubt, unless the facts say that order matters or the two configurations of an unlisted type show the edit.
+func (c *comparison) sequence(at position, want, have *value.Value) {
+	ordered := c.Type.Ordered(at.full) || !c.againstState && !want.IsBlocks() && !c.Type.Listed()
 	wanted, had := elements(want), elements(have)
 	if len(wanted) != len(had) && !ordered {
 		wanted, had = distinct(wanted), distinct(had)
 	}
 	if len(wanted) != len(had) {
-		if w.stored && want.HasOffline() && !want.LengthKnown() {
-			w.doubt(NotKnown, at, want)
+		if c.againstState && want.HasOffline() && !want.LengthKnown() {
+			c.doubt(NotKnown, at, want)
 		} else {
-			w.change(at, want, have)
+			c.change(at, want, have)
 		}
 		return
 	}
-	inOrder := w.pairs(at, wanted, had)
+	inOrder := c.pairs(at, wanted, had)
 	if len(inOrder.Changed) > 0 && !ordered && len(wanted) > 1 {
-		wanted, had = w.unmatched(at, wanted, had)
-		inOrder = w.pairs(at, wanted, had)
+		wanted, had = c.unmatched(at, wanted, had)
+		inOrder = c.pairs(at, wanted, had)
 		if len(inOrder.Changed) == 0 && want.Kind() != value.SetKind {
-			w.doubt(Reordered, at, want)
+			c.doubt(Reordered, at, want)
 		}
 	}
-	w.absorb(inOrder)
+	c.merge(inOrder)
 }
 
-func (w *walk) pairs(at place, wanted, had []*value.Value) Result {
-	trial := walk{Comparer: w.Comparer, stored: w.stored}
+// pairs compares the elements of two slices of one length, in order, and returns the result without recording it.
+func (c *comparison) pairs(at position, wanted, had []*value.Value) Result {
+	trial := comparison{Comparer: c.Comparer, againstState: c.againstState}
 	for i := range wanted {
 		if wanted[i].IsNull() && !had[i].IsNull() {
 			trial.change(at, wanted[i], had[i])
@@ -175,14 +175,15 @@ func (w *walk) pairs(at place, wanted, had []*value.Value) Result {
 	return trial.Result
 }
 
-func (w *walk) absorb(other Result) {
+// merge records the result of a trial comparison.
+func (c *comparison) merge(other Result) {
 	for _, d := range other.Changed {
-		if !slices.ContainsFunc(w.Changed, func(seen Difference) bool { return seen.Path == d.Path && seen.Effect == d.Effect }) {
-			w.Changed = append(w.Changed, d)
+		if !slices.ContainsFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path && seen.Effect == d.Effect }) {
+			c.Changed = append(c.Changed, d)
 		}
 	}
 	for _, d := range other.Doubts {
-		w.doubt(d.Kind, place{shown: d.Path}, d.Want)
+		c.doubt(d.Kind, position{reported: d.Path}, d.Want)
 	}
 }
 
@@ -190,7 +191,7 @@ func (w *walk) absorb(other Result) {
 const maxUnpaired = 500
 
 // unmatched pairs off the elements that do not differ, and returns the others.
-func (w *walk) unmatched(at place, wanted, had []*value.Value) (restWanted, restHad []*value.Value) {
+func (c *comparison) unmatched(at position, wanted, had []*value.Value) (restWanted, restHad []*value.Value) {
 	spare := map[uint64]int{}
 	for _, elem := range had {
 		spare[elem.Hash()]++
@@ -212,13 +213,13 @@ func (w *walk) unmatched(at place, wanted, had []*value.Value) (restWanted, rest
 		return wanted, had
 	}
 	// An element with unknown parts fits many partners, so it chooses last.
-	slices.SortStableFunc(wanted, func(a, b *value.Value) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(wanted, func(a, b *value.Value) int { return unknownLast(a) - unknownLast(b) })
 	for _, elem := range wanted {
 		var fit Result
 		partner := -1
-		if !elem.HasAfterApply() { // That differs from whatever exists.
+		if !elem.HasAfterApply() { // A value that is known after apply matches nothing.
 			partner = slices.IndexFunc(had, func(other *value.Value) bool {
-				fit = w.pairs(at, []*value.Value{elem}, []*value.Value{other})
+				fit = c.pairs(at, []*value.Value{elem}, []*value.Value{other})
 				return len(fit.Changed) == 0
 			})
 		}
@@ -226,13 +227,14 @@ func (w *walk) unmatched(at place, wanted, had []*value.Value) (restWanted, rest
 			restWanted = append(restWanted, elem)
 			continue
 		}
-		w.absorb(fit)
+		c.merge(fit)
 		had = slices.Delete(had, partner, partner+1)
 	}
 	return restWanted, had
 }
 
-func rank(v *value.Value) int {
+// unknownLast is a sort key that puts wholly known values first.
+func unknownLast(v *value.Value) int {
 	if v.IsWhollyKnown() {
 		return 0
 	}
@@ -256,7 +258,8 @@ func distinct(elems []*value.Value) []*value.Value {
 	})
 }
 
-func (w *walk) sameScalar(at place, want, have *value.Value) bool {
+// sameScalar reports whether two strings, numbers or booleans are equal once the provider has converted and normalized them.
+func (c *comparison) sameScalar(at position, want, have *value.Value) bool {
 	a, b := want.Text(), have.Text()
 	if want.Kind() == value.NumberKind || have.Kind() == value.NumberKind {
 		x, errX := strconv.ParseFloat(a, 64)
@@ -265,8 +268,8 @@ func (w *walk) sameScalar(at place, want, have *value.Value) bool {
 		return a == b || errX == nil && errY == nil && x == y && max(x, -x) < exactInFloat
 	}
 	// Source files are read with LF line ends, so a heredoc saved on Windows must still match its state.
-	return a == strings.ReplaceAll(b, "\r\n", "\n") || w.Facts.Normalize(at.full, a) == w.Facts.Normalize(at.full, b) ||
-		(w.Facts.Replaces(at.full) != facts.Always || w.Facts.Opaque(at.full)) && sameJSON(a, b)
+	return a == strings.ReplaceAll(b, "\r\n", "\n") || c.Type.Normalize(at.full, a) == c.Type.Normalize(at.full, b) ||
+		(c.Type.Replaces(at.full) != provider.Always || c.Type.Opaque(at.full)) && sameJSON(a, b)
 }
 
 func isScalar(v *value.Value) bool {

@@ -13,7 +13,7 @@ type Shared struct {
 }
 
 type sharedKey struct {
-	place
+	position
 	inList bool
 }
 
@@ -22,31 +22,32 @@ type compared struct {
 	Result
 }
 
-// NewShared returns a Shared that counts its work. Once the budget is spent, nothing more is found to differ.
+// NewShared returns a Shared that spends fuel from a budget. Once the budget is spent, nothing more is found to differ.
 func NewShared(budget *limit.Budget) *Shared { return &Shared{budget: budget} }
 
-// spend counts the comparison of two values, beside their parts, and reports whether to make it.
+// spend pays for comparing two values, not counting their parts. It reports whether the budget allows that.
 func (s *Shared) spend() bool {
-	const stepsPerPair = 4
-	return s == nil || s.budget.SpendOutside(stepsPerPair) == nil
+	const fuelPerPair = 4
+	return s == nil || s.budget.SpendOutside(fuelPerPair) == nil
 }
 
-// knownOnce is known, but gives the last result again for the same large values. State's values are never shared.
-func (w *walk) knownOnce(at place, want, have *value.Value, inList bool) {
+// knownCached calls known, but reuses the last result at this position if it was for the same two large values.
+// Only configured values are shared between instances, so a comparison with state is never cached.
+func (c *comparison) knownCached(at position, want, have *value.Value, inList bool) {
 	const large = 32
-	if w.Shared == nil || w.stored || want.Count()+have.Count() < large {
-		w.known(at, want, have, inList)
+	if c.Shared == nil || c.againstState || want.Count()+have.Count() < large {
+		c.known(at, want, have, inList)
 		return
 	}
 	key := sharedKey{at, inList}
-	last := w.Shared.last[key]
+	last := c.Shared.last[key]
 	if !value.Identical(last.want, want) || !value.Identical(last.have, have) {
-		trial := walk{Comparer: w.Comparer}
+		trial := comparison{Comparer: c.Comparer}
 		trial.known(at, want, have, inList)
-		if last = (compared{want, have, trial.Result}); w.Shared.last == nil {
-			w.Shared.last = map[sharedKey]compared{}
+		if last = (compared{want, have, trial.Result}); c.Shared.last == nil {
+			c.Shared.last = map[sharedKey]compared{}
 		}
-		w.Shared.last[key] = last
+		c.Shared.last[key] = last
 	}
-	w.absorb(last.Result)
+	c.merge(last.Result)
 }
