@@ -21,7 +21,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/replay"
 	"github.com/plangraph/plangraph/engine/internal/provider"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -33,7 +32,6 @@ type Inputs struct {
 	// Before holds the previous configuration's files. It is nil when there is none.
 	Before  *source.Tree
 	Options *wire.Options
-	Facts   *facts.Set
 	// Providers knows the built-in facts and those of the request.
 	Providers *provider.Resolver
 	Budget    *limit.Budget
@@ -123,14 +121,12 @@ func targets(texts []string) []addr.Target {
 }
 
 func (in *Inputs) readFacts() {
-	in.Facts, in.Providers = facts.Builtin(), provider.NewResolver()
+	in.Providers = provider.NewResolver()
 	for _, document := range in.Options.Facts {
 		if in.Budget.SourceBytes.Check(int64(len(document))) != nil {
 			in.Diagnostics = append(in.Diagnostics, in.Budget.SourceBytes.Diagnostic(hcl.Range{}))
 		} else if err := in.Providers.AddFacts("the facts file", source.Decode(document)); err != nil {
 			in.Diagnostics = append(in.Diagnostics, diag.Errorf("facts-invalid", hcl.Range{}, "Invalid facts file", "%s.", err))
-		} else {
-			in.Facts = in.Providers.Facts()
 		}
 	}
 }
@@ -228,7 +224,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
 	input := change.Input{
 		Files: stage.Files, Prior: stage.Prior, ImportedPlan: stage.ImportedPlan, Mode: stage.Mode,
-		Data: in.data, Workspace: in.workspace, Facts: in.Facts, Providers: in.Providers, Budget: in.Budget,
+		Data: in.data, Workspace: in.workspace, Providers: in.Providers, Budget: in.Budget,
 	}
 	if before {
 		input.Fallback = in.Files

@@ -27,7 +27,7 @@ func (sd *Side) TieAt(c *change.Change, path string) Tie {
 		for _, h := range sd.held(c, at) {
 			t.Objects = append(t.Objects, h.Object)
 		}
-		if origin, copied := at.value.Copied(); copied && origin.Instance.Mode == addr.Data && sd.Plan.Providers.Resolve(provider.Key{Mode: addr.Data, Type: origin.Instance.Type}).Identifies(origin.Attribute) {
+		if origin, copied := at.value.Copied(); copied && origin.Instance.Mode == addr.Data && provider.TypeOf(origin).Identifies(origin.Attribute) {
 			t.Values = append(t.Values, value.String(origin.Instance.String()).Hash())
 		}
 		t.Add(at.value)

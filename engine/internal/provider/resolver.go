@@ -43,9 +43,6 @@ func (r *Resolver) AddFacts(name string, text []byte) error {
 	return err
 }
 
-// Facts returns the tables and files by type name alone.
-func (r *Resolver) Facts() *facts.Set { return r.all }
-
 func (r *Resolver) use(set *facts.Set) {
 	r.all, r.users, r.types = set, set.WithoutBuiltin(), map[Key]Type{}
 }
@@ -89,10 +86,5 @@ func Guessed(name string) Type {
 	return r.Resolve(Key{Type: name})
 }
 
-// TypeOf returns the type of the resource that a value was read from.
-func TypeOf(origin value.Origin) Type {
-	if t, ok := origin.Schema.(Type); ok {
-		return t
-	}
-	return Guessed(origin.Instance.Type)
-}
+// TypeOf returns the type of the resource that a value was read from. The planner gives every origin one as its Schema.
+func TypeOf(origin value.Origin) Type { return origin.Schema.(Type) }

@@ -182,7 +182,7 @@ func sameArguments(s *renameSearch, old, planned *change.Change) bool {
 	if old.Prior.Args != nil {
 		return value.Same(old.Prior.Args, planned.Args)
 	}
-	comparer := diff.Comparer{Facts: s.Plan.Facts.Type(planned.Addr.Type), Typed: s.Plan.Prior.Typed}
+	comparer := diff.Comparer{Type: planned.Node.Type, Typed: s.Plan.Prior.Typed}
 	result := comparer.Arguments(planned.Args, diff.Object{Stored: old.Prior.Stored})
 	return old.Prior.Stored != nil && len(result.Changed)+len(result.Doubts) == 0
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -71,7 +72,8 @@ func resource(name string, exists bool, arguments *value.Value) *value.Value {
 	if exists {
 		rest = value.Offline(value.Source{Kind: "state", Instance: instance}, value.String(name))
 	}
-	return arguments.Open(rest).OwnedBy(instance)
+	schema := provider.Guessed(instance.Type)
+	return arguments.Open(rest.WithSchema(schema)).OwnedBy(instance, schema)
 }
 
 // world is the scope of the table tests.

@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -84,10 +83,7 @@ func elementType(v *value.Value) cty.Type {
 }
 
 // isSingle reports whether an unknown is not a list, set or tuple.
-//
-// The real tools read that from a provider's schema. Here the name of the attribute must tell. For an
-// offline value only the names that always mean one string count. For a value known after apply any
-// singular name does, since the other answer would report a count that the real tool accepts as an error.
+// Where it has no type and is a resource's attribute, the resource's schema decides.
 func isSingle(v *value.Value) bool {
 	if ty := v.Type(); ty != cty.DynamicPseudoType {
 		return !ty.IsListType() && !ty.IsSetType() && !ty.IsTupleType()
@@ -96,17 +92,5 @@ func isSingle(v *value.Value) bool {
 	if !copied || v.Sample() != nil {
 		return v.IsNonEmpty()
 	}
-	path := origin.Attribute
-	switch word := path[strings.LastIndexAny(path, "._")+1:]; {
-	case path == "":
-		return true
-	case origin.Instance.Type == "terraform_data":
-		return path == "id"
-	case word == "id" || word == "arn" || word == "name":
-		return true
-	case word == "list" || word == "set" || word == "result":
-		return false
-	default:
-		return v.IsAfterApply() && (!strings.HasSuffix(word, "s") || word == "address" || word == "status")
-	}
+	return origin.Attribute == "" || origin.Schema.Single(origin.Attribute, v.IsAfterApply())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -20,12 +21,12 @@ func resource(t *testing.T, name string, exists bool) *value.Value {
 	if err != nil {
 		t.Fatal(err)
 	}
-	from := value.Source{Kind: "state", Instance: &instance}
+	from, schema := value.Source{Kind: "state", Instance: &instance}, provider.Guessed(instance.Type)
 	rest := value.AfterApply(from)
 	if exists {
 		rest = value.Offline(from, value.String(name))
 	}
-	return value.Object(map[string]*value.Value{"zone": value.String("hush-" + name)}).Open(rest).OwnedBy(&instance)
+	return value.Object(map[string]*value.Value{"zone": value.String("hush-" + name)}).Open(rest.WithSchema(schema)).OwnedBy(&instance, schema)
 }
 
 // offlineScope has the existing resources local.a and local.b, local.new that is to be created,

@@ -177,7 +177,7 @@ func GetAttr(v *Value, name string) (*Value, error) {
 // lacksSchema reports whether the value is a part of a resource whose type we do not model exactly.
 func (v *Value) lacksSchema() bool {
 	origin, copied := v.Copied()
-	return copied && origin.Instance.Type != "terraform_data" && origin.Instance.Type != "terraform_remote_state"
+	return copied && !origin.Schema.Closed()
 }
 
 // providerAttribute returns the unknown for an attribute that an object inside a resource is not configured with, but

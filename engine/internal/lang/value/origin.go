@@ -11,6 +11,8 @@ type Origin struct {
 	Instance *addr.Instance
 	// Attribute is a dotted path with no indexes. It is empty for the whole instance.
 	Attribute string
+	// Schema describes the instance's type. It is never nil.
+	Schema Schema
 	// through holds the origins that the attribute's own value had.
 	through *rope[Origin]
 }
@@ -20,10 +22,10 @@ type Origin struct {
 func (o Origin) Through(maxItems int) []Origin { return o.through.items(maxItems) }
 
 // OwnedBy marks a value as the whole value of an instance. Whatever is read from it has that origin.
-func (v *Value) OwnedBy(instance *addr.Instance) *Value {
+func (v *Value) OwnedBy(instance *addr.Instance, schema Schema) *Value {
 	clone := *v
 	clone.flags |= hasOrigin
-	clone.origins = leaf(Origin{Instance: instance})
+	clone.origins = leaf(Origin{Instance: instance, Schema: schema})
 	return &clone
 }
 
@@ -44,8 +46,8 @@ func (v *Value) HasOrigin() bool { return v.flags&hasOrigin != 0 }
 
 // Ephemeral marks the value of an ephemeral variable. The mark is an origin in ephemeral mode, as for an ephemeral
 // resource.
-func (v *Value) Ephemeral(variable string) *Value {
-	return v.OwnedBy(&addr.Instance{Block: addr.Block{Mode: addr.Ephemeral, Type: "var", Name: variable}})
+func (v *Value) Ephemeral(variable string, schema Schema) *Value {
+	return v.OwnedBy(&addr.Instance{Block: addr.Block{Mode: addr.Ephemeral, Type: "var", Name: variable}}, schema)
 }
 
 // IsEphemeral reports whether the value itself comes from an ephemeral variable or resource.

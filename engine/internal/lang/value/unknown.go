@@ -15,6 +15,8 @@ type Source struct {
 	Attribute string
 	// AfterApply is true for a value known after apply, and false for one not known offline.
 	AfterApply bool
+	// schema is set by WithSchema, for the unknown that stands for a whole existing object.
+	schema Schema
 }
 
 // Failed is the Kind of the source that stands in for an expression with an error.
@@ -89,7 +91,24 @@ func derive(kind flags, op string, ty cty.Type, operands []*Value) *Value {
 	return unknown(kind, ty, hashAll(op, operands), causes).DerivedFrom(operands...)
 }
 
-// Attr returns an attribute of an unknown. The id and arn of an existing object are never null or empty.
+// WithSchema marks the unknown that stands for an existing object with the schema of its type,
+// so that Attr knows which of its attributes are never null or empty. It returns any other unknown as it is.
+func (v *Value) WithSchema(schema Schema) *Value {
+	if !v.IsOffline() || !v.standsForInstance() {
+		return v
+	}
+	source := v.body.causes.item
+	source.schema = schema
+	return v.withBody(func(b *body) { b.causes = leaf(source) })
+}
+
+// standsForInstance reports whether an unknown's one source is a whole instance, and not one of its attributes.
+func (v *Value) standsForInstance() bool {
+	causes := v.body.causes
+	return causes != nil && causes.isLeaf() && causes.item.Instance != nil && causes.item.Attribute == ""
+}
+
+// Attr returns an attribute of an unknown.
 func (v *Value) Attr(name string) *Value {
 	ty := cty.DynamicPseudoType
 	if own := v.body.ty; own.IsObjectType() && own.HasAttribute(name) {
@@ -97,17 +116,18 @@ func (v *Value) Attr(name string) *Value {
 	} else if own.IsMapType() {
 		ty = own.ElementType()
 	}
-	causes, whole := v.body.causes, false
-	if causes != nil && causes.isLeaf() && causes.item.Instance != nil && causes.item.Attribute == "" {
+	causes, neverEmpty := v.body.causes, false
+	if v.standsForInstance() {
 		source := causes.item
-		source.Attribute, whole = name, true
+		neverEmpty = v.IsOffline() && source.schema != nil && source.schema.NeverEmpty(name)
+		source.Attribute, source.schema = name, nil
 		causes = leaf(source)
 	}
 	attr := unknown(v.flags&(hasAfterApply|hasOffline), ty, mix(v.body.hash, hashText(".", name)), causes)
 	if salt := v.body.extras().salt; salt != 0 {
 		attr.body.extra = &extra{salt: salt}
 	}
-	if whole && v.IsOffline() && (name == "id" || name == "arn") {
+	if neverEmpty {
 		attr.flags |= notNull | nonEmpty
 	}
 	return v.passMarksTo(attr, name)

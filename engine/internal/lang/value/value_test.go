@@ -25,7 +25,7 @@ func fromJSON(t testing.TB, text string) *Value {
 
 func existing(name string, arguments *Value) *Value {
 	instance := &addr.Instance{Block: addr.Block{Type: "aws_x", Name: name}}
-	return arguments.Open(Offline(Source{Kind: "state", Instance: instance}, String(name))).OwnedBy(instance)
+	return arguments.Open(Offline(Source{Kind: "state", Instance: instance}, String(name)).WithSchema(openSchema{})).OwnedBy(instance, openSchema{})
 }
 
 func TestFromJSON(t *testing.T) {
@@ -131,6 +131,31 @@ func BenchmarkFromJSON(b *testing.B) {
 	for b.Loop() {
 		if _, err := FromJSON(data, limit.NewBudget(wire.Limits{})); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// openSchema describes a type whose provider may add attributes, and whose objects always have an id.
+type openSchema struct{}
+
+func (openSchema) Closed() bool                     { return false }
+func (openSchema) NeverEmpty(attribute string) bool { return attribute == "id" }
+func (openSchema) Single(string, bool) bool         { return false }
+
+func TestOnlyTheSchemaSaysThatAnAttributeIsNeverEmpty(t *testing.T) {
+	source := Source{Kind: "state", Instance: &addr.Instance{}}
+	existing := Offline(source).WithSchema(openSchema{})
+	if !existing.Attr("id").IsNonEmpty() {
+		t.Error("the id of an existing object may be empty")
+	}
+	for name, v := range map[string]*Value{
+		"another attribute":    existing.Attr("arn"),
+		"a nested id":          existing.Attr("disk").Attr("id"),
+		"an id with no schema": Offline(source).Attr("id"),
+		"a new object's id":    AfterApply(source).WithSchema(openSchema{}).Attr("id"),
+	} {
+		if v.IsNonEmpty() {
+			t.Errorf("%s is taken as never empty", name)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -33,7 +34,7 @@ func (l *Log) StoredFlag(c *change.Change) {
 
 // ProviderDefaults records a guess if the change's arguments were compared with state alone, where a removed argument looks like a default.
 func (l *Log) ProviderDefaults(c *change.Change) {
-	if hasCurrentObject(c) && c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && !attrs.IsBuiltin(c.Node) && !l.plan.Destroy {
+	if hasCurrentObject(c) && c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && c.Node.Type.Model() == nil && !l.plan.Destroy {
 		l.general("provider-defaults", "",
 			"Nothing is refreshed, so the objects are taken to be as state has them. A value in state that no argument sets is taken "+
 				"as the provider's own, so an argument that was removed may be missed.",
@@ -80,7 +81,8 @@ func editedSettings(before, after *value.Value) string {
 		before = value.Object(nil)
 	}
 	var names []string
-	for _, d := range new(diff.Comparer).Arguments(after, diff.Object{Previous: before}).Changed {
+	comparer := diff.Comparer{Type: provider.Guessed("provider")}
+	for _, d := range comparer.Arguments(after, diff.Object{Previous: before}).Changed {
 		if d.Want == nil || !d.Want.HasAfterApply() {
 			names = append(names, d.Top())
 		}
@@ -93,7 +95,7 @@ func editedSettings(before, after *value.Value) string {
 func (l *Log) SameFiles() {
 	for _, c := range l.plan.PlanTimeReads {
 		reads := func(name string) bool { return attrs.IsSet(c.Args.Get(name)) }
-		if !l.plan.Destroy && l.plan.Prior.Previous.Current(c.Addr) != nil && slices.ContainsFunc([]string{"filename", "source_dir", "source_file"}, reads) {
+		if !l.plan.Destroy && l.plan.Prior.Previous.Current(c.Addr) != nil && slices.ContainsFunc(c.Node.Type.FileArguments(), reads) {
 			l.assume(assumptionKey{kind: "data-files"}, c.Addr.String(), func() change.Assumption {
 				return change.Assumption{Range: c.Node.Range, Remedy: passPlan,
 					Text: "Some data sources read local files, such as " + c.Node.Name + ". Those files are taken as unchanged."}

@@ -7,7 +7,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -92,7 +92,7 @@ func (l *Log) Effects(c *change.Change) {
 					"%s of %s is computed in another way than before, from values that are not known offline. It is taken as changed.", d.Path, c.Node.Name)}
 			})
 		}
-		if c.Action == wire.Update && d.Effect != facts.Never {
+		if c.Action == wire.Update && d.Effect != provider.Never {
 			l.assume(assumptionKey{"may-replace", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
 				return change.Assumption{
 					Text:   fmt.Sprintf("Changing %s of %s may replace it. It is taken as an update in place.", d.Path, c.Node.Name),

@@ -1,28 +1,27 @@
 package attrs
 
 import (
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
-
-var null = value.Null(cty.DynamicPseudoType)
 
 // IsSet reports whether an argument has a value. A null argument, or an empty list of blocks, is left for the provider to compute.
 func IsSet(arg *value.Value) bool {
 	return arg != nil && !arg.IsNull() && (!arg.IsBlocks() || arg.Len() > 0)
 }
 
-// Unchanged returns the stored attributes that none of the differences affects.
-func Unchanged(stored *value.Value, differences []diff.Difference) *value.Value {
+// Unchanged returns the stored attributes of a change's prior object that none of the differences affects.
+func Unchanged(c *change.Change, differences []diff.Difference) *value.Value {
+	stored := c.Prior.Stored
 	if stored == nil || len(differences) == 0 {
 		return stored
 	}
 	edits := map[string]*value.Value{}
 	for _, d := range differences {
-		if edits[d.Top()] = nil; d.Top() == "input" {
-			edits["output"] = nil
+		edits[d.Top()] = nil
+		for _, name := range c.Node.Type.ComputedFrom(d.Top()) {
+			edits[name] = nil
 		}
 	}
 	return With(stored, edits)

@@ -27,8 +27,8 @@ func (r *Resource) IgnoreChanges(c *change.Change) diff.Object {
 		if existing == nil {
 			continue
 		}
-		if r.IsBuiltin() {
-			if path = exactPath(path, BuiltinArguments(c.Args), BuiltinArguments(existing)); path == nil {
+		if model := r.Type.Model(); model != nil {
+			if path = exactPath(path, model.Arguments(c.Args), model.Arguments(existing)); path == nil {
 				continue
 			}
 		}

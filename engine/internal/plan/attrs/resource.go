@@ -6,20 +6,17 @@ package attrs
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Resource is a resource block, with what all its instances share.
 type Resource struct {
 	*refgraph.Node
-	Facts *facts.Type
 	// Compared caches the comparisons of values that many instances share.
 	Compared *diff.Shared
 
@@ -28,7 +25,7 @@ type Resource struct {
 
 // NewResource returns the Resource for a node of a plan with the given input.
 func NewResource(node *refgraph.Node, in *change.Input) *Resource {
-	return &Resource{Node: node, Facts: in.Facts.Type(node.Addr.Type), Compared: diff.NewShared(in.Budget), input: in}
+	return &Resource{Node: node, Compared: diff.NewShared(in.Budget), input: in}
 }
 
 // AfterApply returns a value that is known only once the change is applied.
@@ -42,10 +39,11 @@ func (r *Resource) Value(c *change.Change, args, stored, rest *value.Value) *val
 	if args == nil {
 		args = value.Object(nil)
 	}
-	if r.IsBuiltin() {
-		return existingBuiltin(args, stored, rest).OwnedBy(&c.Addr)
+	rest = rest.WithSchema(r.Type)
+	if model := r.Type.Model(); model != nil {
+		return model.Existing(args, stored, rest).OwnedBy(&c.Addr, r.Type)
 	}
-	return r.overlay(args, stored, rest).OwnedBy(&c.Addr)
+	return r.overlay(args, stored, rest).OwnedBy(&c.Addr, r.Type)
 }
 
 // Existing returns the value of an instance's object as it is before the plan.
@@ -55,23 +53,23 @@ func (r *Resource) Existing(c *change.Change, object *change.Object) *value.Valu
 
 // Planned returns the value of a managed instance whose action has been decided.
 func (r *Resource) Planned(c *change.Change, supplied *Supplied) *value.Value {
-	if r.IsBuiltin() && c.Action != wire.NoOp {
-		return plannedBuiltin(c)
+	if model := r.Type.Model(); model != nil && c.Action != wire.NoOp {
+		return plannedByModel(model, c).OwnedBy(&c.Addr, r.Type)
 	}
 	if c.Creates() {
-		return With(r.Value(c, c.Args, nil, AfterApply(c)), r.plannedAttributes(c)).OwnedBy(&c.Addr)
+		return With(r.Value(c, c.Args, nil, AfterApply(c)), r.plannedAttributes(c)).OwnedBy(&c.Addr, r.Type)
 	}
-	v := supplied.Apply(c, r.Value(c, c.Args, Unchanged(c.Prior.Stored, c.Differences), c.Prior.Rest))
-	if c.Action == wire.NoOp || len(r.Facts.Volatile()) == 0 {
+	v := supplied.Apply(c, r.Value(c, c.Args, Unchanged(c, c.Differences), c.Prior.Rest))
+	if c.Action == wire.NoOp || len(r.Type.Volatile()) == 0 {
 		return v
 	}
 	volatile := map[string]*value.Value{}
-	for _, name := range r.Facts.Volatile() {
+	for _, name := range r.Type.Volatile() {
 		if !IsSet(c.Args.Get(name)) {
 			volatile[name] = AfterApply(c).Attr(name)
 		}
 	}
-	return With(v, volatile).OwnedBy(&c.Addr)
+	return With(v, volatile).OwnedBy(&c.Addr, r.Type)
 }
 
 // plannedAttributes returns the unset attributes that the provider fills in while it plans a new object.
@@ -80,7 +78,7 @@ func (r *Resource) plannedAttributes(c *change.Change) map[string]*value.Value {
 	var planned map[string]*value.Value
 	var old *value.Value
 	if c.Prior != nil {
-		old = r.Value(c, c.Prior.Args, Unchanged(c.Prior.Stored, c.Differences), c.Prior.Rest)
+		old = r.Value(c, c.Prior.Args, Unchanged(c, c.Differences), c.Prior.Rest)
 	}
 	fill := func(name string, survivesReplacement bool) {
 		if IsSet(c.Args.Get(name)) {
@@ -89,17 +87,16 @@ func (r *Resource) plannedAttributes(c *change.Change) map[string]*value.Value {
 		if planned == nil {
 			planned = map[string]*value.Value{}
 		}
-		planned[name] = value.Offline(value.Source{Kind: "other", Instance: &c.Addr}, AfterApply(c)).Attr(name)
+		planned[name] = value.Offline(value.Source{Kind: "other", Instance: &c.Addr}, AfterApply(c)).WithSchema(r.Type).Attr(name)
 		if survivesReplacement && old != nil && (c.Prior.Args == nil || !IsSet(c.Prior.Args.Get(name))) {
 			planned[name] = old.Get(name)
 		}
 	}
 	// A default, or a setting of the provider, is the same for a replacement as for the object that it replaces.
-	prefix, _, _ := strings.Cut(c.Addr.Type, "_")
-	for _, name := range r.Facts.Planned() {
-		fill(name, slices.Contains(r.input.Facts.Provider(prefix).Scope, name))
+	for _, name := range r.Type.Planned() {
+		fill(name, slices.Contains(r.Type.Provider().Scope, name))
 	}
-	for name := range r.Facts.Defaults() {
+	for name := range r.Type.Defaults() {
 		fill(name, true)
 	}
 	return planned

@@ -14,7 +14,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -55,10 +55,10 @@ func (x *Finder) Arguments(s *walk.Scope, c *change.Change) []change.Cause {
 			cause.Text = d.Path + " changes"
 		}
 		cause.Text += [...]string{
-			facts.Unknown:   ", which may force replacement.",
-			facts.Never:     ".",
-			facts.Sometimes: ", which forces replacement for some values.",
-			facts.Always:    ", which forces replacement.",
+			provider.Unknown:   ", which may force replacement.",
+			provider.Never:     ".",
+			provider.Sometimes: ", which forces replacement for some values.",
+			provider.Always:    ", which forces replacement.",
 		}[d.Effect]
 		if d.Want != nil && c.Args != nil {
 			cause.From = ChangedOrigins(x.plan.Plan, d.Want)

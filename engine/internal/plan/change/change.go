@@ -11,7 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -101,7 +101,7 @@ func (c *Change) HasApplyNode() bool {
 // MayReplace reports whether an update changes an argument that might force replacement.
 func (c *Change) MayReplace() bool {
 	for _, d := range c.Differences {
-		if c.Action == wire.Update && d.Effect != facts.Never {
+		if c.Action == wire.Update && d.Effect != provider.Never {
 			return true
 		}
 	}

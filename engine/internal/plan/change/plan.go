@@ -19,7 +19,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/provider"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -39,7 +38,6 @@ type Input struct {
 	ImportedPlan *planfile.Plan
 	Mode
 	Dialect dialect.Dialect
-	Facts   *facts.Set
 	// Providers gives each resource its provider.Type.
 	Providers *provider.Resolver
 	Budget    *limit.Budget
@@ -128,7 +126,7 @@ func (p *Plan) HasModule(instance addr.ModuleInstance) bool { return p.Modules[i
 // WasRead reports whether a data source was read successfully, with the same arguments, before this plan.
 func (p *Plan) WasRead(c *Change) bool {
 	if last := p.Prior.Results[c.Addr]; last != nil {
-		comparer := diff.Comparer{Facts: p.Facts.Type(c.Addr.Type), Lookup: true}
+		comparer := diff.Comparer{Type: c.Node.Type, Lookup: true}
 		return len(comparer.Arguments(c.Args, diff.Object{Stored: last}).Changed) == 0
 	}
 	if p.Prior.Previous == nil || p.Prior.FromState {

@@ -67,8 +67,8 @@ func (x *Reader) result(r *attrs.Resource, c *change.Change, stored StoredResult
 		providerName = r.Provider.Name
 	}
 	rest := value.Offline(value.Source{Kind: "data", Instance: &c.Addr}, value.String(c.Addr.Type), value.String(providerName), c.Args)
-	if outputs := x.remoteOutputs(c); outputs != nil {
-		return r.Value(c, attrs.With(c.Args, map[string]*value.Value{"outputs": outputs}), nil, rest)
+	if read := x.readLocalState(c); read != nil {
+		return r.Value(c, attrs.With(c.Args, read), nil, rest)
 	}
 	return r.Value(c, c.Args, stored(r, c), rest)
 }

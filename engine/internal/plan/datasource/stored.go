@@ -39,7 +39,7 @@ func (x *Reader) argumentsChanged(r *attrs.Resource, c *change.Change, last *val
 			have = diff.Object{Previous: old.Args}
 		}
 	}
-	comparer := diff.Comparer{Facts: r.Facts, Lookup: true, Stale: x.IsStale, Shared: r.Compared}
+	comparer := diff.Comparer{Type: r.Type, Lookup: true, Stale: x.IsStale, Shared: r.Compared}
 	return len(comparer.Arguments(c.Args, have).Changed) > 0
 }
 

@@ -113,7 +113,7 @@ func (a *adopter) adopt(s *walk.Scope, c *change.Change, decided *planfile.Chang
 		c.CreateFirst = c.Action == wire.ReplaceCreateFirst
 	}
 	if decided.After != nil && decided.After.IsMapping() {
-		c.Value = decided.After.OwnedBy(&c.Addr)
+		c.Value = decided.After.OwnedBy(&c.Addr, c.Node.Type)
 	} else {
 		c.Value = value.Failure()
 	}

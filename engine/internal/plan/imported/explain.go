@@ -14,7 +14,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -29,7 +29,7 @@ func differencesOf(c *change.Change, decided *planfile.Change) []diff.Difference
 		return c.Value.Get(top)
 	}
 	for _, path := range decided.ReplacePaths {
-		differences = append(differences, diff.Difference{Path: path, Effect: facts.Always, Want: want(path)})
+		differences = append(differences, diff.Difference{Path: path, Effect: provider.Always, Want: want(path)})
 	}
 	if !c.Value.IsMapping() || decided.Before == nil || !decided.Before.IsMapping() {
 		return differences
@@ -41,7 +41,7 @@ func differencesOf(c *change.Change, decided *planfile.Change) []diff.Difference
 		}
 		computed := (c.Replaces() || after.IsAfterApply()) && !sets(c.Node, name)
 		if !computed && !value.Same(before, after) && !slices.ContainsFunc(differences, func(d diff.Difference) bool { return d.Top() == name }) {
-			differences = append(differences, diff.Difference{Path: name, Effect: facts.Never, Want: want(name)})
+			differences = append(differences, diff.Difference{Path: name, Effect: provider.Never, Want: want(name)})
 		}
 	}
 	return differences

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Existing collects the moves of a draft's configuration, and returns them with the prior objects at their new addresses.
@@ -29,10 +29,19 @@ func Existing(plan *change.Draft) (*Set, *change.Inventory) {
 			if to, ok := moved[object.Addr]; ok {
 				arrived := *object
 				arrived.Addr = to
-				objects[i] = new(attrs.Retyped(arrived))
+				convertType(&arrived, plan.Providers)
+				objects[i] = &arrived
 			}
 		}
 		change.SortObjects(objects)
 	}
 	return moves, change.NewInventory(objects)
+}
+
+// convertType rewrites a moved object's attributes as its new type reads them, if that type has a model.
+// Objects move before the graph is built, so the provider is the one that the new type's name implies.
+func convertType(object *change.Object, providers *provider.Resolver) {
+	if model := providers.Resolve(provider.Key{Mode: object.Addr.Mode, Type: object.Addr.Type}).Model(); model != nil {
+		object.Stored, object.Args = model.MovedFrom(object.Previous.Type, object.Stored), model.MovedFrom(object.Previous.Type, object.Args)
+	}
 }

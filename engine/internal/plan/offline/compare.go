@@ -26,9 +26,9 @@ func (x *comparer) compare(r *attrs.Resource, c *change.Change) diff.Result {
 	if r.Resource.IgnoreAll {
 		return diff.Result{}
 	}
-	differ := diff.Comparer{Facts: r.Facts, Exact: r.IsBuiltin(), Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared}
-	if differ.Exact {
-		return differ.Arguments(attrs.BuiltinArguments(c.Args), have)
+	differ := diff.Comparer{Type: r.Type, Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared}
+	if model := r.Type.Model(); model != nil {
+		return differ.Arguments(model.Arguments(c.Args), have)
 	}
 	if have.Stored != nil {
 		if released := x.releasedIDs(c); len(released) > 0 && x.plan.Budget.SpendOutside(c.Args.Count()) == nil {
@@ -72,7 +72,7 @@ func (x *comparer) releasedIDs(c *change.Change) map[string]bool {
 			if object.Stored == nil || object.Addr != object.Previous || named[resource] && (planned == nil || planned.Action != wire.Delete) {
 				continue
 			}
-			for _, name := range []string{"id", "arn", "self_link"} {
+			for _, name := range x.plan.Graph.Resource(resource).Type.CommonIDs() {
 				if id := object.Stored.Get(name); id != nil && id.Kind() == value.StringKind && id.Str() != "" {
 					ids[id.Str()] = true
 				}

@@ -14,7 +14,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
-	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -70,7 +70,7 @@ func (p *planner) decide(r *attrs.Resource, s *walk.Scope, c *change.Change) {
 		p.w.Assume.Unchanged(c, result.Doubts)
 	}
 	switch {
-	case len(forced) > 0 || slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Effect == facts.Always }):
+	case len(forced) > 0 || slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Effect == provider.Always }):
 		// A new object gets every argument as written, ignored or not.
 		c.Action, c.Args = replaceAction(c.CreateFirst), configured
 	case len(c.Differences) > 0:

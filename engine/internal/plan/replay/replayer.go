@@ -41,7 +41,7 @@ func (p *replayer) Managed(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
 	} else {
 		r.IgnoreChanges(c)
 		rest = c.Prior.Rest
-		c.Value = r.Value(c, c.Args, attrs.Unchanged(c.Prior.Stored, c.Differences), rest)
+		c.Value = r.Value(c, c.Args, attrs.Unchanged(c, c.Differences), rest)
 	}
 	c.Value = p.w.Supplied.Apply(c, c.Value)
 	p.write(c, done, rest)
@@ -69,7 +69,7 @@ func (p *replayer) write(c *change.Change, done *change.Change, rest *value.Valu
 		object.Deps = c.Node.Deps
 	}
 	if old := c.Prior; old != nil && !c.Creates() {
-		object.Stored, object.Tainted = attrs.Unchanged(old.Stored, done.Differences), old.Tainted
+		object.Stored, object.Tainted = attrs.Unchanged(c, done.Differences), old.Tainted
 		if p.apply.refreshedOnly() {
 			object.Args, object.Deps = old.Args, done.Deps
 		}

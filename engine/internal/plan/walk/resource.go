@@ -17,7 +17,7 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 	if !w.options.SkipImports {
 		w.imports.evaluate(node, w.scope(w.frames[w.plan.Graph.Root][0]))
 	}
-	w.plan.Report(attrs.CheckBuiltinArguments(node)...)
+	w.plan.Report(attrs.CheckArguments(node)...)
 	// All instances are counted before any is evaluated, so that too many are refused quickly.
 	expansions := make(map[*Frame]expansion, len(w.frames[node.Module]))
 	for _, f := range w.frames[node.Module] {
@@ -89,8 +89,8 @@ func (w *Walker) priorObject(r *attrs.Resource, c *change.Change) *change.Object
 	}
 	c.Importing = true
 	object := &change.Object{Addr: c.Addr, Previous: c.Addr, Rest: change.Identity(&c.Addr, w.plan.Prior.Applies+1)}
-	if r.IsBuiltin() {
-		object.Stored = attrs.ImportedBuiltin(id)
+	if model := r.Type.Model(); model != nil {
+		object.Stored = model.Imported(id)
 	} else {
 		object.Args = c.Args
 		w.Assume.ImportMatches(c)

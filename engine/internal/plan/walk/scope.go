@@ -89,7 +89,7 @@ func (s *Scope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		if node == nil || s.Frame.Values[node.Slot] == nil || node.CheckKey(ref) != nil {
 			return value.Failure(), nil
 		}
-		if problem := attrs.CheckBuiltinAttribute(ref, node); problem != nil {
+		if problem := attrs.CheckAttribute(ref, node); problem != nil {
 			return value.Failure(), problem
 		}
 		return s.Frame.Values[node.Slot], nil

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -65,11 +65,11 @@ func (w *Walker) ValidateUnevaluated() {
 // checkEphemerals reports an ephemeral value in an argument that state would hold.
 // A write-only argument is recognised only by its name, so types that no facts describe are not checked.
 func (w *Walker) checkEphemerals(r *attrs.Resource, c *change.Change) {
-	if !w.hasEphemerals || w.options.Applied || !r.Facts.Listed() {
+	if !w.hasEphemerals || w.options.Applied || !r.Type.Listed() {
 		return
 	}
 	for i, name := range c.Args.Keys() {
-		if v := c.Args.At(i); v.HasEphemeral() && storesEphemeral(name, v) {
+		if v := c.Args.At(i); v.HasEphemeral() && storesEphemeral(r.Type, name, v) {
 			_, rng := change.Locate(r.Resource.Body, name, r.Range)
 			w.plan.Report(diag.Errorf("ephemeral-stored", rng, "An ephemeral value would be stored",
 				"%s of %s is kept in state, so it cannot use an ephemeral value. Use a write-only argument, or ephemeralasnull().", name, r.Name))
@@ -77,8 +77,8 @@ func (w *Walker) checkEphemerals(r *attrs.Resource, c *change.Change) {
 	}
 }
 
-func storesEphemeral(name string, v *value.Value) bool {
-	if strings.HasSuffix(name, "_wo") {
+func storesEphemeral(t provider.Type, name string, v *value.Value) bool {
+	if t.WriteOnly(name) {
 		return false
 	}
 	for i := range v.Len() {
@@ -86,7 +86,7 @@ func storesEphemeral(name string, v *value.Value) bool {
 		if v.IsMapping() {
 			inner = v.Keys()[i]
 		}
-		if storesEphemeral(inner, v.At(i)) {
+		if storesEphemeral(t, inner, v.At(i)) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // variable evaluates one input variable in each instance of its module.
@@ -72,7 +73,7 @@ func (v *variable) conform(given *value.Value, from string, rng hcl.Range) *valu
 		return value.Failure()
 	}
 	if declared.Ephemeral {
-		typed, v.w.hasEphemerals = typed.Ephemeral(declared.Name), true
+		typed, v.w.hasEphemerals = typed.Ephemeral(declared.Name, provider.Guessed("var")), true
 	}
 	if !typed.IsKnown() && !declared.Nullable {
 		return typed.NotNull()
