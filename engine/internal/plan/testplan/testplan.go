@@ -36,7 +36,7 @@ func Input(t *testing.T, text string) change.Input {
 	providers := provider.NewResolver()
 	return change.Input{
 		Config: tree, Files: files, Prior: &change.Prior{}, Dialect: dialect.Of(wire.Terraform, ""),
-		Facts: providers.Facts(), Providers: providers, Budget: budget,
+		Providers: providers, Budget: budget,
 	}
 }
 
