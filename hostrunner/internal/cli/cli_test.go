@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -74,18 +73,6 @@ func contents(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-// commit commits the working folder, which becomes a repository if it is not one.
-func commit(t *testing.T) {
-	t.Helper()
-	for _, args := range []string{"init -q", "add -A", "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm change"} {
-		cmd := exec.Command("git", strings.Fields(args)...)
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, out)
-		}
-	}
-}
-
 // outcome is the exit status and output of a run.
 type outcome struct {
 	*testing.T
@@ -96,8 +83,14 @@ type outcome struct {
 // run runs a command line, in which NAME=VALUE words before the command are the environment.
 func run(t *testing.T, line string, stdin ...string) outcome {
 	t.Helper()
+	return runWith(t, nil, line, stdin...)
+}
+
+// runWith is run, with further environment variables whose values may hold spaces.
+func runWith(t *testing.T, environment []string, line string, stdin ...string) outcome {
+	t.Helper()
 	var stdout, stderr strings.Builder
-	process := Process{Args: strings.Fields(line), Stdin: strings.NewReader(strings.Join(stdin, "")), Stdout: &stdout, Stderr: &stderr}
+	process := Process{Args: strings.Fields(line), Environ: environment, Stdin: strings.NewReader(strings.Join(stdin, "")), Stdout: &stdout, Stderr: &stderr}
 	for len(process.Args) > 0 && strings.Contains(process.Args[0], "=") {
 		process.Environ, process.Args = append(process.Environ, process.Args[0]), process.Args[1:]
 	}

@@ -20,10 +20,10 @@ order will fail, and how to fix it. It needs no providers, credentials or init.
 
 Flags take one dash or two, before or after DIR.
 Exit status: 0 done, 1 the input cannot be planned, 2 wrong usage, 3 check found hazards.`,
-		Example: `  plangraph plan --since main           the order of the change since a commit
-  plangraph plan --plan saved.tfplan    the order of a plan saved with -out
-  plangraph check --since origin/main   fail a CI job when that order will fail
-  plangraph fix --since main --write    make the edits that are known to fix it
+		Example: `  plangraph plan --since main...           the order of what this branch changes
+  plangraph plan --plan saved.tfplan       the order of a plan saved with -out
+  plangraph check --since origin/main...   fail a CI job when that order will fail
+  plangraph fix --since main... --write    make the edits that are known to fix it
   plangraph why aws_eks_cluster.main module.vpc`,
 		Version:       engine.Version,
 		SilenceErrors: true,
@@ -69,7 +69,7 @@ func (a *app) planCommand() *cobra.Command {
 		Use:   "plan [flags] [DIR]",
 		Short: "Show what an apply will do, and in what order",
 		Example: `  plangraph plan infra
-  plangraph plan --since main -var-file prod.tfvars
+  plangraph plan --since main... -var-file prod.tfvars
   terraform state pull | plangraph plan --state - -destroy
   plangraph plan --plan saved.tfplan --format html > report.html
   plangraph plan --format dot --collapse modules | dot -Tsvg > plan.svg`,
@@ -85,7 +85,7 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [flags] [DIR]",
 		Short: "Report where the order will fail, with exit status 3",
-		Example: `  plangraph check --since origin/main infra
+		Example: `  plangraph check --since origin/main... infra
   plangraph check --plan plan.json --fail-on warning --format sarif > plangraph.sarif`,
 	}
 	addChoice(command, &o.format, "format", "output format", append(formatsOf(wire.CallCheck), formatHTML)...)
@@ -104,8 +104,8 @@ func (a *app) fixCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fix [flags] [DIR]",
 		Short: "Show the edits and commands that make the apply safe",
-		Example: `  plangraph fix --since main
-  plangraph fix --since main --write`,
+		Example: `  plangraph fix --since main...
+  plangraph fix --since main... --write`,
 	}
 	addChoice(command, &o.format, "format", "output format", formatsOf(wire.CallFix)...)
 	command.Flags().BoolVar(&write, "write", false, "make the verified edits that need only one apply")
@@ -130,7 +130,7 @@ func (a *app) whyCommand() *cobra.Command {
 		Short: "Explain why A changes, or what orders A and B",
 		Long: `Explain why A changes and what it waits for, or what orders A and B.
 Each is a step id, or the address of an instance, a resource or a module.`,
-		Example: `  plangraph why --since main 'aws_subnet.private[1]'
+		Example: `  plangraph why --since main... 'aws_subnet.private[1]'
   plangraph why module.eks module.vpc infra
   plangraph why --state state.json 'destroy aws_lb_target_group.web' 'update aws_lb_listener.https'`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -15,6 +16,9 @@ const formatHTML = "html"
 
 // options are the flags and arguments of a command that plans.
 type options struct {
+	// flags is the command's flag set, which writes to the fields below.
+	flags *pflag.FlagSet
+
 	dir                          string
 	state, plan, before, since   string
 	data, wasm, workspace        string
@@ -32,8 +36,8 @@ type options struct {
 
 func (o *options) addInputFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.SortFlags = false
-	flags.Var((*required)(&o.since), "since", "take the configuration at this git `REF` as applied")
+	o.flags, flags.SortFlags = flags, false
+	flags.Var((*required)(&o.since), "since", "take the configuration at this git `REF` as applied; REF... is its merge base with HEAD")
 	flags.Var((*required)(&o.before), "before", "take the configuration in `DIR` as applied")
 	flags.Var((*required)(&o.state), "state", "prior state `FILE`, or its show -json output; - is standard input")
 	flags.Var((*required)(&o.plan), "plan", "real plan `FILE`, as saved by -out or as JSON; - is standard input")

@@ -95,7 +95,7 @@ func TestSince(t *testing.T) {
 		"modules/m/main.tf": "variable \"in\" {}\nresource \"terraform_data\" \"b\" { input = [var.in, file(\"${path.module}/text\")] }\n",
 		"modules/m/text":    "old", "env/terraform.tfvars": `private = "p"`,
 	})
-	commit(t)
+	commit(t, nil)
 	const line = "plan --format json --since HEAD -var-file prod.tfvars env"
 	same(t, run(t, line).steps(), "")
 	write(t, map[string]string{"modules/m/text": "new"})
@@ -237,7 +237,7 @@ func TestRefusalsPastTheFirstFewAreCounted(t *testing.T) {
 
 func TestSinceInAFolderWithNoConfigurationFails(t *testing.T) {
 	folder(t, map[string]string{"infra/main.tf": pair})
-	commit(t)
+	commit(t, nil)
 	contains(t, run(t, "check --since HEAD").exits(exitFailed).stdout, "No configuration files")
 	run(t, "check --since HEAD infra").exits(exitOK)
 }

@@ -19,13 +19,19 @@ type job struct {
 	options *options
 	engine  session
 	sources gather.Sources
-	request wire.Request
+	// commit holds sources.Before under --since, and divergence says what it has that HEAD lacks.
+	commit     *gather.Commit
+	divergence gather.Divergence
+	request    wire.Request
 	// planned is the engine's reply once it had every file that it asked for.
 	planned wire.Reply
 }
 
 // withPlan plans what the options describe, and then lets a command use the result.
 func (a *app) withPlan(ctx context.Context, o *options, then func(context.Context, *job) error) (err error) {
+	if err := a.addEnvironmentFlags(o); err != nil {
+		return err
+	}
 	if err := o.check(); err != nil {
 		return err
 	}
@@ -36,7 +42,16 @@ func (a *app) withPlan(ctx context.Context, o *options, then func(context.Contex
 		return j.failWithResult("unreadable-input", "Input cannot be read", err)
 	}
 	if err := j.plan(ctx); err != nil {
+		if _, unreadable := errors.AsType[*gather.InputError](err); unreadable {
+			return j.failWithResult("unreadable-input", "Input cannot be read", err)
+		}
 		return j.failWithResult("engine-failure", "The engine failed", err)
+	}
+	if j.commit != nil {
+		if j.divergence, err = j.commit.Divergence(); err != nil {
+			return j.failWithResult("unreadable-input", "Input cannot be read", err)
+		}
+		defer j.noteBaseline() // After the output, where a long plan does not scroll it away.
 	}
 	if j.planned.Outcome != wire.OutcomeOK {
 		a.status = exitFailed
@@ -54,8 +69,20 @@ func (j *job) plan(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) close(ctx context.Context) error {
-	err := j.sources.Before.Close()
+// noteBaseline says what the user may not expect about the commit that --since names.
+func (j *job) noteBaseline() {
+	if j.commit.Note != "" {
+		j.note("%s", j.commit.Note)
+	}
+	if j.divergence.Warning != "" {
+		j.note("warning: %s", j.divergence.Warning)
+	}
+}
+
+func (j *job) close(ctx context.Context) (err error) {
+	if j.commit != nil {
+		err = j.commit.Close()
+	}
 	if j.engine != nil {
 		err = errors.Join(err, j.engine.Close(ctx))
 	}

@@ -44,7 +44,10 @@ func (j *job) buildRequest(ctx context.Context) (err error) {
 	if err := j.sources.Load(&j.request); err != nil {
 		return err
 	}
-	j.request.Options.Workspace = cmp.Or(o.workspace, j.getenv("TF_WORKSPACE"), j.selectedWorkspace())
+	j.request.Options.Workspace = cmp.Or(o.workspace, j.getenv("TF_WORKSPACE"))
+	if j.request.Options.Workspace == "" && j.sources.Current != nil {
+		j.request.Options.Workspace = j.sources.Current.SelectedWorkspace()
+	}
 	if j.request.Options.VarFlags, err = j.readVarFiles(o.vars, j.sources.Before); err != nil {
 		return err
 	}
@@ -57,14 +60,20 @@ func (j *job) buildRequest(ctx context.Context) (err error) {
 func (j *job) openSources(ctx context.Context) (err error) {
 	o := j.options
 	access := gather.Access{Folders: o.allowRead, Modules: slices.Sorted(maps.Values(j.request.Options.Modules))}
+	if dataDir := j.getenv("TF_DATA_DIR"); dataDir != "" {
+		if access.DataDir, err = pathFromRoot(dataDir, cmp.Or(o.dir, ".")); err != nil {
+			return fmt.Errorf("TF_DATA_DIR: %w", err)
+		}
+	}
 	if j.sources.Current, err = gather.FromDisk(cmp.Or(o.dir, "."), access); err != nil {
 		return err
 	}
 	switch {
 	case o.since != "":
-		if j.sources.Before, err = j.sources.Current.Since(ctx, o.since); err != nil {
+		if j.commit, err = j.sources.Current.Since(ctx, o.since); err != nil {
 			return fmt.Errorf("--since: %w", err)
 		}
+		j.sources.Before = j.commit.Tree
 	case o.before != "":
 		if j.sources.Before, err = gather.FromDisk(o.before, access); err != nil {
 			return fmt.Errorf("--before: %w", err)
@@ -72,17 +81,6 @@ func (j *job) openSources(ctx context.Context) (err error) {
 		j.sources.Before.Precede(j.sources.Current)
 	}
 	return nil
-}
-
-func environmentVariables(environment []string) map[string]string {
-	variables := map[string]string{}
-	for _, setting := range environment {
-		if assignment, found := strings.CutPrefix(setting, "TF_VAR_"); found {
-			name, value, _ := strings.Cut(assignment, "=")
-			variables[name] = value
-		}
-	}
-	return variables
 }
 
 // moduleFolders reads --module flags. The last "=" divides each, since a git source may have "?ref=v1".
@@ -93,28 +91,27 @@ func moduleFolders(flags []string, root string) (map[string]string, error) {
 		if split <= 0 || split == len(flag)-1 {
 			return nil, usageError("--module takes SOURCE=DIR, as in terraform-aws-modules/vpc/aws=../vpc")
 		}
-		folder := flag[split+1:]
-		if filepath.IsAbs(folder) {
-			physical, err := gather.RealPath(root)
-			if err != nil {
-				return nil, err
-			}
-			if folder, err = filepath.Rel(physical, folder); err != nil {
-				return nil, fmt.Errorf("--module: %w", err)
-			}
+		folder, err := pathFromRoot(flag[split+1:], root)
+		if err != nil {
+			return nil, fmt.Errorf("--module: %w", err)
 		}
-		folders[flag[:split]] = path.Clean(filepath.ToSlash(folder))
+		folders[flag[:split]] = folder
 	}
 	return folders, nil
 }
 
-// selectedWorkspace returns the workspace that "terraform workspace select" recorded in the root module, if any.
-func (j *job) selectedWorkspace() string {
-	if j.sources.Current == nil {
-		return ""
+// pathFromRoot turns a folder that is absolute, or relative to the root module, into a slash-separated path from the root module.
+func pathFromRoot(folder, root string) (string, error) {
+	if filepath.IsAbs(folder) {
+		realRoot, err := gather.RealPath(root)
+		if err != nil {
+			return "", err
+		}
+		if folder, err = filepath.Rel(realRoot, folder); err != nil {
+			return "", err
+		}
 	}
-	name, _ := j.sources.Current.Read(".terraform/environment") // The real tools also fall back to the default.
-	return string(bytes.TrimSpace(name))
+	return path.Clean(filepath.ToSlash(folder)), nil
 }
 
 // readVarFiles reads the content of each -var-file. Where the previous configuration has its own version of one,
@@ -143,7 +140,11 @@ func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.Va
 		if flag.File = fromRoot; before == nil || j.options.before != "" && !fs.ValidPath(fromRoot) {
 			continue
 		}
-		previous, err := before.Read(fromRoot)
+		read := before.Read
+		if j.commit != nil {
+			read = j.commit.ReadPrevious
+		}
+		previous, err := read(fromRoot)
 		if err == nil && !bytes.Equal(previous, content) {
 			flag.Content = nil
 			j.request.Files[j.sources.Current.Name(fromRoot)], j.request.Before[before.Name(fromRoot)] = content, previous

@@ -22,6 +22,9 @@ func (r repair) edits() []wire.Edit { return r.fix.Stages[0].Edits }
 
 // writeFixes makes, for each finding, the best verified fix that needs only a plain apply.
 func (j *job) writeFixes(ctx context.Context) error {
+	if j.divergence.AffectsPlan {
+		return errors.New("nothing was written, because the fixes could reverse changes that HEAD does not have yet")
+	}
 	result, err := j.result(ctx, nil)
 	if err != nil {
 		return err

@@ -1,159 +1,141 @@
 package gather
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
 )
 
-// Since returns t's configuration as it was at a git revision, to use as the previous configuration.
-// Files that git ignores, such as a private terraform.tfvars, come from the work tree. The caller closes the result.
-func (t *Tree) Since(ctx context.Context, revision string) (*Tree, error) {
-	disk, onDisk := t.files.(diskStore)
-	if !onDisk || t.repository == "" {
-		return nil, errors.New("the root module is not in a git repository")
-	}
-	files := &commitStore{disk: disk, top: t.repository, folders: map[string]map[string]node{}}
-	files.open = func(place string) *repository {
-		files.repositories = append(files.repositories, openRepository(ctx, disk.path(place)))
-		return files.repositories[len(files.repositories)-1]
-	}
-	repo := files.open(t.repository)
-	id, err := repo.commit(revision)
-	if err != nil {
-		return nil, err
-	}
-	files.root = node{entry: entry{kind: fs.ModeDir}, repo: repo, top: t.repository, id: id}
-	before := &Tree{files: files, root: t.root, dir: t.dir, allowed: t.allowed, repository: t.repository}
-	before.Precede(t)
-	return before, nil
-}
-
-// Close ends the git processes of a tree from Since. For any other tree, or nil, it does nothing.
-func (t *Tree) Close() error {
-	if t == nil {
-		return nil
-	}
-	var err error
-	if files, ok := t.files.(*commitStore); ok {
-		for _, repo := range files.repositories {
-			err = errors.Join(err, repo.close())
-		}
-	}
-	return err
-}
-
-// commitStore shows the disk as if a commit were checked out in the work tree at top.
+// commitStore shows the disk as if a commit were checked out in the work tree.
 // Files that git ignores, and files outside the work tree, are read from disk.
 type commitStore struct {
-	disk         diskStore
-	top          string
-	root         node
-	folders      map[string]map[string]node
-	open         func(place string) *repository
-	repositories []*repository
+	disk diskStore
+	// top is the commit's top folder.
+	top node
+	// folders holds the children of each folder that has been listed.
+	folders map[string]map[string]node
+	// oldRoot and newRoot are the root module's places in the commit and on disk, if it was renamed.
+	oldRoot, newRoot string
+
+	openRepository func(top string) *repository
+	repositories   []*repository
 }
 
-// node is a file or folder of a commit. It belongs to repo, whose work tree is at top.
-// A node with no object id is not in the commit, and is read from disk.
+// node is a file or folder of a commitStore.
 type node struct {
 	entry
-	repo      *repository
-	top, id   string
+	// diskPlace is set when the node is read from disk: it is ignored, outside the work tree, or unchanged.
+	diskPlace string
+	// id is the node's object in repo. It is empty when the commit lacks the node.
+	repo *repository
+	id   string
+	// submodule says that id is a commit of another repository.
 	submodule bool
+	// compared says that the file has been compared with the work tree.
+	compared bool
+}
+
+func (s *commitStore) open(top string) *repository {
+	repo := s.openRepository(top)
+	s.repositories = append(s.repositories, repo)
+	return repo
 }
 
 func (s *commitStore) find(name string) (node, error) {
-	if name == s.top {
-		return s.root, nil
+	if top := s.top.repo.top; name == top {
+		return s.top, nil
+	} else if !within(top, name) {
+		return node{diskPlace: name}, nil
 	}
-	if !within(s.top, name) {
-		return node{}, nil
-	}
-	parent, err := s.find(path.Dir(name))
-	if err != nil || parent.id == "" {
-		return node{}, err
-	}
-	children, err := s.children(path.Dir(name), parent)
+	folder, base := path.Dir(name), path.Base(name)
+	parent, err := s.find(folder)
 	if err != nil {
 		return node{}, err
 	}
-	child, found := children[path.Base(name)]
+	if parent.diskPlace != "" {
+		return node{diskPlace: path.Join(parent.diskPlace, base)}, nil
+	}
+	children, err := s.children(folder, parent)
+	if err != nil {
+		return node{}, err
+	}
+	child, found := children[base]
 	if !found {
 		return node{}, fs.ErrNotExist
+	}
+	if child.id != "" && !child.kind.IsDir() && !child.compared {
+		if child.diskPlace, err = s.unchangedCopy(name, child); err != nil {
+			return node{}, err
+		}
+		child.compared = true
+		children[base] = child
 	}
 	return child, nil
 }
 
 var objectKinds = map[string]fs.FileMode{"040000": fs.ModeDir, "160000": fs.ModeDir, "120000": fs.ModeSymlink}
 
-func (s *commitStore) children(name string, folder node) (map[string]node, error) {
+func (s *commitStore) children(name string, folder node) (children map[string]node, err error) {
 	if children, known := s.folders[name]; known {
 		return children, nil
 	}
 	if !folder.kind.IsDir() {
 		return nil, fs.ErrNotExist
 	}
+	repo := folder.repo
 	if folder.submodule {
-		if _, err := s.disk.stat(path.Join(name, ".git")); err != nil {
-			return nil, errors.New("it is in a git submodule that is not checked out")
-		}
-		folder.repo, folder.top = s.open(name), name
-	}
-	objects, err := folder.repo.tree(folder.id)
-	if err != nil {
-		return nil, err
-	}
-	children := map[string]node{}
-	for base, object := range objects {
-		children[base] = node{
-			entry: entry{name: base, kind: objectKinds[object.mode], size: object.size},
-			repo:  folder.repo, top: folder.top, id: object.id, submodule: object.mode == "160000",
+		if repo, err = s.openSubmodule(name, folder.id); err != nil {
+			return nil, err
 		}
 	}
-	if err := s.addIgnored(name, folder, children); err != nil {
-		return nil, err
+	children = map[string]node{}
+	if !folder.uncommitted {
+		objects, err := repo.tree(folder.id)
+		if err != nil {
+			return nil, err
+		}
+		for base, object := range objects {
+			children[base] = node{entry: entry{name: base, kind: objectKinds[object.mode]}, repo: repo, id: object.id, submodule: object.mode == "160000"}
+		}
+	}
+	for _, place := range s.workTreePlaces(name) {
+		if err := s.addIgnored(repo, place, children); err != nil {
+			return nil, err
+		}
 	}
 	s.folders[name] = children
 	return children, nil
 }
 
-// addIgnored adds to children the work tree's files that git ignores.
-// It leaves out other untracked files, since those are part of the change.
-func (s *commitStore) addIgnored(name string, folder node, children map[string]node) error {
-	if place, found, _ := resolve(s.disk, name); place != name || !found.kind.IsDir() {
-		return nil // The work tree no longer has this folder.
-	}
-	entries, err := s.disk.readDir(name)
-	if err != nil {
-		return fmt.Errorf("the work tree cannot be listed: %w", err)
-	}
-	extra := map[string]entry{}
-	var paths []string
-	for _, item := range entries {
-		if _, committed := children[item.name]; !committed && item.name != ".git" {
-			extra[item.name] = item
-			paths = append(paths, relative(folder.top, path.Join(name, item.name)))
+// openSubmodule returns the repository of the submodule at name, which must have the commit id.
+func (s *commitStore) openSubmodule(name, id string) (*repository, error) {
+	places := s.workTreePlaces(name)
+	checkedOut := slices.IndexFunc(places, func(place string) bool { return findRepository(s.disk, place) == place })
+	if checkedOut < 0 {
+		for _, place := range places {
+			if entries, err := s.disk.readDir(place); err == nil && len(entries) == 0 {
+				return nil, gitErrorf("the git submodule %s is not checked out; run 'git submodule update --init --recursive'", relative(s.top.repo.top, place))
+			}
 		}
+		// No fetch brings back a submodule that the change removes, so its files are only left unknown.
+		return nil, errors.New("it is in a git submodule that has been removed")
 	}
-	if len(paths) == 0 {
-		return nil
+	repo := s.open(places[checkedOut])
+	_, err := repo.commit(id)
+	if errors.Is(err, errNoMatch) {
+		folder := relative(s.top.repo.top, repo.top)
+		return nil, gitErrorf("the git submodule %s lacks its previous commit; at the top of the repository, run: git -C %s fetch origin %s", folder, shellWord(folder), id)
 	}
-	ignored, err := folder.repo.ignored(paths)
-	for _, file := range ignored {
-		children[path.Base(file)] = node{entry: extra[path.Base(file)]}
-	}
-	return err
+	return repo, err
 }
 
+// stat gives no size for a file that differs from the work tree's. Only reading it tells that.
 func (s *commitStore) stat(name string) (entry, error) {
 	found, err := s.find(name)
-	if err == nil && found.id == "" {
-		return s.disk.stat(name)
+	if err == nil && found.diskPlace != "" {
+		return s.disk.stat(found.diskPlace)
 	}
 	return found.entry, err
 }
@@ -163,8 +145,8 @@ func (s *commitStore) readDir(name string) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if folder.id == "" {
-		return s.disk.readDir(name)
+	if folder.diskPlace != "" {
+		return s.disk.readDir(folder.diskPlace)
 	}
 	children, err := s.children(name, folder)
 	var entries []entry
@@ -175,11 +157,14 @@ func (s *commitStore) readDir(name string) ([]entry, error) {
 }
 
 func (s *commitStore) readLink(name string) (string, error) {
-	if found, err := s.find(name); err == nil && found.id == "" {
-		return s.disk.readLink(name)
+	found, err := s.find(name)
+	if err != nil {
+		return "", err
 	}
-	target, err := s.readFile(name)
-	return string(target), err
+	if found.diskPlace != "" {
+		return s.disk.readLink(found.diskPlace)
+	}
+	return found.repo.run("", "cat-file", "blob", found.id)
 }
 
 func (s *commitStore) readFile(name string) ([]byte, error) {
@@ -187,8 +172,9 @@ func (s *commitStore) readFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found.id == "" {
-		return s.disk.readFile(name)
+	if found.diskPlace != "" {
+		return s.disk.readFile(found.diskPlace)
 	}
-	return found.repo.blob(found.id)
+	// git takes attributes from the work tree, where they go by the file's present path.
+	return found.repo.checkedOut(found.id, append(s.workTreePlaces(name), name)[0])
 }

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,7 +30,7 @@ func commit(t *testing.T, dir string, files map[string]string) string {
 	return dir
 }
 
-func since(t *testing.T, root, revision string) *Tree {
+func since(t *testing.T, root, revision string) *Commit {
 	t.Helper()
 	before, err := onDisk(t, root, Access{}).Since(t.Context(), revision)
 	check(t, err)
@@ -51,12 +52,12 @@ func TestSince(t *testing.T) {
 	check(t, err)
 
 	before := since(t, filepath.Join(dir, "env"), "HEAD")
-	same(t, ask(before, wire.NeedModule, ".", ""), "main.tf=old shared.tf=old a é :[x].tf=odd")
-	same(t, ask(before, wire.NeedFile, "terraform.tfvars", ""), "terraform.tfvars=private")
-	same(t, ask(before, wire.NeedModule, "../modules/gone", ""), "../modules/gone/main.tf=gone")
-	same(t, ask(before, wire.NeedModule, ".terraform/modules/m", ""), ".terraform/modules/m/main.tf=downloaded")
-	same(t, ask(before, wire.NeedListing, "..", "modules/**"), "modules/gone/main.tf")
-	same(t, strings.Contains(ask(before, wire.NeedFile, "escape", ""), "outside the repository"), true)
+	same(t, ask(before.Tree, wire.NeedModule, ".", ""), "main.tf=old shared.tf=old a é :[x].tf=odd")
+	same(t, ask(before.Tree, wire.NeedFile, "terraform.tfvars", ""), "terraform.tfvars=private")
+	same(t, ask(before.Tree, wire.NeedModule, "../modules/gone", ""), "../modules/gone/main.tf=gone")
+	same(t, ask(before.Tree, wire.NeedModule, ".terraform/modules/m", ""), ".terraform/modules/m/main.tf=downloaded")
+	same(t, ask(before.Tree, wire.NeedListing, "..", "modules/**"), "modules/gone/main.tf")
+	same(t, strings.Contains(ask(before.Tree, wire.NeedFile, "escape", ""), "outside the repository"), true)
 	check(t, before.Close())
 
 	after, err := os.ReadFile(filepath.Join(dir, ".git", "index"))
@@ -67,8 +68,23 @@ func TestSince(t *testing.T) {
 func TestSinceANewRootModule(t *testing.T) {
 	dir := write(t, commit(t, t.TempDir(), map[string]string{"README": ""}), map[string]string{"env/main.tf": ""})
 	var req wire.Request
-	check(t, Sources{Before: since(t, filepath.Join(dir, "env"), "HEAD")}.Load(&req))
+	check(t, Sources{Before: since(t, filepath.Join(dir, "env"), "HEAD").Tree}.Load(&req))
 	same(t, req.Before, map[string]wire.Content{})
+}
+
+func TestARenamedRootSharesAModuleFolderAtTheTopOfTheVolume(t *testing.T) {
+	dir := commit(t, t.TempDir(), map[string]string{"a/main.tf": "text"})
+	check(t, os.RemoveAll(filepath.Join(dir, "a")))
+	root := filepath.Join(write(t, dir, map[string]string{"b/c/d/main.tf": "text"}), "b/c/d")
+	folder := relative(onDisk(t, root, Access{}).dir, "modules")
+	current := onDisk(t, root, Access{Modules: []string{folder}})
+	before, err := current.Since(t.Context(), "HEAD")
+	check(t, err)
+	owner, name := before.owner(before.Name(folder + "/main.tf"))
+	same(t, fs.ValidPath(before.Name(folder)), true)
+	same(t, owner == current && name == "modules/main.tf", true)
+	same(t, ask(before.Tree, wire.NeedModule, ".", ""), "main.tf=text")
+	check(t, before.Close())
 }
 
 func TestSinceReadsASubmoduleAtItsRecordedCommit(t *testing.T) {
@@ -76,7 +92,7 @@ func TestSinceReadsASubmoduleAtItsRecordedCommit(t *testing.T) {
 	commit(t, filepath.Join(dir, "sub"), map[string]string{"m/main.tf": "old"})
 	commit(t, dir, map[string]string{"main.tf": ""})
 	commit(t, filepath.Join(dir, "sub"), map[string]string{"m/main.tf": "new"})
-	same(t, ask(since(t, dir, "HEAD"), wire.NeedModule, "sub/m", ""), "sub/m/main.tf=old")
+	same(t, ask(since(t, dir, "HEAD").Tree, wire.NeedModule, "sub/m", ""), "sub/m/main.tf=old")
 }
 
 func TestSinceAnUnknownRevision(t *testing.T) {

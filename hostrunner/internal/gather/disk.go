@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,8 @@ type Access struct {
 	Folders []string
 	// Modules are the folders given to --module, as slash-separated paths from the root module.
 	Modules []string
+	// DataDir is TF_DATA_DIR, as a slash-separated path from the root module. The default is .terraform.
+	DataDir string
 }
 
 // FromDisk returns the tree of the root module in dir. Its configuration may read the enclosing repository,
@@ -29,7 +32,7 @@ func FromDisk(dir string, access Access) (*Tree, error) {
 	}
 	volume := filepath.VolumeName(absolute) + string(filepath.Separator)
 	files := diskStore{fsStore{os.DirFS(volume)}, volume}
-	t := &Tree{files: files, modules: access.Modules}
+	t := &Tree{files: files, modules: access.Modules, dataDir: cmp.Or(access.DataDir, defaultDataDir)}
 	if t.dir, err = files.place(absolute); err != nil {
 		return nil, err
 	}
@@ -47,8 +50,11 @@ func FromDisk(dir string, access Access) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if access.DataDir != "" {
+		named = append(named, path.Join(t.dir, t.modulesDir()), path.Join(t.dir, t.workspaceFile()))
+	}
 	for _, folder := range named {
-		if place, _, err := resolve(files, folder); err == nil {
+		if place, _, err := resolve(files, folder); err == nil || errors.Is(err, fs.ErrNotExist) {
 			t.allowed = append(t.allowed, place)
 		}
 	}
@@ -149,7 +155,7 @@ func (t *Tree) Editable(file string) (string, error) {
 		module, _, err := resolve(disk, path.Join(t.dir, folder))
 		return err == nil && within(module, place) && !within(module, t.dir)
 	}
-	if slices.Contains(strings.Split(file+"/"+relative(t.dir, place), "/"), ".terraform") || slices.ContainsFunc(t.modules, holdsFile) {
+	if slices.Contains(strings.Split(file+"/"+relative(t.dir, place), "/"), ".terraform") || holdsFile(t.modulesDir()) || slices.ContainsFunc(t.modules, holdsFile) {
 		return "", fmt.Errorf("%s belongs to a downloaded module", file)
 	}
 	return disk.path(place), nil

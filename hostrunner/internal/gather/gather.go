@@ -16,11 +16,6 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-const (
-	moduleCache    = ".terraform/modules"
-	moduleManifest = moduleCache + "/modules.json"
-)
-
 // Sources are the trees that supply a request's two configurations. Either may be nil.
 type Sources struct {
 	Current *Tree
@@ -44,6 +39,9 @@ func (s Sources) Load(req *wire.Request) (err error) {
 	return nil
 }
 
+// InputError is returned by Settle when a file cannot be had and the plan must not go on without it.
+type InputError struct{ error }
+
 // Settle plans the request by calling do, adds the files that the engine asks for, and repeats until it asks for no more.
 // The engine keeps the last result, so that a call with no request can then render or explain it.
 // Settle returns the last reply, without its body.
@@ -66,7 +64,11 @@ func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error
 				continue
 			}
 			settled[need], progress = true, true
-			if answer, found := tree.supply(need, files); !found {
+			answer, found, err := tree.supply(need, files)
+			if err != nil {
+				return reply, &InputError{fmt.Errorf("in the previous configuration: %w", err)}
+			}
+			if !found {
 				req.Answers = append(req.Answers, answer)
 			}
 		}
@@ -78,9 +80,9 @@ func (s Sources) Settle(req *wire.Request, do func(wire.Call) (wire.Reply, error
 }
 
 // supply adds to files what a need asks for. When it adds nothing, the answer holds a listing or the reason.
-func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wire.Answer, found bool) {
+// The only error is a gitError.
+func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wire.Answer, found bool, err error) {
 	answer.Need = need
-	var err error
 	switch need.Kind {
 	case wire.NeedFile:
 		var content []byte
@@ -97,27 +99,29 @@ func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wir
 	default:
 		err = fmt.Errorf("this host cannot supply a need of kind %q", need.Kind)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case isGitError(err):
+		return answer, false, err
+	case errors.Is(err, fs.ErrNotExist):
 		answer.Missing = true
-	} else if err != nil {
+	case err != nil:
 		answer.Refused = err.Error()
 	}
-	return answer, found
+	return answer, found, nil
 }
 
 // rootFiles reads the root module's configuration, its automatic variable files and the manifest of installed modules.
 func (t *Tree) rootFiles() (map[string]wire.Content, error) {
-	files, err := t.readFolder(t.root, func(name string) bool { return isConfiguration(name) || isAutomaticVariables(name) })
-	if errors.Is(err, fs.ErrNotExist) && t.current != nil {
-		return map[string]wire.Content{}, nil // The root module is new since that commit.
+	if t.isNew {
+		return map[string]wire.Content{}, nil
 	}
+	files, err := t.readFolder(t.root, func(name string) bool { return isConfiguration(name) || isAutomaticVariables(name) })
 	if err != nil {
 		return nil, err
 	}
-	name := path.Join(t.root, moduleManifest)
-	manifest, err := t.readFile(name)
+	manifest, err := t.readManifest()
 	if err == nil {
-		files[name] = manifest
+		files[t.Name(moduleManifest)] = manifest
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -54,7 +54,10 @@ func onDisk(t *testing.T, dir string, access Access) *Tree {
 // ask returns, as text, how a tree answers a need for a path from its root module.
 func ask(tree *Tree, kind wire.NeedKind, file, pattern string) string {
 	files := map[string]wire.Content{}
-	answer, _ := tree.supply(wire.Need{Path: tree.Name(file), Kind: kind, Pattern: pattern}, files)
+	answer, _, err := tree.supply(wire.Need{Path: tree.Name(file), Kind: kind, Pattern: pattern}, files)
+	if err != nil {
+		return "stopped: " + err.Error()
+	}
 	if answer.Missing {
 		return "missing"
 	}

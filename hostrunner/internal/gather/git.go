@@ -9,24 +9,26 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 )
 
-// repository reads a git repository through plumbing commands that write nothing.
+// repository reads a git repository through commands that leave its work tree and index alone.
 type repository struct {
+	// top is the place of the work tree.
+	top string
 	// command prepares a git command that ends when the context given to openRepository does.
 	command func(args ...string) *exec.Cmd
-	// reader is one "cat-file --batch", started for the first blob.
-	reader  *exec.Cmd
-	queries io.WriteCloser
-	answers *bufio.Reader
+	// hasher is one "hash-object --stdin-paths", started by the first call of cleanedID.
+	hasher      *exec.Cmd
+	paths       io.WriteCloser
+	ids         *bufio.Reader
+	hasherFault bytes.Buffer
 }
 
-func openRepository(ctx context.Context, dir string) *repository {
-	return &repository{command: func(args ...string) *exec.Cmd {
+func openRepository(ctx context.Context, disk diskStore, top string) *repository {
+	return &repository{top: top, command: func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-		cmd.Dir, cmd.Env = dir, append(withoutRepositorySettings(os.Environ()), "GIT_OPTIONAL_LOCKS=0")
+		cmd.Dir, cmd.Env = disk.path(top), append(withoutRepositorySettings(os.Environ()), "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1")
 		return cmd
 	}}
 }
@@ -43,105 +45,148 @@ func withoutRepositorySettings(environment []string) []string {
 	return kept
 }
 
-// errNoMatch stands for exit status 1, which git uses when a query has no answer.
-var errNoMatch = errors.New("git found nothing")
+// gitError says that git could not supply part of a commit. It stops the run: if the file were only
+// left unknown, everything that depends on it would seem to change.
+type gitError string
 
-func (r *repository) run(input string, args ...string) (string, error) {
-	var complaint bytes.Buffer
-	cmd := r.command(args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return "", errNoMatch
-	} else if ok {
-		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimSpace(complaint.String()))
-	} else if err != nil {
-		return "", fmt.Errorf("git cannot be run: %w", err)
-	}
-	return string(out), nil
+func (e gitError) Error() string { return string(e) }
+
+func gitErrorf(format string, args ...any) error { return gitError(fmt.Sprintf(format, args...)) }
+
+func isGitError(err error) bool {
+	_, is := errors.AsType[gitError](err)
+	return is
 }
 
-// commit returns the id of the commit that a revision names.
-func (r *repository) commit(revision string) (string, error) {
-	id, err := r.run("", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if errors.Is(err, errNoMatch) {
-		return "", fmt.Errorf("the repository has no commit %q; in a shallow clone, fetch it first", revision)
+// errNoMatch stands for exit status 1, which git uses when a query has no answer.
+const errNoMatch = gitError("git found nothing")
+
+// run returns what a git command prints. It returns errTooLarge if that is more than maxFileBytes.
+func (r *repository) run(input string, args ...string) (string, error) {
+	var out cappedBuffer
+	var complaint bytes.Buffer
+	cmd := r.command(args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
+	err := cmd.Run()
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	switch {
+	case out.full:
+		return "", errTooLarge
+	case ran && exit.ExitCode() == 1:
+		return "", errNoMatch
+	case ran:
+		return "", gitErrorf("git %s: %s", args[0], strings.TrimSpace(complaint.String()))
+	case err != nil:
+		return "", gitErrorf("git cannot be run: %v", err)
 	}
-	return strings.TrimSpace(id), err
+	return out.text.String(), nil
+}
+
+// cappedBuffer fails a write that would take it past maxFileBytes.
+type cappedBuffer struct {
+	text strings.Builder
+	full bool
+}
+
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	if b.full = b.text.Len()+len(p) > maxFileBytes; b.full {
+		return 0, errTooLarge
+	}
+	return b.text.Write(p)
+}
+
+// line runs a git command that prints one line.
+func (r *repository) line(args ...string) (string, error) {
+	out, err := r.run("", args...)
+	return strings.TrimSpace(out), err
+}
+
+// records runs a git command whose output is divided by NUL bytes.
+func (r *repository) records(input string, args ...string) ([]string, error) {
+	out, err := r.run(input, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// commit returns the id of the commit that a revision names, or errNoMatch.
+func (r *repository) commit(revision string) (string, error) {
+	return r.line("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 }
 
 // object is an entry of a git tree.
-type object struct {
-	mode, id string
-	size     int64
-}
+type object struct{ mode, id string }
 
+// tree lists a tree or a commit. It does not ask for sizes, for which a blobless clone would fetch every file.
 func (r *repository) tree(id string) (map[string]object, error) {
-	listing, err := r.run("", "ls-tree", "-z", "--long", "--full-tree", id)
+	records, err := r.records("", "ls-tree", "-z", "--full-tree", id)
 	objects := map[string]object{}
-	for line := range strings.SplitSeq(listing, "\x00") {
-		head, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(head); len(fields) == 4 {
-			size, _ := strconv.ParseInt(fields[3], 10, 64) // A tree's size is "-".
-			objects[name] = object{mode: fields[0], id: fields[2], size: size}
+	for _, record := range records {
+		head, name, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(head); len(fields) == 3 {
+			objects[name] = object{mode: fields[0], id: fields[2]}
 		}
 	}
 	return objects, err
 }
 
-func (r *repository) blob(id string) ([]byte, error) {
-	if err := r.startReader(); err != nil {
-		return nil, fmt.Errorf("git cannot be run: %w", err)
-	}
-	if _, err := io.WriteString(r.queries, id+"\n"); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	header, err := r.answers.ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	var size int
-	if _, err := fmt.Sscanf(header, id+" blob %d", &size); err != nil {
-		return nil, fmt.Errorf("git cat-file: %s", strings.TrimSpace(header))
-	}
-	content := make([]byte, size+len("\n"))
-	_, err = io.ReadFull(r.answers, content)
-	return content[:size], err
+// checkedOut returns a blob as a checkout would write it to place, with line ends converted and smudge filters run.
+func (r *repository) checkedOut(id, place string) ([]byte, error) {
+	content, err := r.run("", "cat-file", "--filters", "--path="+relative(r.top, place), id)
+	return []byte(content), err
 }
 
-func (r *repository) startReader() error {
-	if r.reader != nil {
+var pathQuoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+// cleanedID returns the id that "git add" would give the file at place, with line ends converted and clean filters run.
+func (r *repository) cleanedID(place string) (string, error) {
+	if err := r.startHasher(); err != nil {
+		return "", gitErrorf("git cannot be run: %v", err)
+	}
+	_, writeErr := io.WriteString(r.paths, `"`+pathQuoter.Replace(relative(r.top, place))+"\"\n")
+	id, err := r.ids.ReadString('\n')
+	if err != nil || writeErr != nil {
+		_ = r.close() // What git printed says more than its exit status.
+		return "", gitErrorf("git hash-object: %s", strings.TrimSpace(r.hasherFault.String()))
+	}
+	return strings.TrimSpace(id), nil
+}
+
+func (r *repository) startHasher() error {
+	if r.hasher != nil {
 		return nil
 	}
-	cmd := r.command("cat-file", "--batch")
-	queries, err := cmd.StdinPipe()
+	cmd := r.command("hash-object", "--stdin-paths")
+	r.hasherFault.Reset()
+	cmd.Stderr = &r.hasherFault
+	paths, err := cmd.StdinPipe()
 	if err != nil {
 		return err
 	}
-	answers, err := cmd.StdoutPipe()
+	ids, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
 	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	r.reader, r.queries, r.answers = cmd, queries, bufio.NewReader(answers)
+	r.hasher, r.paths, r.ids = cmd, paths, bufio.NewReader(ids)
 	return nil
 }
 
 // ignored returns those of the work tree's paths that git ignores and does not track.
 func (r *repository) ignored(paths []string) ([]string, error) {
 	// "./" keeps a name that starts with a colon from being read as a pathspec's magic.
-	listing, err := r.run("./"+strings.Join(paths, "\x00./"), "check-ignore", "-z", "--stdin")
+	ignored, err := r.records("./"+strings.Join(paths, "\x00./"), "check-ignore", "-z", "--stdin")
 	if errors.Is(err, errNoMatch) {
 		return nil, nil
 	}
-	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 }), err
+	return ignored, err
 }
 
 func (r *repository) close() error {
-	if r.reader == nil {
+	hasher := r.hasher
+	if hasher == nil {
 		return nil
 	}
-	return errors.Join(r.queries.Close(), r.reader.Wait())
+	r.hasher = nil
+	return errors.Join(r.paths.Close(), hasher.Wait())
 }

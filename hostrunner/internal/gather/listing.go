@@ -75,6 +75,8 @@ func (w *walk) folder(sub string, places []string, levels int) error {
 		}
 		if item.kind.IsRegular() && matches {
 			w.matches = append(w.matches, file)
+			w.tree.markUsed(path.Join(here, path.Base(file)))
+			w.tree.markUsed(w.tree.place(path.Join(w.start, file)))
 		} else if item.kind.IsDir() && levels > 0 && !slices.Contains(places, place) {
 			if err := w.folder(file, append(places, place), levels-1); err != nil {
 				return err

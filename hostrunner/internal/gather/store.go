@@ -22,6 +22,8 @@ type entry struct {
 	name string
 	kind fs.FileMode
 	size int64
+	// uncommitted marks a folder that a commit lacks. It shows only the files in it that git ignores.
+	uncommitted bool
 }
 
 var (

@@ -34,16 +34,22 @@ type Tree struct {
 	allowsLocalModules bool
 	// modules are the folders, relative to the root module, that the user gave for remote modules.
 	modules []string
-	// current is set in a previous configuration. It supplies the folders named in fromCurrent.
+	// dataDir is the folder that init writes to, relative to the root module.
+	dataDir string
+	// isNew marks a previous configuration in which the root module did not exist yet.
+	isNew bool
+	// current is set in a previous configuration. It supplies the folders in fromCurrent, which are relative to the root module.
 	current     *Tree
 	fromCurrent []string
+	// used holds the place of every file that was looked for or listed, and of the folders above it.
+	used map[string]bool
 	// bytesRead counts towards maxTotalBytes.
 	bytesRead int64
 }
 
 // FromFS returns the tree of the root module in the folder root. Its configuration may read all of fsys.
 func FromFS(fsys fs.FS, root string) (*Tree, error) {
-	t := &Tree{files: fsStore{fsys}, root: path.Clean(root), dir: path.Clean(root), allowed: []string{"."}}
+	t := &Tree{files: fsStore{fsys}, root: path.Clean(root), dir: path.Clean(root), allowed: []string{"."}, dataDir: defaultDataDir}
 	_, err := t.openFolder(t.root)
 	return t, err
 }
@@ -53,29 +59,40 @@ func (t *Tree) Read(file string) ([]byte, error) { return t.readFile(t.Name(file
 
 // Has reports whether something that may be read exists at a path from the root module.
 func (t *Tree) Has(file string) bool {
-	_, _, err := t.open(t.Name(file))
-	return err == nil
+	_, found, err := t.open(t.Name(file))
+	return err == nil && !found.uncommitted
 }
 
 // Name returns the path in the request of a file, given its path from the root module.
 func (t *Tree) Name(file string) string { return path.Join(t.root, file) }
 
-// Precede makes t the previous configuration of current. A copy or a commit seldom has downloaded
-// modules, so t reads from current each folder of downloaded modules that it lacks.
+// Precede makes t, a copy in another folder, the previous configuration of current.
 func (t *Tree) Precede(current *Tree) {
 	// Both sides use the same names, so that a value such as abspath(path.module) does not depend on where a copy is.
 	t.current, t.root = current, current.root
-	for _, folder := range append([]string{moduleCache}, current.modules...) {
-		if !t.Has(folder) {
-			t.fromCurrent = append(t.fromCurrent, t.Name(folder))
+	t.shareDownloadedModules()
+}
+
+// shareDownloadedModules makes a previous configuration read from the current one each folder
+// of downloaded modules that it lacks. A copy or a commit seldom has them.
+func (t *Tree) shareDownloadedModules() {
+	for _, folder := range append([]string{t.modulesDir()}, t.current.modules...) {
+		// Before a rename the root module may have been less deep. Lengthen its name until "../../x" is a valid name too.
+		for fs.ValidPath(t.current.Name(folder)) && !fs.ValidPath(t.Name(folder)) {
+			t.root = path.Join("previous", t.root)
+		}
+		if _, found, err := t.open(t.Name(folder)); found.uncommitted || err != nil && !isGitError(err) {
+			t.fromCurrent = append(t.fromCurrent, folder)
 		}
 	}
 }
 
 // owner returns the tree that holds a name, and the name that it has there.
 func (t *Tree) owner(name string) (*Tree, string) {
-	if slices.ContainsFunc(t.fromCurrent, func(folder string) bool { return within(folder, name) }) {
-		return t.current, t.current.Name(relative(t.root, name))
+	for _, folder := range t.fromCurrent {
+		if within(t.Name(folder), name) {
+			return t.current, t.current.Name(path.Join(folder, relative(t.Name(folder), name)))
+		}
 	}
 	return t, name
 }
@@ -147,14 +164,30 @@ func (t *Tree) openFolder(name string) (string, error) {
 	return place, err
 }
 
-var errFolder = errors.New("it is a folder")
+var (
+	errFolder   = errors.New("it is a folder")
+	errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB for one file", maxFileBytes>>20)
+)
+
+// markUsed records that the plan depends on the file at place.
+// The folders above it count too, since one may be a submodule or a symbolic link.
+func (t *Tree) markUsed(place string) {
+	if t.used == nil {
+		t.used = map[string]bool{}
+	}
+	for ; !t.used[place]; place = path.Dir(place) {
+		t.used[place] = true
+	}
+}
 
 func (t *Tree) readFile(name string) ([]byte, error) {
 	t, name = t.owner(name)
+	t.markUsed(t.place(name))
 	place, found, err := t.open(name)
 	if err != nil {
 		return nil, err
 	}
+	t.markUsed(place)
 	var content []byte
 	switch {
 	case found.kind.IsDir():
@@ -162,12 +195,12 @@ func (t *Tree) readFile(name string) ([]byte, error) {
 	case !found.kind.IsRegular():
 		err = errors.New("it is a pipe, socket or device")
 	case found.size > maxFileBytes:
-		err = fmt.Errorf("it is larger than the limit of %d MiB for one file", maxFileBytes>>20)
+		err = errTooLarge
 	case t.bytesRead+found.size > maxTotalBytes:
 		err = fmt.Errorf("the files that the configuration reads exceed the limit of %d MiB in all", maxTotalBytes>>20)
 	default:
-		t.bytesRead += found.size
 		content, err = t.files.readFile(place)
+		t.bytesRead += int64(len(content))
 	}
 	if err != nil {
 		return nil, t.fail(name, err)
@@ -211,7 +244,11 @@ func (t *Tree) readModule(name string) (map[string]wire.Content, error) {
 			return nil, t.fail(name, err)
 		}
 	}
-	return t.readFolder(name, isConfiguration)
+	files, err := t.readFolder(name, isConfiguration)
+	if owner, ownName := t.owner(name); err == nil && len(files) == 0 && !owner.Has(relative(owner.root, ownName)) {
+		return nil, fs.ErrNotExist // The folder is on disk, but not in the commit.
+	}
+	return files, err
 }
 
 // allowLocalModule adds a local module's folder to allowed, if it holds configuration files and its path has no
