@@ -1,7 +1,7 @@
 package wire
 
 // FormatVersion is the version of Result's JSON form.
-const FormatVersion = "1.0"
+const FormatVersion = "1.1"
 
 // Outcome is what the real tool's plan would do.
 type Outcome string
@@ -24,6 +24,8 @@ type Result struct {
 	Order         Order  `json:"order"`
 	// Changes are sorted by address, and include no-ops.
 	Changes []Change `json:"changes"`
+	// Unseen is sorted by address. When it is empty, the result covers the whole change.
+	Unseen []Unseen `json:"unseen"`
 	// Graph is the order of the apply.
 	Graph
 	// Refresh is the order in which plan reads the objects that exist.

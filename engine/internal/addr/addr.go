@@ -5,6 +5,7 @@ package addr
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -117,6 +118,11 @@ func (m ModuleInstance) Contains(other ModuleInstance) bool {
 
 // Qualify prefixes a name from inside the module instance with its address.
 func (m ModuleInstance) Qualify(name string) string { return join(string(m), name) }
+
+// HasWildcard reports whether any of the instance's keys is [*].
+func (m ModuleInstance) HasWildcard() bool {
+	return strings.Contains(string(m), "[*]") && slices.ContainsFunc(m.Calls(), func(call Call) bool { return call.Key.Kind == AnyKey })
+}
 
 // Mode tells managed resources, data sources and ephemeral resources apart.
 type Mode uint8

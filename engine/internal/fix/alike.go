@@ -6,6 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // The bounds on following a value to where it comes from.
@@ -44,6 +45,8 @@ func (l *AllowedDeviations) alike(asked, got *value.Value) bool {
 		return true
 	case l.altered(asked.Origins(maxOrigins), maxOriginDepth) || l.altered(got.Origins(maxOrigins), maxOriginDepth):
 		return true
+	case l.MovesUnseen != nil && readsUnseenModule(asked) && readsUnseenModule(got):
+		return true
 	case asked.IsWhollyKnown() && got.IsWhollyKnown():
 		return false
 	default:
@@ -65,4 +68,8 @@ func originNames(v *value.Value) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func readsUnseenModule(v *value.Value) bool {
+	return slices.ContainsFunc(v.Sources(maxOrigins), func(s value.Source) bool { return s.Kind == wire.InputModule })
 }

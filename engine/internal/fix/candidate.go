@@ -26,6 +26,9 @@ type AllowedDeviations struct {
 	Rekeys func(addr.Instance) bool
 	// Forgets is a resource that leaves the state without being destroyed.
 	Forgets addr.Resource
+	// MovesUnseen, if set, reports whether an object is in a module, not at hand, that the fix moves. It is then kept,
+	// although no change shows that, and whatever reads the module's outputs keeps its value.
+	MovesUnseen func(addr.Instance) bool
 	// alters holds the arguments that get another value on purpose. Whatever reads their resource may change too.
 	alters map[addr.Resource][]string
 }

@@ -172,7 +172,7 @@ func (l *progress) reaches(last *change.Plan, edited bool) bool {
 	}
 	for at, asked := range l.changes {
 		switch {
-		case l.unexpanded[asked.Node.Addr]:
+		case l.unexpanded[asked.Node.Addr], l.MovesUnseen != nil && l.MovesUnseen(at):
 		case ExistsAfter(asked) && !left[at], asked.Action == wire.Delete && !l.destroyed[at] && !l.vacated[asked.Prior.Previous]:
 			return false
 		}

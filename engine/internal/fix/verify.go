@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -18,10 +19,16 @@ type baseline struct {
 	errors   map[string]int
 	needs    map[wire.Need]bool
 	goal     *goal
+	// destroysUnseen holds the instances of modules that are not at hand which the apply destroys.
+	destroysUnseen map[addr.ModuleInstance]bool
 }
 
 func (s *Session) newBaseline(a *analysis.Analysis, findings []*hazard.Finding) *baseline {
 	b := &baseline{findings: map[string]wire.Severity{}, errors: countErrors(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
+	b.destroysUnseen = map[addr.ModuleInstance]bool{}
+	for _, instance := range a.Plan.OpaqueInstances {
+		b.destroysUnseen[instance.Addr] = instance.Action == wire.Delete
+	}
 	for _, f := range findings {
 		b.findings[f.ID] = f.Severity
 		for _, m := range f.Matches {
@@ -123,6 +130,10 @@ func (t *Task) judge(a *analysis.Analysis, o *offer) bool {
 		if n > t.base.errors[id] {
 			return false
 		}
+	}
+	// A stage may destroy what cannot be seen only if the user's own apply does.
+	if slices.ContainsFunc(a.Plan.OpaqueInstances, func(m *change.OpaqueInstance) bool { return m.Action == wire.Delete && !t.base.destroysUnseen[m.Addr] }) {
+		return false
 	}
 	// What rests on a file that is not at hand was not verified.
 	if slices.ContainsFunc(a.Stage.Files.Needs(), func(need wire.Need) bool { return !t.base.needs[need] }) {

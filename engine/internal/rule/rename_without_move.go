@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/fix"
+	"github.com/plangraph/plangraph/engine/internal/fix/edit"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/links"
@@ -22,16 +24,18 @@ var renameWithoutMove = &Rule{
 	Doc: Doc{
 		Brief:   "One object is deleted and created under two addresses",
 		Problem: "One real object is deleted at its old address and created at a new one. The create fails because the object exists, or the delete removes the new one.",
-		Signal:  "A delete and a create have the same type, or versions of it, and the same identity. For a type with no name, all their arguments are equal. Two parents that are such a pair count as one.",
+		Signal:  "A delete and a create have the same type, or versions of it, and the same identity. For a type with no name, all their arguments are equal. Two parents that are such a pair count as one. A module whose source is not at hand is judged by its call: it gains or loses `count` or `for_each`, or has the same source and arguments under another address.",
 		NotWhen: "A `moved` block covers them, or the name, parent, region or account differs.",
-		Severity: "`error` when the facts say that the two are one object and the delete does not come first. " +
+		Severity: "`error` when the facts say that the two are one object and the delete does not come first, or when it is plainly the same module. " +
 			"Otherwise `warning`: the object is still destroyed and made again.",
 		Remedy:  "Add a `moved` block. Across types, use a `removed` block that does not destroy, and an `import` block.",
 		Example: renameWithoutMoveExample,
 	},
 	Requires: hazard.WholeOrder,
-	Find:     findRenameWithoutMove,
-	GroupBy:  hazard.BySubjectAndTarget,
+	Find: func(s *hazard.Search) []*hazard.Match {
+		return append(findRenameWithoutMove(s), findRenamedModules(s)...)
+	},
+	GroupBy:  groupRenames,
 	Describe: describeRenameWithoutMove,
 	Order:    eachPairing(freeNameFirst),
 	Remedy: fix.Remedy{
@@ -193,6 +197,9 @@ func hasOwnValue(args *value.Value) bool {
 }
 
 func describeRenameWithoutMove(s *hazard.Search, m *hazard.Match) hazard.Description {
+	if moduleRenameOf(m) != nil {
+		return describeRenamedModule(m)
+	}
 	now, old := m.Subject.Name(), m.Target.Name()
 	d := hazard.Description{
 		Summary: old + " and " + now + either(m.Certain, " are", " seem to be") + " one object, which is deleted and created again",
@@ -217,17 +224,24 @@ func describeRenameWithoutMove(s *hazard.Search, m *hazard.Match) hazard.Descrip
 }
 
 func adviseMoving(t *fix.Task) fix.Advice {
-	from, to := t.First().Target.Addr, t.First().Subject.Addr
+	var from, to addr.Target
+	if m := t.First(); moduleRenameOf(m) != nil {
+		from.Module, to.Module = moduleRenameOf(m).from, moduleRenameOf(m).to
+	} else {
+		from, to = fix.InstanceTarget(m.Target.Addr), fix.InstanceTarget(m.Subject.Addr)
+	}
 	switch {
-	case from.Type != to.Type:
+	case from.Block.Type != to.Block.Type:
 		return fix.Advice{
 			Title: fmt.Sprintf("Forget %s, and import the object as %s", from, to),
 			How:   "Use a removed block with destroy = false, and an import block with the object's id. Some providers accept a moved block between the two types.",
 		}
 	case !t.Plan.Dialect.HasMoved:
 		return fix.Advice{Title: "Move the object in state before the apply", How: "Run: " + t.Command("state", "mv", from.String(), to.String()) + "."}
+	case from.IsModule():
+		return fix.Advice{Title: movedBlockTitle(edit.Move{From: from, To: to}), How: "Do so only if that is the instance that should keep the objects."}
 	default:
-		return fix.Advice{Title: fmt.Sprintf("Add a moved block from %s to %s", from, to)}
+		return fix.Advice{Title: movedBlockTitle(edit.Move{From: from, To: to})}
 	}
 }
 

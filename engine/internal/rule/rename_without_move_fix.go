@@ -19,6 +19,9 @@ import (
 // addMoved adds moved blocks: for a whole module or resource if it can, or else for each instance.
 // A parent and what belongs to it move together, because either alone would still be replaced or deleted.
 func addMoved(t *fix.Task) []*fix.Candidate {
+	if moduleRenameOf(t.First()) != nil {
+		return moveModules(t)
+	}
 	family := renamedFamily(t)
 	options := make([][][]edit.Move, len(family))
 	optionCount := 0
@@ -53,10 +56,14 @@ func addMoved(t *fix.Task) []*fix.Candidate {
 	return variants
 }
 
+func movedBlockTitle(m edit.Move) string {
+	return fmt.Sprintf("Add a moved block from %s to %s", m.From, m.To)
+}
+
 func moveTitle(family []*fix.Task, moves []edit.Move) string {
 	switch {
 	case len(moves) == 1:
-		return fmt.Sprintf("Add a moved block from %s to %s", moves[0].From, moves[0].To)
+		return movedBlockTitle(moves[0])
 	case len(family) == 1:
 		return "Add moved blocks for the instances of " + family[0].First().Subject.Node.Name
 	}
@@ -79,7 +86,7 @@ func renamedFamily(t *fix.Task) []*fix.Task {
 	for grew := true; grew && len(members) < fix.MaxJoint && t.Spend(int64(len(t.Tasks))); {
 		grew = false
 		for _, other := range t.Tasks {
-			if other.Rule != t.Rule || members[other] {
+			if other.Rule != t.Rule || members[other] || moduleRenameOf(other.First()) != nil {
 				continue
 			}
 			if own, parent := ends(other); blocks[own] || blocks[parent] {
@@ -149,6 +156,9 @@ func moduleOf(t *fix.Task, moves []edit.Move) *refgraph.Module {
 // forgetAndImport hands an object over to a resource of another type, with a removed block and an import block.
 func forgetAndImport(t *fix.Task) []*fix.Candidate {
 	m := t.First()
+	if moduleRenameOf(m) != nil {
+		return nil
+	}
 	old := m.Target.Node
 	if !t.Plan.Dialect.HasRemoved || m.Subject.Addr.Type == m.Target.Addr.Type || old.Kind != refgraph.Orphan || len(t.Targets()) < len(t.ByNode[old]) {
 		return nil

@@ -32,6 +32,9 @@ func pairings(f *hazard.Finding) []pairing {
 	first := f.Matches[0]
 	merged, seen := pairing{match: first, source: sourceOf(f, first)}, map[*change.Change]bool{}
 	for _, m := range f.Matches {
+		if m.Subject == nil {
+			return nil // The finding is about blocks that have no steps.
+		}
 		single = append(single, pairing{m, sourceOf(f, m), []*change.Change{m.Subject}, []*change.Change{m.Target}})
 		if !seen[m.Subject] {
 			seen[m.Subject], merged.subjects = true, append(merged.subjects, m.Subject)

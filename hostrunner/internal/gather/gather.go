@@ -110,12 +110,17 @@ func (t *Tree) supply(need wire.Need, files map[string]wire.Content) (answer wir
 	return answer, found, nil
 }
 
-// rootFiles reads the root module's configuration, its automatic variable files and the manifest of installed modules.
+// lockFile says which release of each provider is in use.
+const lockFile = ".terraform.lock.hcl"
+
+// rootFiles reads the root module's configuration, its automatic variable files, its lock file and the manifest of installed modules.
 func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 	if t.isNew {
 		return map[string]wire.Content{}, nil
 	}
-	files, err := t.readFolder(t.root, func(name string) bool { return isConfiguration(name) || isAutomaticVariables(name) })
+	files, err := t.readFolder(t.root, func(name string) bool {
+		return isConfiguration(name) || isAutomaticVariables(name) || name == lockFile
+	})
 	if err != nil {
 		return nil, err
 	}

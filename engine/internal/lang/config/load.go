@@ -87,7 +87,7 @@ func (l *loader) countUp(count *int64, n int, bound limit.Limit, rng hcl.Range) 
 
 // module loads a folder from the names of its configuration files.
 func (l *loader) module(dir string, names []string) *Module {
-	m := &Module{Dir: dir, ProviderSources: map[string]string{}, ProviderVersions: map[string]string{}}
+	m := &Module{Dir: dir, ProviderSources: map[string]string{}, ProviderVersions: map[string]string{}, ProviderRanges: map[string]hcl.Range{}}
 	l.modules[dir] = m
 	d := &decoder{engine: l.Engine, budget: l.Budget, module: m, declared: map[string]hcl.Range{}}
 	var primary, overrides hclsyntax.Blocks

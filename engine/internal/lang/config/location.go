@@ -1,9 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 )
 
 // location is a remote module source in normal form, so that different spellings of one source compare equal.
@@ -70,4 +73,29 @@ func (l location) within(outer location) (string, bool) {
 		return l.subdir, true
 	}
 	return strings.CutPrefix(l.subdir+"/", outer.subdir+"/")
+}
+
+// IsLocal reports whether the call's source is a folder, and not a package to download.
+func (c *Call) IsLocal() bool { return isLocal(c.Source) }
+
+// SameModule reports whether two calls ask for the same module, however they spell its source and whichever release they ask for.
+func (c *Call) SameModule(other *Call) bool {
+	if c.IsLocal() || other.IsLocal() {
+		return path.Clean(slashed(c.Source)) == path.Clean(slashed(other.Source))
+	}
+	a, b := parseLocation(c.Source), parseLocation(other.Source)
+	return a.pkg == b.pkg && a.subdir == b.subdir
+}
+
+// Release returns the version constraint or the git ref that the call asks for, or "".
+func (c *Call) Release() string {
+	return cmp.Or(strings.TrimSpace(c.Version), parseLocation(c.Source).ref)
+}
+
+// ReleaseRange returns the place that says which release the call asks for: its version, or else its source.
+func (c *Call) ReleaseRange() hcl.Range {
+	if c.version != nil {
+		return c.version.Range()
+	}
+	return c.SourceRange
 }

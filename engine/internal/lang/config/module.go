@@ -64,7 +64,9 @@ type Module struct {
 	ProviderSources map[string]string
 	// ProviderVersions maps a local provider name to its version constraint, from required_providers.
 	ProviderVersions map[string]string
-	RequiredVersion  []VersionConstraint
+	// ProviderRanges holds the place of each entry of required_providers.
+	ProviderRanges  map[string]hcl.Range
+	RequiredVersion []VersionConstraint
 	// Incomplete says that a syntax error may have hidden declarations.
 	Incomplete bool
 
@@ -74,7 +76,7 @@ type Module struct {
 	tokens, callCount int
 }
 
-// VersionConstraint is one required_version setting.
+// VersionConstraint is a required_version setting, or a provider's version constraint.
 type VersionConstraint struct {
 	Text  string
 	Range hcl.Range

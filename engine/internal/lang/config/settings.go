@@ -31,6 +31,7 @@ func (d *decoder) settings(block *hclsyntax.Block) {
 }
 
 func (d *decoder) requiredProvider(attr *hclsyntax.Attribute) {
+	d.module.ProviderRanges[attr.Name] = attr.SrcRange
 	object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		// The legacy form is a version constraint alone, as in aws = "~> 3.0".

@@ -31,3 +31,10 @@ func (m Mode) TargetsInstance(instance addr.Instance) bool {
 		return t.Contains(instance)
 	})
 }
+
+// TargetsPartOf reports whether a target names a module, one around it, or anything inside it. Instance keys are ignored.
+func (m Mode) TargetsPartOf(module addr.Module) bool {
+	return slices.ContainsFunc(m.Targets, func(t addr.Target) bool {
+		return module.Contains(t.Module.Module()) || t.IsModule() && t.Module.Module().Contains(module)
+	})
+}

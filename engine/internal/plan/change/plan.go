@@ -58,9 +58,15 @@ type Plan struct {
 	// UnknownKeys holds the value of each count, for_each and enabled that is not known, whether offline or until apply.
 	UnknownKeys map[Repeated]*value.Value
 	// Unexpanded are the blocks whose count or for_each is known only after apply.
-	Unexpanded  []Unexpanded
-	Assumptions []*Assumption
-	Diagnostics hcl.Diagnostics
+	Unexpanded []Unexpanded
+	// PreviousModules holds the module instances of the previous configuration, by the address that this plan's moves give each.
+	PreviousModules map[addr.ModuleInstance]*ModuleInstance
+	// Unseen is what changes and could not be looked into. OpaqueInstances are the module instances, of those whose
+	// source is not at hand, that the apply makes or destroys.
+	Unseen          []*Unseen
+	OpaqueInstances []*OpaqueInstance
+	Assumptions     []*Assumption
+	Diagnostics     hcl.Diagnostics
 
 	// current indexes PlanTimeReads, and the Changes that are not of deposed objects.
 	current map[addr.Instance]*Change
@@ -72,6 +78,9 @@ type ModuleInstance struct {
 	Module *refgraph.Module
 	// Parent is the instance that calls this one. It is nil for the root module.
 	Parent *ModuleInstance
+	// Origin is the address that the instance had before any move. The outputs of a module whose source is not at hand
+	// are known by it, so that moving the module changes none of them.
+	Origin addr.ModuleInstance
 	// Values holds the value of each variable, local, output and resource at its Node.Slot, or nil if it was not evaluated.
 	Values []*value.Value
 }

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -17,6 +18,7 @@ func Existing(plan *change.Draft) (*Set, *change.Inventory) {
 	if diags.HasErrors() {
 		return moves, change.NewInventory(objects)
 	}
+	plan.PreviousModules = moves.previousModules(plan.Prior.Previous)
 	addresses := make([]addr.Instance, len(objects))
 	for i, object := range objects {
 		addresses[i] = object.Addr
@@ -44,4 +46,29 @@ func convertType(object *change.Object, providers *provider.Resolver) {
 	if model := providers.Resolve(provider.Key{Mode: object.Addr.Mode, Type: object.Addr.Type}).Model(); model != nil {
 		object.Stored, object.Args = model.MovedFrom(object.Previous.Type, object.Stored), model.MovedFrom(object.Previous.Type, object.Args)
 	}
+}
+
+// previousModules returns the module instances of a previous configuration, which may be nil, by the address that each moves to.
+// An instance stays where it is if another has that address.
+func (s *Set) previousModules(previous *change.Plan) map[addr.ModuleInstance]*change.ModuleInstance {
+	if previous == nil {
+		return nil
+	}
+	// Each module instance is followed as an object in it that no moved block names.
+	objectIn := func(module addr.ModuleInstance) addr.Instance {
+		return addr.Instance{Module: module, Block: addr.Block{Type: "*"}}
+	}
+	var objects []addr.Instance
+	for _, module := range slices.Sorted(maps.Keys(previous.Modules)) {
+		objects = append(objects, objectIn(module))
+	}
+	moved, _ := s.Apply(objects) // The warnings are about objects that do not exist.
+	byAddress := make(map[addr.ModuleInstance]*change.ModuleInstance, len(objects))
+	for address, instance := range previous.Modules {
+		if to, moves := moved[objectIn(address)]; moves {
+			address = to.Module
+		}
+		byAddress[address] = instance
+	}
+	return byAddress
 }

@@ -5,12 +5,14 @@
 package offline
 
 import (
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/cause"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/datasource"
 	"github.com/plangraph/plangraph/engine/internal/plan/move"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/unseen"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
 )
 
@@ -24,6 +26,7 @@ func Plan(in change.Input) *change.Plan {
 	// A destroy evaluates the configuration only if it has something to refresh.
 	evaluates := !in.Destroy || !in.SkipRefresh && len(objects.All) > 0
 	if evaluates && w.Walk(newDecider(plan, objects, w, removed)) {
+		deleteFromVanishedModules(plan, objects, removed)
 		w.ValidateUnevaluated()
 		c := &checker{plan: plan, objects: objects, w: w, moves: moves}
 		c.checkRemoved(removed)
@@ -35,6 +38,13 @@ func Plan(in change.Input) *change.Plan {
 		destroyAll(plan, objects, w)
 	}
 	finished := plan.Finish()
+	if !plan.Halted() && !plan.RefreshOnly {
+		forgotten := func(module addr.Module) bool {
+			block := removed.covering(addr.Resource{Module: module})
+			return block != nil && !block.Destroy
+		}
+		finished.Unseen, finished.OpaqueInstances = unseen.Find(finished, objects, forgotten)
+	}
 	assumeAboutInputs(finished, w.Assume)
 	return finished
 }

@@ -56,13 +56,21 @@ func (o *orphans) targeted(node *refgraph.Node, object *change.Object) bool {
 
 func (o *orphans) remove(node *refgraph.Node, object *change.Object) *change.Change {
 	c := o.objects.Deletion(o.plan.Plan, node, object)
-	if removed := o.removed.covering(node.Addr); removed != nil && !removed.Destroy {
-		c.Action = wire.Forget
-		c.Causes = []change.Cause{{Kind: "removed-block", Text: "A removed block takes it out of state without destroying it.", Range: removed.Header}}
-	} else if object.Deposed == "" {
+	if !o.forget(c) && object.Deposed == "" {
 		c.Causes = []change.Cause{{Kind: "orphan", Text: o.why(node, object)}}
 	}
 	return c
+}
+
+// forget turns a delete into a forget if a removed block asks for that, and reports whether it did.
+func (o *orphans) forget(c *change.Change) bool {
+	removed := o.removed.covering(c.Node.Addr)
+	if removed == nil || removed.Destroy {
+		return false
+	}
+	c.Action = wire.Forget
+	c.Causes = []change.Cause{{Kind: wire.CauseRemovedBlock, Text: "A removed block takes it out of state without destroying it.", Range: removed.Header}}
+	return true
 }
 
 func (o *orphans) why(node *refgraph.Node, object *change.Object) string {
@@ -110,4 +118,21 @@ func (blocks removedBlocks) covering(resource addr.Resource) *config.Removed {
 		found = blocks[addr.Resource{Module: module}]
 	}
 	return found
+}
+
+// deleteFromVanishedModules plans the objects of module instances that are gone, when their module's source is not at hand.
+// The walk does not reach those objects, but the call alone shows that nothing configures them any more.
+func deleteFromVanishedModules(plan *change.Draft, objects *change.Inventory, removed removedBlocks) {
+	o := &orphans{plan: plan, objects: objects, removed: removed}
+	for _, object := range objects.All {
+		instance, module := plan.OpaqueAround(object.Addr.Module)
+		if module == nil || module.Broken || plan.RefreshOnly || plan.MayHaveModule(instance) || len(plan.Targets) > 0 && !plan.TargetsInstance(object.Addr) {
+			continue
+		}
+		c := objects.Deletion(plan.Plan, plan.NodeFor(object.Addr), object)
+		if !o.forget(c) && object.Deposed == "" {
+			c.Causes = []change.Cause{{Kind: wire.CauseOrphan, Text: "Its module no longer has the instance " + string(instance) + "."}}
+		}
+		plan.Add(c)
+	}
 }

@@ -2,10 +2,14 @@ package refgraph
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
@@ -13,13 +17,13 @@ import (
 type typeResolver struct {
 	resolver *provider.Resolver
 	// versions holds the version constraint on each provider source.
-	versions map[string]string
+	versions map[string]config.VersionConstraint
 	// recorded holds the provider source that a plan, or else the state, records for each resource.
 	recorded map[addr.Resource]string
 }
 
 func (r *typeResolver) resolve(resource addr.Resource, source string) provider.Type {
-	return r.resolver.Resolve(provider.Key{Source: source, Version: r.versions[source], Mode: resource.Mode, Type: resource.Type})
+	return r.resolver.Resolve(provider.Key{Source: source, Version: r.versions[source].Text, Mode: resource.Mode, Type: resource.Type})
 }
 
 // resolveTypes sets the Type of every Resource and Orphan.
@@ -52,25 +56,29 @@ func (n *Node) configuredSource() string {
 }
 
 // versionConstraints joins what all the modules ask of each provider, since one release must satisfy them all.
-func (b *builder) versionConstraints() map[string]string {
-	asked := map[string][]string{}
+// The place of each is that in the outermost module.
+func (b *builder) versionConstraints() map[string]config.VersionConstraint {
+	asked, places := map[string][]string{}, map[string]hcl.Range{}
 	for _, m := range b.modules {
 		if m.Opaque != nil {
 			continue
 		}
-		for name, constraint := range m.ProviderVersions {
-			if source := m.source(name); constraint != "" {
-				asked[source] = append(asked[source], constraint)
+		for _, name := range slices.Sorted(maps.Keys(m.ProviderVersions)) {
+			if source, constraint := m.source(name), m.ProviderVersions[name]; constraint != "" {
+				asked[source], places[source] = append(asked[source], constraint), cmp.Or(places[source], m.ProviderRanges[name])
 			}
 		}
 	}
-	joined := make(map[string]string, len(asked))
+	joined := make(map[string]config.VersionConstraint, len(asked))
 	for source, constraints := range asked {
 		slices.Sort(constraints)
-		joined[source] = strings.Join(slices.Compact(constraints), ", ")
+		joined[source] = config.VersionConstraint{Text: strings.Join(slices.Compact(constraints), ", "), Range: places[source]}
 	}
 	return joined
 }
+
+// ProviderConstraints returns what the modules together ask of each provider's version, by its source. It must not be changed.
+func (g *Graph) ProviderConstraints() map[string]config.VersionConstraint { return g.types.versions }
 
 // HiddenResource returns a new Orphan node, outside the graph, for a resource whose module is not at hand.
 func (g *Graph) HiddenResource(resource addr.Resource) *Node {

@@ -27,7 +27,8 @@ func Select(g *refgraph.Graph, mode change.Mode, objects *change.Inventory) *Sel
 	var seeds []int
 	for _, node := range g.Nodes {
 		if node.Kind == refgraph.Resource && mode.TargetsResource(node.Addr) ||
-			node.Kind == refgraph.Orphan && slices.ContainsFunc(objects.Of(node.Addr), targeted) {
+			node.Kind == refgraph.Orphan && slices.ContainsFunc(objects.Of(node.Addr), targeted) ||
+			node.Kind == refgraph.Opaque && mode.TargetsPartOf(node.Module.Path) {
 			seeds = append(seeds, node.ID)
 		}
 	}

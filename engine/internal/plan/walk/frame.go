@@ -28,8 +28,11 @@ type call struct {
 
 func (w *Walker) addFrame(parent *Frame, address addr.ModuleInstance, module *refgraph.Module, m member) *Frame {
 	f := &Frame{
-		ModuleInstance: &change.ModuleInstance{Addr: address, Module: module, Values: make([]*value.Value, module.Slots)},
+		ModuleInstance: &change.ModuleInstance{Addr: address, Origin: address, Module: module, Values: make([]*value.Value, module.Slots)},
 		parent:         parent, member: m,
+	}
+	if previous := w.plan.PreviousModules[address]; previous != nil {
+		f.Origin = previous.Origin
 	}
 	if parent != nil {
 		f.Parent = parent.ModuleInstance
@@ -69,7 +72,7 @@ func (f *Frame) outputs(only string) *value.Value {
 		return value.Failure()
 	}
 	if m.Opaque != nil {
-		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, value.String(string(f.Addr))).NotNull()
+		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, value.String(string(f.Origin))).NotNull()
 	}
 	get := func(node *refgraph.Node) *value.Value {
 		if v := f.Values[node.Slot]; v != nil {

@@ -32,6 +32,24 @@ func changes(a *analysis.Analysis) []wire.Change {
 	return out
 }
 
+func unseen(a *analysis.Analysis) []wire.Unseen {
+	out := make([]wire.Unseen, len(a.Plan.Unseen))
+	for i, u := range a.Plan.Unseen {
+		out[i] = wire.Unseen{Address: u.Address, Action: u.Action, Range: a.Inputs.Place(u.Range), Remedy: u.Remedy}
+		if u.Action == wire.Delete && out[i].Range == nil {
+			out[i].Range = a.Inputs.PlaceBefore(u.PreviousRange)
+		}
+		for _, cause := range u.Causes {
+			converted := wireCause(a.Inputs, cause)
+			if converted.Argument != "" {
+				converted.Replaces = wire.ReplacesUnknown
+			}
+			out[i].Causes = append(out[i].Causes, converted)
+		}
+	}
+	return out
+}
+
 func wireCause(in *analysis.Inputs, cause change.Cause) wire.Cause {
 	out := wire.Cause{Kind: cause.Kind, Text: cause.Text, Range: in.Place(cause.Range)}
 	if d := cause.Difference; d != nil {

@@ -33,6 +33,7 @@ func Build(found Found) *wire.Result {
 		EngineVersion: a.Plan.Dialect.Version,
 		Order:         cmp.Or(a.Inputs.Options.Order, wire.RealOrder),
 		Changes:       changes(a),
+		Unseen:        unseen(a),
 		Graph:         found.Apply.Wire(),
 		Refresh:       found.Refresh.Wire(),
 		Cycles:        list(a.Cycles),
@@ -52,7 +53,7 @@ func Build(found Found) *wire.Result {
 		// The result is too large by itself, so it holds only the error.
 		empty := new(order.Graph).Wire()
 		out.Changes, out.Graph, out.Refresh = []wire.Change{}, empty, empty
-		out.Cycles, out.Assumptions = []wire.Cycle{}, []wire.Assumption{}
+		out.Cycles, out.Assumptions, out.Unseen = []wire.Cycle{}, []wire.Assumption{}, []wire.Unseen{}
 	}
 	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, found.CommentWarnings, out.Cycles)
 	return out

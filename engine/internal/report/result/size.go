@@ -18,6 +18,12 @@ func fuelToWrite(result *wire.Result) int64 {
 			}
 		}
 	}
+	for _, u := range result.Unseen {
+		n.add(u.Range, u.Address, u.Remedy)
+		for _, cause := range u.Causes {
+			n.add(cause.Range, cause.Text, cause.Argument)
+		}
+	}
 	n.addEdges(result.Edges)
 	n.addEdges(result.Dropped)
 	n.addEdges(result.Refresh.Edges)
