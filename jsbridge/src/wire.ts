@@ -503,6 +503,8 @@ export interface Result extends Graph {
   order: Order;
   /** Changes are sorted by address, and include no-ops. */
   changes: Change[];
+  /** Unseen is sorted by address. When it is empty, the result covers the whole change. */
+  unseen: Unseen[];
   /** Refresh is the order in which plan reads the objects that exist. */
   refresh: Graph;
   cycles: Cycle[];
@@ -616,4 +618,24 @@ export interface Pos {
   line: number;
   column: number;
   byte: number;
+}
+
+/**
+ * Unseen is something that is new, differs or goes, and that could not be looked into.
+ * What it does to real objects is missing from the result's changes, steps and findings.
+ */
+export interface Unseen {
+  /**
+   * Address is a module instance whose source is not at hand, a resource that gets another provider configuration,
+   * or a provider, such as "provider.aws".
+   */
+  address: string;
+  /** Action is create for what is new, delete for a module instance that is destroyed with all it holds, and otherwise update. */
+  action: Action;
+  /** Range is the block's header. It is absent when there is no block. */
+  range?: Range;
+  /** Causes say what changed. There is at least one. */
+  causes: Cause[];
+  /** Remedy says how to let the engine look into it. */
+  remedy: string;
 }

@@ -76,6 +76,9 @@ func (sd *Side) namedByGuess(c *change.Change, l Leaf) []Hold {
 		if e.Object == c || !sameProvider(c, e.Object) || !e.Object.Node.Type.SuggestedBy(l.fullPath) || l.fullPath == sd.NameOf(c) {
 			continue
 		}
+		if e.Object.Node.Type.BorrowsName(e.Attribute) {
+			continue
+		}
 		vague := c.Node.Type.TooVague(l.fullPath, e.Object.Addr.Type)
 		if !vague && ShareAPI(c, e.Object) && sd.within(c, e.Object) && !sd.inOtherParent(c, e.Object, l.fullPath) {
 			holds = append(holds, Hold{Entry: e, Path: l.Path, Guessed: true})

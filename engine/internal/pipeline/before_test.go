@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -117,14 +118,14 @@ func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 		{
 			name:   "a module that is not at hand is removed",
 			before: `module "m" { source = "acme/box/aws" }` + vpc, config: vpc,
-			assumed: list("module"), says: list("expect destroys"),
+			assumed: list("module"), says: list("Everything in it is destroyed"),
 		},
 		{
 			name:    "one copy stands for two versions of a module",
 			before:  `module "m" { source = "github.com/acme/box?ref=v1" }` + "\n-- box/main.tf --" + vpc,
 			config:  `module "m" { source = "github.com/acme/box?ref=v2" }` + "\n-- box/main.tf --" + vpc,
 			options: wire.Options{Modules: map[string]string{"github.com/acme/box": "box"}},
-			assumed: list("module"), says: list("one copy stands for both"),
+			assumed: list("module"), says: list("One copy of the module stands for both"),
 		},
 		{
 			name:    "each version has its own copy",
@@ -153,6 +154,24 @@ func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 			name:   "false is written out",
 			before: `resource "aws_db_instance" "a" {}`, config: `resource "aws_db_instance" "a" { storage_encrypted = false }`,
 			assumed: list("zero-is-unset"),
+		},
+	})
+}
+
+func TestAProviderSettingThatIsWrittenOut(t *testing.T) {
+	const (
+		aws     = `provider "aws" { region = "us-east-1" }` + "\n"
+		google  = `provider "google" { project = "shop" }` + "\n"
+		network = `resource "google_compute_network" "n" { %s }`
+		vpc     = `resource "aws_vpc" "v" { %s }`
+	)
+	run(t, []example{
+		{name: "region is added", before: aws + fmt.Sprintf(vpc, ""), config: aws + fmt.Sprintf(vpc, `region = "us-east-1"`)},
+		{name: "region is taken out", before: aws + fmt.Sprintf(vpc, `region = "us-east-1"`), config: aws + fmt.Sprintf(vpc, "")},
+		{name: "project is added", before: google + fmt.Sprintf(network, ""), config: google + fmt.Sprintf(network, `project = "shop"`)},
+		{
+			name: "another region", before: aws + fmt.Sprintf(vpc, ""), config: aws + fmt.Sprintf(vpc, `region = "eu-west-1"`),
+			changes: list("replace aws_vpc.v (region)"),
 		},
 	})
 }

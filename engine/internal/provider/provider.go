@@ -110,6 +110,9 @@ type Identities interface {
 	Identifies(attribute string) bool
 	// IsName reports whether an attribute is the object's own name.
 	IsName(attribute string) bool
+	// BorrowsName reports whether the attribute that tells objects of this type apart is really the name of something else,
+	// as a grant's member is. Another object with the same value then names that thing, and not this object.
+	BorrowsName(attribute string) bool
 	// NamePaths lists the arguments that may hold an object's name, the likeliest first.
 	NamePaths() []string
 	// Handles lists further arguments by which other objects may know this one, such as "slug".

@@ -25,6 +25,12 @@ func (t *tableType) Settable(path string) bool {
 	return t.guessedType.Settable(path) && (!t.Listed() || t.Replaces(path) != Unknown)
 }
 
+// BorrowsName also holds for any argument that the facts know as a link.
+func (t *tableType) BorrowsName(attribute string) bool {
+	_, isLink := t.Link(attribute)
+	return isLink || t.guessedType.BorrowsName(attribute)
+}
+
 // IsName counts the unique name too, unless that is another object's identity, as the bucket of a bucket policy is.
 func (t *tableType) IsName(attribute string) bool {
 	if unique, known := t.Unique(); known && attribute == unique.Name && !strings.HasSuffix(attribute, "_id") {

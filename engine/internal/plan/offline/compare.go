@@ -37,7 +37,9 @@ func (x *comparer) compare(r *attrs.Resource, c *change.Change) diff.Result {
 			differ.Released = func(text string) bool { return released[text] && !held[text] }
 		}
 	}
-	return differ.Arguments(c.Args, have)
+	result := differ.Arguments(c.Args, have)
+	result.Changed = withoutInherited(x.plan.Plan, c, result.Changed)
+	return result
 }
 
 // collectTexts adds every string in a value to a set.

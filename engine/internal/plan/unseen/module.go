@@ -148,7 +148,7 @@ func (m *modules) compareLoaded(old, now *change.ModuleInstance) []change.Cause 
 		return nil
 	case isOpaque(old.Module):
 		return append(compareSources(old.Module.Call, now.Module.Call), change.Cause{
-			Kind: wire.CauseNotCompared, Text: "Its previous source is not at hand, so all that it holds is shown as new, and nothing as destroyed.",
+			Kind: wire.CauseNotCompared, Text: "What it held before is not known, so all that it holds is shown as new, and nothing as destroyed.",
 		})
 	case old.Module.Broken || now.Module.Call.IsLocal():
 		return nil

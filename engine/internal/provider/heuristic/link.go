@@ -34,9 +34,20 @@ func (t *Type) NamesParent(argument string) bool {
 // roles maps an argument that is named for the part that an object plays to the nouns of the types that may play it.
 var roles = map[string][]string{"owner": {"user", "role", "team", "group"}, "username": {"user"}, "member": {"user"}, "backend": {"mount"}}
 
+// recordDataArguments hold what a DNS record answers. A CNAME may answer with the name of a record that does not exist yet.
+var recordDataArguments = []string{"record", "records", "recordset", "recordsets"}
+
+// grantEndings end the names of the types that tie two other things together, and have no name of their own.
+var grantEndings = []string{"iam_member", "iam_binding", "membership", "attachment", "association", "assignment", "grant"}
+
+func (t *Type) BorrowsName(attribute string) bool { return attribute != "name" && endsInAny(t.noun, grantEndings) }
+
 // SuggestedBy holds for "store_id" and "backup_store" with acme_store, and for "owner" with acme_user.
 func (t *Type) SuggestedBy(path string) bool {
 	subject, noun := subjectOf(path), singular(t.noun)
+	if slices.Contains(recordDataArguments, path) {
+		return false
+	}
 	return endsWithWords(noun, subject) || endsWithWords(subject, noun) || endsWithWords(singular(lastOf(path, ".")), noun) ||
 		slices.Contains(roles[subject], noun)
 }
