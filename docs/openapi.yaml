@@ -263,11 +263,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Graph"
         - type: object
-          required: [format_version, outcome, changes, refresh, cycles, findings, assumptions, needs, diagnostics]
+          required: [format_version, outcome, changes, unseen, refresh, cycles, findings, assumptions, needs, diagnostics]
           properties:
             format_version: { type: string }
             outcome: { $ref: "#/components/schemas/Outcome" }
             changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
+            unseen: { type: array, items: { type: object, required: [address, action, causes, remedy] } }
             refresh: { $ref: "#/components/schemas/Graph" }
             cycles: { type: array, items: { type: object, required: [graph, addresses, hops] } }
             findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }

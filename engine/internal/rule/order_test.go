@@ -213,7 +213,7 @@ func check(t *testing.T, o orders) {
 	t.Helper()
 	err := scenario.CheckInvariants(&wire.Result{
 		Graph: o.safe, Refresh: o.safeRefresh, Changes: []wire.Change{}, Cycles: []wire.Cycle{}, Findings: []wire.Finding{},
-		Assumptions: []wire.Assumption{}, Diagnostics: []wire.Diagnostic{}, Needs: []wire.Need{},
+		Assumptions: []wire.Assumption{}, Diagnostics: []wire.Diagnostic{}, Needs: []wire.Need{}, Unseen: []wire.Unseen{},
 	})
 	if err != nil {
 		t.Error(err)

@@ -3,6 +3,8 @@ package refgraph
 import (
 	"maps"
 	"testing"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 )
 
 func required(entries string) string {
@@ -74,7 +76,7 @@ module "a" { source = "./m" }
 module "b" { source = "./m" }
 -- m/main.tf --
 `+required(`amazon = { source = "hashicorp/aws", version = ">= 5.4" }`))
-	if want := map[string]string{"hashicorp/aws": ">= 5.4, ~> 5.0", "hashicorp/null": "3.2.1"}; !maps.Equal(g.types.versions, want) {
+	if want := map[string]string{"hashicorp/aws": ">= 5.4, ~> 5.0", "hashicorp/null": "3.2.1"}; !maps.EqualFunc(g.types.versions, want, func(got config.VersionConstraint, want string) bool { return got.Text == want }) {
 		t.Errorf("got %v, want %v", g.types.versions, want)
 	}
 }
