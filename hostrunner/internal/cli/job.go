@@ -117,7 +117,7 @@ func (j *job) failWithResult(id, summary string, cause error) error {
 	return errors.Join(cause, json.NewEncoder(j.Stdout).Encode(wire.Result{
 		FormatVersion: wire.FormatVersion, Outcome: wire.OutcomeError, Order: wire.Order(j.options.order),
 		Engine: cmp.Or(wire.Engine(j.options.engine), wire.Terraform), EngineVersion: j.options.engineVersion,
-		Changes: []wire.Change{}, Graph: empty, Refresh: empty, Cycles: []wire.Cycle{}, Findings: []wire.Finding{},
+		Changes: []wire.Change{}, Unseen: []wire.Unseen{}, Graph: empty, Refresh: empty, Cycles: []wire.Cycle{}, Findings: []wire.Finding{},
 		Assumptions: []wire.Assumption{}, Needs: []wire.Need{},
 		Diagnostics: []wire.Diagnostic{{ID: id, Severity: wire.Error, Summary: summary, Detail: cause.Error()}},
 	}))
