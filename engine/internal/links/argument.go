@@ -12,7 +12,7 @@ import (
 // Reading is what is known of one argument: its value as configured, as stored, or both. It is empty when the argument is not set.
 type Reading []*value.Value
 
-// Is reports whether the argument is known to have a value, given as text.
+// Is reports whether the argument is known to equal want. A number or boolean is compared as text, such as "true".
 func (r Reading) Is(want string) bool {
 	for _, v := range r {
 		if got, known := Text(v); known && got == want {
@@ -83,7 +83,7 @@ func Alters(c *change.Change, path string) bool {
 	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == TopOf(path) })
 }
 
-// configures reports whether an object's block writes the top-level argument of a path.
+// configures reports whether an object's block sets the top-level argument of a path.
 func configures(c *change.Change, path string) bool {
 	if c.Node.Resource == nil {
 		return false

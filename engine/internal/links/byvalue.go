@@ -9,14 +9,15 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
-// heldByLink returns the objects that a leaf names in an argument that the facts know.
-func (sd *Side) heldByLink(c *change.Change, l Leaf) []Hold {
+// heldByFacts returns the objects whose id or name equals a leaf, among the kinds that the facts say its argument points at.
+// A distinctive id is enough by itself. Any other value counts only for an object in the same account and region.
+func (sd *Side) heldByFacts(c *change.Change, l Leaf) []Hold {
 	var holds []Hold
 	for _, ref := range l.link.To {
-		for _, object := range sd.LookUp(ref, l.value, sd, c, l.Path) {
+		for _, object := range sd.Find(ref, l.value, sd, c, l.Path) {
 			written, _ := Text(l.value)
 			named := object.Node.Type.IsName(ref.Path)
-			if !named && object.Node.Type.Distinctive(written) || sd.within(c, object) && (!named || !sd.spellsOtherPlace(written, object)) {
+			if !named && object.Node.Type.Distinctive(written) || sd.within(c, object) && (!named || !sd.idIsElsewhere(written, object)) {
 				holds = append(holds, Hold{Entry: Entry{object, ref.Path}, Path: l.Path, Link: l.link})
 			}
 		}
@@ -24,7 +25,7 @@ func (sd *Side) heldByLink(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
-// heldInText returns the objects whose stored ids are words of a longer text, in an argument that the facts know.
+// heldInText is heldByFacts for each word of a longer text, such as a JSON document. It looks only for ids that are in state.
 func (sd *Side) heldInText(c *change.Change, l Leaf) []Hold {
 	written, _ := Text(l.value)
 	if !sd.IsBefore || !strings.ContainsFunc(written, isWordSeparator) {
@@ -33,19 +34,21 @@ func (sd *Side) heldInText(c *change.Change, l Leaf) []Hold {
 	var holds []Hold
 	for word := range strings.FieldsFuncSeq(written, isWordSeparator) {
 		if l.value = value.String(word); c.Node.Type.Distinctive(word) {
-			holds = append(holds, slices.DeleteFunc(sd.heldByLink(c, l), func(h Hold) bool { return !isAssignedID(h.Object, h.Attribute) })...)
+			holds = append(holds, slices.DeleteFunc(sd.heldByFacts(c, l), func(h Hold) bool { return !isAssignedID(h.Object, h.Attribute) })...)
 		}
 	}
 	return holds
 }
 
-// within reports whether a name that c gives can mean the other object: it is global, or both are in one account and region.
+// within reports whether c could refer to other by its name: that name is global, or the two may be in one account and region.
 func (sd *Side) within(c, other *change.Change) bool {
 	unique, _ := other.Node.Type.Unique()
 	return unique.Global || !Apart(sd, c, sd, other)
 }
 
-// heldByValue returns the objects whose stored id or name a leaf repeats, whole or as a word of a longer text.
+// heldByValue serves arguments that the facts do not know. It returns the objects whose id or name in state equals a leaf,
+// or a word in it. Equal values may be chance, so it asks for one more sign: the argument is named after the object's type,
+// state lists the object as a dependency, or the id is distinctive.
 func (sd *Side) heldByValue(c *change.Change, l Leaf) []Hold {
 	written, _ := Text(l.value)
 	if isAssignedID(c, l.fullPath) || c.Node.Type.IsName(l.fullPath) {
@@ -58,20 +61,20 @@ func (sd *Side) heldByValue(c *change.Change, l Leaf) []Hold {
 			if e.Object == c || e.Attribute == l.fullPath && e.Object.Node.Type.Kind() == c.Node.Type.Kind() {
 				continue
 			}
-			called := e.Object.Node.Type.SuggestedBy(l.fullPath) && sameProvider(c, e.Object)
-			if !called && c.Node.Type.FreeText(l.Path) {
+			namedAfter := e.Object.Node.Type.SuggestedBy(l.fullPath) && sameProvider(c, e.Object)
+			if !namedAfter && c.Node.Type.FreeText(l.Path) {
 				continue
 			}
 			isID := isAssignedID(e.Object, e.Attribute)
-			// With the previous configuration at hand, a value that came from the object would have it as its origin.
-			listed := c.Prior.Args == nil && isID && sd.dependsOn(c, e.Object)
+			// A dependency is evidence only when there is no previous configuration. With one, heldByOrigin would have found the link.
+			isDependency := c.Prior.Args == nil && isID && sd.dependsOn(c, e.Object)
 			// A part of an object, such as a bucket's policy, often has the id of the whole.
 			borrowed := func(other Entry) bool {
 				return other.Object.Node != e.Object.Node && sd.dependsOn(e.Object, other.Object)
 			}
-			likely := isID && (e.Object.Node.Type.Distinctive(id) || holdsID(c, l, e, sharers)) || listed && l.value.Kind() == value.StringKind
-			if called && sd.within(c, e.Object) || likely && !slices.ContainsFunc(sharers, borrowed) && !sd.hasIDOfWhole(e.Object) {
-				holds = append(holds, Hold{Entry: e, Path: l.Path, Guessed: !called && !listed})
+			likely := isID && (e.Object.Node.Type.Distinctive(id) || holdsID(c, l, e, sharers)) || isDependency && l.value.Kind() == value.StringKind
+			if namedAfter && sd.within(c, e.Object) || likely && !slices.ContainsFunc(sharers, borrowed) && !sd.hasIDOfWhole(e.Object) {
+				holds = append(holds, Hold{Entry: e, Path: l.Path, Guessed: !namedAfter && !isDependency})
 			}
 		}
 	}
@@ -85,7 +88,8 @@ func (sd *Side) heldByValue(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
-// holdsID reports whether an argument says that it holds an id, and only one other object of its provider has that id.
+// holdsID reports whether an argument is named like an id, as "owner_id" is, and e is the only object with that id.
+// The two objects must be of one provider.
 func holdsID(c *change.Change, l Leaf, e Entry, sharers []Entry) bool {
 	const minLength = 3
 	written, _ := Text(l.value)

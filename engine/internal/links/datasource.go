@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
-// LookupOf returns how a data source finds its object. Where its type does not say, that is by the name that it sets.
+// LookupOf returns how a data source finds its object. known is false for a guess, such as that it goes by the name that it sets.
 func (ix *Index) LookupOf(c *change.Change) (lookup provider.Lookup, known bool) {
 	if lookup, known = c.Node.Type.Lookup(); len(lookup.By) > 0 {
 		return lookup, known
@@ -31,9 +31,9 @@ func (sd *Side) FoundBy(c *change.Change, lookup provider.Lookup, path string) [
 	}
 	var found []*change.Change
 	if !asked.IsMapping() {
-		found = sd.LookUp(provider.Ref{Type: lookup.Of, Path: attribute}, asked, sd.After, c, path)
+		found = sd.Find(provider.Ref{Type: lookup.Of, Path: attribute}, asked, sd.After, c, path)
 	} else {
-		found = sd.LookUp(provider.Ref{Type: lookup.Of, Path: attribute + "." + asked.Keys()[0]}, asked.At(0), sd.After, c, path)
+		found = sd.Find(provider.Ref{Type: lookup.Of, Path: attribute + "." + asked.Keys()[0]}, asked.At(0), sd.After, c, path)
 		found = slices.DeleteFunc(found, func(object *change.Change) bool { return !hasEntries(sd.Read(object, attribute), asked) })
 	}
 	return slices.DeleteFunc(found, func(object *change.Change) bool {
@@ -48,7 +48,7 @@ func (sd *Side) FoundBy(c *change.Change, lookup provider.Lookup, path string) [
 	})
 }
 
-// ruledOut reports whether an argument of a data source, other than the one at path, asks for what an object is not.
+// ruledOut reports whether an object fails to match some argument of a data source, other than the one at path.
 func (sd *Side) ruledOut(c *change.Change, lookup provider.Lookup, path string, object *change.Change) bool {
 	asks := func(argument string) bool {
 		r := sd.After.Read(c, argument)
@@ -74,6 +74,7 @@ func SinglesOut(c *change.Change, path string) bool {
 	return path != TopOf(tag) || ValueAt(c.Args, tag) != nil || ValueAt(c.Node.Type.Filters(c.Args), tag) != nil
 }
 
+// hasEntries reports whether a map, such as tags, has every entry of want.
 func hasEntries(r Reading, want *value.Value) bool {
 	return slices.ContainsFunc(r, func(have *value.Value) bool {
 		for i, key := range want.Keys() {

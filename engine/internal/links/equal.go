@@ -8,7 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
 
-// Likeness is the outcome of comparing two values. That of several comparisons is the least of them.
+// Likeness is the outcome of comparing two values. The outcomes are ordered, so min combines several comparisons.
 type Likeness uint8
 
 // The outcomes of a comparison.
@@ -19,7 +19,7 @@ const (
 	Same
 )
 
-// Spelling gives one form to the texts that a provider takes as the same value, such as a name in upper or lower case.
+// Spelling normalizes a text, so that texts which a provider takes as one value are equal. It may put a name in lower case, say.
 type Spelling func(string) string
 
 // Verbatim is the Spelling under which only equal texts are the same.
@@ -50,7 +50,8 @@ func (spell Spelling) Compare(a, b Reading) Likeness {
 			switch {
 			case okX && okY && keyX == keyY:
 				return Same
-			// Two terms that differ are taken as different values, as they are when changes are planned.
+			// Two unknowns that are built differently count as different, as they do in a plan. Only a value that is not known
+			// offline, against one that is, remains undecided.
 			case x.HasOffline() == y.HasOffline() || x.HasAfterApply() || y.HasAfterApply():
 				result = Different
 			}

@@ -23,8 +23,8 @@ type Hold struct {
 	Guessed bool
 }
 
-// Blocking returns the holds of an existing object on the objects that pass want, one for each held object.
-// It leaves out those that are known not to get in the way of deleting that object.
+// Blocking returns the holds that c has on the objects for which want is true, at most one for each object.
+// It leaves out the holds that are known not to block a delete of that object.
 func (w *Walker) Blocking(c *change.Change, want func(*change.Change) bool) []Hold {
 	var holds []Hold
 	places, allowed := map[*change.Change]int{}, map[*change.Change]bool{}
@@ -44,7 +44,7 @@ func (w *Walker) Blocking(c *change.Change, want func(*change.Change) bool) []Ho
 		}
 		return matters
 	})
-	// State may repeat a harmless link in an attribute that the facts do not know.
+	// If one link to an object is known to be harmless, drop those that the facts do not know: state may only be repeating it.
 	return slices.DeleteFunc(holds, func(h Hold) bool { return h.Link == nil && allowed[h.Object] })
 }
 
@@ -59,8 +59,8 @@ func (w *Walker) OwnHolds(c *change.Change, want func(*change.Change) bool) []Ho
 	})
 }
 
-// UnstoredHolds returns the holds in arguments that an object's block sets and its state lacks, on the objects that its state depends on.
-// w must walk the After side.
+// UnstoredHolds finds the holds that state cannot show, because it lacks an argument that the object's block sets.
+// Such a hold counts only if state lists the held object as a dependency. w must walk the After side.
 func (w *Walker) UnstoredHolds(c *change.Change, want func(*change.Change) bool) []Hold {
 	if c.Prior.Args != nil || c.Prior.Stored == nil || c.Args == nil || !c.Args.IsMapping() ||
 		!slices.ContainsFunc(c.Args.Keys(), func(key string) bool { return ValueAt(c.Prior.Stored, key) == nil }) {
@@ -85,7 +85,7 @@ func (sd *Side) held(c *change.Change, l Leaf) []Hold {
 		return holds
 	}
 	if l.link != nil {
-		return slices.Concat(sd.heldByLink(c, l), sd.heldInText(c, l))
+		return slices.Concat(sd.heldByFacts(c, l), sd.heldInText(c, l))
 	}
 	if !sd.IsBefore || !l.value.IsKnown() {
 		return nil
@@ -93,7 +93,8 @@ func (sd *Side) held(c *change.Change, l Leaf) []Hold {
 	return sd.heldByValue(c, l)
 }
 
-// An Index lists at most maxOriginsInAll origins in full. Past that, each computed value gives only FewOrigins.
+// An Index lists up to maxOriginsInAll origins, over all values. After that it lists only FewOrigins for each value,
+// and after as many again it stops following them through other objects.
 const (
 	maxOriginsInAll = 2_000_000
 	FewOrigins      = 16
@@ -133,12 +134,13 @@ func (sd *Side) heldByOrigin(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
-// isIdentity reports whether a leaf that was read from an attribute holds its object, and not just a value of it.
+// isIdentity reports whether a leaf that was read from another object's attribute is a link to that object, as its id is and
+// its port is not. copied says that the leaf is the attribute itself, and not something computed from it.
 func (sd *Side) isIdentity(c *change.Change, l Leaf, h Hold, copied bool) bool {
 	linked := h.Link != nil && slices.Contains(h.Link.To, provider.Ref{Type: h.Object.Node.Type.Kind(), Path: h.Attribute})
-	// Any attribute that the provider chose, such as a fingerprint, stands for the object in an argument that is called after it.
-	called := copied && l.link == nil && h.Object.Node.Type.SuggestedBy(l.Path) && !WasConfigured(h.Object, h.Attribute)
-	if !linked && !called && !h.Object.Node.Type.Identifies(h.Attribute) {
+	// Any attribute that the provider chose, such as a fingerprint, stands for the object in an argument that is named after its type.
+	namedAfter := copied && l.link == nil && h.Object.Node.Type.SuggestedBy(l.Path) && !WasConfigured(h.Object, h.Attribute)
+	if !linked && !namedAfter && !h.Object.Node.Type.Identifies(h.Attribute) {
 		return false
 	}
 	written, known := Text(l.value)

@@ -2,6 +2,9 @@
 //
 // A link is an argument that holds the id, ARN or name of another object. It is found by provenance, where the value
 // was read from that object, and otherwise by comparing values. The package knows nothing of order or of hazards.
+//
+// An object "holds" another when it has a link to it: an instance whose subnet_id is a subnet's id holds that subnet.
+// A [Hold] is one such link between two objects of the plan. A provider.Link is what the facts say about the argument.
 package links
 
 import (
@@ -24,7 +27,7 @@ type Index struct {
 	Objects []*change.Change
 
 	dependencies map[*refgraph.Deps]map[addr.Resource]bool
-	// originsLeft is how many more origins of computed values may be listed in full.
+	// originsLeft counts down from maxOriginsInAll, as the origins of values are listed.
 	originsLeft int
 }
 
@@ -75,7 +78,7 @@ func (ix *Index) Managed(keep func(*change.Change) bool) []*change.Change {
 	return kept
 }
 
-// Lists reports whether a dependency list has a resource.
+// Lists reports whether a list of dependencies includes a resource.
 func (ix *Index) Lists(deps *refgraph.Deps, resource addr.Resource) bool {
 	if deps != nil && ix.dependencies[deps] == nil {
 		ix.dependencies[deps] = map[addr.Resource]bool{}
@@ -99,8 +102,8 @@ func (ix *Index) Setting(c *change.Change, name string) Reading {
 	return nil
 }
 
-// ShareAPI reports whether some API knows of both objects, and so could refuse a step because of them.
-// Two terraform_data objects count, because people use them to stand in for real ones.
+// ShareAPI reports whether both objects live behind an API, which could refuse a step because of a link between them.
+// That rules out a random_id or a local_file. Two terraform_data objects count, because people use them to stand in for real ones.
 func ShareAPI(a, b *change.Change) bool {
 	return !a.Node.Type.Provider().NoAPI && !b.Node.Type.Provider().NoAPI || a.Node.Type.StandsIn() && b.Node.Type.StandsIn()
 }

@@ -12,7 +12,7 @@ import (
 
 // Named returns the objects that a leaf names by its value alone, and that must exist for the API to accept it.
 func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
-	// A computed attribute of an object names that object, and a reference orders them.
+	// The leaf is a reference to an object's id, which already orders the two.
 	if origin, copied := l.value.Copied(); copied && l.link != nil {
 		if owner := sd.At(*origin.Instance); owner != nil && isAssignedID(owner, origin.Attribute) && l.link.Targets(owner.Node.Type.Kind()) {
 			return nil
@@ -24,13 +24,13 @@ func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
 	case !l.link.MustExist:
 		return nil
 	}
-	if holds := sd.heldByLink(c, l); len(holds) > 0 {
+	if holds := sd.heldByFacts(c, l); len(holds) > 0 {
 		return holds
 	}
 	return sd.namedInID(c, l)
 }
 
-// namedInID returns the objects whose name ends an id that is spelt out, such as an ARN.
+// namedInID returns the objects whose name is the last part of an id that is written out, such as an ARN.
 func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 	written, known := Text(l.value)
 	if !known {
@@ -44,8 +44,8 @@ func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 		if !named || !inID {
 			continue
 		}
-		for _, object := range sd.LookUp(provider.Ref{Type: ref.Type, Path: unique.Name}, value.String(name), sd, c, l.Path) {
-			if sd.within(c, object) && !sd.spellsOtherPlace(written, object) {
+		for _, object := range sd.Find(provider.Ref{Type: ref.Type, Path: unique.Name}, value.String(name), sd, c, l.Path) {
+			if sd.within(c, object) && !sd.idIsElsewhere(written, object) {
 				holds = append(holds, Hold{Entry: Entry{object, ref.Path}, Path: l.Path, Link: l.link, Guessed: true})
 			}
 		}
@@ -53,22 +53,23 @@ func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
-// spellsOtherPlace reports whether an id that ends in an object's name puts it in another project, region or account.
-func (sd *Side) spellsOtherPlace(id string, c *change.Change) bool {
-	spelt, vendors := c.Node.Type.PlacesInID(id)
-	return vendors || slices.ContainsFunc(c.Node.Type.Provider().Scope, func(scope string) bool {
+// idIsElsewhere reports whether an id that ends in an object's name puts it in another project, region or account.
+func (sd *Side) idIsElsewhere(id string, c *change.Change) bool {
+	places, ownedByVendor := c.Node.Type.PlacesInID(id)
+	return ownedByVendor || slices.ContainsFunc(c.Node.Type.Provider().Scope, func(scope string) bool {
 		own := sd.Read(c, scope)
 		if len(own) == 0 {
 			own = sd.Setting(c, scope)
 		}
 		// A project may be given by its number.
-		return strings.ContainsFunc(spelt[scope], unicode.IsLetter) && Conflict(Verbatim, own, Reading{value.String(spelt[scope])})
+		return strings.ContainsFunc(places[scope], unicode.IsLetter) && Conflict(Verbatim, own, Reading{value.String(places[scope])})
 	})
 }
 
-// namedByGuess returns the objects of the same provider that have a leaf as their name, and that its argument is called after.
+// namedByGuess serves arguments that the facts do not know. It returns the objects of the same provider whose name equals
+// the leaf, if the argument is named after their type: store = "logs" names the acme_store with the name "logs".
 func (sd *Side) namedByGuess(c *change.Change, l Leaf) []Hold {
-	if !sd.mayPoint(c, l.fullPath) || l.Path != l.fullPath && c.Node.Type.FreeText(l.Path) {
+	if !sd.mayBeNamedAfterType(c, l.fullPath) || l.Path != l.fullPath && c.Node.Type.FreeText(l.Path) {
 		return nil
 	}
 	var holds []Hold
@@ -87,7 +88,8 @@ func (sd *Side) namedByGuess(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
-// inOtherParent reports whether two objects both say what they are inside, by an argument other than path, and disagree.
+// inOtherParent reports whether two objects give different values to an argument that names a parent, such as project.
+// The argument at path is left out.
 func (sd *Side) inOtherParent(c, other *change.Change, path string) bool {
 	return c.Args != nil && c.Args.IsMapping() && slices.ContainsFunc(c.Args.Keys(), func(key string) bool {
 		return key != path && c.Node.Type.NamesParent(key) && !other.Node.Type.SuggestedBy(key) &&
@@ -95,8 +97,8 @@ func (sd *Side) inOtherParent(c, other *change.Change, path string) bool {
 	})
 }
 
-// mayPoint reports whether an argument ends in the same word as the type of some object does. Most do not.
-func (sd *Side) mayPoint(c *change.Change, path string) bool {
+// mayBeNamedAfterType is a quick test that rules out most arguments: the last word must be that of some type in the plan.
+func (sd *Side) mayBeNamedAfterType(c *change.Change, path string) bool {
 	if sd.lastWords == nil {
 		sd.lastWords = map[string]bool{}
 		for _, objects := range sd.kinds() {

@@ -12,7 +12,7 @@ import (
 type Naming struct {
 	Name  string
 	Scope []string
-	// Known says that this is a fact, and not a guess from how the arguments are called.
+	// Known says that this is a fact, and not a guess from the names of the arguments.
 	Known bool
 }
 
@@ -61,6 +61,7 @@ type Comparer struct {
 }
 
 // Argument compares an argument of an existing object with that of a planned one.
+// Where only one of them sets it, the answer depends on its default, and on whether the provider fills it in.
 func (s Comparer) Argument(old, planned *change.Change, path string) Likeness {
 	was, will := s.Before.Read(old, path), s.After.Read(planned, path)
 	if len(was) > 0 && len(will) > 0 {

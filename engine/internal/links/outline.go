@@ -6,7 +6,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
-// Plan JSON has no expressions, so its unknown values have no provenance. This file makes do with the references that it lists.
+// Plan JSON has no expressions, so its unknown values have no provenance. It does list the references of each argument,
+// which this file follows instead. A configuration that is known only from plan JSON is called an outline.
 
 // MaxSources bounds how many sources of one unknown value are looked at.
 const MaxSources = 64

@@ -21,8 +21,8 @@ type Side struct {
 	lastWords map[string]bool
 }
 
-func newSide(s *Index, past bool) *Side {
-	return &Side{Index: s, IsBefore: past, byAttribute: map[indexKey]*attributeIndex{}}
+func newSide(ix *Index, isBefore bool) *Side {
+	return &Side{Index: ix, IsBefore: isBefore, byAttribute: map[indexKey]*attributeIndex{}}
 }
 
 // exists reports whether a managed object is there on this side.

@@ -10,8 +10,10 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
-// Tie is what an argument holds, in a form that can be compared with another's: the objects, where they are in the plan, and hashes of the values.
+// Tie is what an argument points at, in a form that can be compared with another argument's. It shows, say, that a function
+// and a policy attachment name the same role, although one gives its ARN and the other its name.
 type Tie struct {
+	// Objects are those of the plan that the argument holds. Values are hashes of its values, and of those objects' names.
 	Objects []*change.Change
 	Values  []uint64
 }
@@ -53,8 +55,8 @@ func (t *Tie) Add(values ...*value.Value) {
 	}
 }
 
-// Join adds all that another tie holds.
-func (t *Tie) Join(other Tie) {
+// Merge adds all that another tie holds.
+func (t *Tie) Merge(other Tie) {
 	t.Objects, t.Values = append(t.Objects, other.Objects...), append(t.Values, other.Values...)
 }
 
@@ -73,7 +75,7 @@ func overlap[T comparable](a, b []T) bool {
 	return slices.ContainsFunc(a, func(x T) bool { return slices.Contains(b, x) })
 }
 
-// flatten returns the first few strings, numbers and unknowns in some values and the lists among them.
+// flatten returns the first few strings, numbers and unknowns among some values, looking inside lists.
 func flatten(values []*value.Value) []*value.Value {
 	var leaves []*value.Value
 	for queue := slices.Clone(values); len(queue) > 0 && len(leaves) < MaxNamesakes; queue = queue[1:] {

@@ -21,7 +21,7 @@ type Leaf struct {
 // Walker visits the leaves of many objects, looking for one kind of thing.
 //
 // The instances of a block may share one large list. It is walked in full for the first of them.
-// The others are shown only a few of the leaves that mattered then, which keeps the work linear.
+// For the others, only a few of the leaves in which visit found something are visited, which keeps the work linear.
 type Walker struct {
 	*Side
 	mattered map[sharedList][]Leaf
@@ -34,6 +34,7 @@ type sharedList struct {
 }
 
 const (
+	// A collection of more than minSharedList values is walked once for a block. maxRevisited of its leaves are remembered.
 	minSharedList = 64
 	maxRevisited  = 8
 	maxLeafDepth  = 24

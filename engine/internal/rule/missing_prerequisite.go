@@ -98,7 +98,7 @@ func (n *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prer
 	if prerequisite.Then != "" {
 		var next links.Tie
 		for _, object := range own.Objects {
-			next.Join(n.TieAt(object, prerequisite.Then))
+			next.Merge(n.TieAt(object, prerequisite.Then))
 		}
 		own = next
 	}

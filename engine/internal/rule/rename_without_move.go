@@ -122,7 +122,7 @@ func renamed(s *renameSearch, c *change.Change, likeliest []*change.Change, take
 	}
 	var namesakes []*change.Change
 	for _, v := range name {
-		namesakes = append(namesakes, s.Before.LookUpWithin(provider.Ref{Type: likeliest[0].Node.Type.Kind(), Path: n.Name}, n.Scope, v, s.After, c, n.Name)...)
+		namesakes = append(namesakes, s.Before.FindWithin(provider.Ref{Type: likeliest[0].Node.Type.Kind(), Path: n.Name}, n.Scope, v, s.After, c, n.Name)...)
 	}
 	paths := append([]string{n.Name}, n.Scope...)
 	for i, old := range slices.Concat(namesakes, likeliest) {

@@ -25,7 +25,8 @@ type attributeIndex struct {
 	byPlace map[[2]uint64][]*change.Change
 }
 
-// indexKey says which attribute is indexed, and whose argument gives the spelling.
+// indexKey identifies an attributeIndex. of is the attribute that is indexed, and spelledAs the argument that it is
+// compared with, whose Spelling applies too.
 type indexKey struct {
 	of, spelledAs provider.Ref
 	scope         string
@@ -34,18 +35,18 @@ type indexKey struct {
 // MaxNamesakes bounds how many objects with the same name are examined.
 const MaxNamesakes = 32
 
-// LookUp returns the objects whose attribute, of, has the value v. That value is the argument at path of another object, the asker.
-// Objects are left out when their other arguments and the asker's put the two in different scopes.
-func (sd *Side) LookUp(of provider.Ref, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
+// Find returns the objects of the kind of.Type whose attribute of.Path equals v, which is the argument at path of the object asker.
+// It leaves out those in another scope than the asker, such as a subnet of the same name in another network.
+func (sd *Side) Find(of provider.Ref, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
 	if len(sd.OfKind(of.Type)) == 0 {
 		return nil
 	}
 	unique, _ := sd.OfKind(of.Type)[0].Node.Type.Unique()
-	return sd.LookUpWithin(of, unique.Scope, v, askerSide, asker, path)
+	return sd.FindWithin(of, unique.Scope, v, askerSide, asker, path)
 }
 
-// LookUpWithin is LookUp with the scope given. There must be an object of the kind.
-func (sd *Side) LookUpWithin(of provider.Ref, scope []string, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
+// FindWithin is Find with the arguments that make up the scope given. This side must have an object of the kind.
+func (sd *Side) FindWithin(of provider.Ref, scope []string, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
 	ix := sd.indexOf(of, scope, asker, path)
 	key, ok := ix.spell.Key(v)
 	if !ok {
