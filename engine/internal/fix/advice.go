@@ -7,7 +7,7 @@ import (
 // Advice is a remedy in words.
 type Advice struct {
 	Title, How string
-	// Beside says which verified fixes it is still worth giving beside. It is always given when there is none.
+	// Beside says whether to give the advice even when there is a verified fix. It is always given when there is none.
 	Beside Beside
 }
 
@@ -16,9 +16,9 @@ type Beside uint8
 
 // The choices. The zero value gives the advice only when nothing was verified.
 const (
-	// BesideRollout is for advice that lasts, where a rollout mends only one apply.
+	// BesideRollout gives it too when the best fix is a rollout, which mends only one apply.
 	BesideRollout Beside = iota + 1
-	// BesideAnyFix is for advice that is better in the long run than any fix that plangraph can write.
+	// BesideAnyFix always gives it, because in the long run it is better than any fix that plangraph can write.
 	BesideAnyFix
 )
 
@@ -50,7 +50,7 @@ func (t *Task) whyUnverified() string {
 	switch module := downloadedModuleOf(t.Findings[0]); {
 	case module != nil:
 		return "Not verified: it all lies inside " + module.Expand.Name + ", which is downloaded. Ask the module's authors for this change."
-	case t.isNoteInLargePlan(t.Findings[0]):
+	case t.isInfoInLargePlan(t.Findings[0]):
 		return "Not verified: nothing is expected to fail, and a plan of this size is not made again for a note."
 	case t.cutShort:
 		return "Not verified: the steps allowed for verifying fixes ran out. Fix other findings, or narrow the plan with -target, and run again."

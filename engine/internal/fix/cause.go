@@ -7,8 +7,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
-// findCauses finds, for each finding that follows from a destroy, the finding that brings that destroy about, such as a rename
-// without a moved block. That one has to be fixed: any other order of the same steps would still give one name to two objects.
+// findCauses sets the cause of each task whose finding exists only because another finding destroys an object, as a rename
+// without a moved block does. The cause is what must be fixed: reordering the steps would still destroy an object that could be kept.
 func findCauses(tasks []*Task) {
 	causes := map[*change.Change]*Task{}
 	for _, t := range tasks {

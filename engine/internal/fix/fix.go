@@ -1,7 +1,7 @@
 // Package fix searches for the ways to make the real tool run safely, and verifies them by planning them.
 //
 // A rule brings a Remedy: some strategies, and advice in words. A strategy proposes candidates from a finding's matches,
-// and may guess. Only a candidate whose every stage plans well is offered, so no strategy needs to know when it would fail.
+// and may guess. A candidate is offered only if planning each of its stages verifies it, so a strategy need not check its own work.
 // Package edit has the helpers that strategies write their edits with.
 package fix
 
@@ -40,7 +40,7 @@ type Strategy struct {
 	LastResort bool
 }
 
-// Rules is what the search needs of the rules as a whole.
+// Rules holds every rule's detector and remedy. It is passed in because package rule imports this one.
 type Rules struct {
 	// Detectors are run over every stage of a candidate.
 	Detectors []hazard.Detector

@@ -23,9 +23,9 @@ import (
 const (
 	minAllowance = 3_000_000
 	plansAllowed = 3
-	// allowanceForMoreFixes is the part of that within which a finding that has one fix gets others.
+	// allowanceForMoreFixes replaces that allowance once each finding has had its turn, for the search for second and third fixes.
 	allowanceForMoreFixes = 1_000_000
-	// maxSmallPlan is the most fuel that a plan may take for further fixes to be sought at all, or any fix for a mere note.
+	// maxSmallPlan is the most fuel that a plan may take for further fixes to be sought at all, or any fix for a finding of severity info.
 	maxSmallPlan = 100_000
 )
 
@@ -40,7 +40,7 @@ const (
 	proposalsPerPlan = 16
 )
 
-// Session is what all the fixes of one request share. Strategies read it, and change none of it.
+// Session is what all the fixes of one request share. Strategies may spend from its Budget, and must change nothing else.
 type Session struct {
 	// Plan is the request's own plan, which was made from Files and Prior in Mode.
 	Plan  *change.Plan
@@ -51,7 +51,7 @@ type Session struct {
 	Before *source.Tree
 	// ByNode holds the changes of each resource, without deposed objects.
 	ByNode map[*refgraph.Node][]*change.Change
-	// Tasks has one for each finding, since the fix of one may have to mend others too.
+	// Tasks holds a task for each finding. A strategy may read the others, since the fix of one may have to mend others too.
 	Tasks []*Task
 	// Place gives a range the form that it has in a result.
 	Place order.Placer
@@ -67,7 +67,8 @@ type Session struct {
 	base *baseline
 	// partial says that some of the input did not load.
 	partial bool
-	// forced are the objects that an imported plan replaces, for reasons that a plan of our own may not see.
+	// forced are the objects that an imported plan replaces. Offline planning may not see why, so candidates are planned with
+	// -replace for them.
 	forced []addr.Target
 	// downloaded holds the folders of the modules that are not the user's to edit.
 	downloaded map[string]bool
@@ -140,8 +141,8 @@ func (s *Session) isLargePlan() bool {
 	return s.analysis.Inputs.Budget.Spent()+s.planCost > maxSmallPlan
 }
 
-// isNoteInLargePlan reports whether a finding expects nothing to fail, in a plan that is too large to make again just for that.
-func (s *Session) isNoteInLargePlan(f *hazard.Finding) bool {
+// isInfoInLargePlan reports whether a finding expects nothing to fail, in a plan that is too large to make again just for that.
+func (s *Session) isInfoInLargePlan(f *hazard.Finding) bool {
 	return f.Severity == wire.Info && s.isLargePlan()
 }
 

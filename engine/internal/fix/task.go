@@ -39,7 +39,7 @@ func newTasks(s *Session, findings []*hazard.Finding) []*Task {
 		}
 		all := byRule[f.Rule]
 		tasks[i] = &Task{Session: s, Rule: f.Rule, Findings: findings[i : i+1], Matches: f.Matches, remedy: remedy, all: all}
-		if downloadedModuleOf(f) == nil && !s.isNoteInLargePlan(f) {
+		if downloadedModuleOf(f) == nil && !s.isInfoInLargePlan(f) {
 			tasks[i].untried = remedy.Strategies
 			all.Findings, all.Matches = append(all.Findings, f), append(all.Matches, f.Matches...)
 		}
@@ -75,8 +75,8 @@ func (t *Task) Objects(end func(*hazard.Match) *change.Change) []*change.Change 
 	return changes
 }
 
-// downloadedModuleOf returns the downloaded module that a finding lies wholly inside, or nil. It is also nil for an error.
-// Such a finding is for the module's authors, and not worth planning a fix for.
+// downloadedModuleOf returns the downloaded module that holds both objects of a warning or info finding, or nil.
+// Such a finding is for the module's authors, and not worth planning a fix for. For an error it is always nil.
 func downloadedModuleOf(f *hazard.Finding) *refgraph.Module {
 	m := f.Matches[0]
 	if f.Severity == wire.Error || m.Subject == nil || m.Target == nil {

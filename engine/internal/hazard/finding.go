@@ -16,10 +16,10 @@ type Finding struct {
 	Severity  wire.Severity
 	Addresses []string
 	Range     *wire.Range
-	// Description has the words of the first match, and the steps of the first few.
+	// Description has the text of the first match, and the steps of the first few.
 	Description
 	// Matches are the instances of the mistake, the most severe first. There is at least one.
-	// Where many objects each hold many, every object is in a match, but not every pair.
+	// Past MaxPairs, every object involved is still in some match, but not every pair of objects is.
 	Matches []*Match
 }
 

@@ -32,7 +32,8 @@ type Soundness uint8
 const (
 	// SomeBlocks is a configuration that loaded only in part, so that what seems deleted may not be.
 	SomeBlocks Soundness = iota + 1
-	// AllChanges is a whole plan whose order has a loop, and so lacks an edge.
+	// AllChanges is a plan with all its changes, whose order has a cycle. One edge of the cycle is left out, so a missing
+	// path between two steps proves nothing.
 	AllChanges
 	// WholeOrder is a plan with all its changes and edges.
 	WholeOrder

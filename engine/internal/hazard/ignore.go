@@ -17,7 +17,7 @@ import (
 // directive starts a comment that silences a rule: "# plangraph:ignore RULE reason".
 const directive = "plangraph:ignore"
 
-// silence is a rule that is switched off for the block with a header.
+// silence says that a rule is switched off for one block, which is identified by the range of its header.
 type silence struct {
 	rule   string
 	header hcl.Range
@@ -85,7 +85,8 @@ func blocksByFile(m *config.Module) map[string][]config.Decl {
 
 func (found *comments) readFile(name string, text []byte, blocks []config.Decl) {
 	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos) // The file has been parsed, and its errors reported.
-	// Going backwards, next is where the token after a run of comments starts. A blank line is a token.
+	// The tokens are read backwards, so that next is the offset of whatever follows the current run of comments.
+	// A blank line counts as such a token, which parts a comment from the block below it.
 	next, warned := 0, len(found.warnings)
 	for i, token := range slices.Backward(tokens) {
 		endsComment := i > 0 && token.Type == hclsyntax.TokenNewline && bytes.HasSuffix(tokens[i-1].Bytes, []byte("*/"))

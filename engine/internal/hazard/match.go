@@ -11,8 +11,8 @@ import (
 
 // Match is one instance of a mistake. Each field means the same in every rule. What only one rule needs goes in Evidence.
 type Match struct {
-	// Subject is the object that holds, needs, reads or takes something of Target.
-	// Either is nil when the mistake is not between two objects.
+	// Subject is the object that uses, reads or takes something of Target, such as its id or its name. Target has nothing to do
+	// with -target. Either is nil when the mistake is not between two objects.
 	Subject, Target *change.Change
 	// Via is a third object through which the mistake comes about, or nil. It may be the change that sets off a replacement,
 	// or the role that Subject and Target both name.
@@ -29,8 +29,8 @@ type Match struct {
 	// If the rule leaves it zero, it is looked up in Subject's block.
 	Range hcl.Range
 
-	// Certain says that the facts say that it fails, which makes it an error.
-	// Harmless says that nothing is expected to fail in this apply, which makes it a note. With neither it is a warning.
+	// Certain makes the finding an error: the facts say that it fails.
+	// Harmless makes it info: nothing is expected to fail in this apply. With neither it is a warning.
 	Certain, Harmless bool
 	// IfReplaced says that the mistake is one only if a change that is planned as an update turns out to be a replacement.
 	IfReplaced bool
@@ -41,7 +41,7 @@ type Match struct {
 	// SilencedAt lists further blocks on which a comment silences the match, beside those of Subject, Target and Block.
 	SilencedAt []*refgraph.Node
 
-	// Evidence is what the rule's own parts pass to each other. Its type is the rule's, and nothing else reads it.
+	// Evidence is whatever else a rule's Find passes to its Describe, Order and Remedy. Only package rule reads it.
 	Evidence any
 }
 
@@ -56,7 +56,7 @@ func (m *Match) severity() wire.Severity {
 	}
 }
 
-// Addresses lists all that some matches involve, once each: the subjects, then the targets, then the others.
+// Addresses lists the objects and blocks in some matches, once each: the subjects, then the targets, then the others.
 func Addresses(matches []*Match) []string {
 	names, seen, named := []string{}, map[string]bool{}, map[*change.Change]bool{}
 	add := func(more ...string) {

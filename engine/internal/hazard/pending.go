@@ -37,7 +37,7 @@ func (s *Search) AwaitedBy(v *value.Value) []Awaited {
 	return all
 }
 
-// AwaitedAt is AwaitedBy for an argument in plan JSON, where only its references tell.
+// AwaitedAt is AwaitedBy for plan JSON, whose values have no provenance. It follows the argument's references instead.
 func (s *Search) AwaitedAt(c *change.Change, path string) []Awaited {
 	if v := links.ValueAt(c.Value, links.TopOf(path)); v == nil || !v.HasAfterApply() {
 		return nil
@@ -64,11 +64,11 @@ func (s *Search) AwaitedByRead(c *change.Change) []Awaited {
 }
 
 // WaitsOn returns a pending change that puts off the read of a data source until the apply, or nil.
-func (s *Search) WaitsOn(lookup *change.Change) *change.Change {
+func (s *Search) WaitsOn(dataSource *change.Change) *change.Change {
 	if !s.Plan.IsOutline() {
-		return lookup.WaitsOn
+		return dataSource.WaitsOn
 	}
-	return refgraph.Fold(lookup.Node.Deps, s.pending, func(set *refgraph.Deps) *change.Change {
+	return refgraph.Fold(dataSource.Node.Deps, s.pending, func(set *refgraph.Deps) *change.Change {
 		for _, member := range set.Members {
 			changes := s.ByNode[s.Plan.Graph.Resource(member)]
 			if i := slices.IndexFunc(changes, func(c *change.Change) bool { return c.Action != wire.NoOp && c.Action != wire.Read }); i >= 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Search is what a rule looks in: the objects and links of one plan, and its order. A rule changes none of it.
+// Search is what a rule looks in: the objects and links of one plan, and its order. A rule must not change those.
 type Search struct {
 	*links.Index
 	// Order is the real order of the apply.
@@ -18,7 +18,7 @@ type Search struct {
 	Cycles []wire.Cycle
 	// HasPreviousConfiguration says that the request gives one.
 	HasPreviousConfiguration bool
-	// Place gives a range in the current configuration the form that it has in a result.
+	// Place converts a range in the current configuration for a result. placeBefore does so for the previous one.
 	Place       order.Placer
 	placeBefore order.Placer
 

@@ -12,7 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Cycle is the rule for a plan that has no order at all. Reports tell its findings together with the result's cycles.
+// Cycle is the rule for a plan that has no order at all. It is exported so that a report can print its findings with the result's cycles.
 var Cycle = &Rule{
 	ID: "cycle",
 	Doc: Doc{
@@ -35,7 +35,7 @@ var Cycle = &Rule{
 	},
 }
 
-// loop is the Evidence of a cycle. It is among references or among steps, so one of those two lists is set.
+// loop is the Evidence of a cycle. Either references or steps is set, depending on what the cycle runs through.
 type loop struct {
 	*wire.Cycle
 	references []*refgraph.Edge
@@ -100,7 +100,7 @@ func matchStepLoop(s *hazard.Search, i int) *hazard.Match {
 	return m
 }
 
-// maxBlocksInID bounds the blocks of a loop that its finding's ID names, and maxHopsDescribed the hops that its text tells.
+// maxBlocksInID bounds the blocks of a loop that its finding's ID names, and maxHopsDescribed the hops that its text describes.
 const (
 	maxBlocksInID    = 4
 	maxHopsDescribed = 8

@@ -28,6 +28,7 @@ const (
 	cutPart
 	// cutRule is in a policy, a rule or the like, which providers often offer as a resource.
 	cutRule
+	// cutArgument is in any other argument of a resource, and cutValue outside a resource, as in a local value.
 	cutArgument
 	cutValue
 	// cutForeign is in a file that is not the user's to edit.
@@ -50,23 +51,23 @@ func possibleCuts(t *fix.Task) []cut {
 		if edge.Rule != refgraph.Reference && edge.Rule != refgraph.DependsOn && edge.Rule != refgraph.Repetition || len(cuts) == maxCuts {
 			continue
 		}
-		l, r := cut{edge, cutValue}, edge.After.Resource
+		c, r := cut{edge, cutValue}, edge.After.Resource
 		switch {
 		case !t.Draft().CanEdit(edge.Range.Filename):
-			l.cost = cutForeign
+			c.cost = cutForeign
 		case edge.Rule == refgraph.DependsOn:
-			l.cost = cutOrder
+			c.cost = cutOrder
 		case r == nil:
 		case constants(t, edge) != nil:
-			l.cost = cutConstant
+			c.cost = cutConstant
 		case edge.After.Type.ResourceFor(edge.Argument).Listed():
-			l.cost = cutPart
+			c.cost = cutPart
 		case edge.After.Type.OftenSeparate(edge.Argument):
-			l.cost = cutRule
+			c.cost = cutRule
 		default:
-			l.cost = cutArgument
+			c.cost = cutArgument
 		}
-		cuts = append(cuts, l)
+		cuts = append(cuts, c)
 	}
 	slices.SortStableFunc(cuts, func(a, b cut) int { return a.cost - b.cost })
 	return cuts
@@ -100,26 +101,26 @@ func constants(t *fix.Task, edge *refgraph.Edge) map[hcl.Range]config.Expr {
 // cutReference cuts a reference that carries no value, or only one that the configuration already has.
 func cutReference(t *fix.Task) []*fix.Candidate {
 	var variants []*fix.Candidate
-	for _, l := range possibleCuts(t) {
+	for _, c := range possibleCuts(t) {
 		d := t.Draft()
 		switch {
 		case len(variants) == fix.MaxVariants:
-		case l.cost == cutOrder:
-			edit.Block(d, l.After).DropDependsOn(l.Range)
-			variants = append(variants, t.Edit(d, "Take "+t.Text(l.Range)+" out of the depends_on of "+l.After.Name,
+		case c.cost == cutOrder:
+			edit.Block(d, c.After).DropDependsOn(c.Range)
+			variants = append(variants, t.Edit(d, "Take "+t.Text(c.Range)+" out of the depends_on of "+c.After.Name,
 				"This is the cheapest link to cut: it carries no value."))
-		case l.cost == cutConstant:
-			for rng, expr := range constants(t, l.Edge) {
+		case c.cost == cutConstant:
+			for rng, expr := range constants(t, c.Edge) {
 				d.Replace(inline(t, rng, expr))
 			}
-			variants = append(variants, t.Edit(d, "Give "+l.After.Name+" the value that it reads from "+l.Before.Name,
+			variants = append(variants, t.Edit(d, "Give "+c.After.Name+" the value that it reads from "+c.Before.Name,
 				"This is the cheapest link to cut: the value is in the configuration. A local value can hold it for both."))
 		}
 	}
 	return variants
 }
 
-// splitApply makes one change of a loop of steps in an apply of its own.
+// splitApply breaks a loop of steps by applying one of its resources first, with -target.
 func splitApply(t *fix.Task) []*fix.Candidate {
 	var onLoop []addr.Instance
 	for _, hop := range loopOf(t.First()).steps {
@@ -153,7 +154,8 @@ func keepStoredDependencies(t *fix.Task) []*fix.Candidate {
 	return skipRefresh(t, "It is the refresh that adds the new dependencies to those in state.")
 }
 
-// cheapestHop names the hop to cut in a loop of steps. A dependency that only state records goes with the next apply of its object.
+// cheapestHop returns a sentence that names the hop to cut in a loop of steps. It prefers a dependency that only state
+// records, since the next apply of that object drops it.
 func cheapestHop(t *fix.Task) string {
 	hops := loopOf(t.First()).Hops
 	if len(hops) == 0 {

@@ -54,16 +54,16 @@ func findDeferredRead(s *hazard.Search) []*hazard.Match {
 				sources = s.AwaitedAt(c, d.Path)
 			}
 			for _, source := range sources {
-				lookup := needlesslyDeferred(s, source.Change)
-				if lookup == nil || found[lookup] {
+				dataSource := needlesslyDeferred(s, source.Change)
+				if dataSource == nil || found[dataSource] {
 					continue
 				}
-				key := [2]*refgraph.Node{lookup.Node, s.WaitsOn(lookup).Node}
+				key := [2]*refgraph.Node{dataSource.Node, s.WaitsOn(dataSource).Node}
 				if _, known := edges[key]; !known {
-					edges[key] = delayingEdge(s, lookup)
+					edges[key] = delayingEdge(s, dataSource)
 				}
-				found[lookup], matches = true, append(matches, &hazard.Match{
-					Subject: c, Target: lookup, Via: s.WaitsOn(lookup), Path: d.Path, Attribute: source.Attribute, Evidence: edges[key],
+				found[dataSource], matches = true, append(matches, &hazard.Match{
+					Subject: c, Target: dataSource, Via: s.WaitsOn(dataSource), Path: d.Path, Attribute: source.Attribute, Evidence: edges[key],
 					Others: []*change.Change{source.Change},
 				})
 			}
@@ -116,17 +116,17 @@ func findsNewObject(s *hazard.Search, c *change.Change) bool {
 }
 
 // delayingEdge returns the depends_on that makes a data source wait, on its own block or on a module around it.
-func delayingEdge(s *hazard.Search, lookup *change.Change) *refgraph.Edge {
-	if lookup.Node.ID < 0 {
+func delayingEdge(s *hazard.Search, dataSource *change.Change) *refgraph.Edge {
+	if dataSource.Node.ID < 0 {
 		return nil
 	}
-	nodes := []*refgraph.Node{lookup.Node}
-	for m := lookup.Node.Module; m.Expand != nil; m = m.Parent {
+	nodes := []*refgraph.Node{dataSource.Node}
+	for m := dataSource.Node.Module; m.Expand != nil; m = m.Parent {
 		nodes = append(nodes, m.Expand)
 	}
 	for _, node := range nodes {
 		for _, arc := range s.Plan.Graph.Waits[node.ID] {
-			if edge := arc.Label; edge.Rule == refgraph.DependsOn && s.Lists(edge.Before.WithDeps(), s.WaitsOn(lookup).Node.Addr) {
+			if edge := arc.Label; edge.Rule == refgraph.DependsOn && s.Lists(edge.Before.WithDeps(), s.WaitsOn(dataSource).Node.Addr) {
 				return edge
 			}
 		}
@@ -135,14 +135,14 @@ func delayingEdge(s *hazard.Search, lookup *change.Change) *refgraph.Edge {
 }
 
 func describeDeferredRead(s *hazard.Search, m *hazard.Match) hazard.Description {
-	consumer, lookup := m.Subject.Name(), m.Target.Name()
+	consumer, dataSource := m.Subject.Name(), m.Target.Name()
 	d := hazard.Description{
-		Summary: consumer + either(m.Subject.Replaces(), " is", " may be") + " replaced only because " + lookup + " is read late",
-		Detail: lookup + " waits for the change to " + m.Via.Name() + ", so it is read during the apply and the plan does not know its result. " +
+		Summary: consumer + either(m.Subject.Replaces(), " is", " may be") + " replaced only because " + dataSource + " is read late",
+		Detail: dataSource + " waits for the change to " + m.Via.Name() + ", so it is read during the apply and the plan does not know its result. " +
 			"That makes the " + m.Path + " of " + consumer + " unknown, which " + either(m.Subject.Replaces(), "forces", "may force") +
 			" a replacement even if the value turns out to be the same.",
 		Steps:   []order.Step{order.WriteStep(m.Via), order.WriteStep(m.Target), order.WriteStep(m.Subject), order.DestroyStep(m.Subject)},
-		Related: []wire.Note{s.Note(m.Target, "", lookup+" is read during the apply."), s.NoteCause(m.Via)},
+		Related: []wire.Note{s.Note(m.Target, "", dataSource+" is read during the apply."), s.NoteCause(m.Via)},
 	}
 	if edge := delayingDependsOn(m); edge != nil {
 		d.Related = slices.Insert(d.Related, 0, wire.Note{Text: edge.Text(), Range: s.Place(edge.Range)})

@@ -39,8 +39,8 @@ func narrowDependsOn(t *fix.Task) []*fix.Candidate {
 	if module.Module == nil || len(module.Calls) > 0 || len(module.Resources) > maxNarrowed {
 		return nil
 	}
-	p := edit.RoutedValue{Expr: "[" + strings.Join(entries, ", ") + "]", From: module.Parent, Name: "wait_for", Type: "any"}
-	variable := edit.Route(d, p, module)
+	routed := edit.RoutedValue{Expr: "[" + strings.Join(entries, ", ") + "]", From: module.Parent, Name: "wait_for", Type: "any"}
+	variable := edit.Route(d, routed, module)
 	for _, r := range module.Tree.Resources {
 		if r.Addr.Mode == addr.Managed {
 			d.Block(r.Whole).AddDependsOn(variable)
@@ -62,7 +62,8 @@ func dropDependsOn(t *fix.Task) []*fix.Candidate {
 		"Nothing then keeps that order, so check that nothing needs it.")))
 }
 
-// readingEarly allows a candidate to make known the results of the data sources that are read during the apply now.
+// readingEarly marks a candidate that moves reads from the apply to the plan. Values that come from those data sources
+// then differ from the user's own plan, where they are unknown, and the verifier must allow that.
 func readingEarly(t *fix.Task, c *fix.Candidate) *fix.Candidate {
 	c.Note = fix.Sentences(c.Note, t.First().Target.Node.Name+" is then read during the plan, so what it looks up must exist by then.")
 	for _, read := range t.Plan.Changes {

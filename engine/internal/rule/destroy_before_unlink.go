@@ -56,7 +56,8 @@ func findDestroyBeforeUnlink(s *hazard.Search) []*hazard.Match {
 			m.Certain = failsWhileHeld(m)
 			switch {
 			case updates(c) && s.Order.Precedes(order.WriteStep(c), order.DestroyStep(h.Object)):
-			// An object that never lets go is outside the general signal, which is about an update that comes too late.
+			// A holder that is not updated at all is reported only if the facts refuse the delete, or if -target leaves it out
+			// and the link is more than a guess.
 			case !updates(c) && onDelete(m) != provider.Refused && (!c.NotApplied || h.Guessed):
 			case s.RecordPair(h.Object, first):
 				matches, first = append(matches, m), false

@@ -62,7 +62,7 @@ func updateHoldersFirst(t *fix.Task) []*fix.Candidate {
 }
 
 // storeCreateFirst keeps the instances that count or for_each drops for one more apply, which stores create_before_destroy.
-// That flag in state then puts their delete after the update.
+// Once it is in state, it puts their delete after the update.
 func storeCreateFirst(t *fix.Task) []*fix.Candidate {
 	d, deleted := t.Draft(), t.Targets()
 	dropped := map[*refgraph.Node][]addr.Key{}

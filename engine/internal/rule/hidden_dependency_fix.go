@@ -26,9 +26,9 @@ func useReference(t *fix.Task) []*fix.Candidate {
 	}
 	var variants []*fix.Candidate
 	top := edit.CommonModule(subject.Module, target.Module)
-	offer := func(place config.Expr, in *refgraph.Module, p edit.RoutedValue) {
+	offer := func(place config.Expr, in *refgraph.Module, routed edit.RoutedValue) {
 		d := t.Draft()
-		expr := edit.Route(d, p, in)
+		expr := edit.Route(d, routed, in)
 		d.Replace(place.Range(), expr)
 		title := fmt.Sprintf("Set %s of %s from %s", m.Path, subject.Name, expr)
 		if subject.Module != target.Module {
@@ -39,13 +39,13 @@ func useReference(t *fix.Task) []*fix.Candidate {
 	for _, place := range places {
 		// Where the value enters the subject's module through a variable, the call is the place to change.
 		if passed := passedFrom(place, subject, top); passed != nil && (passed != place || subject.Module != target.Module) {
-			for _, p := range slices.Concat(outputsOf(t, m, top), referencesToTarget(t, m, "")) {
-				offer(passed, top, p)
+			for _, routed := range slices.Concat(outputsOf(t, m, top), referencesToTarget(t, m, "")) {
+				offer(passed, top, routed)
 			}
 		}
 		if subject.Module == target.Module || subject.Module != top {
-			for _, p := range referencesToTarget(t, m, t.Text(place.Range())) {
-				offer(place, subject.Module, p)
+			for _, routed := range referencesToTarget(t, m, t.Text(place.Range())) {
+				offer(place, subject.Module, routed)
 			}
 		}
 	}

@@ -111,6 +111,7 @@ func shifted(s *hazard.Search, siblings []*change.Change) []*hazard.Match {
 	return nil
 }
 
+// shiftedBy matches each instance that is given the name, as n defines it, that one of its siblings has now.
 func shiftedBy(s *hazard.Search, siblings []*change.Change, n links.Naming) []*hazard.Match {
 	// owners holds nil for a value that several instances have, since it then identifies none.
 	owners := map[uint64]*change.Change{}

@@ -80,7 +80,7 @@ func pairedWith(t *fix.Task, lead *counted) []*counted {
 	return blocks
 }
 
-// pick is where a block reads another's instance at its own index, with the text that does so by key.
+// pick is an expression that reads another block's instance at count.index. keyed is the same expression with each.key.
 type pick struct {
 	hcl.Range
 	keyed string

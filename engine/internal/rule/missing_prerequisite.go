@@ -52,18 +52,19 @@ type prerequisiteSearch struct {
 	suppliers map[*provider.Prerequisite]*suppliers
 }
 
-// findMissingPrerequisite matches each Subject with a Target that it needs and is not ordered against. Both are written, or both are deleted.
-// Path is the argument that ties the two, and Via the object that it holds, if that is in the plan. The Evidence is the fact.
+// findMissingPrerequisite matches each Subject with a Target that is its prerequisite, when nothing orders the two. Both are
+// created or updated, or both are deleted. Path is the argument that ties the two, and Via the object that it holds, if that
+// is in the plan. The Evidence is the *provider.Prerequisite.
 func findMissingPrerequisite(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	for _, sd := range []*links.Side{s.After, s.Before} {
-		n := &prerequisiteSearch{sd, s, map[*provider.Prerequisite]*suppliers{}}
-		for _, c := range s.Managed(n.acts) {
+		ps := &prerequisiteSearch{sd, s, map[*provider.Prerequisite]*suppliers{}}
+		for _, c := range s.Managed(ps.acts) {
 			prerequisites := c.Node.Type.Prerequisites()
 			for i := range prerequisites {
 				for _, path := range prerequisites[i].Through {
-					if n.applies(c, &prerequisites[i], path) {
-						matches = append(matches, n.unmet(c, &prerequisites[i], path)...)
+					if ps.applies(c, &prerequisites[i], path) {
+						matches = append(matches, ps.unmet(c, &prerequisites[i], path)...)
 					}
 				}
 			}
@@ -72,25 +73,25 @@ func findMissingPrerequisite(s *hazard.Search) []*hazard.Match {
 	return matches
 }
 
-func (n *prerequisiteSearch) acts(c *change.Change) bool {
-	if n.IsBefore {
+func (ps *prerequisiteSearch) acts(c *change.Change) bool {
+	if ps.IsBefore {
 		return deletes(c)
 	}
 	return writes(c)
 }
 
-func (n *prerequisiteSearch) applies(c *change.Change, prerequisite *provider.Prerequisite, path string) bool {
-	unset := func(when string) bool { return len(n.Read(c, when)) == 0 }
-	return (n.IsBefore && prerequisite.OnDestroy || !n.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(prerequisite.When, unset)
+func (ps *prerequisiteSearch) applies(c *change.Change, prerequisite *provider.Prerequisite, path string) bool {
+	unset := func(when string) bool { return len(ps.Read(c, when)) == 0 }
+	return (ps.IsBefore && prerequisite.OnDestroy || !ps.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(prerequisite.When, unset)
 }
 
-// unmet returns the prerequisites that race with an object.
-func (n *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prerequisite, path string) []*hazard.Match {
-	all := n.suppliersOf(prerequisite)
+// unmet returns a match for each object that meets a prerequisite of c, and that nothing orders against c.
+func (ps *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prerequisite, path string) []*hazard.Match {
+	all := ps.suppliersOf(prerequisite)
 	if len(all.byValue)+len(all.byObject) == 0 {
 		return nil
 	}
-	own := n.tieOrSetting(c, path, prerequisite)
+	own := ps.tieOrSetting(c, path, prerequisite)
 	var via *change.Change
 	if len(own.Objects) > 0 {
 		via = own.Objects[0]
@@ -98,18 +99,18 @@ func (n *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prer
 	if prerequisite.Then != "" {
 		var next links.Tie
 		for _, object := range own.Objects {
-			next.Merge(n.TieAt(object, prerequisite.Then))
+			next.Merge(ps.TieAt(object, prerequisite.Then))
 		}
 		own = next
 	}
-	tied, sure := n.forCaller(prerequisite, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !n.serves(p, c, prerequisite) }))
+	tied, sure := ps.forCaller(prerequisite, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !ps.serves(p, c, prerequisite) }))
 	var matches []*hazard.Match
 	met, waits := false, false
 	for _, p := range tied {
 		switch {
-		case n.inTime(p.Object, c):
-			met, waits = true, waits || n.search.Order.Ordered(n.step(p.Object), n.step(c))
-		case n.search.HasRoomFor(p.Object, matches == nil) && !n.search.Order.Ordered(n.step(p.Object), n.step(c)):
+		case ps.inTime(p.Object, c):
+			met, waits = true, waits || ps.search.Order.Ordered(ps.step(p.Object), ps.step(c))
+		case ps.search.HasRoomFor(p.Object, matches == nil) && !ps.search.Order.Ordered(ps.step(p.Object), ps.step(c)):
 			matches = append(matches, &hazard.Match{Subject: c, Target: p.Object, Via: via, Path: path, Attribute: p.Attribute, Evidence: prerequisite})
 		}
 	}
@@ -119,46 +120,46 @@ func (n *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prer
 	}
 	var kept []*hazard.Match
 	for _, m := range matches {
-		// Whoever ordered it after some of them has most likely picked those that matter.
+		// If the object already waits for some of its prerequisites, the author has most likely picked those that matter.
 		m.Certain, m.Harmless = sure && !met && !prerequisite.Possible, waits && !prerequisite.Any
-		if n.search.RecordPair(m.Target, kept == nil) {
-			kept = append(kept, lowerIfUnsure(n.search, m))
+		if ps.search.RecordPair(m.Target, kept == nil) {
+			kept = append(kept, lowerIfUnsure(ps.search, m))
 		}
 	}
 	return kept
 }
 
-func (n *prerequisiteSearch) step(c *change.Change) order.Step {
-	if n.IsBefore {
+func (ps *prerequisiteSearch) step(c *change.Change) order.Step {
+	if ps.IsBefore {
 		return order.DestroyStep(c)
 	}
 	return order.WriteStep(c)
 }
 
 // inTime reports whether a prerequisite is there for as long as an object's step needs it.
-func (n *prerequisiteSearch) inTime(p, c *change.Change) bool {
-	if n.IsBefore {
-		return !deletes(p) || n.search.Order.Precedes(order.DestroyStep(c), order.DestroyStep(p))
+func (ps *prerequisiteSearch) inTime(p, c *change.Change) bool {
+	if ps.IsBefore {
+		return !deletes(p) || ps.search.Order.Precedes(order.DestroyStep(c), order.DestroyStep(p))
 	}
 	pending := creates(p) || updates(p) && slices.ContainsFunc(p.Differences, func(d diff.Difference) bool { return d.Want != nil && d.Want.HasAfterApply() })
-	return !pending || n.search.Order.Precedes(order.WriteStep(p), order.WriteStep(c))
+	return !pending || ps.search.Order.Precedes(order.WriteStep(p), order.WriteStep(c))
 }
 
 func describeMissingPrerequisite(s *hazard.Search, m *hazard.Match) hazard.Description {
-	user, needed := m.Subject.Name(), m.Target.Name()
+	user, required := m.Subject.Name(), m.Target.Name()
 	prerequisite := m.Evidence.(*provider.Prerequisite).Name
 	outcome := either(m.Certain, "fails", "may fail")
 	d := hazard.Description{
-		Summary: user + " does not wait for " + needed + ", which it " + either(m.Certain, "needs", "may need"),
-		Detail: user + " needs " + prerequisite + ", and " + needed + " is tied to it through " + m.Path +
+		Summary: user + " does not wait for " + required + ", which it " + either(m.Certain, "needs", "may need"),
+		Detail: user + " needs " + prerequisite + ", and " + required + " is tied to it through " + m.Path +
 			". Nothing orders the two, so it " + outcome + " if it starts first." + orderCaveat(s, m),
 		Steps:   []order.Step{order.WriteStep(m.Target), order.WriteStep(m.Subject)},
 		FailsAt: []order.Step{order.WriteStep(m.Subject)},
-		Related: []wire.Note{s.Note(m.Target, m.Attribute, needed+" is the prerequisite.")},
+		Related: []wire.Note{s.Note(m.Target, m.Attribute, required+" is the prerequisite.")},
 	}
 	if deletes(m.Subject) {
-		d.Summary = needed + " may be deleted while " + user + " still needs it"
-		d.Detail = user + " needs " + prerequisite + " until it is gone, and " + needed + " is tied to it through " + m.Path +
+		d.Summary = required + " may be deleted while " + user + " still needs it"
+		d.Detail = user + " needs " + prerequisite + " until it is gone, and " + required + " is tied to it through " + m.Path +
 			". Nothing orders the two deletes, so its own " + outcome + " or hangs if it comes last." + orderCaveat(s, m)
 		d.Steps, d.FailsAt = []order.Step{order.DestroyStep(m.Subject), order.DestroyStep(m.Target)}, []order.Step{order.DestroyStep(m.Subject)}
 	}

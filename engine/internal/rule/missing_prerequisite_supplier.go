@@ -22,10 +22,10 @@ type suppliers struct {
 }
 
 // tieOrSetting returns what an argument holds. Where the prerequisite allows, an unset one holds the provider's setting of that name.
-func (n *prerequisiteSearch) tieOrSetting(c *change.Change, path string, prerequisite *provider.Prerequisite) links.Tie {
-	t := n.TieAt(c, path)
-	if args, _ := n.Bodies(c); prerequisite.OrUnset && (t.IsEmpty() || args != nil && !links.IsSet(links.ValueAt(args, path))) {
-		if setting := n.Setting(c, path); setting != nil {
+func (ps *prerequisiteSearch) tieOrSetting(c *change.Change, path string, prerequisite *provider.Prerequisite) links.Tie {
+	t := ps.TieAt(c, path)
+	if args, _ := ps.Bodies(c); prerequisite.OrUnset && (t.IsEmpty() || args != nil && !links.IsSet(links.ValueAt(args, path))) {
+		if setting := ps.Setting(c, path); setting != nil {
 			t.Add(setting...)
 		} else {
 			t.Values = append(t.Values, 0) // It comes from the environment.
@@ -34,17 +34,17 @@ func (n *prerequisiteSearch) tieOrSetting(c *change.Change, path string, prerequ
 	return t
 }
 
-func (n *prerequisiteSearch) suppliersOf(prerequisite *provider.Prerequisite) *suppliers {
-	if all := n.suppliers[prerequisite]; all != nil {
+func (ps *prerequisiteSearch) suppliersOf(prerequisite *provider.Prerequisite) *suppliers {
+	if all := ps.suppliers[prerequisite]; all != nil {
 		return all
 	}
 	all := &suppliers{map[*change.Change][]*supplier{}, map[uint64][]*supplier{}}
 	for _, from := range prerequisite.From {
-		for _, c := range n.OfKind(from.Type) {
-			if !hasValues(n.Side, c, prerequisite.Where) {
+		for _, c := range ps.OfKind(from.Type) {
+			if !hasValues(ps.Side, c, prerequisite.Where) {
 				continue
 			}
-			p := &supplier{links.Entry{Object: c, Attribute: from.Path}, n.tieOrSetting(c, from.Path, prerequisite)}
+			p := &supplier{links.Entry{Object: c, Attribute: from.Path}, ps.tieOrSetting(c, from.Path, prerequisite)}
 			for _, object := range p.Objects {
 				all.byObject[object] = append(all.byObject[object], p)
 			}
@@ -53,7 +53,7 @@ func (n *prerequisiteSearch) suppliersOf(prerequisite *provider.Prerequisite) *s
 			}
 		}
 	}
-	n.suppliers[prerequisite] = all
+	ps.suppliers[prerequisite] = all
 	return all
 }
 
@@ -86,28 +86,28 @@ func (all *suppliers) meeting(own links.Tie) []*supplier {
 }
 
 // serves reports whether a supplier may be meant for c, as opposed to some other object that holds the same thing.
-func (n *prerequisiteSearch) serves(p *supplier, c *change.Change, prerequisite *provider.Prerequisite) bool {
+func (ps *prerequisiteSearch) serves(p *supplier, c *change.Change, prerequisite *provider.Prerequisite) bool {
 	for theirs, ours := range prerequisite.Agree {
-		if a, b := n.TieAt(p.Object, theirs), n.TieAt(c, ours); !a.IsEmpty() && !b.IsEmpty() && !a.Meets(b) {
+		if a, b := ps.TieAt(p.Object, theirs), ps.TieAt(c, ours); !a.IsEmpty() && !b.IsEmpty() && !a.Meets(b) {
 			return false
 		}
 	}
-	return p.Object != c && (prerequisite.OrUnset || len(p.Objects) > 0 || !links.Apart(n.Side, p.Object, n.Side, c))
+	return p.Object != c && (prerequisite.OrUnset || len(p.Objects) > 0 || !links.Apart(ps.Side, p.Object, ps.Side, c))
 }
 
 // forCaller keeps, of suppliers that grant access, those that grant it to whoever runs the apply.
 // When none is known to, it keeps those that may, and sure is false.
-func (n *prerequisiteSearch) forCaller(prerequisite *provider.Prerequisite, tied []*supplier) (kept []*supplier, sure bool) {
+func (ps *prerequisiteSearch) forCaller(prerequisite *provider.Prerequisite, tied []*supplier) (kept []*supplier, sure bool) {
 	if len(prerequisite.Caller) == 0 {
 		return tied, true
 	}
 	var perhaps []*supplier
 	for _, p := range tied {
 		caller, managed := false, false
-		for path, lookup := range prerequisite.Caller {
-			for _, v := range slices.Concat(n.Read(p.Object, path), n.After.Read(p.Object, path)) {
+		for path, dataSourceType := range prerequisite.Caller {
+			for _, v := range slices.Concat(ps.Read(p.Object, path), ps.After.Read(p.Object, path)) {
 				for _, origin := range v.Origins(links.FewOrigins) {
-					caller = caller || origin.Instance.Type == lookup
+					caller = caller || origin.Instance.Type == dataSourceType
 					managed = managed || origin.Instance.Mode == addr.Managed && *origin.Instance != p.Object.Addr
 				}
 			}

@@ -53,7 +53,7 @@ func findNameCollision(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	bySubject := map[*change.Change]*hazard.Match{}
 	createdFirst := func(c *change.Change) bool {
-		return c.Action == wire.ReplaceCreateFirst && !c.NotApplied || c.CreateFirst && suspectedCause(c, setsOwnFlag(c)) != ""
+		return c.Action == wire.ReplaceCreateFirst && !c.NotApplied || c.CreateFirst && suspectedCause(c, setsOwnCreateFirst(c)) != ""
 	}
 	for _, c := range s.Managed(createdFirst) {
 		n, name := s.KeepsName(c)
@@ -85,8 +85,8 @@ func findNameCollision(s *hazard.Search) []*hazard.Match {
 	return matches
 }
 
-// setsOwnFlag reports whether a block asks for create_before_destroy itself, and so expects to be replaced.
-func setsOwnFlag(c *change.Change) bool { return c.FlaggedBy == c.Node }
+// setsOwnCreateFirst reports whether a block asks for create_before_destroy itself, and so expects to be replaced.
+func setsOwnCreateFirst(c *change.Change) bool { return c.FlaggedBy == c.Node }
 
 func describeNameCollision(s *hazard.Search, m *hazard.Match) hazard.Description {
 	c := m.Subject
@@ -100,7 +100,7 @@ func describeNameCollision(s *hazard.Search, m *hazard.Match) hazard.Description
 	switch unique, known := c.Node.Type.Unique(); {
 	case m.IfReplaced:
 		d.Summary = c.Name() + " may be replaced under the name that it still has"
-		d.Detail = doubtOfReplacing(c, setsOwnFlag(c)) + " It is create-first and its " + m.Path +
+		d.Detail = doubtOfReplacing(c, setsOwnCreateFirst(c)) + " It is create-first and its " + m.Path +
 			" does not change, so the create would fail" + either(known, ".", " if that name must be unique.")
 	case !known:
 		d.Detail += "No fact says whether that name must be unique. If it must, the create fails."
@@ -153,8 +153,8 @@ func dropInheritedCreateFirst(t *fix.Task) []*fix.Candidate { return dropCreateF
 
 func dropOwnCreateFirst(t *fix.Task) []*fix.Candidate { return dropCreateFirst(t, true) }
 
-// dropCreateFirst takes create_before_destroy out of every block from which it reaches the Subject.
-// It does so only if the Subject's own block has the setting, or with own false only if it does not.
+// dropCreateFirst takes create_before_destroy out of every block that passes it on to the Subject.
+// own says which case to handle: the Subject's own block has the setting, or it only inherits it.
 func dropCreateFirst(t *fix.Task, own bool) []*fix.Candidate {
 	subject := t.First().Subject
 	if r := subject.Node.Resource; r == nil || (r.CreateBeforeDestroy != nil) != own {

@@ -67,7 +67,7 @@ func findPrematureRead(s *hazard.Search) []*hazard.Match {
 }
 
 func describePrematureRead(s *hazard.Search, m *hazard.Match) hazard.Description {
-	lookup, object := m.Subject.Name(), m.Target.Name()
+	dataSource, object := m.Subject.Name(), m.Target.Name()
 	outcome := "If the lookup fails when it finds nothing, so does the plan."
 	switch {
 	case m.Certain:
@@ -76,8 +76,8 @@ func describePrematureRead(s *hazard.Search, m *hazard.Match) hazard.Description
 		outcome = "Its result leaves that object out until the next plan."
 	}
 	return hazard.Description{
-		Summary: lookup + " looks for " + object + " before it exists",
-		Detail: lookup + " is read during the plan, because its arguments are known and it names no resource with a pending change. It selects " +
+		Summary: dataSource + " looks for " + object + " before it exists",
+		Detail: dataSource + " is read during the plan, because its arguments are known and it names no resource with a pending change. It selects " +
 			object + " by " + m.Path + ", which that object gets only in the apply. " + outcome,
 		Steps:   []order.Step{order.WriteStep(m.Target)},
 		Related: []wire.Note{s.Note(m.Target, m.Attribute, object+" is what it looks for.")},
@@ -111,34 +111,34 @@ func readDuringApply(b *safe.Builder, f *hazard.Finding) {
 // dropDataSource reads the attributes from the resource itself, and deletes the data source.
 func dropDataSource(t *fix.Task) []*fix.Candidate {
 	m := t.First()
-	lookup, target := m.Subject.Node, m.Target
-	if len(t.Matches) > 1 || m.Subject.Addr.Key.Kind != addr.NoKey || target.Node.Resource == nil || lookup.Resource.Check != nil {
+	dataSource, target := m.Subject.Node, m.Target
+	if len(t.Matches) > 1 || m.Subject.Addr.Key.Kind != addr.NoKey || target.Node.Resource == nil || dataSource.Resource.Check != nil {
 		return nil
 	}
 	d, exprs := t.Draft(), map[string]string{}
-	for _, ref := range edit.Uses(lookup.Module, func(ref *eval.Ref) bool { return lookup.Module.Target(ref) == lookup }) {
+	for _, ref := range edit.Uses(dataSource.Module, func(ref *eval.Ref) bool { return dataSource.Module.Target(ref) == dataSource }) {
 		if len(ref.Rest) == 0 {
 			return nil
 		}
 		// With no schema, the resource is known to have only what it sets.
-		step, ok := ref.Rest[0].(hcl.TraverseAttr)
-		if !ok || !slices.Contains(target.Node.Type.CommonIDs(), step.Name) && len(edit.ArgumentsAt(target.Node, step.Name)) == 0 {
+		attribute, ok := ref.Rest[0].(hcl.TraverseAttr)
+		if !ok || !slices.Contains(target.Node.Type.CommonIDs(), attribute.Name) && len(edit.ArgumentsAt(target.Node, attribute.Name)) == 0 {
 			return nil
 		}
-		if exprs[step.Name] == "" {
-			p := edit.RoutedValue{
-				Expr: target.Addr.Block.String() + target.Addr.Key.String() + "." + step.Name,
-				From: target.Node.Module, At: target.Addr.Module, Name: target.Node.Type.ValueName(step.Name), Type: "any",
+		if exprs[attribute.Name] == "" {
+			routed := edit.RoutedValue{
+				Expr: target.Addr.Block.String() + target.Addr.Key.String() + "." + attribute.Name,
+				From: target.Node.Module, At: target.Addr.Module, Name: target.Node.Type.ValueName(attribute.Name), Type: "any",
 			}
-			if slices.Contains(target.Node.Type.CommonIDs(), step.Name) || links.StringAt(target.Args, step.Name) != "" {
-				p.Type = "string"
+			if slices.Contains(target.Node.Type.CommonIDs(), attribute.Name) || links.StringAt(target.Args, attribute.Name) != "" {
+				routed.Type = "string"
 			}
-			exprs[step.Name] = edit.Route(d, p, lookup.Module)
+			exprs[attribute.Name] = edit.Route(d, routed, dataSource.Module)
 		}
-		d.Replace(hcl.RangeBetween(ref.Range, step.SrcRange), exprs[step.Name])
+		d.Replace(hcl.RangeBetween(ref.Range, attribute.SrcRange), exprs[attribute.Name])
 	}
-	d.Remove(lookup.Resource.Whole)
-	return fix.One(t.Edit(d, "Read from "+target.Node.Name+" itself, and delete "+lookup.Name, "").Altering(lookup.Addr))
+	d.Remove(dataSource.Resource.Whole)
+	return fix.One(t.Edit(d, "Read from "+target.Node.Name+" itself, and delete "+dataSource.Name, "").Altering(dataSource.Addr))
 }
 
 func adviseReadingResource(t *fix.Task) fix.Advice {

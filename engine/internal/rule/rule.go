@@ -2,7 +2,7 @@
 // described, put in a safe order, fixed and advised on. Nothing elsewhere switches on a rule's id.
 //
 // A rule is in a file named after it, and one with long fixes has those in a second file. The files named shared_ hold
-// what several rules use. CONTRIBUTING.md adds a rule step by step.
+// what several rules use. CONTRIBUTING.md shows how to add one.
 package rule
 
 import (
@@ -53,7 +53,7 @@ type Rule struct {
 }
 
 // Doc is a rule's entry in the reference, which is generated from it. The texts are Markdown.
-// They call the object that is needed X, and the one that needs it Y.
+// In a rule about two objects, they call a match's Target X, and its Subject Y.
 type Doc struct {
 	// Brief is a few words for the table of rules, and Problem says in full what goes wrong.
 	Brief, Problem string

@@ -42,7 +42,7 @@ func ByID(id string) *Rule {
 func SafeOrder(a *analysis.Analysis, refresh *order.Graph, findings []*hazard.Finding) (safeApply, safeRefresh *order.Graph) {
 	b := safe.NewBuilder(a.Plan, a.Inputs.Place)
 	for _, f := range findings {
-		// The real order takes a change that may replace as an update, and so does the safe one.
+		// A change that only may replace its object is ordered as an update, so its matches ask nothing of the safe order.
 		planned := *f
 		planned.Matches = slices.DeleteFunc(slices.Clone(f.Matches), func(m *hazard.Match) bool { return m.IfReplaced })
 		if len(planned.Matches) > 0 {

@@ -61,6 +61,7 @@ func traceReplacement(s *hazard.Search, m *hazard.Match, replaced *change.Change
 	}
 }
 
+// doubtOfReplacing returns the sentence that says which edit may replace an object that is planned as an update.
 func doubtOfReplacing(c *change.Change, everyUnknown bool) string {
 	return "The change to the " + suspectedCause(c, everyUnknown) + " of " + c.Name() +
 		" is shown as an update, but may replace it; --facts or --plan would settle that."

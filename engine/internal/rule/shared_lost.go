@@ -20,14 +20,16 @@ import (
 // upstream is a resource with steps that a block waits for, with no other such resource in between.
 type upstream struct {
 	writer *change.Change
-	// empty is a resource with no steps on the way there, and module the call of a module on the way that is waited for as a whole.
+	// empty is a resource with no steps that lies on the path to writer. module is the call of a module on that path that is
+	// waited for as a whole. Either may be nil.
 	empty, module *refgraph.Node
 }
 
 // maxUpstream bounds the resources that are followed through one node.
 const maxUpstream = 64
 
-// lostOrder matches the pairs of resources that the configuration orders, and the apply does not, but would under the dialect keeps.
+// lostOrder matches the pairs of resources that the configuration orders but the apply does not. keeps is a dialect without
+// the fault, and a pair counts only if it is ordered under that.
 // through returns the block in which a pair's order is lost, which becomes the match's Block, or nil to leave the pair out.
 // Subject and Target each stand for all the instances of their resource.
 func lostOrder(s *hazard.Search, keeps dialect.Dialect, through func(upstream) *refgraph.Node) []*hazard.Match {
@@ -52,7 +54,7 @@ func lostOrder(s *hazard.Search, keeps dialect.Dialect, through func(upstream) *
 		for _, u := range found {
 			at := through(u)
 			if at != nil && s.HasRoomFor(u.writer, first) && !s.Order.Precedes(order.WriteStep(u.writer), order.WriteStep(c)) && s.RecordPair(u.writer, first) {
-				// What passes through a data source is a value that the plan has already, and seldom an order that someone meant.
+				// An order that runs through a data source is seldom meant as one: the plan already has the value that it carries.
 				m := &hazard.Match{Subject: c, Target: u.writer, Block: at, Names: []string{at.Name}, Harmless: at.Addr.Mode != addr.Managed}
 				matches, first = append(matches, m), false
 			}

@@ -13,7 +13,7 @@ import (
 // keepRealOrder is the Order of a rule whose mistake no order of steps avoids.
 func keepRealOrder(*safe.Builder, *hazard.Finding) {}
 
-// pairing is some subjects of a finding, each of which is to be ordered against all of some targets.
+// pairing is a group of a finding's subjects and targets. The safe order puts each of the subjects before, or after, all of the targets.
 type pairing struct {
 	// match is the first of the matches that the pairing stands for.
 	match             *hazard.Match

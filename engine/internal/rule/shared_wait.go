@@ -43,7 +43,8 @@ const maxWaits = 32
 
 // dependOn adds each Target to the depends_on of its Subject, in the module that can name both.
 func dependOn(t *fix.Task) []*fix.Candidate {
-	// A block that lacks several waits gets the same edit from each finding, so that the edits can be made together.
+	// When one block has several findings, each first proposes the same edit, which adds all their entries. Separate edits to one
+	// depends_on could not be made together.
 	var sameBlock []*hazard.Match
 	for _, f := range t.FindingsOfRule() {
 		if f.Matches[0].Subject.Node == t.First().Subject.Node && len(sameBlock) < maxWaits {
@@ -89,12 +90,12 @@ func addDependsOn(t *fix.Task, matches []*hazard.Match) *fix.Candidate {
 	case first.Addr.Mode == addr.Data:
 		c.Note = "It is then read during the apply whenever what it waits for changes, and its results are not known in that plan."
 	}
-	// A read that waits is unknown while planning, and the same afterwards.
-	for _, lookup := range t.Plan.PlanTimeReads {
+	// A data source that now waits is unknown while planning. It gives the same values in the end, so the verifier must allow that.
+	for _, read := range t.Plan.PlanTimeReads {
 		if slices.ContainsFunc(waiters, func(waiter *refgraph.Node) bool {
-			return waiter == lookup.Node || waiter.Kind == refgraph.Expand && waiter.Module.Path.Contains(lookup.Node.Addr.Module)
+			return waiter == read.Node || waiter.Kind == refgraph.Expand && waiter.Module.Path.Contains(read.Node.Addr.Module)
 		}) {
-			c.Altering(lookup.Node.Addr)
+			c.Altering(read.Node.Addr)
 		}
 	}
 	return c

@@ -95,7 +95,7 @@ func (b *Block) SetCreateFirst() {
 	if lifecycle := b.lifecycle(); lifecycle != nil {
 		b.set(lifecycle, createFirst, "true")
 	} else {
-		b.addLines(b.syntax, true, "lifecycle {", b.step()+createFirst+" = true", "}")
+		b.addLines(b.syntax, true, "lifecycle {", b.indentUnit()+createFirst+" = true", "}")
 	}
 }
 
@@ -120,7 +120,7 @@ func (b *Block) AddDependsOn(entries ...string) {
 	if attribute == nil {
 		b.addLines(b.syntax, true, "depends_on = ["+strings.Join(entries, ", ")+"]")
 	} else if list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-		b.draft.addElements(list, entries, b.step())
+		b.draft.addElements(list, entries, b.indentUnit())
 	} else {
 		b.draft.Spoil()
 	}
@@ -144,8 +144,8 @@ func (b *Block) DropDependsOn(entries ...hcl.Range) {
 	}
 }
 
-// step returns one level of the block's indentation.
-func (b *Block) step() string {
+// indentUnit returns one level of the block's indentation.
+func (b *Block) indentUnit() string {
 	text := b.file()
 	inside := text[min(lineEnd(text, b.syntax.OpenBraceRange.End.Byte), b.syntax.CloseBraceRange.Start.Byte):b.syntax.CloseBraceRange.Start.Byte]
 	if first := len(inside) - len(bytes.TrimLeft(inside, " \t\n")); first < len(inside) && indentation(inside, first) != "" {
@@ -162,7 +162,7 @@ func (b *Block) addLines(block *hclsyntax.Block, apart bool, lines ...string) {
 	text := b.file()
 	opening, closing := block.OpenBraceRange.End.Byte, block.CloseBraceRange.Start.Byte
 	outer := indentation(text, block.TypeRange.Start.Byte)
-	inner := outer + b.step()
+	inner := outer + b.indentUnit()
 	inside := text[opening:closing]
 	added := inner + strings.Join(lines, "\n"+inner)
 	if apart && !isBlank(inside) && !bytes.HasSuffix(bytes.TrimRight(inside, " \t"), []byte("\n\n")) {

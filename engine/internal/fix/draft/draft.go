@@ -71,7 +71,7 @@ func (d *Draft) Replace(rng hcl.Range, text string) {
 	d.add(rng.Filename, edit{rng.Start.Byte, rng.End.Byte, text})
 }
 
-// Remove takes out an argument or a block. When it has its lines to itself they go too, with a blank line that only it needed.
+// Remove takes out an argument or a block. When it has its lines to itself they go too, and so does a blank line that would be left over.
 func (d *Draft) Remove(rng hcl.Range) {
 	text := d.text(rng.Filename)
 	start, end, alone := ownLines(text, rng.Start.Byte, rng.End.Byte)

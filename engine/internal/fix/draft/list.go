@@ -9,12 +9,12 @@ import (
 )
 
 // addElements adds to the end of a list, each on a line of its own where the closing bracket has one.
-func (d *Draft) addElements(list *hclsyntax.TupleConsExpr, elements []string, step string) {
+func (d *Draft) addElements(list *hclsyntax.TupleConsExpr, elements []string, indentUnit string) {
 	name := list.SrcRange.Filename
 	text, closing := d.text(name), list.SrcRange.End.Byte-1
 	closingLine := lineStart(text, closing)
 	onLines := closingLine > list.SrcRange.Start.Byte && isBlank(text[closingLine:closing])
-	inner := indentation(text, closing) + step
+	inner := indentation(text, closing) + indentUnit
 	if n := len(list.Exprs); n > 0 {
 		last := list.Exprs[n-1].Range()
 		if !onLines {

@@ -120,8 +120,8 @@ func QuotedList(texts []string) string {
 // AttributeNames returns the attributes that a reference reads, without its indexes.
 func AttributeNames(ref eval.Ref) []string {
 	var names []string
-	for _, step := range ref.Rest {
-		if attribute, ok := step.(hcl.TraverseAttr); ok {
+	for _, part := range ref.Rest {
+		if attribute, ok := part.(hcl.TraverseAttr); ok {
 			names = append(names, attribute.Name)
 		}
 	}

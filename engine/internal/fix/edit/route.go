@@ -49,21 +49,21 @@ type RoutedValue struct {
 }
 
 // Route adds the outputs and variables that bring a value to a module, and returns the expression that reads it there.
-func Route(d *draft.Draft, p RoutedValue, to *refgraph.Module) string {
-	top, calls := CommonModule(p.From, to), p.At.Calls()
-	for _, m := range slices.Backward(Descent(top, p.From)) {
-		name := FreeName(p.Name, func(name string) bool { return m.Outputs[name] != nil })
-		declare(d, m.Module, "outputs.tf", lastOutput(m.Module), fmt.Sprintf("output %q {\n  value = %s\n}", name, p.Expr))
-		p.Expr = "module." + m.Call.Name + calls[len(calls)-1].Key.String() + "." + name
+func Route(d *draft.Draft, v RoutedValue, to *refgraph.Module) string {
+	top, calls := CommonModule(v.From, to), v.At.Calls()
+	for _, m := range slices.Backward(Descent(top, v.From)) {
+		name := FreeName(v.Name, func(name string) bool { return m.Outputs[name] != nil })
+		declare(d, m.Module, "outputs.tf", lastOutput(m.Module), fmt.Sprintf("output %q {\n  value = %s\n}", name, v.Expr))
+		v.Expr = "module." + m.Call.Name + calls[len(calls)-1].Key.String() + "." + name
 		calls = calls[:len(calls)-1]
 	}
 	for _, m := range Descent(top, to) {
-		name := FreeName(p.Name, func(name string) bool { return m.Variables[name] != nil })
-		declare(d, m.Module, "variables.tf", lastVariable(m.Module), fmt.Sprintf("variable %q {\n  type = %s\n}", name, p.Type))
-		d.Block(m.Call.Whole).Set(name, p.Expr)
-		p.Expr = "var." + name
+		name := FreeName(v.Name, func(name string) bool { return m.Variables[name] != nil })
+		declare(d, m.Module, "variables.tf", lastVariable(m.Module), fmt.Sprintf("variable %q {\n  type = %s\n}", name, v.Type))
+		d.Block(m.Call.Whole).Set(name, v.Expr)
+		v.Expr = "var." + name
 	}
-	return p.Expr
+	return v.Expr
 }
 
 // declare adds a block to a module: below the last of its kind, or else at the end of a file.
