@@ -32,24 +32,26 @@ type destroyEdges struct {
 	// joins holds, for each rule, the node that stands for the steps of all the resources in a dependency list. It is nil when there are none.
 	joins map[dependencyRule]map[*refgraph.Deps]*anchor
 	split map[splitKey]splitDeps
-	// skipped holds the steps that a group of destroys is not ordered before (rule 31).
-	// A group that has an entry gets an edge for each resource, and withheld ones get none at all.
+	// skipped holds, for a group of destroys, the steps that it is not ordered before (rule 31). Such a group cannot use the
+	// shared joins, and gets an edge for each resource instead.
+	// withheld marks the groups that orderDestroys gives no edges, because loopsAcrossProviders adds theirs one by one.
 	skipped  map[groupKey]map[int]bool
 	withheld map[groupKey]bool
 }
 
-// anchor is the node at the dependency's end of an edge, with that end's half of the reason.
+// anchor is the node that stands for a dependency's steps in an edge. why names that dependency, and is nil for a join of several.
 type anchor struct {
 	node int
 	why  *label
 }
 
-// orderDestroys adds the edges of rules 16 to 20. With flags false it leaves out rule 23, as if nothing had create_before_destroy.
-func (b *builder) orderDestroys(flags bool) {
+// orderDestroys adds the edges of rules 16 to 20, and of rule 23 if honourCreateFirst is set.
+// Without it, the steps are ordered as if nothing had create_before_destroy.
+func (b *builder) orderDestroys(honourCreateFirst bool) {
 	b.joins, b.split = map[dependencyRule]map[*refgraph.Deps]*anchor{}, map[splitKey]splitDeps{}
 	classOf := func(n node) (class, bool) {
 		switch {
-		case n.op == wire.OpDestroy && flags && n.change.CreateFirst:
+		case n.op == wire.OpDestroy && honourCreateFirst && n.change.CreateFirst:
 			return createFirstDestroys, true
 		case n.op == wire.OpDestroy || n.op == wire.OpForget:
 			return plainDestroys, n.op == wire.OpDestroy || b.dialect.ForgetsLikeDestroy
@@ -84,9 +86,9 @@ func (b *builder) orderDestroys(flags bool) {
 		}
 	}
 	for _, g := range b.dependents {
-		for _, l := range dependencyRules {
-			if l.dependent == g.class && !b.withheld[g.groupKey] {
-				b.orderDependent(g, l)
+		for _, r := range dependencyRules {
+			if r.dependent == g.class && !b.withheld[g.groupKey] {
+				b.orderDependent(g, r)
 			}
 		}
 	}
@@ -110,10 +112,10 @@ func (b *builder) enrollDependent(id int, class class) {
 	}
 }
 
-func (b *builder) orderDependent(g *group, l dependencyRule) {
-	if skipped, ok := b.skipped[b.withoutFlag(g)]; ok && g.class != writers {
-		for _, dependency := range b.dependencyGroups(g, l) {
-			b.connectSome(g, l, dependency, func(id int) bool { return !skipped[id] })
+func (b *builder) orderDependent(g *group, r dependencyRule) {
+	if skipped, ok := b.skipped[b.plainKey(g)]; ok && g.class != writers {
+		for _, dependency := range b.dependencyGroups(g, r) {
+			b.connectSome(g, r, dependency, func(id int) bool { return !skipped[id] })
 		}
 		return
 	}
@@ -122,28 +124,28 @@ func (b *builder) orderDependent(g *group, l dependencyRule) {
 		split := b.splitAt(g.deps, g.resource.Addr.Module)
 		deps = split.outside
 		for _, resource := range split.inside {
-			if dependency := b.groups[groupKey{resource: b.resources[resource], class: l.dependency, module: g.module}]; dependency != nil {
-				b.connect(g, l, b.anchorOf(l, dependency))
+			if dependency := b.groups[groupKey{resource: b.resources[resource], class: r.dependency, module: g.module}]; dependency != nil {
+				b.connect(g, r, b.anchorOf(r, dependency))
 			}
 		}
 	}
-	if to := b.joinFor(l, deps); to != nil {
-		b.connect(g, l, to)
+	if to := b.joinFor(r, deps); to != nil {
+		b.connect(g, r, to)
 	}
 }
 
-// withoutFlag returns the key that a group of destroys has before rule 23.
-func (b *builder) withoutFlag(g *group) groupKey {
+// plainKey returns the key that a group of destroys would have without create_before_destroy.
+func (b *builder) plainKey(g *group) groupKey {
 	key := g.groupKey
 	key.class = plainDestroys
 	return key
 }
 
 // dependencyGroups returns, resource by resource, the steps of a group's dependencies that a rule orders it against (rule 15).
-func (b *builder) dependencyGroups(g *group, l dependencyRule) []*group {
+func (b *builder) dependencyGroups(g *group, r dependencyRule) []*group {
 	var dependency []*group
 	for _, resource := range g.deps.AllWithin(b.plan.Budget) {
-		key := groupKey{resource: b.resources[resource], class: l.dependency}
+		key := groupKey{resource: b.resources[resource], class: r.dependency}
 		if resource.Module == g.resource.Addr.Module {
 			key.module = g.module
 		}
@@ -155,7 +157,7 @@ func (b *builder) dependencyGroups(g *group, l dependencyRule) []*group {
 }
 
 // connectSome orders a group against those steps of another that pass keep.
-func (b *builder) connectSome(g *group, l dependencyRule, dependency *group, keep func(id int) bool) {
+func (b *builder) connectSome(g *group, r dependencyRule, dependency *group, keep func(id int) bool) {
 	var kept []int
 	for _, id := range dependency.members {
 		if keep(id) {
@@ -166,24 +168,24 @@ func (b *builder) connectSome(g *group, l dependencyRule, dependency *group, kee
 		dependency = &group{groupKey: dependency.groupKey, members: kept}
 	}
 	if len(kept) > 0 {
-		b.connect(g, l, b.anchorOf(l, dependency))
+		b.connect(g, r, b.anchorOf(r, dependency))
 	}
 }
 
-func (b *builder) anchorOf(l dependencyRule, dependency *group) *anchor {
-	why := &label{rule: l.rule, dependency: dependency}
-	if l.dependentFirst {
+func (b *builder) anchorOf(r dependencyRule, dependency *group) *anchor {
+	why := &label{rule: r.rule, dependency: dependency}
+	if r.dependentFirst {
 		return &anchor{b.start(dependency), why}
 	}
 	return &anchor{b.end(dependency), why}
 }
 
-func (b *builder) connect(g *group, l dependencyRule, to *anchor) {
-	why := &label{rule: l.rule, group: g}
+func (b *builder) connect(g *group, r dependencyRule, to *anchor) {
+	why := &label{rule: r.rule, group: g}
 	if to.why != nil {
 		why.dependency = to.why.dependency
 	}
-	if l.dependentFirst {
+	if r.dependentFirst {
 		b.Wait(to.node, b.end(g), why)
 	} else {
 		b.Wait(b.start(g), to.node, why)
@@ -192,17 +194,17 @@ func (b *builder) connect(g *group, l dependencyRule, to *anchor) {
 
 // joinFor returns the node that stands for the steps that a rule orders, of every resource in a dependency list, or nil when there are none.
 // The joins mirror how sets share their parts, so the edges grow with the configuration and not with its square.
-func (b *builder) joinFor(l dependencyRule, deps *refgraph.Deps) *anchor {
-	l.dependent = 0 // Rules that differ only in the class of the dependent share their joins.
-	if b.joins[l] == nil {
-		b.joins[l] = map[*refgraph.Deps]*anchor{}
+func (b *builder) joinFor(r dependencyRule, deps *refgraph.Deps) *anchor {
+	r.dependent = 0 // Rules that differ only in the class of the dependent share their joins.
+	if b.joins[r] == nil {
+		b.joins[r] = map[*refgraph.Deps]*anchor{}
 	}
-	memo := b.joins[l]
+	memo := b.joins[r]
 	return refgraph.Fold(deps, memo, func(set *refgraph.Deps) *anchor {
 		var anchors []*anchor
 		for _, resource := range set.Members {
-			if dependency := b.groups[groupKey{resource: b.resources[resource], class: l.dependency}]; dependency != nil {
-				anchors = append(anchors, b.anchorOf(l, dependency))
+			if dependency := b.groups[groupKey{resource: b.resources[resource], class: r.dependency}]; dependency != nil {
+				anchors = append(anchors, b.anchorOf(r, dependency))
 			}
 		}
 		for _, part := range set.Parts {
@@ -216,13 +218,13 @@ func (b *builder) joinFor(l dependencyRule, deps *refgraph.Deps) *anchor {
 		case 1:
 			return anchors[0]
 		}
-		join := b.add(node{name: "the " + classNames[l.dependency] + " of a list of dependencies"})
+		join := b.add(node{name: "the " + classNames[r.dependency] + " of a list of dependencies"})
 		for _, to := range anchors {
 			why := to.why
 			if why == nil {
-				why = &label{rule: l.rule}
+				why = &label{rule: r.rule}
 			}
-			if l.dependentFirst {
+			if r.dependentFirst {
 				b.Wait(to.node, join, why)
 			} else {
 				b.Wait(join, to.node, why)

@@ -38,7 +38,7 @@ type groupKey struct {
 type group struct {
 	groupKey
 	members []int
-	// first and last are those joins. Each is 0 until it is needed; no join has that number.
+	// first and last are those joins. Each is 0 until it is first used; no join has that number.
 	first, last int
 	// split says that the members are also enrolled by their keys.
 	split bool

@@ -38,16 +38,16 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 	}
 	b.orderDestroys(false)
 	// The edges within a provider go in first, so that the outcome is the one in which the apply can run.
-	b.eachWithheld(func(g *group, l dependencyRule, dependency *group) {
+	b.eachWithheld(func(g *group, r dependencyRule, dependency *group) {
 		if dependency.resource.Provider == g.resource.Provider {
-			b.connect(g, l, b.anchorOf(l, dependency))
+			b.connect(g, r, b.anchorOf(r, dependency))
 		}
 	})
 	skipped := map[groupKey]map[int]bool{}
 	var unordered []*change.Change
 	var last *group
 	var earlier []bool
-	b.eachWithheld(func(g *group, l dependencyRule, dependency *group) {
+	b.eachWithheld(func(g *group, r dependencyRule, dependency *group) {
 		if dependency.resource.Provider == g.resource.Provider || plan.Budget.SpendOutside(1) != nil {
 			return
 		}
@@ -55,7 +55,7 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 			last, earlier = g, b.Upstream(g.members)
 			_ = plan.Budget.SpendOutside(int64(b.Len())) // An exhausted budget is reported by the caller.
 		}
-		b.connectSome(g, l, dependency, func(id int) bool {
+		b.connectSome(g, r, dependency, func(id int) bool {
 			if earlier[id] {
 				if skipped[g.groupKey] == nil {
 					skipped[g.groupKey], unordered = map[int]bool{}, append(unordered, b.nodes[g.members[0]].change)
@@ -68,12 +68,12 @@ func loopsAcrossProviders(plan *change.Plan, d dialect.Dialect) (map[groupKey]ma
 	return skipped, unordered
 }
 
-func (b *builder) eachWithheld(visit func(g *group, l dependencyRule, dependency *group)) {
+func (b *builder) eachWithheld(visit func(g *group, r dependencyRule, dependency *group)) {
 	for _, g := range b.dependents {
-		for _, l := range dependencyRules {
-			if l.dependent == g.class && b.withheld[g.groupKey] {
-				for _, dependency := range b.dependencyGroups(g, l) {
-					visit(g, l, dependency)
+		for _, r := range dependencyRules {
+			if r.dependent == g.class && b.withheld[g.groupKey] {
+				for _, dependency := range b.dependencyGroups(g, r) {
+					visit(g, r, dependency)
 				}
 			}
 		}

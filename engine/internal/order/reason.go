@@ -76,11 +76,11 @@ func (l *label) implied() bool {
 type explainer struct {
 	*builder
 	place  Placer
-	joined map[[2]*label]*label
+	merged map[[2]*label]*label
 }
 
 func newExplainer(b *builder, place Placer) *explainer {
-	return &explainer{builder: b, place: place, joined: map[[2]*label]*label{}}
+	return &explainer{builder: b, place: place, merged: map[[2]*label]*label{}}
 }
 
 // labelled is the Why of an edge that stands for a path of labels.
@@ -99,7 +99,7 @@ func (e *explainer) reasons(labels []*label) []wire.Reason {
 			continue
 		}
 		if last := len(shown) - 1; last >= 0 && l.edge == nil && shown[last].rule == l.rule && (l.group == nil) != (shown[last].group == nil) {
-			shown[last] = e.join(shown[last], l)
+			shown[last] = e.merge(shown[last], l)
 		} else {
 			shown = append(shown, l)
 		}
@@ -114,16 +114,16 @@ func (e *explainer) reasons(labels []*label) []wire.Reason {
 	return reasons
 }
 
-// join makes one label of the two halves of "X depends on R", which a join node has parted.
-func (e *explainer) join(a, b *label) *label {
+// merge makes one label of two. Where "X depends on R" runs through a join, one edge's label names X and the other's R.
+func (e *explainer) merge(a, b *label) *label {
 	if a.group == nil {
 		a, b = b, a
 	}
 	key := [2]*label{a, b}
-	if e.joined[key] == nil {
-		e.joined[key] = &label{rule: a.rule, group: a.group, dependency: b.dependency}
+	if e.merged[key] == nil {
+		e.merged[key] = &label{rule: a.rule, group: a.group, dependency: b.dependency}
 	}
-	return e.joined[key]
+	return e.merged[key]
 }
 
 func (e *explainer) reason(l *label) wire.Reason {
@@ -159,7 +159,7 @@ func (e *explainer) word(l *label) wire.Reason {
 		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed before its replacement is created."
 	case ruleCreateFirst:
 		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed last, because " + whyCreateFirst(l.subject) + "."
-		reason.Range, reason.State = e.flagSource(l.subject)
+		reason.Range, reason.State = e.createFirstSource(l.subject)
 		return reason
 	default:
 		return e.wordDependencyRule(l)
@@ -183,7 +183,7 @@ var dependencyRuleTexts = map[string]string{
 
 func (e *explainer) wordDependencyRule(l *label) wire.Reason {
 	reason := wire.Reason{Rule: l.rule}
-	dependent, dependency, flagged := "The resource", "each resource in its list", "it has create_before_destroy"
+	dependent, dependency, whyFirst := "The resource", "each resource in its list", "it has create_before_destroy"
 	if l.dependency != nil {
 		c := e.nodes[l.dependency.members[0]].change
 		dependency = l.dependency.resource.Name
@@ -191,7 +191,7 @@ func (e *explainer) wordDependencyRule(l *label) wire.Reason {
 			reason.State = c.Addr.String()
 		}
 		if l.rule == ruleCreateFirstAfterDependent {
-			flagged = whyCreateFirst(c)
+			whyFirst = whyCreateFirst(c)
 		}
 	}
 	if l.group != nil {
@@ -201,7 +201,7 @@ func (e *explainer) wordDependencyRule(l *label) wire.Reason {
 			reason.State = c.Addr.String()
 		}
 		if l.rule == ruleCreateFirstAfterDependency {
-			flagged = whyCreateFirst(c)
+			whyFirst = whyCreateFirst(c)
 		}
 		if l.dependency != nil {
 			if rng, direct := e.referenceTo(l.group.resource, l.dependency.resource); direct {
@@ -211,7 +211,7 @@ func (e *explainer) wordDependencyRule(l *label) wire.Reason {
 			}
 		}
 	}
-	reason.Text = fmt.Sprintf(dependencyRuleTexts[l.rule], dependent, dependency, flagged)
+	reason.Text = fmt.Sprintf(dependencyRuleTexts[l.rule], dependent, dependency, whyFirst)
 	return reason
 }
 
@@ -247,7 +247,7 @@ func whyCreateFirst(c *change.Change) string {
 	}
 }
 
-func (e *explainer) flagSource(c *change.Change) (*wire.Range, string) {
+func (e *explainer) createFirstSource(c *change.Change) (*wire.Range, string) {
 	if c.FlaggedBy != nil {
 		return e.place(*c.FlaggedBy.Resource.CreateBeforeDestroy), ""
 	}

@@ -29,10 +29,10 @@ func (b *builder) reduce(sorting *graph.Sorting, e *explainer) *Graph {
 			ends = append(ends, id)
 		}
 	}
-	needed, waiters := b.Upstream(ends), make([]int, b.Len())
+	leadsToStep, waiters := b.Upstream(ends), make([]int, b.Len())
 	for id, arcs := range b.Waits {
 		for _, arc := range arcs {
-			if needed[id] {
+			if leadsToStep[id] {
 				waiters[arc.On]++
 			}
 		}
@@ -41,7 +41,7 @@ func (b *builder) reduce(sorting *graph.Sorting, e *explainer) *Graph {
 	paths, kept := make([][]path, b.Len()), make([]bool, b.Len())
 	seenAt := make([]int, b.Len()) // A source's place in the paths being gathered, plus one.
 	for _, id := range sorting.Order {
-		if !needed[id] {
+		if !leadsToStep[id] {
 			continue
 		}
 		var in []path

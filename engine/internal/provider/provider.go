@@ -137,8 +137,8 @@ type Identities interface {
 	// NameInID returns the object's name, if id is a value of this attribute that ends in it, as an ARN does.
 	NameInID(attribute, id string) (string, bool)
 	// PlacesInID returns what an id says about where its object is, by setting: "region", "project" and so on.
-	// vendors reports that the object belongs to the cloud's vendor, and so to no configuration.
-	PlacesInID(id string) (places map[string]string, vendors bool)
+	// ownedByVendor reports that the object belongs to the cloud's vendor, and so to no configuration.
+	PlacesInID(id string) (places map[string]string, ownedByVendor bool)
 	// ParentIDArguments lists the arguments that may hold the id of the object that this one is a part of:
 	// "project_id" for acme_project_settings. Such a part often has that same id.
 	ParentIDArguments() []string

@@ -68,7 +68,7 @@ func (t *tableType) Renamable(argument string) bool {
 	return t.guessedType.Renamable(argument) && !slices.Contains(unique.Scope, "type")
 }
 
-// ImportID takes one form on trust when there is no state: the "namespace/name" of Kubernetes objects.
+// ImportID assumes the form "namespace/name" for a Kubernetes object when there is no id in state to confirm it.
 func (t *tableType) ImportID(name string, scope []string, storedID string) (string, bool) {
 	if unique, _ := t.Unique(); storedID == "" && unique.Name == heuristic.KubernetesName {
 		storedID = heuristic.ScopedID(name, scope)
@@ -76,8 +76,8 @@ func (t *tableType) ImportID(name string, scope []string, storedID string) (stri
 	return t.guessedType.ImportID(name, scope, storedID)
 }
 
-// TooVague asks more of a listed type, because the facts already list its links to the types that they know.
-// A lone word such as "database" is then not enough to point into another service.
+// TooVague is stricter for a listed type, because the facts already list its links to the types that they know.
+// An argument such as "database" then points into another service only if it spells out the target's whole noun.
 func (t *tableType) TooVague(path, targetType string) bool {
 	return t.Listed() && !t.SpellsOutOrSharesService(path, targetType)
 }

@@ -61,7 +61,7 @@ func (p pairing) names() (subject, target string) {
 	return p.match.Subject.Name(), p.match.Target.Name()
 }
 
-// require asks that before finish before after starts.
+// require asks for one constraint, which puts the steps in before ahead of those in after.
 func (p pairing) require(b *safe.Builder, kind safe.Kind, before, after []order.Step, text string) {
 	b.Require([]*safe.Constraint{b.Constraint(p.source, kind, before, after, text)})
 }

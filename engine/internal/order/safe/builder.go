@@ -25,7 +25,7 @@ const (
 	refreshOrder Kind = "safe-refresh"
 )
 
-// Constraint asks that some steps all finish before any of some others starts. A step that the real order lacks is added.
+// Constraint asks that every step in before finish before any in after starts. A step that the real order lacks is added.
 type Constraint struct {
 	finding       string
 	before, after []order.Step
@@ -42,7 +42,7 @@ func (c *Constraint) Overriding() *Constraint {
 	return c
 }
 
-// goal is one thing to put right. Each alternative is a set of constraints that does so, and the best comes first.
+// goal is one call of Require. Each alternative is a set of constraints that would meet it, and the best comes first.
 type goal struct{ alternatives [][]*Constraint }
 
 // Source is what an edge is about: a finding, and the place in the configuration or else the object in state.
@@ -74,7 +74,7 @@ func NewBuilder(plan *change.Plan, place order.Placer) *Builder {
 	return b
 }
 
-// Constraint returns the constraint that before finish before after starts, with text as its reason.
+// Constraint returns the constraint that puts the steps in before ahead of those in after, with text as its reason.
 // It has no effect until it is passed to Require.
 func (b *Builder) Constraint(source Source, kind Kind, before, after []order.Step, text string) *Constraint {
 	b.made++
@@ -106,8 +106,8 @@ func (b *Builder) Unlink(source Source, holders, held []*change.Change, text str
 	return constraints
 }
 
-// unlinkFromReversed unlinks the holders of the create-first replacements that became destroy-first
-// only because one of their dependencies had to. reversed gives the finding for each.
+// unlinkFromReversed handles the create-first replacements that became destroy-first only because one of their dependencies
+// had to. It gives each of their holders an extra update that unlinks it. reversed holds the finding behind each replacement.
 func (b *Builder) unlinkFromReversed(reversed map[addr.Instance]string) []*Constraint {
 	var constraints []*Constraint
 	for _, c := range b.Plan.Changes {

@@ -37,14 +37,14 @@ func (t *Type) merge(e *entry) {
 	for path, link := range e.Links {
 		t.mergeLink(path, link)
 	}
-	for name, n := range e.Prerequisites {
-		if n == nil {
+	for name, p := range e.Prerequisites {
+		if p == nil {
 			delete(t.prerequisites, name)
 			continue
 		}
 		t.prerequisites[name] = Prerequisite{
-			Name: name, From: parseRefs(n.From), Through: n.Through, Then: n.Then, OrUnset: n.OrUnset,
-			When: n.When, Where: n.Where, Caller: n.Caller, Agree: n.Agree, Any: n.Any, Possible: n.Possible, OnDestroy: n.OnDestroy,
+			Name: name, From: parseRefs(p.From), Through: p.Through, Then: p.Then, OrUnset: p.OrUnset,
+			When: p.When, Where: p.Where, Caller: p.Caller, Agree: p.Agree, Any: p.Any, Possible: p.Possible, OnDestroy: p.OnDestroy,
 		}
 	}
 }

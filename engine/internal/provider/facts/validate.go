@@ -122,18 +122,18 @@ func (v *validator) link(field, typeName, path string, l *linkEntry) {
 	v.optionalPath(join(field, "lifted_by"), l.LiftedBy)
 }
 
-func (v *validator) prerequisite(field string, n *prerequisiteEntry) {
-	if n == nil {
+func (v *validator) prerequisite(field string, p *prerequisiteEntry) {
+	if p == nil {
 		return
 	}
-	v.require(len(n.From) > 0 && len(n.Through) > 0, field, `"from" and "through" must each list at least one argument`)
-	v.refs(join(field, "from"), n.From)
-	v.paths(join(field, "through"), n.Through)
-	v.paths(join(field, "when"), n.When)
-	pathKeys(v, join(field, "where"), n.Where)
-	pathKeys(v, join(field, "caller"), n.Caller)
-	pathKeys(v, join(field, "agree"), n.Agree)
-	v.optionalPath(join(field, "then"), n.Then)
+	v.require(len(p.From) > 0 && len(p.Through) > 0, field, `"from" and "through" must each list at least one argument`)
+	v.refs(join(field, "from"), p.From)
+	v.paths(join(field, "through"), p.Through)
+	v.paths(join(field, "when"), p.When)
+	pathKeys(v, join(field, "where"), p.Where)
+	pathKeys(v, join(field, "caller"), p.Caller)
+	pathKeys(v, join(field, "agree"), p.Agree)
+	v.optionalPath(join(field, "then"), p.Then)
 }
 
 func (v *validator) lookup(field string, l *Lookup) {

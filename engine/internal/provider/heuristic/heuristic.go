@@ -1,5 +1,5 @@
 // Package heuristic guesses how a resource type behaves from its name and the names of its arguments.
-// It is what remains where no facts speak, so a finding that rests on it is at most a warning.
+// It is used only where there are no facts, and a finding that rests on it is at most a warning.
 //
 // Only package provider imports it. The interface provider.Type documents what each method answers;
 // the comments here say how the answer is guessed.

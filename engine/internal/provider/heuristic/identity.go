@@ -54,7 +54,7 @@ var usefulByItself = []string{"cidr_block", "port", "priority", "number", "metho
 // UsefulByItself reports whether an attribute is a plain value, such as a port, even where it is an object's unique name.
 func UsefulByItself(attribute string) bool { return endsInAny(attribute, usefulByItself) }
 
-// Distinctive asks for some length and a digit.
+// Distinctive is true of an id that has at least eight characters, among them a digit.
 func (t *Type) Distinctive(id string) bool {
 	const minLength = 8
 	return len(id) >= minLength && strings.ContainsAny(id, "0123456789")
@@ -85,7 +85,7 @@ func (t *Type) NameInID(attribute, id string) (string, bool) {
 }
 
 // PlacesInID reads the fields of an ARN, and the pairs of segments in an id such as "projects/p/regions/r/...".
-func (t *Type) PlacesInID(id string) (places map[string]string, vendors bool) {
+func (t *Type) PlacesInID(id string) (places map[string]string, ownedByVendor bool) {
 	places = map[string]string{}
 	const arnFields, regionField, accountField = 6, 3, 4
 	if fields := strings.SplitN(id, ":", arnFields); len(fields) == arnFields && fields[0] == "arn" {
@@ -102,7 +102,7 @@ func (t *Type) PlacesInID(id string) (places map[string]string, vendors bool) {
 	return places, false
 }
 
-// ParentIDArguments makes one from each word of the noun but the last.
+// ParentIDArguments adds "_id" to each word of the noun but the last: "project_id" for acme_project_settings.
 func (t *Type) ParentIDArguments() []string {
 	words := strings.Split(t.noun, "_")
 	arguments := words[:len(words)-1]
