@@ -44,7 +44,7 @@ func (e *explainer) loop(sorting *graph.Sorting, scc int) Loop {
 func (a *Apply) Cycles() []wire.Cycle {
 	var cycles []wire.Cycle
 	for _, loop := range a.Loops {
-		cycle := wire.Cycle{Graph: "apply", Addresses: []string{}, Hops: []wire.Edge{}}
+		cycle := wire.Cycle{Graph: wire.CycleInApply, Addresses: []string{}, Hops: []wire.Edge{}}
 		for _, hop := range loop.Hops {
 			cycle.Hops, cycle.Addresses = append(cycle.Hops, hop.Wire()), append(cycle.Addresses, hop.Before.Addr.String())
 		}
@@ -59,7 +59,7 @@ func (a *Apply) Cycles() []wire.Cycle {
 func ReferenceCycles(g *refgraph.Graph, place Placer) []wire.Cycle {
 	var cycles []wire.Cycle
 	for _, loop := range g.Loops[:min(len(g.Loops), maxCycles)] {
-		cycle := wire.Cycle{Graph: "plan", Addresses: []string{}}
+		cycle := wire.Cycle{Graph: wire.CycleInPlan, Addresses: []string{}}
 		for _, hop := range loop {
 			edge := hop.Label
 			if edge.Before.Kind == refgraph.Resource {

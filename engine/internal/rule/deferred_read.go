@@ -78,7 +78,7 @@ func replacedAnyway(c *change.Change) bool {
 		if d := cause.Difference; d != nil {
 			return d.Effect == provider.Always && (d.Want == nil || !d.Want.HasAfterApply())
 		}
-		return cause.Kind == "tainted" || cause.Kind == "requested"
+		return cause.Kind == wire.CauseTainted || cause.Kind == wire.CauseRequested
 	})
 }
 

@@ -37,13 +37,9 @@ func withDependents(t *fix.Task, deleted []*change.Change) []*change.Change {
 	for _, c := range deleted {
 		blocks[c.Node.Addr] = true
 	}
-	memo := map[*refgraph.Deps]bool{}
-	lists := func(set *refgraph.Deps) bool {
-		return slices.ContainsFunc(set.Members, func(member addr.Resource) bool { return blocks[member] }) ||
-			slices.ContainsFunc(set.Parts, func(part *refgraph.Deps) bool { return memo[part] })
-	}
+	listsDeleted := listsAny(blocks)
 	for _, c := range t.Plan.Changes {
-		if c.Action == wire.Delete && c.Node.Kind == refgraph.Orphan && !blocks[c.Node.Addr] && refgraph.Fold(c.Deps, memo, lists) {
+		if c.Action == wire.Delete && c.Node.Kind == refgraph.Orphan && !blocks[c.Node.Addr] && listsDeleted(c.Deps) {
 			all = append(all, c)
 		}
 	}

@@ -91,7 +91,7 @@ func referencesToTarget(t *fix.Task, m *hazard.Match, written string) []edit.Rou
 	if written != "" && m.Subject.Node.Module == target.Node.Module {
 		switch {
 		case every(func(m *hazard.Match) bool { return m.Subject.Addr.Key == m.Target.Addr.Key }):
-			keyed(map[bool]string{true: "[count.index]", false: "[each.key]"}[target.Addr.Key.Kind == addr.IntKey])
+			keyed(either(target.Addr.Key.Kind == addr.IntKey, "[count.index]", "[each.key]"))
 		case every(func(m *hazard.Match) bool {
 			return m.Target.Addr.Key == addr.Name(links.StringAt(m.Target.Args, m.Attribute))
 		}):

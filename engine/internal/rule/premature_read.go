@@ -15,7 +15,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/order/safe"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -96,11 +95,9 @@ func readDuringApply(b *safe.Builder, f *hazard.Finding) {
 	}
 	dataSource := f.Matches[0].Subject.Node
 	var users []*change.Change
-	listsIt := map[*refgraph.Deps]bool{}
+	listsIt := listsAny(map[addr.Resource]bool{dataSource.Addr: true})
 	for _, node := range b.Plan.Graph.Nodes {
-		if b.Plan.Budget.SpendOutside(1) == nil && refgraph.Fold(node.ApplyDeps, listsIt, func(set *refgraph.Deps) bool {
-			return slices.Contains(set.Members, dataSource.Addr) || slices.ContainsFunc(set.Parts, func(part *refgraph.Deps) bool { return listsIt[part] })
-		}) {
+		if b.Plan.Budget.SpendOutside(1) == nil && listsIt(node.ApplyDeps) {
 			users = append(users, b.Instances(node)...)
 		}
 	}

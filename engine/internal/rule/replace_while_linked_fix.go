@@ -2,7 +2,6 @@ package rule
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -67,11 +66,10 @@ func unlinkReplaceRelink(t *fix.Task) []*fix.Candidate {
 	}
 	note := "Between the two stages, " + fix.Names(holders) + " runs without the link."
 	for _, f := range t.Findings {
-		m := f.Matches[0]
-		removeLink(t, d, m)
-		if m.Link == nil && !strings.Contains(note, "No fact") {
-			note += " No fact says whether the provider allows that."
-		}
+		removeLink(t, d, f.Matches[0])
+	}
+	if slices.ContainsFunc(t.Findings, func(f *hazard.Finding) bool { return f.Matches[0].Link == nil }) {
+		note += " No fact says whether the provider allows that."
 	}
 	first := fix.Stage{Title: "Unlink " + fix.Names(holders), Edits: d, Mode: t.Targeted(targets)}
 	return fix.One(t.Rollout("Unlink, replace, then link again", note, []fix.Stage{first},

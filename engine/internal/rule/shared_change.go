@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -57,6 +58,17 @@ func evaluationRanks(plan *change.Plan) map[*refgraph.Node]int {
 		ranks[node] = i
 	}
 	return ranks
+}
+
+// listsAny returns a test of whether a dependency list has one of some resources. The test reads each shared part of the lists once.
+func listsAny(resources map[addr.Resource]bool) func(*refgraph.Deps) bool {
+	memo := map[*refgraph.Deps]bool{}
+	return func(deps *refgraph.Deps) bool {
+		return refgraph.Fold(deps, memo, func(set *refgraph.Deps) bool {
+			return slices.ContainsFunc(set.Members, func(member addr.Resource) bool { return resources[member] }) ||
+				slices.ContainsFunc(set.Parts, func(part *refgraph.Deps) bool { return memo[part] })
+		})
+	}
 }
 
 // suspectedCause returns an argument that is planned to change in place, but may well force a replacement, or "".

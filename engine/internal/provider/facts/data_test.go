@@ -55,7 +55,7 @@ func TestBuiltinRelationsAreConsistent(t *testing.T) {
 					t.Errorf("%s mentions %s.%s, which is not an argument", name, ref.Type, ref.Path)
 				}
 			}
-			for _, link := range typ.Links() {
+			for _, link := range typ.links {
 				if link.LiftedBy != "" && link.OnDelete != Refused {
 					t.Errorf("%s.%s: there is no refusal for %s to lift", name, link.Path, link.LiftedBy)
 				}

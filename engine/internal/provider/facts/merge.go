@@ -106,7 +106,6 @@ func (t *Type) finish() {
 	}
 	t.volatileList, t.plannedList = flagged(t.volatile), flagged(t.planned)
 	maps.DeleteFunc(t.defaults, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-	t.linkList = sortedValues(t.links)
 	t.prerequisiteList = sortedValues(t.prerequisites)
 	if t.identity == nil && t.unique.Name != "" {
 		t.identity = append([]string{t.unique.Name}, t.unique.Scope...)

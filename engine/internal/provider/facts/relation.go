@@ -101,15 +101,6 @@ func (l Link) Targets(typeName string) bool {
 	return false
 }
 
-// Links returns the type's links, sorted by path. Those that hold across a provider are included,
-// whether or not the type has such an argument.
-func (t *Type) Links() []Link {
-	if t == nil {
-		return nil
-	}
-	return t.linkList
-}
-
 // Link returns the link at exactly path.
 func (t *Type) Link(path string) (Link, bool) {
 	if t == nil {

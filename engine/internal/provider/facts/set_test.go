@@ -56,7 +56,7 @@ func TestStoredVersion1File(t *testing.T) {
 	service := s.Type("acme_service")
 	equal(t, "identity", service.Identity(), []string{"host", "port"})
 	equal(t, "plan needs API", service.PlanNeedsAPI(), true)
-	equal(t, "links", service.Links(), []Link{{
+	equal(t, "links", sortedValues(service.links), []Link{{
 		Path: "mount.store_id", To: []Ref{{"acme_store", "id"}}, OnDelete: Refused, LiftedBy: "force", Optional: true,
 	}})
 	equal(t, "needs", service.Prerequisites(), []Prerequisite{{

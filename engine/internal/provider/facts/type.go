@@ -41,7 +41,6 @@ type Type struct {
 	identity         []string
 	spans            []string
 	links            map[string]Link
-	linkList         []Link
 	prerequisites    map[string]Prerequisite
 	prerequisiteList []Prerequisite
 	lookup           Lookup
