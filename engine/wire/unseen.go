@@ -4,7 +4,7 @@ package wire
 // What it does to real objects is missing from the result's changes, steps and findings.
 type Unseen struct {
 	// Address is a module instance whose source is not at hand, a resource that gets another provider configuration,
-	// or a provider, such as "provider.aws".
+	// a data source whose files are edited, or a provider, such as "provider.aws".
 	Address string `json:"address"`
 	// Action is create for what is new, delete for a module instance that is destroyed with all it holds, and otherwise update.
 	Action Action `json:"action"`
@@ -26,6 +26,8 @@ const (
 	CauseProvider = "provider"
 	// CauseInstances is a module call whose count or for_each is not known offline, and is computed in another way than before.
 	CauseInstances = "instances"
+	// CauseFiles is a data source that reads local files which are edited.
+	CauseFiles = "files"
 	// CauseUpstream is a module call that reads the outputs of another unseen module.
 	CauseUpstream = "upstream"
 	// CauseNotCompared is a module for which there is nothing to compare: only a state, or only one side's source.

@@ -627,7 +627,7 @@ export interface Pos {
 export interface Unseen {
   /**
    * Address is a module instance whose source is not at hand, a resource that gets another provider configuration,
-   * or a provider, such as "provider.aws".
+   * a data source whose files are edited, or a provider, such as "provider.aws".
    */
   address: string;
   /** Action is create for what is new, delete for a module instance that is destroyed with all it holds, and otherwise update. */

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/plangraph/plangraph/engine/internal/pipeline"
 	"github.com/plangraph/plangraph/engine/wire"
 	"github.com/plangraph/plangraph/tests/scenario"
 )
@@ -37,6 +38,7 @@ func TestUnseen(t *testing.T) {
 		usQueue  = "resource \"aws_sqs_queue\" \"q\" {\nprovider = aws.us\nname = \"q\"\n}\n"
 		eu       = `provider "aws" { region = "eu-west-1" }` + "\n"
 		us       = "provider \"aws\" {\nalias = \"us\"\nregion = \"us-east-1\"\n}\n"
+		packs    = `data "archive_file" "z" { source_dir = "src" }` + "\n-- src/lib/main.py --\n"
 		variable = `variable "names" { type = set(string) }` + "\n"
 	)
 	inDB := []stored{{"module.db.aws_db_instance.this", `{"id": "db-1"}`, ""}}
@@ -124,6 +126,9 @@ func TestUnseen(t *testing.T) {
 			unseen:  list("update module.b x"),
 		},
 
+		{example: example{name: "a packed file is edited", before: packs + "1", config: packs + "2"}, unseen: list("update data.archive_file.z files")},
+		{example: example{name: "no packed file is edited", before: packs + "1", config: packs + "1"}},
+
 		{example: example{name: "another alias", before: eu + us + queue, config: eu + us + usQueue, says: list("differs in region")}, unseen: list("update aws_sqs_queue.q provider")},
 		{example: example{name: "another alias, with a state", state: []stored{{"aws_sqs_queue.q", `{"name": "q"}`, ""}}, config: eu + us + usQueue}, unseen: list("update aws_sqs_queue.q provider")},
 		{example: example{name: "an alias with the same settings", before: eu + queue, config: eu + strings.Replace(us, "us-east-1", "eu-west-1", 1) + usQueue}},
@@ -178,5 +183,20 @@ func TestTheMovedBlockOfAnUnseenModuleIsVerifiedBesideItsReaders(t *testing.T) {
 	result := example{before: call("db") + fmt.Sprintf(reader, ""), config: call("db", "count = 1") + fmt.Sprintf(reader, "[0]")}.plan()
 	if len(result.Findings) != 1 || !result.Findings[0].Fixes[0].Verified {
 		t.Errorf("want one finding with a verified fix: %+v", result.Findings)
+	}
+}
+
+func TestAFileThatADataSourceWritesNeedNotExistYet(t *testing.T) {
+	const config = `
+data "archive_file" "z" { output_path = "out.zip" }
+resource "terraform_data" "a" { input = filebase64sha256(%s) }`
+	for path, want := range map[string]wire.Outcome{"data.archive_file.z.output_path": wire.OutcomeOK, `"out.zip"`: wire.OutcomeError} {
+		result := pipeline.Run(&wire.Request{
+			Files:   files(fmt.Sprintf(config, path)),
+			Answers: []wire.Answer{{Need: wire.Need{Path: "out.zip", Kind: wire.NeedFile}, Missing: true}},
+		}, new(pipeline.Cache))
+		if result.Outcome != want {
+			t.Errorf("with %s the outcome is %s, want %s", path, result.Outcome, want)
+		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"encoding/json"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/provider/heuristic"
 )
 
 // Type is what is known about one resource or data source type.
@@ -189,7 +190,7 @@ type Lookups interface {
 	// Filters returns the data source's filter blocks as if they were arguments, or nil if they cannot be read so.
 	Filters(args *value.Value) *value.Value
 	// FileArguments lists the arguments that make a data source read local files, as those of archive_file do.
-	FileArguments() []string
+	FileArguments() []heuristic.FileArgument
 	// LocalState returns the state file that a terraform_remote_state with these arguments reads, if it is a local one.
 	LocalState(args *value.Value) (LocalState, bool)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/source"
 )
@@ -34,13 +35,18 @@ func (c *call) stat() ([]byte, source.Status) {
 	return c.Files.Read(c.str(0))
 }
 
+// maxPathOrigins bounds the objects behind a path that are looked at.
+const maxPathOrigins = 8
+
 // read returns the file that the first argument names, and whether it is at hand.
 func (c *call) read() (data []byte, found bool, err error) {
 	if err := c.checkFileAccess(); err != nil {
 		return nil, false, err
 	}
 	data, status := c.stat()
-	if status == source.Missing {
+	// A data source may write the file while the real tool plans, as archive_file writes its output_path.
+	fromDataSource := slices.ContainsFunc(c.args[0].Origins(maxPathOrigins), func(o value.Origin) bool { return o.Instance.Mode == addr.Data })
+	if status == source.Missing && !fromDataSource {
 		return nil, false, argErrorf(0, "there is no file %s; a file must exist before the plan, so no resource can make it", c.quote(0))
 	}
 	return data, status == source.Found, c.Budget.Spend(int64(len(data)) / fileBytesPerFuel)

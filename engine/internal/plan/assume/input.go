@@ -6,7 +6,6 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
-	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
@@ -90,16 +89,12 @@ func editedSettings(before, after *value.Value) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-// SameFiles records the data sources that read local files in both configurations, as archive_file does.
-// An edit to those files does not show in the plan.
-func (l *Log) SameFiles() {
-	for _, c := range l.plan.PlanTimeReads {
-		reads := func(name string) bool { return attrs.IsSet(c.Args.Get(name)) }
-		if !l.plan.Destroy && l.plan.Prior.Previous.Current(c.Addr) != nil && slices.ContainsFunc(c.Node.Type.FileArguments(), reads) {
-			l.assume(assumptionKey{kind: "data-files"}, c.Addr.String(), func() change.Assumption {
-				return change.Assumption{Range: c.Node.Range, Remedy: passPlan,
-					Text: "Some data sources read local files, such as " + c.Node.Name + ". Those files are taken as unchanged."}
-			})
-		}
+// SameFiles records that some data sources read local files which could not be compared with the previous ones.
+func (l *Log) SameFiles(reads []*change.Change) {
+	for _, c := range reads {
+		l.assume(assumptionKey{kind: wire.AssumedDataFiles}, c.Addr.String(), func() change.Assumption {
+			return change.Assumption{Range: c.Node.Range, Remedy: passPlan,
+				Text: "Some data sources read local files, such as " + c.Node.Name + ". Those files are taken as unchanged."}
+		})
 	}
 }

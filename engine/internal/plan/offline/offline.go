@@ -43,7 +43,9 @@ func Plan(in change.Input) *change.Plan {
 			block := removed.covering(addr.Resource{Module: module})
 			return block != nil && !block.Destroy
 		}
-		finished.Unseen, finished.OpaqueInstances = unseen.Find(finished, objects, forgotten)
+		found := unseen.Find(finished, objects, forgotten)
+		finished.Unseen, finished.OpaqueInstances = found.Unseen, found.OpaqueInstances
+		w.Assume.SameFiles(found.FilesNotCompared)
 	}
 	assumeAboutInputs(finished, w.Assume)
 	return finished
@@ -72,6 +74,5 @@ func assumeAboutInputs(plan *change.Plan, log *assume.Log) {
 	if plan.Prior.Previous != nil && plan.Prior.Applies <= 1 {
 		log.SameProviders()
 		log.MissingPreviousModules()
-		log.SameFiles()
 	}
 }

@@ -1,5 +1,5 @@
 // Package unseen lists what a change does that the planner could not look into: modules whose source is not at hand,
-// and changes to providers, whose effect only the provider knows.
+// and edits to providers or to the files that a data source reads, whose effect only the provider knows.
 //
 // It judges a module by its call alone. A call that is the same on both sides is taken to change nothing.
 package unseen
@@ -12,20 +12,32 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
-// Find returns what is unseen in a finished plan, sorted by address, and the instances of opaque modules that come and go.
-// objects are the existing objects. forgotten reports whether a removed block takes a module out of state without destroying it.
-func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Module) bool) ([]*change.Unseen, []*change.OpaqueInstance) {
+// Found is what Find returns.
+type Found struct {
+	// Unseen is sorted by address.
+	Unseen          []*change.Unseen
+	OpaqueInstances []*change.OpaqueInstance
+	// FilesNotCompared are the data sources that read local files which may have been edited, for all that could be told.
+	FilesNotCompared []*change.Change
+}
+
+// Find looks through a finished plan. objects are the existing objects.
+// forgotten reports whether a removed block takes a module out of state without destroying it.
+func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Module) bool) Found {
 	m := &modules{plan: plan, forgotten: forgotten, inState: instancesInState(plan, objects)}
 	m.findGone()
-	var providers []*change.Unseen
 	if !plan.Destroy {
 		m.findNewAndChanged()
 	}
-	// After more than one simulated apply this is a later stage of a fix, which edits no provider.
+	found := Found{Unseen: m.unseen, OpaqueInstances: m.instances}
+	// After more than one simulated apply this is a later stage of a fix, which edits no provider and no other file.
 	if !plan.Destroy && plan.Prior.Applies <= 1 {
-		providers = slices.Concat(switchedProviders(plan), editedProviders(plan), majorVersions(plan))
+		var files []*change.Unseen
+		files, found.FilesNotCompared = editedFiles(plan)
+		found.Unseen = slices.Concat(found.Unseen, files, switchedProviders(plan), editedProviders(plan), majorVersions(plan))
 	}
-	return merged(append(m.unseen, providers...)), m.instances
+	found.Unseen = merged(found.Unseen)
+	return found
 }
 
 // merged sorts entries by address, and makes one of those that share an address.

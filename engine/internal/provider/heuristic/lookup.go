@@ -11,9 +11,15 @@ func (t *Type) Plural() bool { return t.SingularName() != t.name }
 // SingularName returns the type's name in the singular: "aws_subnet" for "aws_subnets".
 func (t *Type) SingularName() string { return singular(t.name) }
 
-var fileArguments = []string{"filename", "source_dir", "source_file"}
+// FileArgument is an argument of a data source that names a local file or folder.
+type FileArgument struct {
+	Name     string
+	IsFolder bool
+}
 
-func (t *Type) FileArguments() []string { return fileArguments }
+var fileArguments = []FileArgument{{"filename", false}, {"source_dir", true}, {"source_file", false}, {"working_dir", true}}
+
+func (t *Type) FileArguments() []FileArgument { return fileArguments }
 
 // Filters reads blocks in the style of aws, filter { name = "vpc-id", values = [x] }, when each asks for one value.
 // That one becomes vpc_id = x. A filter on "tag:KEY" becomes an entry of tags, and one on "group-name" the name.

@@ -1,0 +1,102 @@
+package unseen
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// maxComparedFiles bounds the files of one folder that are read in order to compare them.
+const maxComparedFiles = 2_000
+
+// editedFiles finds the data sources that read local files which differ between the two sides, as an archive_file does
+// when the code of a function is edited. It also returns the data sources for which some file could not be compared.
+func editedFiles(plan *change.Plan) (entries []*change.Unseen, notCompared []*change.Change) {
+	previous := plan.Prior.Previous
+	if previous == nil {
+		return nil, nil
+	}
+	sides := &sides{before: previous.Files, after: plan.Files, budget: plan.Budget}
+	for _, c := range plan.PlanTimeReads {
+		old := previous.Current(c.Addr)
+		if old == nil {
+			continue
+		}
+		entry := &change.Unseen{Address: c.Addr.String(), Action: wire.Update, Range: c.Node.Range, Remedy: passPlan}
+		complete := true
+		for _, argument := range c.Node.Type.FileArguments() {
+			name := c.Args.Get(argument.Name)
+			// A path that is edited itself already changes the data source's result.
+			if name == nil || name.IsNull() || old.Args.Get(argument.Name) == nil || !value.Same(name, old.Args.Get(argument.Name)) {
+				continue
+			}
+			edited, compared := sides.compare(name, argument.IsFolder)
+			if complete = complete && compared; edited > 0 {
+				_, place := change.Locate(c.Node.Resource.Body, argument.Name, c.Node.Range)
+				text := fmt.Sprintf("Files that it reads through %s are edited (%d), so what uses its result may change.", argument.Name, edited)
+				entry.Causes = append(entry.Causes, change.Cause{Kind: wire.CauseFiles, Text: text, Range: place})
+			}
+		}
+		if len(entry.Causes) > 0 {
+			entries = append(entries, entry)
+		} else if !complete {
+			notCompared = append(notCompared, c)
+		}
+	}
+	return entries, notCompared
+}
+
+// sides compares the files of the previous configuration with the current ones. What a side lacks becomes a need.
+type sides struct {
+	before, after *source.Tree
+	budget        *limit.Budget
+}
+
+// compare counts the files at a path that are added, edited or removed, and reports whether all could be compared.
+func (s *sides) compare(name *value.Value, isFolder bool) (edited int, complete bool) {
+	if name.Kind() != value.StringKind || name.IsSecret() {
+		return 0, false
+	}
+	files := []string{name.Str()}
+	if complete = true; isFolder {
+		files, complete = s.list(name.Str())
+	}
+	for _, file := range files {
+		was, wasStatus := s.before.Read(file)
+		now, nowStatus := s.after.Read(file)
+		const bytesPerFuel = 128
+		switch {
+		case s.budget.SpendOutside(1+int64(len(now))/bytesPerFuel) != nil:
+			return edited, false
+		case wasStatus == source.Unavailable || nowStatus == source.Unavailable:
+			complete = false
+		case wasStatus != nowStatus || !bytes.Equal(was, now):
+			edited++
+		}
+	}
+	return edited, complete
+}
+
+// list returns the files below a folder on either side, without hidden ones and the configuration itself.
+func (s *sides) list(folder string) (files []string, complete bool) {
+	was, wasStatus := s.before.List(folder, "**")
+	now, nowStatus := s.after.List(folder, "**")
+	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(was, now))))
+	for _, name := range names {
+		if !strings.Contains("/"+name, "/.") && !source.IsConfiguration(path.Base(name)) {
+			files = append(files, path.Join(folder, name))
+		}
+	}
+	if wasStatus == source.Unavailable || nowStatus == source.Unavailable || len(files) > maxComparedFiles {
+		return nil, false
+	}
+	return files, true
+}
