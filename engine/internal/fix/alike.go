@@ -16,12 +16,12 @@ const (
 )
 
 // sameArguments reports whether an instance ends up with the arguments that were asked for.
-func (l *AllowedDeviations) sameArguments(asked, got *change.Change) bool {
+func (d *AllowedDeviations) sameArguments(asked, got *change.Change) bool {
 	if asked.Args == nil || got.Args == nil {
 		return asked.Args == got.Args
 	}
 	for _, name := range slices.Concat(asked.Args.Keys(), got.Args.Keys()) {
-		if !slices.Contains(l.alters[got.Node.Addr], name) && !l.alike(asked.Args.Get(name), got.Args.Get(name)) {
+		if !slices.Contains(d.alters[got.Node.Addr], name) && !d.alike(asked.Args.Get(name), got.Args.Get(name)) {
 			return false
 		}
 	}
@@ -29,7 +29,7 @@ func (l *AllowedDeviations) sameArguments(asked, got *change.Change) bool {
 }
 
 // alike reports whether two values will be the same after the apply. Unknown ones cannot be compared, so they must be read from the same place.
-func (l *AllowedDeviations) alike(asked, got *value.Value) bool {
+func (d *AllowedDeviations) alike(asked, got *value.Value) bool {
 	switch {
 	case asked == nil || got == nil:
 		return (asked == nil || asked.IsNull()) && (got == nil || got.IsNull())
@@ -38,14 +38,14 @@ func (l *AllowedDeviations) alike(asked, got *value.Value) bool {
 	case asked.IsMapping() && got.IsMapping() && slices.Equal(asked.Keys(), got.Keys()),
 		asked.IsSequence() && got.IsSequence() && asked.Len() == got.Len():
 		for i := range asked.Len() {
-			if !l.alike(asked.At(i), got.At(i)) {
+			if !d.alike(asked.At(i), got.At(i)) {
 				return false
 			}
 		}
 		return true
-	case l.altered(asked.Origins(maxOrigins), maxOriginDepth) || l.altered(got.Origins(maxOrigins), maxOriginDepth):
+	case d.altered(asked.Origins(maxOrigins), maxOriginDepth) || d.altered(got.Origins(maxOrigins), maxOriginDepth):
 		return true
-	case l.MovesUnseen != nil && readsUnseenModule(asked) && readsUnseenModule(got):
+	case d.MovesUnseen != nil && readsUnseenModule(asked) && readsUnseenModule(got):
 		return true
 	case asked.IsWhollyKnown() && got.IsWhollyKnown():
 		return false
@@ -55,9 +55,9 @@ func (l *AllowedDeviations) alike(asked, got *value.Value) bool {
 }
 
 // altered reports whether one of the origins is a resource that the fix alters.
-func (l *AllowedDeviations) altered(origins []value.Origin, depth int) bool {
-	return len(l.alters) > 0 && slices.ContainsFunc(origins, func(origin value.Origin) bool {
-		return l.alters[origin.Instance.Resource()] != nil || depth > 0 && l.altered(origin.Through(maxOrigins), depth-1)
+func (d *AllowedDeviations) altered(origins []value.Origin, depth int) bool {
+	return len(d.alters) > 0 && slices.ContainsFunc(origins, func(origin value.Origin) bool {
+		return d.alters[origin.Instance.Resource()] != nil || depth > 0 && d.altered(origin.Through(maxOrigins), depth-1)
 	})
 }
 

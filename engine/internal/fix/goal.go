@@ -56,7 +56,8 @@ func hasUnknownKey(instance addr.Instance) bool {
 // ExistsAfter reports whether an address has an object in state after a change. That may be a new object.
 func ExistsAfter(c *change.Change) bool { return c.Action != wire.Delete && c.Action != wire.Forget }
 
-// progress follows the stages of a candidate, and compares what they do with the goal. Its addresses are the goal's.
+// progress follows the stages of a candidate, and compares what they do with the goal. It keeps each object under the address
+// that the goal has for it, even where the candidate moves it.
 type progress struct {
 	*goal
 	*Candidate
@@ -72,43 +73,43 @@ func newProgress(g *goal, c *Candidate) *progress {
 	}
 }
 
-func (l *progress) address(instance addr.Instance) addr.Instance {
-	if l.OriginalAddress != nil {
-		return l.OriginalAddress(instance)
+func (p *progress) address(instance addr.Instance) addr.Instance {
+	if p.OriginalAddress != nil {
+		return p.OriginalAddress(instance)
 	}
 	return instance
 }
 
-// record records a stage, and reports whether the goal allows all that it does.
-func (l *progress) record(a *analysis.Analysis) bool {
-	if !l.unlinksInTime(a) {
+// record adds a stage's changes to the progress, and reports whether the goal allows all that it does.
+func (p *progress) record(a *analysis.Analysis) bool {
+	if !p.unlinksInTime(a) {
 		return false
 	}
 	for _, c := range appliedChanges(a.Plan) {
-		at := l.address(c.Addr)
-		if !l.allows(c, at) {
+		at := p.address(c.Addr)
+		if !p.allows(c, at) {
 			return false
 		}
 		switch {
 		case c.Action == wire.Update:
-			l.updated[at] = true
-		case c.Action == wire.Delete && l.Rekeys != nil && l.Rekeys(c.Addr):
-			// Its address is another object's in the goal.
-			l.vacated[at] = true
+			p.updated[at] = true
+		case c.Action == wire.Delete && p.Rekeys != nil && p.Rekeys(c.Addr):
+			// After the rekeying, the goal has another object at this address, so that one does not count as destroyed.
+			p.vacated[at] = true
 			continue
 		case c.Destroys():
-			l.destroyed[at] = true
+			p.destroyed[at] = true
 		}
 		if c.Creates() {
-			l.created[at] = true
+			p.created[at] = true
 		}
-		if c.Prior != nil && (c.Action == wire.Forget || c.Prior.Previous != c.Addr && l.address(c.Prior.Previous) != at) {
-			l.vacated[c.Prior.Previous] = true
+		if c.Prior != nil && (c.Action == wire.Forget || c.Prior.Previous != c.Addr && p.address(c.Prior.Previous) != at) {
+			p.vacated[c.Prior.Previous] = true
 		}
 	}
 	// A stage that keeps an object cannot give its name to another.
-	for taker, giver := range l.takesNameOf {
-		if l.created[taker] && !l.destroyed[giver] && !l.vacated[giver] {
+	for taker, giver := range p.takesNameOf {
+		if p.created[taker] && !p.destroyed[giver] && !p.vacated[giver] {
 			return false
 		}
 	}
@@ -116,40 +117,40 @@ func (l *progress) record(a *analysis.Analysis) bool {
 }
 
 // allows reports whether a change is one that the user asked for, and that no earlier stage has made.
-func (l *progress) allows(c *change.Change, at addr.Instance) bool {
-	asked := l.changes[at]
-	if l.Rekeys != nil && l.Rekeys(c.Addr) && (c.Action == wire.Create || c.Action == wire.Delete) {
+func (p *progress) allows(c *change.Change, at addr.Instance) bool {
+	asked := p.changes[at]
+	if p.Rekeys != nil && p.Rekeys(c.Addr) && (c.Action == wire.Create || c.Action == wire.Delete) {
 		return true
 	}
 	switch {
-	case c.Destroys() && (l.destroyed[at] || !l.destroys[at] && !l.destroys[c.Prior.Previous]):
+	case c.Destroys() && (p.destroyed[at] || !p.destroys[at] && !p.destroys[c.Prior.Previous]):
 		return false
 	case c.Creates():
-		return !l.created[at] && (asked != nil && asked.Creates() || l.unexpanded[c.Node.Addr])
+		return !p.created[at] && (asked != nil && asked.Creates() || p.unexpanded[c.Node.Addr])
 	case c.Action == wire.Forget:
-		return asked != nil && asked.Action == wire.Forget || c.Node.Addr == l.Forgets
+		return asked != nil && asked.Action == wire.Forget || c.Node.Addr == p.Forgets
 	case c.Action == wire.Update:
 		// The user's targets may have left out a holder that must let go.
-		return asked != nil && ExistsAfter(asked) || asked == nil && slices.ContainsFunc(l.unlinks, func(h unlink) bool { return h.holder == at })
+		return asked != nil && ExistsAfter(asked) || asked == nil && slices.ContainsFunc(p.unlinks, func(u unlink) bool { return u.holder == at })
 	default:
 		return true
 	}
 }
 
 // unlinksInTime reports whether each holder lets go of an object before the stage destroys it.
-func (l *progress) unlinksInTime(a *analysis.Analysis) bool {
-	if len(l.unlinks) == 0 {
+func (p *progress) unlinksInTime(a *analysis.Analysis) bool {
+	if len(p.unlinks) == 0 {
 		return true
 	}
 	destroys := map[addr.Instance]*change.Change{}
 	for _, c := range appliedChanges(a.Plan) {
 		if c.Destroys() {
-			destroys[l.address(c.Addr)] = c
+			destroys[p.address(c.Addr)] = c
 		}
 	}
-	return !slices.ContainsFunc(l.unlinks, func(h unlink) bool {
-		held, holder := destroys[h.held], a.Plan.Current(h.holder)
-		if held == nil || l.destroyed[h.holder] || l.updated[h.holder] && (holder == nil || holder.Action == wire.NoOp || held.Replaces()) {
+	return !slices.ContainsFunc(p.unlinks, func(u unlink) bool {
+		held, holder := destroys[u.held], a.Plan.Current(u.holder)
+		if held == nil || p.destroyed[u.holder] || p.updated[u.holder] && (holder == nil || holder.Action == wire.NoOp || held.Replaces()) {
 			return false
 		}
 		last := order.DestroyStep(held)
@@ -158,22 +159,22 @@ func (l *progress) unlinksInTime(a *analysis.Analysis) bool {
 }
 
 // reaches reports whether the last stage leaves the goal's objects. If its files are edited, it compares their arguments too.
-func (l *progress) reaches(last *change.Plan, edited bool) bool {
+func (p *progress) reaches(last *change.Plan, edited bool) bool {
 	left := map[addr.Instance]bool{}
 	for _, c := range appliedChanges(last) {
-		if !ExistsAfter(c) || l.unexpanded[c.Node.Addr] {
+		if !ExistsAfter(c) || p.unexpanded[c.Node.Addr] {
 			continue
 		}
-		at := l.address(c.Addr)
+		at := p.address(c.Addr)
 		left[at] = true
-		if asked := l.changes[at]; asked != nil && (!ExistsAfter(asked) || edited && !l.sameArguments(asked, c)) {
+		if asked := p.changes[at]; asked != nil && (!ExistsAfter(asked) || edited && !p.sameArguments(asked, c)) {
 			return false
 		}
 	}
-	for at, asked := range l.changes {
+	for at, asked := range p.changes {
 		switch {
-		case l.unexpanded[asked.Node.Addr], l.MovesUnseen != nil && l.MovesUnseen(at):
-		case ExistsAfter(asked) && !left[at], asked.Action == wire.Delete && !l.destroyed[at] && !l.vacated[asked.Prior.Previous]:
+		case p.unexpanded[asked.Node.Addr], p.MovesUnseen != nil && p.MovesUnseen(at):
+		case ExistsAfter(asked) && !left[at], asked.Action == wire.Delete && !p.destroyed[at] && !p.vacated[asked.Prior.Previous]:
 			return false
 		}
 	}
@@ -181,9 +182,9 @@ func (l *progress) reaches(last *change.Plan, edited bool) bool {
 }
 
 // pendingReplacements returns the requested replacements that no earlier stage has made, if the mode can make any.
-func (l *progress) pendingReplacements(mode change.Mode, replace []addr.Target) []addr.Target {
+func (p *progress) pendingReplacements(mode change.Mode, replace []addr.Target) []addr.Target {
 	if mode.RefreshOnly || mode.Destroy {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(replace), func(target addr.Target) bool { return l.created[target.Instance()] })
+	return slices.DeleteFunc(slices.Clone(replace), func(target addr.Target) bool { return p.created[target.Instance()] })
 }

@@ -40,7 +40,9 @@ var recordDataArguments = []string{"record", "records", "recordset", "recordsets
 // grantEndings end the names of the types that tie two other things together, and have no name of their own.
 var grantEndings = []string{"iam_member", "iam_binding", "membership", "attachment", "association", "assignment", "grant"}
 
-func (t *Type) BorrowsName(attribute string) bool { return attribute != "name" && endsInAny(t.noun, grantEndings) }
+func (t *Type) BorrowsName(attribute string) bool {
+	return attribute != "name" && endsInAny(t.noun, grantEndings)
+}
 
 // SuggestedBy holds for "store_id" and "backup_store" with acme_store, and for "owner" with acme_user.
 func (t *Type) SuggestedBy(path string) bool {
