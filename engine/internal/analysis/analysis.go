@@ -107,10 +107,7 @@ func makePlan(input change.Input) *change.Plan {
 // order returns the finished plan, in which the changes that -target leaves out are marked, and the order of its apply.
 func (in *Inputs) order(plan *change.Plan) (*change.Plan, *order.Apply) {
 	if len(plan.Targets) > 0 {
-		// Only the apply graph shows what is left out. This trial spends from a copy of the budget, so that ordering is charged once.
-		trial := *plan
-		trial.Budget = new(*plan.Budget)
-		plan = plan.WithLeftOut(order.OfApply(&trial, plan.Dialect, in.Place).LeftOut)
+		plan = plan.WithLeftOut(order.LeftOut(plan))
 	}
 	apply := order.OfApply(plan, plan.Dialect, in.Place)
 	if plan.Destroy && !plan.IsImported() && len(plan.Targets) > 0 {

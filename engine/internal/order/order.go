@@ -24,24 +24,15 @@ type Apply struct {
 	// Graph has no loops. Where Loops lists one, an edge of it is left out.
 	*Graph
 	Loops []Loop
-	// LeftOut are the changes that -target plans and then leaves out of the apply.
-	LeftOut []*change.Change
 	// Unordered are the destroys that lose an edge to another provider's step, because it would close a loop (rule 31).
 	Unordered []*change.Change
 }
 
 // OfApply orders a plan's steps as a release would. That need not be the release that the plan was made for.
 func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
-	apply := &Apply{}
-	b := newApply(plan, d)
-	if b.crossesProviders() {
-		b.skipped, apply.Unordered = loopsAcrossProviders(plan, d)
-	}
-	b.orderDestroys(true)
-	if d.PrunesUnused {
-		b.pruneUnused()
-	}
-	apply.LeftOut = b.keepTargets()
+	b, unordered := withAllRules(plan, d)
+	b.keepTargets()
+	apply := &Apply{Unordered: unordered}
 	sorting := b.sortCuttingOpaqueLoops()
 	e := newExplainer(b, place)
 	for scc := range min(len(sorting.SCCs), maxCycles) {
@@ -49,6 +40,30 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 	}
 	apply.Graph = b.reduce(sorting, e)
 	return apply
+}
+
+// LeftOut returns the changes that -target plans and then leaves out of the apply.
+// It builds the same edges as OfApply, but does not sort or reduce them. It spends from a copy of the plan's budget,
+// so that a plan which is then ordered pays for that once.
+func LeftOut(plan *change.Plan) []*change.Change {
+	trial := *plan
+	trial.Budget = new(*plan.Budget)
+	b, _ := withAllRules(&trial, plan.Dialect)
+	return b.keepTargets()
+}
+
+// withAllRules returns a graph with the plan's steps and the edges of every rule, before -target narrows it.
+// unordered is as in Apply.
+func withAllRules(plan *change.Plan, d dialect.Dialect) (b *builder, unordered []*change.Change) {
+	b = newApply(plan, d)
+	if b.crossesProviders() {
+		b.skipped, unordered = loopsAcrossProviders(plan, d)
+	}
+	b.orderDestroys(true)
+	if d.PrunesUnused {
+		b.pruneUnused()
+	}
+	return b, unordered
 }
 
 // maxCycles bounds the loops that are reported.

@@ -11,11 +11,15 @@ import (
 )
 
 func applyOf(before, after string, targets ...string) *order.Apply {
+	return analysisOf(before, after, targets...).Apply
+}
+
+func analysisOf(before, after string, targets ...string) *analysis.Analysis {
 	in := analysis.Read(&wire.Request{
 		Before: map[string]wire.Content{"main.tf": wire.Content(before)}, Files: map[string]wire.Content{"main.tf": wire.Content(after)},
 		Options: wire.Options{Targets: targets},
 	}, new(config.Cache))
-	return in.Run(in.Stage).Apply
+	return in.Run(in.Stage)
 }
 
 func resource(name, body string) string {
@@ -54,6 +58,14 @@ func TestATargetKeepsOnlyWhatItWaitsFor(t *testing.T) {
 	apply := applyOf("", resource("a", "")+resource("b", "input = terraform_data.a.id")+resource("c", ""), "terraform_data.b")
 	if got, want := steps(apply), "0 create a; 1 create b; "; got != want {
 		t.Errorf("the steps are %q, want %q", got, want)
+	}
+}
+
+func TestATargetLeavesOutPlannedInstancesThatItDoesNotReferTo(t *testing.T) {
+	plan := analysisOf("", resource("a", "count = 2")+resource("b", "input = terraform_data.a[0].id"), "terraform_data.b").Plan
+	leftOut := order.LeftOut(plan)
+	if len(leftOut) != 1 || leftOut[0].Addr.String() != "terraform_data.a[1]" || !leftOut[0].NotApplied {
+		t.Errorf("%d changes are left out, want only terraform_data.a[1], marked as not applied", len(leftOut))
 	}
 }
 
