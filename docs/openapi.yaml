@@ -286,6 +286,7 @@ components:
         deposed: { type: string }
         may_replace: { type: boolean }
         range: { $ref: "#/components/schemas/Range" }
+        edited_at: { $ref: "#/components/schemas/Range" }
     Graph:
       type: object
       required: [steps, joins, edges, critical_path]
@@ -329,6 +330,7 @@ components:
         detail: { type: string }
         addresses: { $ref: "#/components/schemas/Strings" }
         fixes: { type: array, items: { type: object, required: [kind, title, verified, stages] } }
+        edited_at: { $ref: "#/components/schemas/Range" }
     Diagnostic:
       type: object
       required: [id, severity, summary, detail]
@@ -338,6 +340,7 @@ components:
         summary: { type: string }
         detail: { type: string }
         range: { $ref: "#/components/schemas/Range" }
+        edited_at: { $ref: "#/components/schemas/Range" }
     Range:
       type: object
       required: [filename, start, end]

@@ -49,8 +49,8 @@ var formats = []format{
 		wire.CallCheck: rendered((*query).view, render.DOT),
 	}},
 	{wire.Mermaid, "text/vnd.mermaid; charset=utf-8", renderers{
-		wire.CallPlan:  rendered((*query).view, render.Mermaid),
-		wire.CallCheck: rendered((*query).view, render.Mermaid),
+		wire.CallPlan:  viewMermaid,
+		wire.CallCheck: viewMermaid,
 	}},
 	{wire.Markdown, "text/markdown; charset=utf-8", renderers{
 		wire.CallPlan:  resultMarkdown(render.Everything),
@@ -141,7 +141,20 @@ func resultMarkdown(scope render.Scope) renderer {
 }
 
 func resultSARIF(q *query) (body, error) {
-	return whole(encodeJSON(render.SARIF(q.index.Result, Version, q.RepositoryPath, rootFile(q.request)))), nil
+	options := render.SARIFOptions{Version: Version, Folder: q.RepositoryPath, Symlinks: q.Symlinks, AnyFile: rootFile(q.request)}
+	return whole(encodeJSON(render.SARIF(q.index.Result, options))), nil
+}
+
+// viewMermaid puts a warning in the diagram too, as a comment, for the hosts that pass on only the body.
+func viewMermaid(q *query) (body, error) {
+	return rendered((*query).view, func(view *wire.View) []byte {
+		diagram := render.Mermaid(view)
+		if warning := render.MermaidWarning(diagram); warning != "" {
+			q.warnings = append(q.warnings, warning)
+			return append(diagram, "  %% "+warning+"\n"...)
+		}
+		return diagram
+	})(q)
 }
 
 // rootFile names a configuration file of the root module as a result would, or is "" when there is none.

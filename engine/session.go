@@ -91,6 +91,8 @@ type query struct {
 	wire.Call
 	request *wire.Request
 	index   *explain.Index
+	// warnings are what the renderer has to say about the body.
+	warnings []string
 }
 
 func (s *Session) answer(call wire.Call, reply *wire.Reply) (_ body, err error) {
@@ -128,7 +130,9 @@ func (q *query) render(reply *wire.Reply) (body, error) {
 		return nil, err
 	}
 	reply.MediaType = f.mediaType
-	return f.renderers[q.Op](q)
+	content, err := f.renderers[q.Op](q)
+	reply.Warnings = q.warnings
+	return content, err
 }
 
 // requestFor returns the call's own request, or else the kept one.

@@ -14,6 +14,9 @@ type Finding struct {
 	// Range is the main place in the source, and Related the others.
 	Range   *Range `json:"range,omitempty"`
 	Related []Note `json:"related,omitempty"`
+	// EditedAt is the line that is most to blame, of those that were added or changed since the previous configuration.
+	// For a deletion it is the line that now stands in its place. It is absent when no edit bears on the finding.
+	EditedAt *Range `json:"edited_at,omitempty"`
 	// Steps are the ids of the steps involved, and FailsAt those among them that are expected to fail.
 	Steps   []string `json:"steps"`
 	FailsAt []string `json:"fails_at"`

@@ -72,6 +72,9 @@ type Call struct {
 	// RepositoryPath is put before each file name in SARIF, which wants paths from the repository's top.
 	// With Options.NamesFromRoot it is the root module's folder.
 	RepositoryPath string `json:"repository_path,omitempty"`
+	// Symlinks maps such a path, if it goes through a symbolic link, to the file that it leads to. SARIF names that file,
+	// because a pull request shows its lines.
+	Symlinks map[string]string `json:"symlinks,omitempty"`
 }
 
 // Status says whether a call was answered.
@@ -101,6 +104,8 @@ type Reply struct {
 	Needs   []Need  `json:"needs,omitempty"`
 	// Worst is the highest severity among the findings.
 	Worst Severity `json:"worst,omitempty"`
+	// Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large.
+	Warnings []string `json:"warnings,omitempty"`
 	// Body is the same bytes in every host.
 	Body []byte `json:"-"`
 }

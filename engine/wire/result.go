@@ -69,6 +69,8 @@ type Change struct {
 	// Range is the block's header. It is absent when there is no block.
 	Range  *Range  `json:"range,omitempty"`
 	Causes []Cause `json:"causes,omitempty"`
+	// EditedAt is as in Finding. Only a change that destroys an object, or may replace one, has it.
+	EditedAt *Range `json:"edited_at,omitempty"`
 }
 
 // Cause is one reason for a change.
@@ -132,6 +134,8 @@ type Diagnostic struct {
 	// Snippet is the source line where Range starts. It is absent where that line may hold a sensitive value.
 	Snippet string `json:"snippet,omitempty"`
 	Related []Note `json:"related,omitempty"`
+	// EditedAt is as in Finding. Only an error that is not on both sides has it.
+	EditedAt *Range `json:"edited_at,omitempty"`
 }
 
 // Note is a sentence about a place in the source.

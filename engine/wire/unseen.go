@@ -10,6 +10,8 @@ type Unseen struct {
 	Action Action `json:"action"`
 	// Range is the block's header. It is absent when there is no block.
 	Range *Range `json:"range,omitempty"`
+	// EditedAt is as in Finding.
+	EditedAt *Range `json:"edited_at,omitempty"`
 	// Causes say what changed. There is at least one.
 	Causes []Cause `json:"causes"`
 	// Remedy says how to let the engine look into it.

@@ -163,6 +163,11 @@ export interface Finding {
   /** Range is the main place in the source, and Related the others. */
   range?: Range;
   related?: Note[];
+  /**
+   * EditedAt is the line that is most to blame, of those that were added or changed since the previous configuration.
+   * For a deletion it is the line that now stands in its place. It is absent when no edit bears on the finding.
+   */
+  edited_at?: Range;
   /** Steps are the ids of the steps involved, and FailsAt those among them that are expected to fail. */
   steps: string[];
   fails_at: string[];
@@ -352,6 +357,11 @@ export interface Call {
    * With Options.NamesFromRoot it is the root module's folder.
    */
   repository_path?: string;
+  /**
+   * Symlinks maps such a path, if it goes through a symbolic link, to the file that it leads to. SARIF names that file,
+   * because a pull request shows its lines.
+   */
+  symlinks?: Record<string, string>;
 }
 
 /** Status says whether a call was answered. */
@@ -369,6 +379,8 @@ export interface Reply {
   needs?: Need[];
   /** Worst is the highest severity among the findings. */
   worst?: Severity;
+  /** Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large. */
+  warnings?: string[];
 }
 
 /** Request is everything the engine may read. One of Files, State and Plan is required. */
@@ -534,6 +546,8 @@ export interface Change {
   /** Range is the block's header. It is absent when there is no block. */
   range?: Range;
   causes?: Cause[];
+  /** EditedAt is as in Finding. Only a change that destroys an object, or may replace one, has it. */
+  edited_at?: Range;
 }
 
 /** Cause is one reason for a change. */
@@ -594,6 +608,8 @@ export interface Diagnostic {
   /** Snippet is the source line where Range starts. It is absent where that line may hold a sensitive value. */
   snippet?: string;
   related?: Note[];
+  /** EditedAt is as in Finding. Only an error that is not on both sides has it. */
+  edited_at?: Range;
 }
 
 /** Note is a sentence about a place in the source. */
@@ -634,6 +650,8 @@ export interface Unseen {
   action: Action;
   /** Range is the block's header. It is absent when there is no block. */
   range?: Range;
+  /** EditedAt is as in Finding. */
+  edited_at?: Range;
   /** Causes say what changed. There is at least one. */
   causes: Cause[];
   /** Remedy says how to let the engine look into it. */

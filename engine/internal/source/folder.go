@@ -2,6 +2,7 @@ package source
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +31,18 @@ func (t *Tree) List(dir, pattern string) ([]string, Status) {
 // Names returns the sorted names of the request's files directly in dir. It records no need.
 func (t *Tree) Names(dir string) []string {
 	return slices.DeleteFunc(t.below(dir), func(name string) bool { return strings.Contains(name, "/") })
+}
+
+// All returns the sorted paths of all the request's files. It records no need.
+func (t *Tree) All() []string {
+	var names []string
+	for full := range t.files {
+		if name, err := filepath.Rel(t.root, full); err == nil {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // ModuleFiles returns the sorted names of the configuration files directly in dir, for either engine. If the request has

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -173,6 +174,9 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 	}
 	if call.Format == wire.SARIF {
 		call.RepositoryPath = j.repositoryPath()
+		if j.sources.Current != nil {
+			call.Symlinks = j.sources.Current.Symlinks(maps.Keys(j.request.Files))
+		}
 	}
 	return j.renderAs(ctx, call)
 }
@@ -180,6 +184,9 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 func (j *job) renderAs(ctx context.Context, call wire.Call) ([]byte, error) {
 	call.Color = j.wantsColor(j.options)
 	reply, err := j.do(ctx, call)
+	for _, warning := range reply.Warnings {
+		j.note("warning: %s", warning)
+	}
 	return reply.Body, err
 }
 

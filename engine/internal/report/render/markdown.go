@@ -92,7 +92,7 @@ func markdownFinding(f wire.Finding, cycle *wire.Cycle, sketch *wire.View) strin
 	if sketch == nil {
 		return text
 	}
-	text += fenced("mermaid", string(Mermaid(sketch)))
+	text += embeddedMermaid(Mermaid(sketch))
 	if len(sketch.Links) == 0 {
 		text += "_Nothing orders these steps._\n\n"
 	}

@@ -96,7 +96,7 @@ func renderings(result *wire.Result) map[string][]byte {
 		"plan.dot":    DOT(view),
 		"plan.mmd":    Mermaid(view),
 		"plan.md":     Markdown(result, Everything, sketch),
-		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, "1.2.3", "my infra", "main.tf"), "", "  ")), '\n'),
+		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, SARIFOptions{Version: "1.2.3", Folder: "my infra", AnyFile: "main.tf"}), "", "  ")), '\n'),
 	}
 }
 
@@ -146,7 +146,7 @@ func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
 
 func TestSARIFPointsAtNoDownloadedModule(t *testing.T) {
 	result := &wire.Result{Findings: []wire.Finding{{Rule: "r", Range: &wire.Range{Filename: ".terraform/modules/m/a.tf", Start: wire.Pos{Line: 7}}}}}
-	log := string(must(json.Marshal(SARIF(result, "1.2.3", "infra", "main.tf"))))
+	log := string(must(json.Marshal(SARIF(result, SARIFOptions{Folder: "infra", AnyFile: "main.tf"}))))
 	if !strings.Contains(log, `"uri":"infra/main.tf"`) || !strings.Contains(log, "At .terraform/modules/m/a.tf:7.") {
 		t.Errorf("got %s", log)
 	}

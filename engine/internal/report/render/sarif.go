@@ -2,11 +2,11 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path"
 	"strings"
 
-	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -15,35 +15,41 @@ type object = map[string]any
 
 var sarifLevels = map[wire.Severity]string{wire.Error: "error", wire.Warning: "warning", wire.Info: "note"}
 
-// SARIF returns the findings and diagnostics as a SARIF 2.1.0 log, ready to encode as JSON.
-// folder is put before each file name. anyFile is a file of the root module, or "" when it has none.
-func SARIF(result *wire.Result, version, folder, anyFile string) any {
-	log := &sarifLog{folder: folder, anyFile: anyFile, ruleIndex: map[string]int{}, rules: []object{}, results: []object{}}
+// SARIFOptions say who wrote a log, and how it names files.
+type SARIFOptions struct {
+	Version string
+	// Folder is put before each file name. Symlinks then maps such a path to the file that it leads to.
+	Folder   string
+	Symlinks map[string]string
+	// AnyFile is a file of the root module, or "" when it has none. It is used for a result with no place of its own,
+	// which code scanning would drop.
+	AnyFile string
+}
+
+// SARIF returns the findings, the unseen and the diagnostics as a SARIF 2.1.0 log, ready to encode as JSON.
+func SARIF(result *wire.Result, options SARIFOptions) any {
+	log := &sarifLog{SARIFOptions: options, ruleIndex: map[string]int{}, rules: []object{}, results: []object{}}
 	for _, f := range result.Findings {
-		text := f.Summary + "\n\n" + f.Detail
-		if len(f.Fixes) > 0 {
-			text += "\n\nFix (" + standing(f.Fixes[0]) + "): " + f.Fixes[0].Title
-		}
-		item := log.add(f.Rule, f.Severity, text, f.Range, f.Related)
-		item["partialFingerprints"] = object{"plangraphFinding/v1": f.ID}
-		addresses := make([]string, len(f.Addresses))
-		for i, address := range f.Addresses {
-			addresses[i] = visible(address)
-		}
-		item["properties"] = object{"addresses": addresses}
+		log.add(findingResult(f))
+	}
+	for _, u := range result.Unseen {
+		log.add(unseenResult(u))
 	}
 	diagnostics := result.Diagnostics
 	if len(loopsOf(result).unreported) == 0 {
 		diagnostics = diagnosticsBesideCycles(result)
 	}
 	for _, d := range diagnostics {
-		log.add("input/"+d.ID, d.Severity, d.Summary+"\n\n"+d.Detail, d.Range, d.Related)
+		log.add(sarifResult{
+			rule: diagnosticRulePrefix + d.ID, severity: d.Severity, text: d.Summary + "\n\n" + d.Detail,
+			own: d.Range, editedAt: d.EditedAt, related: d.Related,
+		})
 	}
 	return object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "plangraph", "semanticVersion": version, "rules": log.rules}},
+			"tool":        object{"driver": object{"name": "plangraph", "semanticVersion": options.Version, "rules": log.rules}},
 			"invocations": []object{{"executionSuccessful": true, "properties": object{"outcome": result.Outcome}}},
 			"columnKind":  "unicodeCodePoints",
 			"results":     log.results,
@@ -51,54 +57,119 @@ func SARIF(result *wire.Result, version, folder, anyFile string) any {
 	}
 }
 
+// sarifResult is one result of a log, before its places are chosen.
+type sarifResult struct {
+	rule     string
+	severity wire.Severity
+	text     string
+	// own is the place that the result is about, and editedAt the edit behind it. Either may be nil.
+	own, editedAt *wire.Range
+	related       []wire.Note
+	// id identifies the result from one run to the next, and addresses are what it is about. A diagnostic has neither.
+	id        string
+	addresses []string
+}
+
+func findingResult(f wire.Finding) sarifResult {
+	text := f.Summary + "\n\n" + f.Detail
+	if len(f.Fixes) > 0 {
+		text += "\n\nFix (" + standing(f.Fixes[0]) + "): " + f.Fixes[0].Title
+	}
+	return sarifResult{
+		rule: f.Rule, severity: f.Severity, text: text, own: f.Range, editedAt: f.EditedAt, related: f.Related,
+		id: f.ID, addresses: f.Addresses,
+	}
+}
+
+func unseenResult(u wire.Unseen) sarifResult {
+	what := map[wire.Action]string{wire.Create: " is new", wire.Delete: " is destroyed"}[u.Action]
+	return sarifResult{
+		rule: unseenRule, severity: wire.Warning, own: u.Range, editedAt: u.EditedAt,
+		text: u.Address + cmp.Or(what, " may change") + ", and could not be looked into\n\n" + causeTexts(u.Causes) + "\n\n" + u.Remedy,
+		id:   unseenRule + ":" + u.Address, addresses: []string{u.Address},
+	}
+}
+
+func causeTexts(causes []wire.Cause) string {
+	const maxCauses = 10
+	var texts []string
+	for _, cause := range causes[:min(len(causes), maxCauses)] {
+		texts = append(texts, cause.Text)
+	}
+	if more := len(causes) - maxCauses; more > 0 {
+		texts = append(texts, "… and "+count(more, "more cause")+".")
+	}
+	return strings.Join(texts, " ")
+}
+
 type sarifLog struct {
-	folder string
-	// anyFile is a file of the root module, used for a finding with no location of its own.
-	// Code scanning drops a result with no location.
-	anyFile        string
+	SARIFOptions
 	ruleIndex      map[string]int
 	rules, results []object
 }
 
-func (l *sarifLog) add(rule string, severity wire.Severity, text string, main *wire.Range, related []wire.Note) object {
-	const maxRelated = 100
-	if _, known := l.ruleIndex[rule]; !known {
-		l.ruleIndex[rule] = len(l.rules)
-		l.rules = append(l.rules, sarifRule(rule))
+func (l *sarifLog) add(r sarifResult) {
+	const maxRelated, maxLinked = 100, 5
+	if _, known := l.ruleIndex[r.rule]; !known {
+		l.ruleIndex[r.rule] = len(l.rules)
+		l.rules = append(l.rules, sarifRule(r.rule))
 	}
-	if main != nil && !isScanned(main) {
-		text += "\n\nAt " + place(main) + "."
+	main, related := r.places()
+	if r.own != nil && !isScanned(r.own) {
+		r.text += "\n\nAt " + place(r.own) + "."
 	}
+	message := sarifText(r.text)
 	var others []object
-	for _, note := range related[:min(len(related), maxRelated)] {
-		if !isScanned(note.Range) {
-			continue
-		}
-		if !isScanned(main) {
-			main = note.Range
-		}
+	for i, note := range related[:min(len(related), maxRelated)] {
 		location := l.location(note.Range)
-		location["id"], location["message"] = len(others)+1, sarifMessage(note.Text)
+		location["id"], location["message"] = i+1, sarifMessage(note.Text)
 		others = append(others, location)
+		if i < maxLinked {
+			// GitHub shows a related location only where the message links to it.
+			label := sarifLinkEscapes.Replace(visible(fmt.Sprintf("%s:%d", l.path(note.Range.Filename), note.Range.Start.Line)))
+			message += fmt.Sprintf("\n\n[%s](%d): %s", label, i+1, sarifText(note.Text))
+		}
 	}
 	item := object{
-		"ruleId": rule, "ruleIndex": l.ruleIndex[rule], "level": sarifLevels[severity],
-		"message": sarifMessage(text), "locations": []object{l.location(main)},
+		"ruleId": r.rule, "ruleIndex": l.ruleIndex[r.rule], "level": sarifLevels[r.severity],
+		"message": object{"text": message}, "locations": []object{l.location(main)},
 	}
 	if others != nil {
 		item["relatedLocations"] = others
 	}
+	if r.id != "" {
+		addresses := make([]string, len(r.addresses))
+		for i, address := range r.addresses {
+			addresses[i] = visible(address)
+		}
+		item["partialFingerprints"], item["properties"] = object{"plangraphFinding/v1": r.id}, object{"addresses": addresses}
+	}
 	l.results = append(l.results, item)
-	return item
 }
 
-func sarifRule(id string) object {
-	words := strings.ReplaceAll(path.Base(id), "-", " ")
-	described := object{"id": id, "shortDescription": sarifMessage(strings.ToUpper(words[:1]) + words[1:])}
-	if r := rule.ByID(id); r != nil {
-		described["fullDescription"], described["help"] = sarifMessage(r.Doc.Problem), sarifMessage(r.Doc.Signal+"\n\n"+r.Doc.Remedy)
+// places chooses the place to annotate, and lists the other places that are in the commit being scanned.
+// GitHub annotates a pull request only on lines that it touches, so the edit comes before the result's own place.
+func (r sarifResult) places() (main *wire.Range, related []wire.Note) {
+	main = r.own
+	if edit := r.editedAt; edit != nil && !isWithinLine(r.own, edit) {
+		main = edit
+		if isScanned(r.own) {
+			related = append(related, wire.Note{Text: "The edit takes effect here.", Range: r.own})
+		}
 	}
-	return described
+	for _, note := range r.related {
+		if !isScanned(note.Range) {
+			continue
+		}
+		if related = append(related, note); !isScanned(main) {
+			main = note.Range
+		}
+	}
+	return main, related
+}
+
+func isWithinLine(r, line *wire.Range) bool {
+	return isScanned(r) && r.Filename == line.Filename && r.Start.Line == line.Start.Line && r.End.Line == line.Start.Line
 }
 
 // isScanned is false for a line of the previous configuration or of a downloaded module. Neither is in the commit being scanned.
@@ -107,7 +178,7 @@ func isScanned(r *wire.Range) bool {
 }
 
 func (l *sarifLog) location(r *wire.Range) object {
-	file, region := l.anyFile, object{"startLine": 1}
+	file, region := l.AnyFile, object{"startLine": 1}
 	if isScanned(r) || r != nil && file == "" {
 		file = r.Filename
 	}
@@ -117,17 +188,28 @@ func (l *sarifLog) location(r *wire.Range) object {
 			"endLine": max(r.End.Line, r.Start.Line), "endColumn": max(r.End.Column, 1),
 		}
 	}
-	uri := url.URL{Path: cmp.Or(path.Join(l.folder, file), ".")}
+	uri := url.URL{Path: l.path(file)}
 	return object{"physicalLocation": object{"artifactLocation": object{"uri": uri.String()}, "region": region}}
 }
 
-// In a SARIF message braces mark placeholders, and "](" makes a link.
-var sarifEscapes = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+// path returns the path from the top of the repository of the file that holds a result's file's text.
+func (l *sarifLog) path(file string) string {
+	joined := path.Join(l.Folder, file)
+	return cmp.Or(l.Symlinks[joined], joined, ".")
+}
 
-func sarifMessage(text string) object {
+// In a SARIF message braces mark placeholders, and "](" makes a link. The text of a link also escapes its brackets.
+var (
+	sarifEscapes     = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+	sarifLinkEscapes = strings.NewReplacer("{", "{{", "}", "}}", `\`, `\\`, "[", `\[`, "]", `\]`)
+)
+
+func sarifMessage(text string) object { return object{"text": sarifText(text)} }
+
+func sarifText(text string) string {
 	split := lines(strings.TrimSpace(text))
 	for i, line := range split {
 		split[i] = visible(line)
 	}
-	return object{"text": sarifEscapes.Replace(strings.Join(split, "\n"))}
+	return sarifEscapes.Replace(strings.Join(split, "\n"))
 }

@@ -4,10 +4,11 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-func changes(a *analysis.Analysis) []wire.Change {
+func changes(a *analysis.Analysis, edits *blame.Edits) []wire.Change {
 	out := make([]wire.Change, len(a.Plan.Changes))
 	var node *refgraph.Node
 	var place *wire.Range
@@ -25,6 +26,9 @@ func changes(a *analysis.Analysis) []wire.Change {
 		if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
 			out[i].PreviousAddress = c.Prior.Previous.String()
 		}
+		if c.Destroys() || c.MayReplace() {
+			out[i].EditedAt = edits.Change(c)
+		}
 		for _, cause := range c.Causes {
 			out[i].Causes = append(out[i].Causes, wireCause(a.Inputs, cause))
 		}
@@ -32,10 +36,10 @@ func changes(a *analysis.Analysis) []wire.Change {
 	return out
 }
 
-func unseen(a *analysis.Analysis) []wire.Unseen {
+func unseen(a *analysis.Analysis, edits *blame.Edits) []wire.Unseen {
 	out := make([]wire.Unseen, len(a.Plan.Unseen))
 	for i, u := range a.Plan.Unseen {
-		out[i] = wire.Unseen{Address: u.Address, Action: u.Action, Range: a.Inputs.Place(u.Range), Remedy: u.Remedy}
+		out[i] = wire.Unseen{Address: u.Address, Action: u.Action, Range: a.Inputs.Place(u.Range), EditedAt: edits.Unseen(u), Remedy: u.Remedy}
 		if u.Action == wire.Delete && out[i].Range == nil {
 			out[i].Range = a.Inputs.PlaceBefore(u.PreviousRange)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -20,19 +21,34 @@ const (
 	maxSnippetBytes = 240
 )
 
-// diagnostics returns the errors and then the warnings, each in source order.
-func diagnostics(a *analysis.Analysis, more hcl.Diagnostics, cycles []wire.Cycle) []wire.Diagnostic {
+// diagnostics returns the errors and then the warnings, each in source order. An error that both configurations have is given once.
+func diagnostics(a *analysis.Analysis, edits *blame.Edits, more hcl.Diagnostics, cycles []wire.Cycle) []wire.Diagnostic {
 	in := a.Inputs
 	out := []wire.Diagnostic{}
 	secrets := a.Plan.Config.Secrets()
-	current := slices.Concat(in.Diagnostics, a.Diagnostics, more)
-	for _, d := range tidy(current) {
-		out = append(out, wireDiagnostic(d, in.Files, in.Place, secrets))
+	previous := tidy(in.BeforeDiagnostics)
+	previousProblems := make([]problem, len(previous))
+	for i, d := range previous {
+		previousProblems[i] = problemOf(d, in.Before)
 	}
-	for _, d := range tidy(in.BeforeDiagnostics) {
+	for _, d := range tidy(slices.Concat(in.Diagnostics, a.Diagnostics, more)) {
+		current := wireDiagnostic(d, in.Files, in.Place, secrets)
+		if i := slices.Index(previousProblems, problemOf(d, in.Files)); i >= 0 && d.Severity == hcl.DiagError {
+			previous, previousProblems = slices.Delete(previous, i, i+1), slices.Delete(previousProblems, i, i+1)
+			current.Detail = addSentence(current.Detail, "The previous configuration has the same error.")
+		} else if d.Severity == hcl.DiagError {
+			current.EditedAt = edits.Error(d)
+		}
+		current.Detail = addSentence(current.Detail, adviseOnDefaults(blame.DefaultsBehind(a.Plan, d)))
+		out = append(out, current)
+	}
+	for _, d := range previous {
 		// The previous configuration's sensitive variables are not known here, so it gets no snippets.
 		before := wireDiagnostic(d, nil, in.PlaceBefore, nil)
-		before.Detail = strings.TrimSpace("In the previous configuration: " + before.Detail)
+		before.Detail, before.EditedAt = strings.TrimSpace("In the previous configuration: "+before.Detail), edits.PreviousError(d)
+		if plan := in.Prior.Previous; plan != nil {
+			before.Detail = addSentence(before.Detail, adviseOnDefaults(blame.DefaultsBehind(plan, d)))
+		}
 		out = append(out, before)
 	}
 	for _, cycle := range cycles {
@@ -40,6 +56,55 @@ func diagnostics(a *analysis.Analysis, more hcl.Diagnostics, cycles []wire.Cycle
 	}
 	slices.SortStableFunc(out, func(x, y wire.Diagnostic) int { return strings.Compare(string(x.Severity), string(y.Severity)) })
 	return out
+}
+
+// problem is what two diagnostics share when they are the same one in both configurations.
+// It holds the text of the line and not its number, which an edit further up changes.
+type problem struct {
+	severity                        hcl.DiagnosticSeverity
+	id, summary, detail, file, line string
+}
+
+func problemOf(d *hcl.Diagnostic, files *source.Tree) problem {
+	p := problem{severity: d.Severity, id: diag.Of(d).ID, summary: d.Summary, detail: d.Detail}
+	if d.Subject != nil {
+		text, _ := files.Text(d.Subject.Filename)
+		p.file, p.line = d.Subject.Filename, strings.Join(strings.Fields(lineAt(text, d.Subject.Start.Byte)), " ")
+	}
+	return p
+}
+
+// adviseOnDefaults names the flags that would set the inputs behind an error, or returns "".
+func adviseOnDefaults(defaults blame.Defaults) string {
+	const maxNamed = 3
+	var advice string
+	if defaults.Workspace {
+		advice = `This depends on terraform.workspace, which is taken to be "default". If the real run uses another, pass --workspace NAME.`
+	}
+	switch names := defaults.Variables; {
+	case len(names) == 1:
+		return addSentence(advice, fmt.Sprintf(
+			"This depends on the default of var.%s. If the real run sets it, pass -var '%[1]s=VALUE' or -var-file FILE.", names[0]))
+	case len(names) > 1:
+		listed := "var." + strings.Join(names[:min(len(names), maxNamed)], ", var.")
+		if len(names) > maxNamed {
+			listed += fmt.Sprintf(" and %d more", len(names)-maxNamed)
+		}
+		return addSentence(advice, "This depends on the defaults of "+listed+". If the real run sets them, pass -var-file FILE, or -var for each.")
+	default:
+		return advice
+	}
+}
+
+// addSentence joins two texts, either of which may be empty. The first may be a user's error_message with no full stop.
+func addSentence(text, sentence string) string {
+	if text == "" || sentence == "" {
+		return text + sentence
+	}
+	if text = strings.TrimSpace(text); strings.TrimRight(text, ".?!") == text {
+		text += "."
+	}
+	return text + " " + sentence
 }
 
 // tidy sorts diagnostics, drops repeats, and keeps a bounded number. One about a limit comes first.

@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -27,13 +28,14 @@ type Found struct {
 // Build returns the result, and charges the request's budget for its size.
 func Build(found Found) *wire.Result {
 	a := found.Analysis
+	edits := blame.NewEdits(a)
 	out := &wire.Result{
 		FormatVersion: wire.FormatVersion,
 		Engine:        a.Plan.Dialect.Engine,
 		EngineVersion: a.Plan.Dialect.Version,
 		Order:         cmp.Or(a.Inputs.Options.Order, wire.RealOrder),
-		Changes:       changes(a),
-		Unseen:        unseen(a),
+		Changes:       changes(a, edits),
+		Unseen:        unseen(a, edits),
 		Graph:         found.Apply.Wire(),
 		Refresh:       found.Refresh.Wire(),
 		Cycles:        list(a.Cycles),
@@ -48,6 +50,7 @@ func Build(found Found) *wire.Result {
 		// Past the budget a search may have stopped short, so findings are given only within it.
 		for i, fixes := range found.Fixes() {
 			out.Findings = append(out.Findings, found.Findings[i].Wire(fixes))
+			out.Findings[i].EditedAt = edits.Finding(found.Findings[i])
 		}
 	case a.Inputs.Budget.TotalFuel.Check(fuel) != nil:
 		// The result is too large by itself, so it holds only the error.
@@ -55,7 +58,7 @@ func Build(found Found) *wire.Result {
 		out.Changes, out.Graph, out.Refresh = []wire.Change{}, empty, empty
 		out.Cycles, out.Assumptions, out.Unseen = []wire.Cycle{}, []wire.Assumption{}, []wire.Unseen{}
 	}
-	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, found.CommentWarnings, out.Cycles)
+	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, edits, found.CommentWarnings, out.Cycles)
 	return out
 }
 
