@@ -284,6 +284,7 @@ components:
         address: { type: string }
         action: { type: string, enum: [no-op, create, update, replace, replace-create-first, delete, read, forget] }
         deposed: { type: string }
+        possible: { type: boolean }
         may_replace: { type: boolean }
         range: { $ref: "#/components/schemas/Range" }
         edited_at: { $ref: "#/components/schemas/Range" }

@@ -62,6 +62,10 @@ type Change struct {
 	// PreviousAddress is set when the object moves.
 	PreviousAddress string `json:"previous_address,omitempty"`
 	Importing       bool   `json:"importing,omitempty"`
+	// Possible marks a change that happens only for some of the values that are not known offline. Without it, the change
+	// happens whatever they are. On a [*] address it speaks of every instance that the key stands for.
+	// An address has one entry for each action that is possible for it.
+	Possible bool `json:"possible,omitempty"`
 	// MayReplace marks an update of an argument that the provider may not be able to change in place.
 	MayReplace bool `json:"may_replace,omitempty"`
 	// NotApplied marks a change that -target plans and then leaves out of the apply.

@@ -539,6 +539,12 @@ export interface Change {
   /** PreviousAddress is set when the object moves. */
   previous_address?: string;
   importing?: boolean;
+  /**
+   * Possible marks a change that happens only for some of the values that are not known offline. Without it, the change
+   * happens whatever they are. On a [*] address it speaks of every instance that the key stands for.
+   * An address has one entry for each action that is possible for it.
+   */
+  possible?: boolean;
   /** MayReplace marks an update of an argument that the provider may not be able to change in place. */
   may_replace?: boolean;
   /** NotApplied marks a change that -target plans and then leaves out of the apply. */

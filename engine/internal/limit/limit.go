@@ -119,3 +119,10 @@ func (b *Budget) SpendOutside(fuel int64) error {
 
 // Spent returns the fuel that the request has spent so far.
 func (b *Budget) Spent() int64 { return b.spent }
+
+// ExpressionSpent returns the fuel that the current expression has spent so far.
+func (b *Budget) ExpressionSpent() int64 { return b.spent - b.expressionStart }
+
+// ResetExpression sets what the current expression has spent back to an earlier ExpressionSpent. The request
+// still pays. Use it after work that leaves nothing in memory, which is what the limit on one expression guards.
+func (b *Budget) ResetExpression(spent int64) { b.expressionStart = b.spent - spent }

@@ -48,7 +48,7 @@ func TestBefore(t *testing.T) {
 			name: "an edit beside a value that is not known offline", before: stack, config: edit(`"v1"`, `"v2"`),
 			changes: list("may-replace acme_index.all (entries)",
 				`replace module.app["a"].aws_eks_cluster.this (name)`, `replace module.app["b"].aws_eks_cluster.this (name)`),
-			assumed: list("count", "changed", "may-replace"),
+			assumed: list("count", "may-replace"),
 			says:    list("The value of local.label changes."),
 		},
 		{
@@ -148,7 +148,7 @@ func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 			name:    "a count that is not known offline is edited",
 			before:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 1 : 0 }`,
 			config:  "variable \"on\" {}\n" + `resource "acme_box" "a" { count = var.on ? 2 : 0 }`,
-			assumed: list("count"), says: list("expect instances to come or go"),
+			changes: list("create acme_box.a[*]"), assumed: list("count"), says: list("Whether it is new depends on"),
 		},
 		{
 			name:   "false is written out",

@@ -138,7 +138,6 @@ func TestStateShowsChanges(t *testing.T) {
 				resource "aws_instance" "a" { vpc_security_group_ids = concat(var.groups, [aws_security_group.new.id]) }`,
 			state:   []stored{{"aws_instance.a", `{"id": "i", "vpc_security_group_ids": ["sg-1"]}`, ""}},
 			changes: list("update aws_instance.a (vpc_security_group_ids)", "create aws_security_group.new"),
-			assumed: list("changed"),
 		},
 		{
 			name: "keepers and triggers",
@@ -254,13 +253,13 @@ func TestStateAgainstPartlyKnownValues(t *testing.T) {
 			config: `variable "env" {}
 				resource "aws_s3_bucket" "a" { bucket = "new-${var.env}" }`,
 			state:   []stored{{"aws_s3_bucket.a", `{"id": "b", "bucket": "old-prod"}`, ""}},
-			changes: list("replace aws_s3_bucket.a (bucket)"), assumed: list("changed"),
+			changes: list("replace aws_s3_bucket.a (bucket)"),
 		},
 		{
 			name:    "the time of the plan is never that in state",
 			config:  `resource "null_resource" "a" { triggers = { at = plantimestamp() } }`,
 			state:   []stored{{"null_resource.a", `{"id": "n", "triggers": {"at": "2024-01-01T00:00:00Z"}}`, ""}},
-			changes: list("replace null_resource.a (triggers)"), assumed: list("changed"),
+			changes: list("replace null_resource.a (triggers)"),
 		},
 		{
 			name:    "an argument that is not set is not at its default",

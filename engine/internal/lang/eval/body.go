@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
@@ -90,6 +92,16 @@ func (n blocks) eval(f *frame) *value.Value {
 		return f.bounded(value.Blocks(elems))
 	case len(elems) == 1:
 		return elems[0]
+	case !slices.ContainsFunc(unknowns, func(v *value.Value) bool { return !v.IsPartial() }):
+		sequences := make([]*value.Partial, len(elems))
+		for i, elem := range elems {
+			if elem.IsKnown() {
+				elem = value.Tuple([]*value.Value{elem})
+			}
+			sequences[i] = value.PartsOf(elem, value.TupleKind)
+		}
+		all := value.Concatenate(value.TupleKind, sequences...)
+		return f.partial(all.Parts, func() *value.Value { return all.Value(cty.DynamicPseudoType) })
 	default:
 		return value.Choose("blocks", cty.DynamicPseudoType, value.Tuple(unknowns), elems...).NotNull()
 	}
@@ -108,20 +120,20 @@ func (n *dynamic) eval(f *frame) *value.Value {
 	if coll == nil {
 		return reported
 	}
-	var elems []*value.Value
-	content := func(key, elem *value.Value) {
+	content := func(key, elem *value.Value) *value.Value {
 		f.bind(value.SortedObject(iteratorKeys, []*value.Value{key, elem}))
-		elems = append(elems, f.eval(n.content))
-		f.unbind(1)
+		defer f.unbind(1)
+		return f.eval(n.content)
 	}
-	if !coll.IsKnown() {
-		sampled := f.eachSymbolic(coll, content)
-		result := value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull()
-		if sampled {
-			return result.WithSample(elems[0])
-		}
-		return result
+	if coll.IsOffline() {
+		p := f.eachPart(coll, value.UnknownKind, content)
+		return f.partial(p.Parts, func() *value.Value { return p.AsSequence(value.TupleKind).Value(cty.DynamicPseudoType) }).SensitiveLike(coll)
 	}
-	f.each(coll, func(coll *value.Value, i int) { content(coll.KeyAt(i), coll.At(i)) })
+	var elems []*value.Value
+	if coll.IsAfterApply() {
+		f.eachAfterApply(coll, func(key, elem *value.Value) { elems = append(elems, content(key, elem)) })
+		return value.Choose("dynamic", cty.DynamicPseudoType, coll, elems[0]).NotNull()
+	}
+	f.each(coll, func(coll *value.Value, i int) { elems = append(elems, content(coll.KeyAt(i), coll.At(i))) })
 	return value.Tuple(elems).SensitiveLike(coll)
 }

@@ -74,7 +74,7 @@ func TestUnknownDynamicBlock(t *testing.T) {
 	if value.Same(base, rules(`var.a`, `to = "${aws_x.new.id}:${rule.key}"`)) || value.Same(base, rules(`var.b`, `to = "${aws_x.new.id}:${rule.value}"`)) {
 		t.Error("an edit should change the term")
 	}
-	if later := rules(`aws_x.new.rules`, `to = 1`); !later.IsAfterApply() || later.Sample() != nil {
+	if later := rules(`aws_x.new.rules`, `to = 1`); !later.IsAfterApply() || later.IsPartial() {
 		t.Error("nothing should be known of blocks that wait for the apply")
 	}
 }

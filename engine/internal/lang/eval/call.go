@@ -89,8 +89,7 @@ func (n *call) eval(f *frame) *value.Value {
 	if n.syntax.ExpandFinal {
 		last := args[len(args)-1]
 		if !last.IsKnown() && (last.IsOffline() || last.Type() == cty.DynamicPseudoType || isSequenceType(last.Type())) {
-			f.mayFailOn(last)
-			return value.Derive(strings.TrimPrefix(n.syntax.Name, "core::")+"...", cty.DynamicPseudoType, args...)
+			return n.expandUnknown(f, args)
 		}
 		if args = n.expand(f, args[:len(args)-1], last); args == nil {
 			return failure
@@ -99,6 +98,19 @@ func (n *call) eval(f *frame) *value.Value {
 	result, err := n.function.Call(f.env, args)
 	if err != nil {
 		return n.failed(f, err)
+	}
+	f.mayFailOn(result)
+	return f.bounded(result)
+}
+
+// expandUnknown returns the result of a call whose expanded argument is unknown.
+func (n *call) expandUnknown(f *frame, args []*value.Value) *value.Value {
+	result, err := n.function.Expand(f.env, args)
+	if err != nil {
+		return n.failed(f, err)
+	}
+	if result == nil {
+		result = value.Derive(strings.TrimPrefix(n.syntax.Name, "core::")+"...", cty.DynamicPseudoType, args...)
 	}
 	f.mayFailOn(result)
 	return f.bounded(result)

@@ -73,21 +73,18 @@ func (n *object) eval(f *frame) *value.Value {
 	if failed {
 		return failure
 	}
-	if all := value.Tuple(keys); !all.IsWhollyKnown() {
-		return unknownShape("object", all, value.Tuple(elems))
+	if all := value.Tuple(keys); all.HasAfterApply() {
+		return value.Choose("object", cty.DynamicPseudoType, all, value.Tuple(elems))
+	} else if all.HasOffline() {
+		parts := make([]value.Part, len(keys))
+		for i := range parts {
+			parts[i] = value.Part{When: value.Bool(true), Key: keys[i], Elem: elems[i]}
+		}
+		return f.partial(parts, func() *value.Value { return value.Keyed(value.ObjectKind, cty.DynamicPseudoType, parts) })
 	}
 	attrs := make(map[string]*value.Value, len(keys))
 	for i, key := range keys {
 		attrs[key.Str()] = elems[i]
 	}
 	return f.bounded(value.Object(attrs).KeyedBy(keys))
-}
-
-// unknownShape returns a collection whose keys or length depend on the unknowns in shape.
-func unknownShape(op string, shape *value.Value, contents ...*value.Value) *value.Value {
-	result := value.Choose(op, cty.DynamicPseudoType, shape, contents...)
-	if result.IsOffline() {
-		return result.NotNull()
-	}
-	return result
 }

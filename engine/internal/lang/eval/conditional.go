@@ -24,18 +24,23 @@ func (n *conditional) eval(f *frame) *value.Value {
 	test := f.selector(n.test, cty.Bool, badCondition)
 	// Both branches give their type, but only the one taken gives its errors.
 	var results [2]*value.Value
-	sound := true
+	var failed [2]bool
 	for i, branch := range n.branches {
 		if test != nil && test.IsKnown() && test.True() == (i == 0) {
 			results[i] = f.eval(branch)
 			continue
 		}
 		failsIf, untaken := f.failsIf, f.untaken
+		f.failsIf = nil
 		f.untaken = untaken || f.vars != nil && (test == nil || test.IsKnown())
 		result, ok := f.attempt(branch)
-		results[i], f.untaken = result, untaken
-		if sound = sound && ok; test == nil || !test.IsOffline() {
-			f.failsIf = failsIf
+		if !ok {
+			f.failsIf = value.Bool(true)
+		}
+		fails := f.failsIf
+		results[i], failed[i], f.untaken, f.failsIf = result, !ok, untaken, failsIf
+		if fails != nil && f.catching > 0 && test != nil && test.IsOffline() {
+			f.mayFail(value.And([]*value.Value{test, value.Not(test)}[i], fails))
 		}
 	}
 	yes, no := results[0], results[1]
@@ -51,13 +56,27 @@ func (n *conditional) eval(f *frame) *value.Value {
 		return n.result(f, no, ty).SensitiveLike(test, yes)
 	case yes.IsNull() && no.IsNull():
 		return value.Null(n.boundedType(ty, 0)).SensitiveLike(test, yes, no)
-	case test.IsOffline() && sound && value.Same(yes, no):
-		return n.result(f, yes, ty).SensitiveLike(test, no)
+	case test.IsOffline():
+		return n.choice(test, results, failed, ty)
+	default:
+		return either(test, yes, no, n.boundedType(ty, 0))
 	}
-	if !sound {
-		f.mayFailOn(test)
+}
+
+// choice returns the result of a conditional whose condition is not known offline.
+func (n *conditional) choice(test *value.Value, branches [2]*value.Value, failed [2]bool, ty cty.Type) *value.Value {
+	for i, branch := range branches {
+		if failed[i] {
+			branches[i] = reported
+		} else if converted, err := value.Widen(branch, n.boundedType(ty, branch.Count())); err == nil {
+			branches[i] = converted
+		}
 	}
-	return either(test, yes, no, n.boundedType(ty, 0))
+	result := value.If(test, branches[0], branches[1])
+	if ty = n.boundedType(ty, 0); result.Operands(value.OpIf) != nil && ty != cty.DynamicPseudoType {
+		return result.Typed(ty).Settled()
+	}
+	return result
 }
 
 // resultType returns the common type of the branches, or cty.NilType.
@@ -120,7 +139,7 @@ func (n *conditional) result(f *frame, v *value.Value, ty cty.Type) *value.Value
 	}
 }
 
-// either returns the result of a conditional whose condition is unknown. The result keeps what is true of both
+// either returns the result of a conditional whose condition is known after apply. The result keeps what is true of both
 // branches, such as not being null.
 func either(test, yes, no *value.Value, ty cty.Type) *value.Value {
 	result := value.Select("?", ty, test, value.Tuple([]*value.Value{yes, no})).SensitiveLike(yes, no)

@@ -90,7 +90,7 @@ func world(t testing.TB) names {
 		"old":    resource("old", true, arguments),
 		"other":  resource("other", true, arguments),
 		"new":    resource("new", false, arguments),
-		"many":   offline("count").WithSample(resource("many", true, arguments)),
+		"many":   many(arguments),
 		"secret": value.String("hunter2").Sensitive(),
 		"vault":  evaluate(t, `{ hunter2 = "hunter2", other = "hunter2" }`, nil).Sensitive(),
 	}
@@ -202,7 +202,9 @@ func TestSameTerms(t *testing.T) {
 		{`"${var.a}-b-1"`, `"${"${var.a}-b"}-${1}"`, `"${var.a}${"-"}b-1"`},
 		{`var.a.x`, `var.a["x"]`},
 		{`[aws_x.old, aws_x.other][var.a].id`, `[aws_x.old.id, aws_x.other.id][var.a]`},
-		{`(var.a ? aws_x.old : null).id`, `var.a ? aws_x.old.id : null`},
+		{`(var.a ? aws_x.old : aws_x.other).id`, `var.a ? aws_x.old.id : aws_x.other.id`, `!var.a ? aws_x.other.id : aws_x.old.id`},
+		{`var.a + 2`, `2 + var.a`, `var.a + 3 - 1`, `2 * var.a - var.a + 2`},
+		{`var.a >= var.b`, `var.b <= var.a`, `!(var.a < var.b)`},
 		{`var.a == var.b`, `var.b == var.a`},
 		{`var.a != 1`, `!(var.a == 1)`},
 		{`var.list[*].id`, `[for x in var.list : x.id]`, `[for i, y in var.list :   y["id"]]`},
@@ -255,7 +257,7 @@ func TestProvenance(t *testing.T) {
 		`true ? aws_x.old.name : ""`:          {"aws_x.old name", true},
 		`{ k = [aws_x.old.id] }.k[0]`:         {"aws_x.old id", true},
 		`aws_x.old.rule[0].port`:              {"aws_x.old rule.port", true},
-		`aws_x.many.*.id[2]`:                  {"aws_x.many id", true},
+		`aws_x.many.*.id[2]`:                  {"aws_x.many[*] id", true},
 		`"${aws_x.old.name}/x"`:               {"aws_x.old name", false},
 		`"${aws_x.old.id}/x"`:                 {"aws_x.old id", false},
 		`[aws_x.old][var.a].id`:               {"aws_x.old id", false},
@@ -339,4 +341,13 @@ func TestConstant(t *testing.T) {
 			t.Errorf("%s: %v", text, diags)
 		}
 	}
+}
+
+// many returns a resource whose count is not known offline.
+func many(arguments *value.Value) *value.Value {
+	index, count := value.Variable(cty.Number, value.String("many"), value.Int(0)), value.AsLength(offline("count").Typed(cty.Number))
+	instance, schema := &addr.Instance{Block: addr.Block{Type: "aws_x", Name: "many"}, Key: addr.Key{Kind: addr.AnyKey}}, provider.Guessed("aws_x")
+	rest := value.Offline(value.Source{Kind: "state", Instance: instance}, index).WithSchema(schema)
+	part := value.Part{Over: []*value.Value{index}, When: value.Less(index, count), Key: index, Elem: arguments.Open(rest).OwnedBy(instance, schema)}
+	return value.Partial{Kind: value.TupleKind, Parts: []value.Part{part}, Length: count, Ordered: true}.Value(cty.DynamicPseudoType)
 }

@@ -30,8 +30,8 @@ type frame struct {
 	vars *value.Value
 	// bound holds the values of the iterators, outermost first.
 	bound []*value.Value
-	// symbolic holds the unknown collections of the enclosing loops. See eachSymbolic.
-	symbolic []*value.Value
+	// variables holds the variables of the enclosing loops over collections that are not known offline.
+	variables []*value.Value
 	// sensitiveLoops counts the enclosing loops over sensitive collections. Their elements are not marked inside the
 	// loop, so error details are hidden while it is above 0.
 	sensitiveLoops int
@@ -41,9 +41,10 @@ type frame struct {
 
 	// problems are the errors so far, which an enclosing try or conditional may still drop.
 	problems []problem
-	// failsIf is a value not known offline on which the evaluation so far may fail in Terraform, such as m in
-	// m["key"]. It is nil if the evaluation cannot fail. try and can read it.
-	failsIf *value.Value
+	// failsIf is the condition, not known offline, under which the evaluation so far fails in Terraform. For m["key"]
+	// it is that m lacks the key. It is nil for none, and is kept only inside try and can, which catching counts.
+	failsIf  *value.Value
+	catching int
 	// static holds the diagnostics about references. Unlike problems, they are never dropped.
 	static hcl.Diagnostics
 	// exceeded is the limit that stopped the evaluation, and place is the range of the argument that was being
@@ -149,10 +150,28 @@ func (f *frame) bounded(v *value.Value) *value.Value {
 	return failure
 }
 
-// mayFailOn records that an operation which can fail was applied to v, if v is not known offline.
-func (f *frame) mayFailOn(v *value.Value) {
-	if v.IsOffline() {
-		f.failsIf = v
+// mayFail records a condition under which the evaluation fails. The condition may be nil.
+func (f *frame) mayFail(condition *value.Value) {
+	switch {
+	case f.catching == 0 || condition == nil || condition.IsFalse():
+	case f.failsIf == nil:
+		f.failsIf = condition
+	default:
+		f.failsIf = value.Or(f.failsIf, condition)
+	}
+}
+
+// mayFailOn records that the operation which gave result may fail, if result is not known offline.
+func (f *frame) mayFailOn(result *value.Value) {
+	if f.catching > 0 && result.IsOffline() {
+		f.mayFail(value.Fails(result))
+	}
+}
+
+// mayBeNull records that the evaluation fails if v is null.
+func (f *frame) mayBeNull(v *value.Value) {
+	if f.catching > 0 && v.IsOffline() {
+		f.mayFail(value.Equal(v, value.Null(cty.DynamicPseudoType)))
 	}
 }
 
@@ -181,9 +200,7 @@ func (f *frame) required(v *value.Value, ty cty.Type, kind *errorKind, rng *hcl.
 		f.fail(kind, rng, err)
 		return nil
 	}
-	if v.MayBeNull() {
-		f.mayFailOn(v)
-	}
+	f.mayBeNull(v)
 	return converted
 }
 

@@ -3,6 +3,8 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,7 +21,7 @@ func (f *frame) iterable(coll *value.Value, rng *hcl.Range) *value.Value {
 	case coll.IsSequence() || coll.IsMapping():
 		return coll
 	case coll.IsOffline():
-		f.mayFailOn(coll)
+		f.mayBeNull(coll)
 		return coll
 	case coll.IsAfterApply() && !coll.Type().IsPrimitiveType():
 		return coll
@@ -42,18 +44,9 @@ func (f *frame) each(coll *value.Value, body func(coll *value.Value, i int)) {
 	}
 }
 
-// eachSymbolic calls body once, with a key and an element that stand for all those of an unknown collection. Errors in
-// body are dropped, because the collection may be empty.
-//
-// It reports whether the value that body made can serve as the result's sample. It cannot after an error, nor for a
-// collection known after apply, of which Terraform knows no element.
-func (f *frame) eachSymbolic(coll *value.Value, body func(key, elem *value.Value)) bool {
-	level := int64(0) // This tells apart the elements of nested loops over the same collection.
-	for _, outer := range f.symbolic {
-		if value.Same(outer, coll) {
-			level++
-		}
-	}
+// eachAfterApply calls body once, with a key and an element that stand for all those of a collection that is
+// known after apply. Errors in body are dropped, because the collection may be empty.
+func (f *frame) eachAfterApply(coll *value.Value, body func(key, elem *value.Value)) {
 	ty, keyType, elemType := coll.Type(), cty.DynamicPseudoType, cty.DynamicPseudoType
 	if ty.IsCollectionType() {
 		elemType = ty.ElementType()
@@ -63,21 +56,13 @@ func (f *frame) eachSymbolic(coll *value.Value, body func(key, elem *value.Value
 	} else if ty.IsMapType() || ty.IsObjectType() {
 		keyType = cty.String
 	}
-	key, elem := value.Derive("key", keyType, coll, value.Int(level)), coll.Sample()
-	if elem == nil {
-		elem = value.Derive("element", elemType, coll, value.Int(level))
-	} else if level > 0 {
-		elem = elem.Salted(key)
-	}
+	key, elem := value.Derive("key", keyType, coll), value.Derive("element", elemType, coll)
 	if ty.IsSetType() {
 		key = elem
 	}
 	problems := len(f.problems)
-	f.symbolic = append(f.symbolic, coll)
 	body(key, elem)
-	sound := len(f.problems) == problems
-	f.symbolic, f.problems = f.symbolic[:len(f.symbolic)-1], f.problems[:problems]
-	return sound && coll.IsOffline()
+	f.problems = f.problems[:problems]
 }
 
 // bind gives values to the next iterators. Undo it with unbind.
@@ -103,8 +88,8 @@ func (c *compiler) loop(expr *hclsyntax.ForExpr) node {
 // items are the results of a loop so far.
 type items struct {
 	keys, elems []*value.Value
-	// filters holds, for each condition that is unknown, the index of its item in elems and then the condition.
-	filters []*value.Value
+	// filters holds the conditions that are unknown, by the index of their item in elems.
+	filters map[int]*value.Value
 	// afterApply is true if a condition or a key is known after apply, and offline if one is not known offline.
 	afterApply, offline bool
 	sensitive, failed   bool
@@ -119,8 +104,10 @@ func (n *loop) eval(f *frame) *value.Value {
 	if typed && n.filter != nil && !n.checkFilter(f) {
 		return failure
 	}
-	if !coll.IsKnown() {
-		return n.symbolic(f, coll)
+	if coll.IsOffline() {
+		return n.overParts(f, coll)
+	} else if coll.IsAfterApply() {
+		return n.afterApply(f, coll)
 	}
 	out := items{sensitive: coll.IsSensitive()}
 	if n.filter == nil {
@@ -168,14 +155,20 @@ func (n *loop) item(f *frame, out *items) {
 		}
 	}
 	if n.filter != nil {
+		spent := f.budget.ExpressionSpent()
 		keep := f.selector(n.filter, cty.Bool, badCondition)
 		if keep == nil {
 			out.failed = true
 			return
 		}
 		if note(keep); !keep.IsKnown() {
-			out.filters = append(out.filters, value.Int(int64(len(out.elems))), keep)
+			if out.filters == nil {
+				out.filters = map[int]*value.Value{}
+			}
+			out.filters[len(out.elems)] = keep
 		} else if !keep.True() {
+			// An element that is left out takes no memory, so a search in nested loops counts only towards the total.
+			f.budget.ResetExpression(spent - 1)
 			return
 		}
 	}
@@ -192,8 +185,8 @@ func (n *loop) item(f *frame, out *items) {
 		out.keys = append(out.keys, key)
 	}
 	out.elems = append(out.elems, f.eval(n.elem))
-	if certain >= 0 {
-		f.problems = f.problems[:certain]
+	if certain >= 0 && len(f.problems) > certain {
+		f.problems, out.elems[len(out.elems)-1] = f.problems[:certain], reported
 	}
 }
 
@@ -205,13 +198,15 @@ func (n *loop) op() string {
 }
 
 func (n *loop) collect(f *frame, out *items) *value.Value {
-	if out.afterApply || out.offline {
-		filters, keys := value.Tuple(out.filters), value.Tuple(out.keys)
-		shape := value.Tuple([]*value.Value{filters, keys})
-		if !out.afterApply && shape.HasAfterApply() { // The key known after apply belongs to an item that an offline condition may leave out.
-			shape = value.Choose("if", cty.DynamicPseudoType, out.filters[1], shape)
+	if out.afterApply {
+		shape := slices.Clone(out.keys)
+		for _, i := range slices.Sorted(maps.Keys(out.filters)) {
+			shape = append(shape, out.filters[i])
 		}
-		return unknownShape(n.op(), shape, value.Tuple(out.elems))
+		return value.Choose(n.op(), cty.DynamicPseudoType, value.Tuple(shape), value.Tuple(out.elems))
+	}
+	if out.offline {
+		return n.collectDoubtful(f, out)
 	}
 	if n.key == nil {
 		return f.bounded(value.Tuple(out.elems))
@@ -242,27 +237,18 @@ func duplicateKey(key *value.Value, sensitive bool) error {
 	return fmt.Errorf("two elements give the key %.80q"+advice, key.Str())
 }
 
-// symbolic evaluates the loop over an unknown collection, for its term and origins.
-func (n *loop) symbolic(f *frame, coll *value.Value) *value.Value {
+// afterApply evaluates the loop over a collection that is known after apply, for its origins.
+func (n *loop) afterApply(f *frame, coll *value.Value) *value.Value {
 	var parts []*value.Value
-	sampled := f.eachSymbolic(coll, func(key, elem *value.Value) {
+	f.eachAfterApply(coll, func(key, elem *value.Value) {
 		f.bind(key, elem)
 		parts = append(parts, f.eval(n.elem))
-		if n.key != nil {
-			parts = append(parts, value.String("=>"), f.eval(n.key.node))
-		}
-		if n.filter != nil {
-			parts = append(parts, value.String("if"), f.eval(n.filter.node))
+		for _, other := range []*operand{n.key, n.filter} {
+			if other != nil {
+				parts = append(parts, f.eval(other.node))
+			}
 		}
 		f.unbind(2)
 	})
-	result := unknownShape(n.op(), coll, parts...)
-	switch {
-	case n.group || !sampled:
-		return result
-	case len(parts) > 1: // Which element an index picks now depends on the keys and the condition.
-		return result.WithSample(parts[0].Salted(value.Tuple(parts[1:])))
-	default:
-		return result.WithSample(parts[0])
-	}
+	return value.Choose(n.op(), cty.DynamicPseudoType, coll, parts...)
 }

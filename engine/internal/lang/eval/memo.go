@@ -15,7 +15,7 @@ type memo struct {
 
 type memoEntry struct {
 	inputs          []*value.Value
-	symbolic        int
+	variables       int
 	untaken         bool
 	result, failsIf *value.Value
 }
@@ -33,9 +33,7 @@ func (c *compiler) memoize(first int, expr node) node {
 
 func (n *memo) eval(f *frame) *value.Value {
 	if last := n.last; last != nil && n.unchanged(f, last) {
-		if last.failsIf != nil {
-			f.failsIf = last.failsIf
-		}
+		f.mayFail(last.failsIf)
 		return last.result
 	}
 	outer, problems, spent := f.failsIf, len(f.problems), f.budget.Spent()
@@ -44,20 +42,18 @@ func (n *memo) eval(f *frame) *value.Value {
 	// Checking the cache costs a unit of fuel for each input, which must be small beside what a hit saves.
 	worthwhile := len(n.inputs) == 0 || f.budget.Spent()-spent >= minMemoFuel+4*int64(len(n.inputs))
 	if worthwhile && len(f.problems) == problems && len(f.static) == 0 && f.exceeded == nil {
-		last := &memoEntry{make([]*value.Value, len(n.inputs)), len(f.symbolic), f.untaken, result, f.failsIf}
+		last := &memoEntry{make([]*value.Value, len(n.inputs)), len(f.variables), f.untaken, result, f.failsIf}
 		for i := range n.inputs {
 			last.inputs[i] = n.peek(f, i)
 		}
 		n.last = last
 	}
-	if f.failsIf == nil {
-		f.failsIf = outer
-	}
+	f.mayFail(outer)
 	return result
 }
 
 func (n *memo) unchanged(f *frame, last *memoEntry) bool {
-	if last.symbolic != len(f.symbolic) || last.untaken != f.untaken {
+	if last.variables != len(f.variables) || last.untaken != f.untaken {
 		return false
 	}
 	for i, before := range last.inputs {

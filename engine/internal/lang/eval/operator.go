@@ -42,7 +42,9 @@ func (n *unary) eval(f *frame) *value.Value {
 	case len(f.problems) > before || v == nil:
 		return failure.Typed(n.op.Type)
 	case n.op == hclsyntax.OpLogicalNot:
-		return not(v)
+		return value.Not(v)
+	case v.IsOffline():
+		return value.AddTimes(value.Int(0), -1, v).DerivedFrom(v)
 	case !v.IsKnown():
 		return value.Derive("negate", cty.Number, v).NotNull()
 	}
@@ -50,13 +52,6 @@ func (n *unary) eval(f *frame) *value.Value {
 		return value.Int(-i).DerivedFrom(v)
 	}
 	return value.FromCty(v.Cty().Negate()).DerivedFrom(v)
-}
-
-func not(v *value.Value) *value.Value {
-	if !v.IsKnown() {
-		return value.Derive("!", cty.Bool, v).NotNull()
-	}
-	return value.Bool(!v.True()).DerivedFrom(v)
 }
 
 // binary is an operator on two numbers.
@@ -79,7 +74,7 @@ func (n *binary) eval(f *frame) *value.Value {
 	case n.op.Type == cty.Bool:
 		return n.compare(a, b)
 	case !a.IsKnown() || !b.IsKnown():
-		return value.Derive(n.symbol, cty.Number, a, b).NotNull()
+		return n.unknown(a, b).DerivedFrom(a, b)
 	}
 	if result, ok := wholeArithmetic(n.symbol, a, b); ok {
 		return value.Int(result).DerivedFrom(a, b)
@@ -91,6 +86,34 @@ func (n *binary) eval(f *frame) *value.Value {
 		return f.fail(badOperand, n.rng, errUndefined).Typed(cty.Number)
 	}
 	return f.bounded(value.FromCty(result)).DerivedFrom(a, b)
+}
+
+// unknown returns the result of arithmetic on an unknown. Sums are kept in one form, so n + 1 is the same as 1 + n.
+func (n *binary) unknown(a, b *value.Value) *value.Value {
+	x, wholeX := a.Int64()
+	y, wholeY := b.Int64()
+	switch {
+	case a.IsAfterApply() || b.IsAfterApply():
+	case n.symbol == "+":
+		return value.AddTimes(a, 1, b)
+	case n.symbol == "-":
+		return value.AddTimes(a, -1, b)
+	case n.symbol == "*" && wholeX:
+		return value.AddTimes(value.Int(0), x, b)
+	case n.symbol == "*" && wholeY:
+		return value.AddTimes(value.Int(0), y, a)
+	}
+	return value.Derive(n.symbol, cty.Number, a, b).NotNull().Recomputable(n.symbol, []*value.Value{a, b}, n.recompute)
+}
+
+// recompute repeats the arithmetic after an unknown in an operand has been replaced.
+func (n *binary) recompute(operands []*value.Value) *value.Value {
+	if a, b := operands[0], operands[1]; !a.IsKnown() || !b.IsKnown() {
+		return n.unknown(a, b)
+	} else if result, ok := wholeArithmetic(n.symbol, a, b); ok {
+		return value.Int(result)
+	}
+	return nil
 }
 
 // wholeArithmetic computes with small whole numbers, which cannot overflow, when the result is whole.
@@ -116,6 +139,9 @@ func wholeArithmetic(symbol string, a, b *value.Value) (int64, bool) {
 }
 
 func (n *binary) compare(a, b *value.Value) *value.Value {
+	if (a.IsOffline() || b.IsOffline()) && !a.IsAfterApply() && !b.IsAfterApply() {
+		return compareOffline(n.symbol, a, b).DerivedFrom(a, b)
+	}
 	order, decided := orderOf(a, b)
 	if !decided {
 		return value.Derive(n.symbol, cty.Bool, a, b).NotNull()
@@ -125,6 +151,20 @@ func (n *binary) compare(a, b *value.Value) *value.Value {
 		holds = value.Same(a, b)
 	}
 	return value.Bool(holds).DerivedFrom(a, b)
+}
+
+// compareOffline writes each comparison with <, so that a >= b is the same as !(a < b).
+func compareOffline(symbol string, a, b *value.Value) *value.Value {
+	switch symbol {
+	case "<":
+		return value.Less(a, b)
+	case ">":
+		return value.Less(b, a)
+	case "<=":
+		return value.Not(value.Less(b, a))
+	default:
+		return value.Not(value.Less(a, b))
+	}
 }
 
 // orderOf compares two numbers. Like the real tools, it can tell for unknowns whose bounds do not overlap.
@@ -150,7 +190,7 @@ func (n *equality) eval(f *frame) *value.Value {
 		return failure.Typed(cty.Bool)
 	}
 	if n.op == hclsyntax.OpNotEqual {
-		return not(value.Equal(a, b))
+		return value.Not(value.Equal(a, b))
 	}
 	return value.Equal(a, b)
 }
@@ -184,8 +224,10 @@ func (n *logical) eval(f *frame) *value.Value {
 	case !a.IsKnown() && !b.IsKnown():
 		if len(f.problems) > middle && middle == start {
 			keepLeft()
-			f.mayFailOn(a)
-			return value.Choose(n.symbol, cty.Bool, a, b).NotNull()
+			if a.IsOffline() { // The result is a, or else the real tool fails.
+				f.mayFail(value.Equal(a, value.Bool(!decisive)))
+			}
+			return a.NotNull().SensitiveLike(b)
 		}
 		return undecided(n.symbol, a, b)
 	case !a.IsKnown():
@@ -204,11 +246,11 @@ func (n *logical) eval(f *frame) *value.Value {
 // undecided combines two unknown bools. One that is not known offline may decide the result in the real tool.
 func undecided(symbol string, a, b *value.Value) *value.Value {
 	switch {
-	case a.IsOffline() == b.IsOffline():
+	case a.IsAfterApply() && b.IsAfterApply():
 		return value.Derive(symbol, cty.Bool, a, b).NotNull()
-	case a.IsOffline():
-		return value.Choose(symbol, cty.Bool, a, b).NotNull()
+	case symbol == value.OpOr:
+		return value.Or(a, b).DerivedFrom(a, b)
 	default:
-		return value.Choose(symbol, cty.Bool, b, a).NotNull()
+		return value.And(a, b).DerivedFrom(a, b)
 	}
 }

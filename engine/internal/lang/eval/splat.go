@@ -35,12 +35,15 @@ func (n *splat) eval(f *frame) *value.Value {
 		return value.Tuple(nil).SensitiveLike(source)
 	case source.IsKnown():
 		return n.single(f, source)
-	case source.Type() == cty.DynamicPseudoType || isSequenceType(source.Type()):
-		return n.symbolic(f, source)
+	case source.IsAfterApply() && (source.Type() == cty.DynamicPseudoType || isSequenceType(source.Type())):
+		return n.afterApply(f, source)
+	case source.IsOffline() && mayBeSequence(source):
+		return n.overParts(f, source)
 	case !source.MayBeNull():
 		return n.single(f, source)
 	default: // It has no element if it turns out to be null.
-		return unknownShape("[*]", source, n.single(f, source))
+		isNull := value.Equal(source, value.Null(cty.DynamicPseudoType))
+		return value.If(isNull, value.Tuple(nil), n.single(f, source.NotNull()))
 	}
 }
 
@@ -101,23 +104,38 @@ func (n *splat) probe(f *frame, elem cty.Type) cty.Type {
 	return ty
 }
 
-// symbolic applies the splat to an unknown sequence. x[*].id gets the same term as [for e in x : e.id].
-func (n *splat) symbolic(f *frame, source *value.Value) *value.Value {
-	var sample *value.Value
-	f.mayFailOn(source)
-	sampled := f.eachSymbolic(source, func(_, elem *value.Value) { sample = n.apply(f, elem) })
-	result := unknownShape("for", source, sample)
-	if sampled {
-		result = result.WithSample(sample)
-	}
-	switch ty := source.Type(); {
-	case ty == cty.DynamicPseudoType:
-		return result
-	case source.IsAfterApply():
+// afterApply applies the splat to a value that is known after apply.
+func (n *splat) afterApply(f *frame, source *value.Value) *value.Value {
+	var each *value.Value
+	f.eachAfterApply(source, func(_, elem *value.Value) { each = n.apply(f, elem) })
+	result := value.Choose("for", cty.DynamicPseudoType, source, each)
+	if ty := source.Type(); ty != cty.DynamicPseudoType {
 		return result.Typed(n.resultType(f, ty)).NotNull().WithBounds(source.Bounds()).Settled()
-	case ty.IsTupleType() || sample.HasOpen():
-		return result
-	default:
-		return result.Typed(cty.List(sample.Type())).WithBounds(source.Bounds())
 	}
+	return result
+}
+
+// mayBeSequence reports whether nothing shows a value that is not known offline to be other than a sequence.
+func mayBeSequence(v *value.Value) bool {
+	if v.Type() != cty.DynamicPseudoType {
+		return isSequenceType(v.Type())
+	}
+	p := value.PartsOf(v, value.UnknownKind)
+	return p != nil && p.Kind < value.ObjectKind
+}
+
+// overParts applies the splat to a sequence that is not known offline.
+// x[*].id gets the same term as [for e in x : e.id].
+func (n *splat) overParts(f *frame, source *value.Value) *value.Value {
+	before := len(f.problems)
+	f.mayBeNull(source)
+	p := f.eachPart(source, value.UnknownKind, func(_, elem *value.Value) *value.Value { return n.apply(f, elem) })
+	if len(f.problems) > before {
+		return failure
+	}
+	ty, kind := cty.DynamicPseudoType, value.TupleKind
+	if source.Type().IsCollectionType() && len(p.Parts) > 0 && !p.Parts[0].Elem.HasOpen() {
+		ty, kind = cty.List(p.Parts[0].Elem.Type()), value.ListKind
+	}
+	return f.partial(p.Parts, func() *value.Value { return p.AsSequence(kind).Value(ty) }).SensitiveLike(source)
 }

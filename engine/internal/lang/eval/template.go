@@ -67,6 +67,11 @@ type join struct{ loop *operand }
 
 func (n *join) eval(f *frame) *value.Value {
 	elems := f.eval(n.loop.node)
+	if elems.IsPartial() {
+		if joined := value.Join(value.String(""), value.PartsOf(elems, value.TupleKind)); joined != nil {
+			return joined.SensitiveLike(elems)
+		}
+	}
 	if !elems.IsKnown() {
 		return value.Derive("join", cty.String, elems)
 	}

@@ -134,10 +134,16 @@ func (f *frame) attribute(v *value.Value, name string, rng *hcl.Range) *value.Va
 	if err != nil {
 		return f.fail(badAttribute, rng, err)
 	}
-	if v.IsKnown() {
+	switch origin, copied := v.Copied(); {
+	case f.catching == 0:
+		return attr.UnlessFailed()
+	case v.IsKnown() || v.Operands(value.OpIf) != nil && !v.Type().IsMapType():
 		f.mayFailOn(attr)
-	} else if origin, copied := v.Copied(); !copied || origin.Attribute != "" || v.Sample() != nil {
-		f.mayFailOn(v) // Only a whole instance is sure to have the attribute.
+	case v.IsAfterApply(), copied && origin.Attribute == "" && !v.IsPartial(): // A whole instance is sure to have the attribute.
+	case v.Type().IsObjectType() && v.Type().HasAttribute(name):
+		f.mayBeNull(v)
+	default:
+		f.mayFail(value.Not(value.Has(v, value.String(name))))
 	}
 	return attr
 }
@@ -150,16 +156,18 @@ type index struct {
 func (n *index) eval(f *frame) *value.Value { return f.index(f.eval(n.coll), f.eval(n.key), n.rng) }
 
 func (f *frame) index(coll, key *value.Value, rng *hcl.Range) *value.Value {
-	if sample := coll.Sample(); sample != nil {
-		f.spend(min(sample.Count(), value.MaxSaltedCount))
+	if !f.spend(value.IndexFuel(coll, key)) {
+		return failure
 	}
 	elem, err := value.Index(coll, key)
 	if err != nil {
 		return f.fail(badIndex, rng, err)
 	}
-	if !coll.IsAfterApply() && !key.IsAfterApply() {
-		f.mayFailOn(key)
-		f.mayFailOn(coll)
+	if f.catching > 0 && !coll.IsAfterApply() && !key.IsAfterApply() && (coll.IsOffline() || key.IsOffline()) {
+		f.mayFail(value.Not(value.Has(coll, key)))
+	}
+	if f.catching == 0 && key.IsKnown() {
+		return elem.UnlessFailed()
 	}
 	return elem
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -41,11 +42,10 @@ type try struct {
 
 func (n *try) eval(f *frame) *value.Value {
 	outer, before := f.failsIf, len(f.problems)
-	// candidates are the arguments that may be the first to succeed. failsIf is the offline value on which the first
-	// of them may fail.
-	var candidates []*value.Value
-	var failsIf *value.Value
+	// candidates are the arguments that may be the first to succeed, and fails the conditions under which they do not.
+	var candidates, fails []*value.Value
 	var last problem
+	f.catching++
 	for _, arg := range n.args {
 		f.failsIf = nil
 		v := f.eval(arg)
@@ -53,24 +53,22 @@ func (n *try) eval(f *frame) *value.Value {
 			last, f.problems = f.problems[before], f.problems[:before]
 			continue
 		}
-		if f.failsIf == nil {
-			f.failsIf = outer
-			if failsIf == nil {
-				return succeeded(v)
-			}
-			return firstOf(failsIf, append(candidates, v))
-		}
-		if candidates = append(candidates, v); failsIf == nil {
-			failsIf = f.failsIf
+		if candidates, fails = append(candidates, v), append(fails, cmp.Or(f.failsIf, value.Bool(false))); f.failsIf == nil {
+			break
 		}
 	}
-	if f.failsIf = failsIf; failsIf != nil {
-		return firstOf(failsIf, candidates)
+	f.catching, f.failsIf = f.catching-1, outer
+	if len(candidates) == 0 {
+		return f.fail(badCall, n.rng, lazyError(func() string {
+			return fmt.Sprintf("no argument of try() succeeds. The last one fails at line %d: %s", last.rng.Start.Line, last.err)
+		}))
 	}
-	f.failsIf = outer
-	return f.fail(badCall, n.rng, lazyError(func() string {
-		return fmt.Sprintf("no argument of try() succeeds. The last one fails at line %d: %s", last.rng.Start.Line, last.err)
-	}))
+	f.mayFail(value.And(fails...))
+	result := succeeded(candidates[len(candidates)-1])
+	for i := len(candidates) - 2; i >= 0; i-- {
+		result = value.If(fails[i].Unmarked(), result, succeeded(candidates[i]))
+	}
+	return result
 }
 
 // succeeded is the result of try for an argument with no error. If any part of it is known after apply,
@@ -86,27 +84,19 @@ func succeeded(v *value.Value) *value.Value {
 	}
 }
 
-// firstOf is the result of try when it is not known offline which of the candidates succeeds.
-func firstOf(failsIf *value.Value, candidates []*value.Value) *value.Value {
-	if len(candidates) == 1 {
-		return succeeded(candidates[0])
-	}
-	return value.Choose("try", cty.DynamicPseudoType, failsIf, candidates...)
-}
-
 type can struct{ arg node }
 
 func (n can) eval(f *frame) *value.Value {
 	outer := f.failsIf
-	f.failsIf = nil
+	f.catching, f.failsIf = f.catching+1, nil
 	v, ok := f.attempt(n.arg)
 	failsIf := f.failsIf
-	f.failsIf = outer
+	f.catching, f.failsIf = f.catching-1, outer
 	switch {
 	case !ok:
 		return value.Bool(false)
 	case failsIf != nil:
-		return value.Choose("can", cty.Bool, failsIf, v).NotNull().Nonsensitive()
+		return value.Not(failsIf).Nonsensitive()
 	case v.HasAfterApply():
 		return value.Derive("can", cty.Bool, v).Nonsensitive()
 	default:

@@ -18,6 +18,8 @@ type call struct {
 	args []*value.Value
 	// secret says that no message may quote an argument.
 	secret bool
+	// exceeded is the limit that an offlineBody ran into.
+	exceeded error
 }
 
 var errNoResult = errors.New("there is no result for these arguments")
@@ -47,10 +49,25 @@ func (f *Function) Call(env *Env, args []*value.Value) (*value.Value, error) {
 	if err := env.Budget.ValueSize.Check(result.Size()); err != nil {
 		return nil, err
 	}
+	if t := result.Term(); t != nil && t.Op == f.name {
+		result = result.Recomputable(f.name, args, c.recompute)
+	}
 	if cache {
 		env.results.put(f.name, args, result)
 	}
 	return result, nil
+}
+
+// recompute calls the function again, after an unknown in its arguments has been replaced.
+// That can happen outside any expression, so the call has its own allowance of fuel.
+func (c *call) recompute(args []*value.Value) *value.Value {
+	defer c.Budget.ResetExpression(c.Budget.ExpressionSpent())
+	c.Budget.BeginExpression()
+	result, err := c.Call(c.Env, args)
+	if err != nil && !isExceeded(err) {
+		return value.Failure()
+	}
+	return result
 }
 
 func (s *signature) checkCount(given int) error {
@@ -76,6 +93,11 @@ func (c *call) evaluate() (*value.Value, error) {
 	}
 	switch c.style {
 	case opaque:
+		if result, err := c.runOffline(); err != nil {
+			return nil, err
+		} else if result != nil {
+			return result.DerivedFrom(c.args...), nil
+		}
 		if !allWhollyKnown(c.args) {
 			return c.derived(), nil
 		}
@@ -90,8 +112,16 @@ func (c *call) evaluate() (*value.Value, error) {
 	case shallow, deep:
 		return c.runUnmarked()
 	default:
-		return c.run(c)
+		return c.runEither()
 	}
+}
+
+// runEither runs the function's offlineBody if that applies, and otherwise its ordinary body.
+func (c *call) runEither() (*value.Value, error) {
+	if result, err := c.runOffline(); result != nil || err != nil {
+		return result, err
+	}
+	return c.run(c)
 }
 
 func (c *call) convertArgs() error {
@@ -144,7 +174,7 @@ func (c *call) runUnmarked() (*value.Value, error) {
 			sensitive, c.args[i] = true, arg.Nonsensitive()
 		}
 	}
-	result, err := c.run(c)
+	result, err := c.runEither()
 	if err == nil && sensitive {
 		result = result.Sensitive()
 	}

@@ -39,7 +39,7 @@ func coalesce(c *call) (*value.Value, error) {
 		case v.IsKnown() || isNonEmptyOffline(v):
 			return v, nil
 		case v.IsOffline():
-			return c.firstOffline(v, c.args[i+1:]), nil
+			return c.firstOffline(v, c.args[i+1:])
 		default:
 			return refined(value.Derive(c.name, v.Type(), c.args[i:]...)), nil
 		}
@@ -48,15 +48,23 @@ func coalesce(c *call) (*value.Value, error) {
 }
 
 // firstOffline returns the result of coalesce when its first candidate, v, is not known offline.
-func (c *call) firstOffline(v *value.Value, others []*value.Value) *value.Value {
+func (c *call) firstOffline(v *value.Value, others []*value.Value) (*value.Value, error) {
 	if !slices.ContainsFunc(others, func(other *value.Value) bool { return !other.IsNull() && !isEmptyString(other) }) {
-		return v.NotNull() // It is v, or else the real tool fails.
+		return v.NotNull(), nil // It is v, or else the real tool fails.
 	}
-	result := value.Choose(c.name, v.Type(), v, others...)
+	c.args = others
+	next, err := coalesce(c)
+	if err != nil {
+		return nil, err
+	}
+	if next, err = value.Widen(next, v.Type()); err != nil {
+		return nil, err
+	}
+	filled := v.NotNull()
 	if v.Type() == cty.String {
-		return result.NonEmpty()
+		filled = v.NonEmpty()
 	}
-	return result.NotNull()
+	return value.If(nonEmpty(v), filled, next), nil
 }
 
 func coalesceList(c *call) (*value.Value, error) {
@@ -73,7 +81,7 @@ func coalesceList(c *call) (*value.Value, error) {
 		case arg.Len() > 0 || arg.IsOffline() && least > 0:
 			return arg, nil
 		case !arg.IsKnown():
-			return withSoleSample(c.unknownFrom(cty.DynamicPseudoType, arg), c.args), nil
+			return c.unknownFrom(cty.DynamicPseudoType, arg), nil
 		}
 	}
 	return nil, errors.New("every argument is null or empty")
@@ -82,35 +90,25 @@ func coalesceList(c *call) (*value.Value, error) {
 func compact(c *call) (*value.Value, error) {
 	list := c.args[0]
 	if !list.IsKnown() {
-		return withSoleSample(c.derived(), c.args), nil
+		return c.derived(), nil
 	}
 	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool { return v.IsNull() || isEmptyString(v) })
 	if slices.ContainsFunc(elems, func(v *value.Value) bool { return !v.IsKnown() && !isNonEmptyOffline(v) }) {
-		return c.someOf(elems, func(v *value.Value) bool { return v.IsKnown() || isNonEmptyOffline(v) }), nil
+		return c.someOf(elems), nil
 	}
 	return value.List(cty.String, elems), nil
 }
 
-// someOf returns an unknown list that holds some of elems. Those for which certain is true are in it for sure.
-func (c *call) someOf(elems []*value.Value, certain func(*value.Value) bool) *value.Value {
+// someOf returns an unknown list that holds some of elems.
+func (c *call) someOf(elems []*value.Value) *value.Value {
 	list := value.List(elementType(c.args[0]), elems)
-	result := value.Derive(c.name, list.Type(), list).NotNull()
-	if result.IsAfterApply() {
-		return result
-	}
-	least := int64(0)
-	for _, elem := range elems {
-		if certain(elem) {
-			least++
-		}
-	}
-	return result.WithBounds(least, int64(len(elems)))
+	return value.Derive(c.name, list.Type(), list).NotNull()
 }
 
 func distinct(c *call) (*value.Value, error) {
 	list := c.args[0]
 	if !list.IsKnown() || list.HasAfterApply() {
-		return withSoleSample(value.Derive(c.name, list.Type(), list).NotNull(), c.args), nil
+		return value.Derive(c.name, list.Type(), list).NotNull(), nil
 	}
 	if err := c.spendOn(list); err != nil {
 		return nil, err
@@ -122,7 +120,7 @@ func distinct(c *call) (*value.Value, error) {
 		return repeated
 	})
 	if len(elems) > 1 && !list.IsWhollyKnown() {
-		return c.someOf(elems, func(v *value.Value) bool { return v == elems[0] || v.IsWhollyKnown() && elems[0].IsWhollyKnown() }), nil
+		return c.someOf(elems), nil
 	}
 	return sequenceLike(list, elems), nil
 }
@@ -133,7 +131,7 @@ func sortStrings(c *call) (*value.Value, error) {
 	case list.Len() == 1 && list.HasOffline():
 		return list, nil
 	case !list.IsWhollyKnown():
-		return withSoleSample(c.derived(), c.args).WithBounds(list.Bounds()).Settled(), nil
+		return c.derived().WithBounds(list.Bounds()).Settled(), nil
 	}
 	if err := c.spendOn(list); err != nil {
 		return nil, err
@@ -192,6 +190,8 @@ func (c *call) anyOf(answers []*value.Value) *value.Value {
 		}
 	}
 	switch {
+	case offline != nil && afterApply == nil:
+		return value.Or(offline...)
 	case offline != nil:
 		return c.unknownFrom(cty.Bool, offline...)
 	case afterApply != nil:

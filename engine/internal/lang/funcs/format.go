@@ -19,7 +19,11 @@ func format(c *call) (*value.Value, error) { return c.formatOne(c.args) }
 func (c *call) formatOne(args []*value.Value) (*value.Value, error) {
 	spec := args[0]
 	if spec.IsKnown() && !slices.ContainsFunc(args, (*value.Value).HasAfterApply) {
-		if parts, ok := plainParts(spec.Str(), args[1:]); ok {
+		parts, ok := plainParts(spec.Str(), args[1:])
+		if !ok && !allWhollyKnown(args) {
+			parts, ok = c.verbParts(spec.Str(), args[1:])
+		}
+		if ok {
 			if err := c.spendOn(parts...); err != nil {
 				return nil, err
 			}
@@ -43,13 +47,12 @@ func (c *call) formatOne(args []*value.Value) (*value.Value, error) {
 	return result.DerivedFrom(args...), nil
 }
 
-// plainParts cuts a format that has only bare %s and %d verbs into the strings to join.
+// plainParts cuts a format that has only bare verbs, such as %s, into the strings to join.
 // Joined as a template is, format("%s-a", x) has the same term as "${x}-a".
 func plainParts(spec string, args []*value.Value) (parts []*value.Value, ok bool) {
 	for _, arg := range args {
 		literal, rest, _ := strings.Cut(spec, "%")
-		_, whole := arg.Int64()
-		if arg.IsNull() || !strings.HasPrefix(rest, "s") && (!strings.HasPrefix(rest, "d") || !whole) {
+		if arg.IsNull() || rest == "" || !writesPlainly(rest[0], arg) {
 			return nil, false
 		}
 		text, err := value.Convert(arg, cty.String)
@@ -59,6 +62,59 @@ func plainParts(spec string, args []*value.Value) (parts []*value.Value, ok bool
 		parts, spec = append(parts, value.String(literal), text), rest[1:]
 	}
 	return append(parts, value.String(spec)), !strings.Contains(spec, "%")
+}
+
+// writesPlainly reports whether a verb with no flags writes a value just as a template does.
+func writesPlainly(letter byte, arg *value.Value) bool {
+	switch letter {
+	case 's':
+		return true
+	case 'd': // It fails for an unknown number that is not whole.
+		return arg.IsWhole() || arg.IsOffline() && arg.Type() == cty.Number
+	case 'v':
+		return arg.Kind() < value.TupleKind && (arg.Type() == cty.String || arg.Type() == cty.Bool)
+	case 't':
+		return arg.Kind() < value.TupleKind && arg.Type() == cty.Bool
+	default:
+		return false
+	}
+}
+
+// verbParts cuts any format into the strings to join, one for each verb and for the text between them.
+// So format("%s-%02d", x, 7) has the same term as "${x}-07".
+func (c *call) verbParts(spec string, args []*value.Value) (parts []*value.Value, ok bool) {
+	next, used, start := 0, 0, 0
+	for _, at := range verb.FindAllStringSubmatchIndex(spec, -1) {
+		parts, start = append(parts, value.String(spec[start:at[0]])), at[1]
+		one := spec[at[0]:at[1]]
+		if one == "%%" {
+			parts = append(parts, value.String("%"))
+			continue
+		}
+		if position := at[6]; position >= 0 {
+			n, _ := strconv.Atoi(spec[position:at[7]])
+			next, one = n-1, spec[at[0]:position-1]+spec[at[7]+1:at[1]]
+		}
+		if next < 0 || next >= len(args) || one == spec {
+			return nil, false
+		}
+		text, err := c.formatVerb(one, args[next])
+		if err != nil {
+			return nil, false
+		}
+		parts, next, used = append(parts, text), next+1, max(used, next+1)
+	}
+	if len(parts) == 0 || used < len(args) {
+		return nil, false
+	}
+	return append(parts, value.String(spec[start:])), true
+}
+
+// formatVerb formats one argument by a format that is one verb.
+func (c *call) formatVerb(verb string, arg *value.Value) (*value.Value, error) {
+	f := &Function{name: "format", signature: c.signature, style: manual, run: format}
+	f.result = cty.String
+	return f.Call(c.Env, []*value.Value{value.String(verb), arg})
 }
 
 // verb matches a verb's width, precision, argument number and letter.

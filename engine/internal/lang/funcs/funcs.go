@@ -62,6 +62,8 @@ type Function struct {
 	// uncached is set when a result depends on more than the arguments, or is too cheap to cache.
 	uncached bool
 	run      body
+	// offlineRun may be nil.
+	offlineRun offlineBody
 }
 
 // body computes a result from arguments that fit the signature.

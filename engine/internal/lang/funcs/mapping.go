@@ -43,7 +43,7 @@ func lookup(c *call) (*value.Value, error) {
 func (c *call) lookupUnknown(m, key, fallback *value.Value) (*value.Value, error) {
 	switch {
 	case key.IsAfterApply() || m.IsAfterApply():
-	case fallback == nil || m.Sample() != nil:
+	case fallback == nil:
 		return value.Index(m, key)
 	case m.IsKnown() && m.Len() == 0 && m.Rest() == nil:
 		return fallback.SensitiveLike(m, key), nil
@@ -97,9 +97,9 @@ func values(c *call) (*value.Value, error) {
 	case m.IsKnown():
 		return nil, c.wrongKind(0, aMapping)
 	case m.Type().IsMapType():
-		return sameLength(withSoleSample(c.unknownFromArgs(cty.List(elementType(m))), c.args), m), nil
+		return sameLength(c.unknownFromArgs(cty.List(elementType(m))), m), nil
 	default:
-		return withSoleSample(c.unknownFromArgs(cty.DynamicPseudoType), c.args), nil
+		return c.unknownFromArgs(cty.DynamicPseudoType), nil
 	}
 }
 

@@ -66,8 +66,6 @@ func element(c *call) (*value.Value, error) {
 	switch {
 	case list.IsKnown() && !isIndexed(list):
 		return nil, c.wrongKind(0, aList)
-	case list.IsOffline() && !index.IsAfterApply():
-		return value.Index(list, index)
 	case !list.IsKnown() || index.IsAfterApply():
 		return value.Derive(c.name, elementType(list), ownUnknown(list), index), nil
 	case list.Len() == 1 && index.IsOffline():
@@ -96,8 +94,6 @@ func ownUnknown(v *value.Value) *value.Value {
 
 func one(c *call) (*value.Value, error) {
 	switch list := c.args[0]; {
-	case list.Sample() != nil:
-		return list.Sample().Salted(value.Int(0)), nil
 	case !list.IsKnown() || !list.LengthKnown():
 		return value.Derive(c.name, elementType(list), list), nil
 	case !list.IsSequence():
@@ -112,27 +108,19 @@ func one(c *call) (*value.Value, error) {
 }
 
 func concat(c *call) (*value.Value, error) {
-	total, types := 0, []cty.Type{}
+	total := 0
 	for i, arg := range c.args {
 		if arg.IsKnown() && !isIndexed(arg) {
 			return nil, c.wrongKind(i, aList)
-		}
-		if arg.Kind() != value.TupleKind && arg.Type().IsListType() {
-			types = append(types, arg.Type())
 		}
 		total += arg.Len()
 	}
 	if err := c.Budget.Spend(int64(total)); err != nil {
 		return nil, err
 	}
-	ty := cty.DynamicPseudoType
-	if len(types) == len(c.args) {
-		if unified := value.Unify(types); unified != cty.NilType {
-			ty = unified
-		}
-	}
+	ty := concatType(c.args)
 	if !allKnown(c.args) {
-		return c.concatUnknown(ty, total), nil
+		return c.unknownFromArgs(ty), nil
 	}
 	elems := make([]*value.Value, 0, total)
 	for i, arg := range c.args {
@@ -148,12 +136,19 @@ func concat(c *call) (*value.Value, error) {
 	return value.Tuple(elems), nil
 }
 
-func (c *call) concatUnknown(ty cty.Type, known int) *value.Value {
-	result := withSoleSample(c.unknownFromArgs(ty), c.args)
-	if result.IsOffline() {
-		return result.WithBounds(int64(known), math.MaxInt64)
+// concatType returns the common type of the arguments of concat if they are all lists, and otherwise "any".
+func concatType(args []*value.Value) cty.Type {
+	types := make([]cty.Type, len(args))
+	for i, arg := range args {
+		if arg.Kind() == value.TupleKind || !arg.Type().IsListType() {
+			return cty.DynamicPseudoType
+		}
+		types[i] = arg.Type()
 	}
-	return result
+	if unified := value.Unify(types); unified != cty.NilType {
+		return unified
+	}
+	return cty.DynamicPseudoType
 }
 
 func flatten(c *call) (*value.Value, error) {
@@ -168,9 +163,6 @@ func flatten(c *call) (*value.Value, error) {
 	result := value.Tuple(f.elems)
 	if len(f.unknowns) > 0 {
 		result = c.unknownFrom(cty.DynamicPseudoType, f.unknowns...)
-		if result.IsOffline() && len(f.samples) == 1 {
-			result = result.WithSample(f.samples[0])
-		}
 	}
 	if f.sensitive {
 		return result.Sensitive(), nil
@@ -182,9 +174,7 @@ type flattening struct {
 	*call
 	elems []*value.Value
 	// unknowns are the unknown values that may be sequences, so that the result's length is unknown.
-	unknowns []*value.Value
-	// samples stand for the elements that the unknowns add.
-	samples   []*value.Value
+	unknowns  []*value.Value
 	sensitive bool
 }
 
@@ -198,7 +188,7 @@ func (f *flattening) add(v *value.Value) error {
 	}
 	if !v.IsKnown() || !v.LengthKnown() {
 		f.unknowns = append(f.unknowns, v)
-		return f.addSample(v.Sample())
+		return nil
 	}
 	if err := f.Budget.Spend(int64(v.Len())); err != nil {
 		return err
@@ -209,16 +199,6 @@ func (f *flattening) add(v *value.Value) error {
 		}
 	}
 	return nil
-}
-
-func (f *flattening) addSample(sample *value.Value) error {
-	if sample == nil {
-		return nil
-	}
-	inner := flattening{call: f.call}
-	err := inner.add(sample)
-	f.samples = slices.Concat(f.samples[:min(len(f.samples), 2)], inner.samples, inner.elems)
-	return err
 }
 
 func slice(c *call) (*value.Value, error) {

@@ -195,7 +195,7 @@ func (f *Function) withoutCache() *Function {
 
 func named(functions map[string]*Function) map[string]*Function {
 	for name, f := range functions {
-		f.name = name
+		f.name, f.offlineRun = name, offlineBodies[name]
 	}
 	return functions
 }

@@ -50,22 +50,6 @@ func (c *call) offline(identity ...*value.Value) *value.Value {
 	return value.Offline(source, value.String(c.name), value.Tuple(identity)).Typed(c.result)
 }
 
-// withSoleSample gives the unknown collection v the sample of one of parts, if exactly one of them has a sample.
-func withSoleSample(v *value.Value, parts []*value.Value) *value.Value {
-	var sole *value.Value
-	for _, part := range parts {
-		if sample := part.Sample(); sample != nil && sole != nil {
-			return v
-		} else if sample != nil {
-			sole = sample
-		}
-	}
-	if sole == nil || !v.IsOffline() {
-		return v
-	}
-	return v.WithSample(sole)
-}
-
 // typeOr returns the type of an unknown if it passes the test, and otherwise fallback.
 func typeOr(v *value.Value, test func(cty.Type) bool, fallback cty.Type) cty.Type {
 	if test(v.Type()) {
@@ -88,9 +72,17 @@ func isSingle(v *value.Value) bool {
 	if ty := v.Type(); ty != cty.DynamicPseudoType {
 		return !ty.IsListType() && !ty.IsSetType() && !ty.IsTupleType()
 	}
+	if branches := v.Operands(value.OpIf); branches != nil && !slices.ContainsFunc(branches[1:], maybeSequence) {
+		return true
+	}
 	origin, copied := v.Copied()
-	if !copied || v.Sample() != nil {
+	if !copied || v.IsPartial() {
 		return v.IsNonEmpty()
 	}
 	return origin.Attribute == "" || origin.Schema.Single(origin.Attribute, v.IsAfterApply())
+}
+
+// maybeSequence looks no further than a value's kind and type.
+func maybeSequence(v *value.Value) bool {
+	return v.IsSequence() || !v.IsKnown() && !v.IsFailure() && !v.Type().IsPrimitiveType() && !v.IsNonEmpty()
 }

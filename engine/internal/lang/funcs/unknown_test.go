@@ -39,7 +39,7 @@ func offlineScope(t *testing.T) scope {
 	return scope{
 		"a": resource(t, "a", true), "b": resource(t, "b", true), "new": resource(t, "new", false),
 		"x": variable("x"), "y": variable("y"),
-		"many": variable("count").Typed(cty.List(cty.DynamicPseudoType)).NotNull().WithSample(resource(t, "many", true)),
+		"many": many(variable("count"), resource(t, "many", true)),
 	}
 }
 
@@ -105,7 +105,7 @@ func TestOfflineResultsAreAsKnownAsIsSound(t *testing.T) {
 		`element(concat(local.many, []), 3).zone`:            `"hush-many"`,
 		`flatten([[local.many]])[0].zone`:                    `"hush-many"`,
 		`coalescelist(local.many, [{}])[0].zone`:             `"hush-many"`,
-		`concat(local.many, local.many)[0].zone`:             offline,
+		`concat(local.many, [local.a])[0].zone`:              offline,
 		`startswith("arn:${local.x}", "urn:long")`:           "false",
 		`issensitive(local.x)`:                               offline,
 		`file("elsewhere")`:                                  offline,
@@ -241,4 +241,13 @@ func TestErrorsDoNotShowSecrets(t *testing.T) {
 			}
 		}
 	}
+}
+
+// many returns a list of an unknown number of instances.
+func many(list, instance *value.Value) *value.Value {
+	return value.PartsOf(list, value.ListKind).Map(func(part value.Part) *value.Value {
+		origin, _ := instance.Copied()
+		rest := value.Offline(value.Source{Kind: "state", Instance: origin.Instance}, part.Key).WithSchema(provider.TypeOf(origin))
+		return instance.Open(rest)
+	}).Value(cty.List(cty.DynamicPseudoType))
 }

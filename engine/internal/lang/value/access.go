@@ -48,7 +48,7 @@ func (e *missingError) Error() string {
 	return text
 }
 
-// Index is coll[key]. An unknown collection with a sample gives that sample.
+// Index is coll[key].
 func Index(coll, key *Value) (*Value, error) {
 	kind := coll.kind
 	if kind == UnknownKind {
@@ -60,6 +60,8 @@ func Index(coll, key *Value) (*Value, error) {
 		return nil, errIndexNull
 	case key.IsNull():
 		return nil, errNullKey
+	case coll.IsPartial():
+		return unknownElement(coll, key), nil
 	case kind == UnknownKind || key.kind == UnknownKind && key.body.ty == cty.DynamicPseudoType:
 		return unknownElement(coll, key), nil
 	case kind == SetKind && !coll.IsOffline():
@@ -95,9 +97,9 @@ func element(coll, key *Value) (*Value, error) {
 		}
 		return nil, &missingError{coll, key}
 	}
-	i, whole := key.Int64()
+	i, isWhole := key.Int64()
 	if coll.IsSequence() || coll.IsAfterApply() && coll.body.ty.IsTupleType() {
-		if length, _ := coll.Bounds(); !whole || i < 0 {
+		if length, _ := coll.Bounds(); !isWhole || i < 0 {
 			return nil, errFraction
 		} else if i >= length {
 			return nil, &missingError{coll, key}
@@ -121,17 +123,23 @@ func unknownElement(coll, key *Value) *Value {
 	if key.IsAfterApply() && key.body.ty == cty.DynamicPseudoType && !key.HasOrigin() {
 		ty = cty.DynamicPseudoType
 	}
+	if elem := partialElement(coll, key); elem != nil {
+		return elem
+	}
+	if o := coll.Operands(OpIf); o != nil && key.kind == NumberKind && choiceDepth(coll) <= maxSplitDepth {
+		return If(o[0], orFailure(Index(coll.branch(o[1]), key)), orFailure(Index(coll.branch(o[2]), key)))
+	}
 	switch {
+	case coll.IsFailure():
+		return coll
 	case coll.IsKnown():
 		return Select("index", ty, key, coll)
-	case !key.HasAfterApply() && coll.body.rest != nil:
-		return coll.Sample().Salted(key)
 	case !key.IsWhollyKnown():
-		return Derive("index", ty, coll, key)
+		return deriveBy("index", ty, recomputeElement, coll, key)
 	case key.kind == StringKind && !key.IsSecret():
 		return coll.Attr(key.str)
 	}
-	if i, whole := key.Int64(); whole && coll.body.ty.IsTupleType() && i >= 0 && i < int64(coll.body.ty.Length()) {
+	if i, isWhole := key.Int64(); isWhole && coll.body.ty.IsTupleType() && i >= 0 && i < int64(coll.body.ty.Length()) {
 		ty = coll.body.ty.TupleElementType(int(i))
 	}
 	term := mix(coll.body.hash, key.Hash())
@@ -139,8 +147,8 @@ func unknownElement(coll, key *Value) *Value {
 		term = mix(coll.body.hash, hashText(".", key.str))
 	}
 	elem := unknown(coll.flags&(hasAfterApply|hasOffline), ty, term, coll.body.causes)
-	if salt := coll.body.extras().salt; salt != 0 {
-		elem.body.extra = &extra{salt: salt}
+	if coll.flags&termFlags != 0 || coll.IsPartial() {
+		elem.setTerm("index", []*Value{coll, key}, recomputeElement)
 	}
 	return coll.passMarksTo(elem, "").SensitiveLike(key)
 }

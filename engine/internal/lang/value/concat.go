@@ -2,6 +2,7 @@ package value
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -57,7 +58,7 @@ func concatUnknown(parts []*Value, prefix string, first *Value) *Value {
 		pieces++
 		filled = filled || !afterApply && part.IsNonEmpty()
 	}
-	result := Derive("", cty.String, parts...)
+	result := deriveBy(OpText, cty.String, recomputeText, parts...)
 	if pieces == 1 {
 		result = first.Unrefined()
 		result.body.ty = cty.String
@@ -90,4 +91,15 @@ var base = hashText("base", "")%(modulus-2) + 2
 func mulMod(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
 	return ((high<<3 | low>>61) + low&modulus) % modulus
+}
+
+func recomputeText(parts []*Value) *Value {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		var err error
+		if parts[i], err = Convert(part, cty.String); err != nil || part.IsNull() {
+			return Failure()
+		}
+	}
+	return Concat(parts)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Convert returns v as a value of type ty by cty's rules, or v itself when nothing changes.
-// It keeps terms, samples, origins and sensitivity. An error names a path, and never shows a value.
+// It keeps terms, origins and sensitivity. An error names a path, and never shows a value.
 //
 // The types of unknowns and of a resource's attributes are inexact, for want of a schema. Where such
 // elements have no common type they stay as they are, in a collection of "any".
@@ -127,20 +127,18 @@ func (c converter) unknown(v *Value, ty cty.Type) (*Value, error) {
 	if v.IsAfterApply() && !convertible(from, ty) {
 		return nil, typeMismatch(from, ty)
 	}
+	if v.IsOffline() {
+		if converted := c.convertPartial(v, ty); converted != nil {
+			return converted, nil
+		}
+	}
 	result := v.Unrefined()
 	result.body.ty = resolveType(from, ty)
 	result.flags |= v.flags & notNull
 	if v.IsOffline() {
 		result.flags |= v.flags & nonEmpty
 	}
-	if !ty.IsCollectionType() {
-		result.body.rest = nil
-		return result, nil
-	}
-	if sample := v.body.rest; sample != nil {
-		result.body.rest, _ = c.convert(sample, ty.ElementType()) // With no sample, the elements are plain unknowns.
-	}
-	if kindOf(from) < TupleKind {
+	if !ty.IsCollectionType() || kindOf(from) < TupleKind {
 		return result, nil
 	}
 	least, most := v.Bounds()
@@ -197,11 +195,10 @@ func (c converter) unordered(set *Value, ty cty.Type) (*Value, error) {
 	if _, err := c.each(set, set.body.elems, ty.ElementType()); err != nil {
 		return nil, err
 	}
-	list := Derive("tolist", resolveType(set.body.ty, ty), set)
-	if list.IsOffline() {
-		list = list.NotNull().WithBounds(set.Bounds())
+	if !set.HasAfterApply() {
+		return c.convert(PartsOf(set, SetKind).Value(set.body.ty), ty)
 	}
-	return list, nil
+	return Derive("tolist", resolveType(set.body.ty, ty), set), nil
 }
 
 // each converts elems, the elements of v or replacements for them, to ty. It returns the same slice if none changes.

@@ -190,9 +190,9 @@ func TestConvertKeepsMarksAndSamples(t *testing.T) {
 	if set, _ := Convert(list, cty.Set(cty.String)); !set.IsSensitive() {
 		t.Error("a set with a sensitive element should be sensitive")
 	}
-	many := Offline(Source{Kind: "variable"}).WithSample(Int(1))
-	if converted, _ := Convert(many, cty.List(cty.String)); !Same(converted, many) || converted.Sample().Str() != "1" {
-		t.Error("the term should stay, and the sample become a string")
+	many := PartsOf(Offline(Source{Kind: "variable"}), ListKind).Map(func(Part) *Value { return Int(1) }).Value(cty.DynamicPseudoType)
+	if converted, _ := Convert(many, cty.List(cty.String)); PartsOf(converted, ListKind).Parts[0].Elem.Str() != "1" {
+		t.Error("the elements of a list that is known in part should become strings")
 	}
 }
 

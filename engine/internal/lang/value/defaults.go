@@ -14,8 +14,8 @@ func ApplyDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
 	if defaults == nil || len(defaults.DefaultValues)+len(defaults.Children) == 0 {
 		return v
 	}
-	if v.kind == UnknownKind && v.body.rest != nil {
-		return v.WithSample(ApplyDefaults(v.body.rest, defaults.Children[""]))
+	if v.IsOffline() && !v.IsFailure() {
+		return unknownWithDefaults(v, defaults)
 	}
 	if v.kind < TupleKind {
 		return v
@@ -86,9 +86,48 @@ func fillAttributes(v *Value, elems []*Value, defaults *typeexpr.Defaults) ([]st
 		case attr == nil && v.Rest() != nil: // v is a resource, whose provider may set the attribute.
 		case attr == nil || attr.IsNull():
 			attrs[name] = ApplyDefaults(FromCty(fallback), defaults.Children[name])
+		case attr.IsOffline() && !attr.IsFailure() && !fallback.IsNull():
+			filler := ApplyDefaults(FromCty(fallback), defaults.Children[name])
+			attrs[name] = If(Equal(attr, Null(cty.DynamicPseudoType)), filler, attr.NotNull()).MarkedLike(attr)
 		case !attr.IsKnown() && !fallback.IsNull():
 			attrs[name] = attr.NotNull()
 		}
 	}
 	return sorted(attrs)
+}
+
+// unknownWithDefaults applies defaults to a value that is not known offline, so that an edit of a default
+// changes the attribute that it is for, and no other.
+func unknownWithDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
+	isNull := func(v *Value) *Value { return Equal(v, Null(cty.DynamicPseudoType)) }
+	var filled *Value
+	switch ty := defaults.Type; {
+	case ty.IsObjectType():
+		attrs := map[string]*Value{}
+		for name := range ty.AttributeTypes() {
+			attr := v.Attr(name)
+			if fallback, has := defaults.DefaultValues[name]; has {
+				attr = If(isNull(attr), FromCty(fallback), attr.NotNull())
+			}
+			attrs[name] = ApplyDefaults(attr, defaults.Children[name])
+		}
+		filled = Object(attrs)
+	case ty.IsCollectionType():
+		p := PartsOf(v, kindOf(ty))
+		if p == nil {
+			return v
+		}
+		p = p.Map(func(part Part) *Value { return ApplyDefaults(part.Elem, defaults.Children[""]) })
+		if p.Kind == SetKind {
+			p = keyed(SetKind, p.Parts)
+		}
+		filled = p.Value(cty.DynamicPseudoType)
+		if filled.IsOffline() && v.MayBeNull() {
+			filled.flags &^= notNull
+		}
+		return filled.MarkedLike(v)
+	default:
+		return v
+	}
+	return If(isNull(v), Null(cty.DynamicPseudoType), filled).MarkedLike(v)
 }

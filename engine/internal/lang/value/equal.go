@@ -12,8 +12,8 @@ func Equal(a, b *Value) *Value {
 	answer := equal(a, b, false)
 	if answer == undecided {
 		// Hashes differ between runs, so they may order the term but not the sources and origins.
-		result := Derive("==", cty.Bool, a, b).NotNull()
-		result.body.hash = mix(hashText("term", "=="), a.Hash()+b.Hash())
+		result := deriveBy(OpEqual, cty.Bool, func(o []*Value) *Value { return Equal(o[0], o[1]) }, a, b).NotNull()
+		result.body.hash = hashUnordered(OpEqual, []*Value{a, b})
 		return result
 	}
 	if a.IsNull() != b.IsNull() {
@@ -42,6 +42,8 @@ func verdictOf(b bool) verdict {
 func equal(a, b *Value, loose bool) verdict {
 	loose = loose || a.lacksSchema() || b.lacksSchema()
 	switch {
+	case (a.IsOffline() || b.IsOffline()) && offlineDiffer(a, b):
+		return no
 	case !a.IsKnown() && !b.IsKnown():
 		return equalUnknowns(a, b)
 	case !a.IsKnown():
@@ -87,11 +89,9 @@ func equal(a, b *Value, loose bool) verdict {
 	return answer
 }
 
-var failureTerm = Failure().Hash()
-
 func equalUnknowns(a, b *Value) verdict {
 	untyped := a.body.ty == cty.DynamicPseudoType || b.body.ty == cty.DynamicPseudoType
-	if a.Hash() == failureTerm || !untyped && !SameType(a.body.ty, b.body.ty) {
+	if a.IsFailure() || !untyped && !SameType(a.body.ty, b.body.ty) {
 		return undecided
 	}
 	return equalOpaque(a, b)
@@ -99,7 +99,7 @@ func equalUnknowns(a, b *Value) verdict {
 
 // equalOpaque compares two values by their terms alone. Equal terms prove equality, and different terms prove nothing.
 func equalOpaque(a, b *Value) verdict {
-	if !a.HasAfterApply() && !b.HasAfterApply() && Same(a, b) {
+	if !a.MayBeAfterApply() && !b.MayBeAfterApply() && Same(a, b) {
 		return yes
 	}
 	return undecided
@@ -114,6 +114,8 @@ func (v *Value) equalKnown(known *Value) verdict {
 		if v.MayBeNull() {
 			return undecided
 		}
+		return no
+	case v.excludes(known):
 		return no
 	case known.kind == StringKind && (!strings.HasPrefix(known.str, v.str) || known.str == "" && v.IsNonEmpty()):
 		return no
@@ -133,4 +135,44 @@ func (v *Value) equalKnown(known *Value) verdict {
 		return no
 	}
 	return undecided
+}
+
+// offlineDiffer reports whether two numbers, or two texts, differ whatever the values not known offline are.
+func offlineDiffer(a, b *Value) bool {
+	if a.kind >= TupleKind || b.kind >= TupleKind || a.HasAfterApply() || b.HasAfterApply() || a.IsNull() || b.IsNull() {
+		return false
+	}
+	if distinct(a, b) {
+		return true
+	}
+	if a.Operands(opSum) != nil || b.Operands(opSum) != nil {
+		return a.kind != StringKind && b.kind != StringKind && numbersDiffer(a, b)
+	}
+	isText := func(v *Value) bool { return v.kind == StringKind || v.kind == UnknownKind }
+	return (a.Operands(OpText) != nil || b.Operands(OpText) != nil) && isText(a) && isText(b) && textsDiffer(a, b)
+}
+
+// distinct reports whether two unknowns with different terms are sure to have different values. That holds for
+// the same identifying attribute of two existing objects of one type, and for the times of two plans.
+func distinct(a, b *Value) bool {
+	x, y := a.soleSource(), b.soleSource()
+	switch {
+	case x == nil || y == nil || Same(a, b):
+		return false
+	case x.Instance == nil || y.Instance == nil:
+		return x.Name == PlanTime && y.Name == PlanTime
+	default:
+		return x.Kind == "state" && y.Kind == "state" && x.Attribute == y.Attribute && x.Instance.Type == y.Instance.Type && *x.Instance != *y.Instance
+	}
+}
+
+// PlanTime is the name of the source of plantimestamp().
+const PlanTime = "plantimestamp()"
+
+// soleSource returns the source of an unknown that is never empty, and that is that source's own value.
+func (v *Value) soleSource() *Source {
+	if !v.IsOffline() || !v.IsNonEmpty() || v.body.term != nil || v.body.causes == nil || !v.body.causes.isLeaf() {
+		return nil
+	}
+	return &v.body.causes.item
 }

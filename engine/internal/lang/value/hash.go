@@ -38,7 +38,7 @@ func (v *Value) Hash() uint64 {
 	case StringKind:
 		return maphash.String(seed, v.str)
 	case UnknownKind:
-		return v.body.hash + v.body.extras().salt
+		return v.body.hash
 	default:
 	}
 	b := v.body
@@ -76,4 +76,13 @@ func hashAll(op string, operands []*Value) uint64 {
 		h = mix(h, operand.Hash())
 	}
 	return h
+}
+
+// hashUnordered is hashAll for an operation whose operands can come in any order.
+func hashUnordered(op string, operands []*Value) uint64 {
+	sum := uint64(0)
+	for _, operand := range operands {
+		sum += mix(0, operand.Hash())
+	}
+	return mix(hashText("term", op), sum)
 }

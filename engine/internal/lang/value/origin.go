@@ -76,6 +76,22 @@ func (v *Value) Nonsensitive() *Value {
 	for i := range v.Len() {
 		clone.flags |= v.body.elems[i].flags & hasSensitive
 	}
+	if v.IsPartial() {
+		for _, part := range v.body.term.partial.Parts {
+			clone.flags |= (part.Key.flags | part.Elem.flags) & hasSensitive
+		}
+	}
+	return &clone
+}
+
+// Unmarked returns an unknown with no sensitivity and no origin. Use it only for one that never becomes
+// an argument or a key, such as the condition under which a change happens.
+func (v *Value) Unmarked() *Value {
+	if !v.IsSecret() {
+		return v
+	}
+	clone := *v
+	clone.flags, clone.origins = v.flags&^(sensitive|hasSensitive|hasOrigin), nil
 	return &clone
 }
 
@@ -88,7 +104,7 @@ func MarkSensitive(v *Value, path []*Value) *Value {
 	i, found := 0, false
 	if key := path[0]; v.IsMapping() && key.kind == StringKind {
 		i, found = slices.BinarySearch(v.body.keys, key.str)
-	} else if index, whole := key.Int64(); v.IsSequence() && whole {
+	} else if index, isWhole := key.Int64(); v.IsSequence() && isWhole {
 		i, found = int(index), index >= 0 && index < int64(v.Len())
 	}
 	if !found {
@@ -211,9 +227,6 @@ func (v *Value) allOrigins() *rope[Origin] {
 	if b.origins == nil {
 		for _, elem := range b.elems {
 			b.origins = union(b.origins, elem.allOrigins())
-		}
-		if sample := v.Sample(); sample != nil {
-			b.origins = sample.allOrigins()
 		}
 	}
 	return b.origins

@@ -86,14 +86,28 @@ func Length(v *Value) *Value {
 	if least == most {
 		return Int(least).SensitiveLike(v)
 	}
-	return Derive("length", cty.Number, v).NotNull().WithBounds(max(least, 0), most)
+	if v.IsPartial() {
+		return v.body.term.partial.Length.SensitiveLike(v)
+	}
+	return deriveBy("length", cty.Number, recomputeLength, v).with(notNull|whole).WithBounds(max(least, 0), most)
+}
+
+func recomputeLength(operands []*Value) *Value {
+	switch v := operands[0]; {
+	case v.IsNull():
+		return Failure()
+	case v.kind.isPrimitive():
+		return nil
+	default:
+		return Length(v)
+	}
 }
 
 // Settled turns an unknown whose lower and upper bounds are equal into a known value where it can: a number, an empty
 // collection, or a list of that many unknown elements. Otherwise it returns v.
 func (v *Value) Settled() *Value {
 	least, most := v.Bounds()
-	if v.kind != UnknownKind || v.MayBeNull() || least != most {
+	if v.kind != UnknownKind || v.MayBeNull() || least != most || v.IsPartial() {
 		return v
 	}
 	ty := v.body.ty
@@ -105,10 +119,18 @@ func (v *Value) Settled() *Value {
 	case kind == ListKind || least == 0 || kind == SetKind && least == 1:
 		elems := make([]*Value, least)
 		for i := range elems {
-			elems[i] = Derive("index", ty.ElementType(), v, Int(int64(i)))
+			elems[i] = deriveBy("index", ty.ElementType(), recomputeElement, v, Int(int64(i)))
 		}
 		return collection(kind, ty, nil, elems).SensitiveLike(v)
 	default:
 		return v
 	}
+}
+
+// recomputeElement is Index, but also reads a set at a position.
+func recomputeElement(operands []*Value) *Value {
+	if i, known := operands[1].Int64(); known && operands[0].IsSequence() && i >= 0 && i < int64(operands[0].Len()) {
+		return operands[0].At(int(i))
+	}
+	return orFailure(Index(operands[0], operands[1]))
 }

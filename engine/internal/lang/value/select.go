@@ -13,6 +13,14 @@ type selection struct {
 // of their arguments does.
 func Select(op string, ty cty.Type, selector, options *Value) *Value {
 	v := Choose(op, ty, selector, options)
+	if t := v.body.term; t != nil {
+		t.recompute = func(o []*Value) *Value {
+			if o[0].IsKnown() && op == "index" {
+				return orFailure(Index(o[1], o[0]))
+			}
+			return Select(op, ty, o[0], o[1])
+		}
+	}
 	if options.HasOpen() && options.Rest() == nil {
 		v.body.extra = &extra{selection: &selection{op, selector, options}}
 		v.flags &^= sensitive
@@ -26,12 +34,8 @@ func (v *Value) selectedAttr(name string) *Value {
 	if v.kind != UnknownKind || v.body.extras().selection == nil {
 		return nil
 	}
-	from, salt := v.body.extra.selection, v.body.extra.salt
-	attr := Select(from.op, cty.DynamicPseudoType, from.selector, from.options.project(name))
-	if salt != 0 {
-		attr = attr.salted(salt)
-	}
-	return attr.SensitiveLike(v)
+	from := v.body.extra.selection
+	return Select(from.op, cty.DynamicPseudoType, from.selector, from.options.project(name)).SensitiveLike(v)
 }
 
 // project returns a collection with that attribute of each element, or null where there is none.

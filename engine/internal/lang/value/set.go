@@ -108,3 +108,13 @@ func appendOrder(out []byte, v *Value) []byte {
 	}
 	return append(out, brackets[1])
 }
+
+// holds reports whether a wholly known set has an element.
+func (v *Value) holds(elem *Value) bool {
+	elems := v.body.elems
+	if elem.kind == StringKind && len(elems) > 0 && elems[0].kind == StringKind && elems[len(elems)-1].kind == StringKind {
+		_, found := slices.BinarySearchFunc(elems, elem.str, func(v *Value, s string) int { return strings.Compare(v.str, s) })
+		return found
+	}
+	return slices.ContainsFunc(elems, elem.sameAs)
+}

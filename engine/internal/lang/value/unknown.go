@@ -1,6 +1,8 @@
 package value
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -31,7 +33,11 @@ func AfterApply(source Source) *Value {
 // Offline returns a value that the real tool would have and we lack.
 // Two such values are the same when their identities are.
 func Offline(source Source, identity ...*Value) *Value {
-	return unknown(hasOffline, cty.DynamicPseudoType, hashAll(source.Kind, identity), leaf(source))
+	v := unknown(hasOffline, cty.DynamicPseudoType, hashAll(source.Kind, identity), leaf(source))
+	if slices.ContainsFunc(identity, func(part *Value) bool { return part.HasOffline() }) {
+		v.setTerm(source.Kind, slices.Clone(identity), nil)
+	}
+	return v
 }
 
 // Failure stands in for an expression whose error was reported. It causes no further error.
@@ -88,7 +94,32 @@ func derive(kind flags, op string, ty cty.Type, operands []*Value) *Value {
 			causes = union(causes, operand.causes())
 		}
 	}
-	return unknown(kind, ty, hashAll(op, operands), causes).DerivedFrom(operands...)
+	v := unknown(kind, ty, hashAll(op, operands), causes)
+	if kind == hasOffline {
+		v.setTerm(op, slices.Clone(operands), nil)
+	}
+	return v.DerivedFrom(operands...)
+}
+
+// deriveBy is Derive for an operation that recompute can repeat on other operands.
+func deriveBy(op string, ty cty.Type, recompute func([]*Value) *Value, operands ...*Value) *Value {
+	v := Derive(op, ty, operands...)
+	if v.body.term != nil {
+		v.body.term.recompute = recompute
+	}
+	return v
+}
+
+// attrType returns the type of an attribute of an unknown.
+func (v *Value) attrType(name string) cty.Type {
+	switch own := v.body.ty; {
+	case own.IsObjectType() && own.HasAttribute(name):
+		return own.AttributeType(name)
+	case own.IsMapType():
+		return own.ElementType()
+	default:
+		return cty.DynamicPseudoType
+	}
 }
 
 // WithSchema marks the unknown that stands for an existing object with the schema of its type,
@@ -110,12 +141,18 @@ func (v *Value) standsForInstance() bool {
 
 // Attr returns an attribute of an unknown.
 func (v *Value) Attr(name string) *Value {
-	ty := cty.DynamicPseudoType
-	if own := v.body.ty; own.IsObjectType() && own.HasAttribute(name) {
-		ty = own.AttributeType(name)
-	} else if own.IsMapType() {
-		ty = own.ElementType()
+	if v.IsFailure() {
+		return v
 	}
+	if attr := v.choiceAttr(name); attr != nil {
+		return attr
+	}
+	if v.IsPartial() {
+		if elem := partialElement(v, String(name)); elem != nil {
+			return elem
+		}
+	}
+	ty := v.attrType(name)
 	causes, neverEmpty := v.body.causes, false
 	if v.standsForInstance() {
 		source := causes.item
@@ -124,8 +161,8 @@ func (v *Value) Attr(name string) *Value {
 		causes = leaf(source)
 	}
 	attr := unknown(v.flags&(hasAfterApply|hasOffline), ty, mix(v.body.hash, hashText(".", name)), causes)
-	if salt := v.body.extras().salt; salt != 0 {
-		attr.body.extra = &extra{salt: salt}
+	if v.flags&termFlags != 0 || v.IsPartial() {
+		attr.setTerm(".", []*Value{v, String(name)}, func(o []*Value) *Value { return orFailure(GetAttr(o[0], name)) })
 	}
 	if neverEmpty {
 		attr.flags |= notNull | nonEmpty
@@ -150,32 +187,11 @@ func (v *Value) Typed(ty cty.Type) *Value {
 	return v.withBody(func(b *body) { b.ty = ty })
 }
 
-// WithSample returns the same unknown collection, with one element that stands for all of them.
-// A resource whose count is not known offline has such a value.
-func (v *Value) WithSample(elem *Value) *Value {
-	sampled := v.withBody(func(b *body) { b.rest, b.origins = elem, nil })
-	if elem != nil {
-		sampled.flags |= elem.flags & (hasOrigin | hasSensitive)
-	}
-	return sampled
-}
-
-// Sample returns the element that stands for all those of an unknown collection, or nil.
-func (v *Value) Sample() *Value {
-	if v.kind != UnknownKind || v.body.rest == nil {
-		return nil
-	}
-	if v.IsSensitive() {
-		return v.body.rest.Sensitive()
-	}
-	return v.body.rest
-}
-
 // Open returns the object as an open one: reading an attribute that it lacks gives that attribute of rest, an unknown.
 // A resource's value is an open object, because its schema is not at hand.
 func (v *Value) Open(rest *Value) *Value {
 	open := v.withBody(func(b *body) { b.rest, b.hash, b.causes, b.extra = rest, 0, nil, nil })
-	open.flags |= hasOpen | rest.flags&(hasAfterApply|hasOffline)
+	open.flags |= hasOpen | rest.flags&(hasAfterApply|hasOffline|termFlags)
 	return open
 }
 
@@ -219,36 +235,6 @@ func (v *Value) causes() *rope[Source] {
 // Opaque returns an open object as an unknown with the same term. Which attributes the object has
 // is up to its provider's schema, so it is not known offline.
 func (v *Value) Opaque() *Value {
-	return unknown(hasOffline, cty.DynamicPseudoType, v.Hash(), v.causes()).NotNull().DerivedFrom(v)
-}
-
-// MaxSaltedCount is the largest Count of a sample whose elements Salted visits. It bounds the work of each index into
-// an unknown collection.
-const MaxSaltedCount = 512
-
-// Salted turns the sample of an unknown collection into the element at key, by making the terms of its offline parts
-// depend on key. It can be applied before or after reading an attribute, so x[i].id and (x[*].id)[i] are the Same.
-func (v *Value) Salted(key *Value) *Value { return v.salted(mix(0, key.Hash())) }
-
-func (v *Value) salted(salt uint64) *Value {
-	if !v.HasOffline() {
-		return v
-	}
-	return v.withBody(func(b *body) {
-		if b.rest != nil {
-			b.rest = b.rest.salted(salt)
-		}
-		if v.kind == UnknownKind {
-			b.editExtras(func(e *extra) { e.salt, e.span = e.salt+salt, 0 })
-			return
-		}
-		b.hash, b.extra = 0, nil
-		if b.count <= MaxSaltedCount {
-			elems := make([]*Value, len(b.elems))
-			for i, elem := range b.elems {
-				elems[i] = elem.salted(salt)
-			}
-			b.elems = elems
-		}
-	})
+	opaque := unknown(hasOffline|notNull, cty.DynamicPseudoType, v.Hash(), v.causes())
+	return opaque.setTerm("attributes of", []*Value{v}, func(o []*Value) *Value { return o[0].Opaque() }).DerivedFrom(v)
 }

@@ -41,7 +41,7 @@ const (
 	MapKind
 )
 
-type flags uint16
+type flags uint32
 
 const (
 	// These flags are set on a collection when any element, at any depth, has them.
@@ -50,14 +50,20 @@ const (
 	hasOpen
 	hasSensitive
 	hasOrigin
+	hasVariable
+	hasChoice
+	mayBeAfterApply
 	// These flags describe the value itself, and say nothing of its elements.
 	sensitive
 	notNull
 	nonEmpty
 	blocks
 	secretKeys
+	whole
 
-	deepFlags = hasAfterApply | hasOffline | hasOpen | hasSensitive | hasOrigin
+	// termFlags pass from the operands of a term to its result.
+	termFlags = hasVariable | hasChoice | mayBeAfterApply
+	deepFlags = hasAfterApply | hasOffline | hasOpen | hasSensitive | hasOrigin | termFlags
 )
 
 // Value is a value of the configuration language.
@@ -80,12 +86,13 @@ type body struct {
 	ty    cty.Type
 	keys  []string
 	elems []*Value
-	// rest is, in an open object, the unknown that supplies the attributes not in keys. In an unknown collection it is
-	// the sample element (see WithSample).
+	// rest is the unknown that supplies those attributes of an open object that are not in keys.
 	rest *Value
+	// term says how a value that is not known offline was computed.
+	term *Term
 	// causes are the sources of the unknowns in the value.
 	causes *rope[Source]
-	// hash is an unknown's term, and is computed on demand for a collection.
+	// hash identifies an unknown's term, and is computed on demand for a collection.
 	hash        uint64
 	size, count int64
 	depth       int
@@ -101,8 +108,10 @@ type extra struct {
 	// least and most bound an unknown number, or the length of an unknown collection.
 	least, most int64
 	bounded     bool
-	// salt is added to the term, so that x[0] and x[1] differ although both come from the one sample of x. See Salted.
-	salt uint64
+	// excluded is a set of values that an unknown is known not to be.
+	excluded *Value
+	// variables caches the variables that occur in a collection.
+	variables []uint64
 	// span is the factor by which Concat shifts the terms that come before this one. It is 0 unless Concat made the
 	// value.
 	span      uint64

@@ -11,34 +11,23 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// Keys records that a block's count, for_each or enabled is not known offline. existing is the number of instances that it keeps.
-func (l *Log) Keys(block change.Unexpanded, of change.Repeated, existing int) {
-	kind, guess := KindCount, "One instance, written [*], stands for however many there are."
+// Keys records that a block's count, for_each or enabled is not known offline.
+// keeps says that the instances in state are taken to stay, and wildcard that there is a [*] instance.
+func (l *Log) Keys(block change.Unexpanded, keeps, wildcard bool) {
+	kind, guess := KindCount, "Its instances may or may not be there."
 	if block.Argument == change.ByForEach {
 		kind = KindForEach
 	}
-	if existing > 0 {
-		guess = "It is taken to keep the instances that it has."
-	} else if block.Argument == change.ByEnabled {
-		guess = "It is taken as enabled."
-	}
-	if previous := l.plan.Prior.Previous; previous != nil && previous.UnknownKeys[of] != nil && !value.Same(previous.UnknownKeys[of], block.Value) {
-		guess += " It is computed in another way than before, so expect instances to come or go."
+	switch {
+	case keeps:
+		guess = "It is taken to keep the instances that it has, unless a change says otherwise."
+	case wildcard:
+		guess = "One instance, written [*], stands for those whose keys are not known."
 	}
 	l.assume(assumptionKey{kind, block.Node, guess}, block.Address, func() change.Assumption {
 		inputs, remedy := settledBy(block.Value)
 		return change.Assumption{Range: block.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
 			"The %s of %s depends on %s, not known offline. %s", block.Argument, block.Node.Name, change.DescribeSources(block.Value), guess)}
-	})
-}
-
-// Exists records that an instance is taken to exist, because the previous configuration's keys are not known offline.
-func (l *Log) Exists(c *change.Change) {
-	l.assume(assumptionKey{kind: "previous-instances", node: c.Node}, c.Addr.String(), func() change.Assumption {
-		return change.Assumption{
-			Text:   "The previous instances of " + c.Node.Name + " are not known offline. Each instance that it has now is taken to exist.",
-			Remedy: "Give the previous values with --before-var or --data, or pass --state.", Range: c.Node.Range,
-		}
 	})
 }
 
@@ -78,18 +67,18 @@ func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 	}
 }
 
-// Effects records the arguments that are only guessed to change, and those that are taken to update in place but may replace.
+// Effects records the arguments that change only for some values, and those that are taken to update in place but may replace.
 func (l *Log) Effects(c *change.Change) {
 	for _, cause := range c.Causes {
 		d := cause.Difference
 		if d == nil {
 			continue
 		}
-		if d.Guessed {
+		if d.When != nil {
 			l.assume(assumptionKey{"changed", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
-				inputs, remedy := settledBy(d.Want)
+				inputs, remedy := settledBy(d.When)
 				return change.Assumption{Range: cause.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
-					"%s of %s is computed in another way than before, from values that are not known offline. It is taken as changed.", d.Path, c.Node.Name)}
+					"Whether %s of %s changes depends on %s, not known offline. The change is shown as possible.", d.Path, c.Node.Name, change.DescribeSources(d.When))}
 			})
 		}
 		if c.Action == wire.Update && d.Effect != provider.Never {

@@ -51,22 +51,9 @@ func (l *Log) assume(key assumptionKey, address string, describe func() change.A
 	}
 }
 
-// maxInputs bounds the inputs that one assumption lists.
-const maxInputs = 8
-
 // settledBy returns the inputs that would make a value known, and a sentence on how to give them.
 func settledBy(v *value.Value) ([]wire.Input, string) {
-	var inputs []wire.Input
-	for _, source := range v.Sources(maxInputs) {
-		input := wire.Input{Kind: source.Kind, Name: source.Name, Attribute: source.Attribute}
-		if source.Instance != nil {
-			input.Name = source.Instance.String()
-		}
-		if !slices.Contains(inputs, input) {
-			inputs = append(inputs, input)
-		}
-	}
-	slices.SortFunc(inputs, func(a, b wire.Input) int { return strings.Compare(a.Name+"."+a.Attribute, b.Name+"."+b.Attribute) })
+	inputs := change.Inputs(v)
 	var remedies []string
 	for _, input := range inputs {
 		name := strings.TrimSuffix(input.Name+"."+input.Attribute, ".")

@@ -51,6 +51,8 @@ func (x *Finder) Arguments(s *walk.Scope, c *change.Change) []change.Cause {
 			cause.Text = d.Path + " is known only after apply"
 		case d.Want.HasAfterApply():
 			cause.Text = d.Path + " uses " + change.DescribeSources(d.Want) + ", known only after apply"
+		case d.When != nil:
+			cause.Text = d.Path + " changes for some values of " + change.DescribeSources(d.When)
 		default:
 			cause.Text = d.Path + " changes"
 		}
@@ -85,7 +87,7 @@ func ChangedOrigins(plan *change.Plan, v *value.Value) []addr.Instance {
 			continue
 		}
 		top, _, _ := strings.Cut(origin.Attribute, ".")
-		if read := c.Value.Get(top); c.Action != wire.Update || top == "" || read != nil && read.HasAfterApply() ||
+		if read := c.Value.Get(top); c.Action != wire.Update || top == "" || read != nil && read.MayBeAfterApply() ||
 			slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == top }) {
 			from = append(from, c.Addr)
 		}

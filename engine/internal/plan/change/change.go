@@ -43,6 +43,16 @@ type Change struct {
 	Importing bool
 	// PreventDestroy is the place of prevent_destroy = true, when the change destroys an object that has it.
 	PreventDestroy *hcl.Range
+	// Presence says when the configuration has the instance.
+	Presence Presence
+	// When is the condition under which the change happens. It is nil if it always does: see IsCertain.
+	// DecidedBy lists the inputs that When depends on. Possible is as in wire.Change.
+	When      *value.Value
+	DecidedBy []wire.Input
+	Possible  bool
+	// Alternatives are the other changes that may happen at this address, for other values of what is not known offline.
+	// They are less destructive than this one. A result lists them, but they are not in Plan.Changes, and are not ordered.
+	Alternatives []*Change
 	// NotApplied says that -target leaves the change out of the apply. See Plan.WithLeftOut.
 	NotApplied bool
 }
@@ -88,6 +98,9 @@ func (c *Change) Replaces() bool {
 
 // Creates reports whether the change makes a new object.
 func (c *Change) Creates() bool { return c.Action == wire.Create || c.Replaces() }
+
+// Modifies reports whether the change updates or replaces an object, which is what replace_triggered_by looks for.
+func (c *Change) Modifies() bool { return c.Action == wire.Update || c.Replaces() }
 
 // Destroys reports whether the change destroys an object.
 func (c *Change) Destroys() bool { return c.Action == wire.Delete || c.Replaces() }

@@ -7,21 +7,24 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/prove"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Draft is a plan that is being made. Planners add to it, and Finish hands the Plan on.
 type Draft struct {
 	*Plan
+	Prover *prove.Prover
 
 	byNode   map[*refgraph.Node][]*Change
 	byModule map[*refgraph.Node]map[addr.ModuleInstance]Group
 	// hidden holds the nodes made for resources in modules whose source is not at hand.
-	hidden   map[addr.Resource]*refgraph.Node
-	reported map[reportKey]bool
+	hidden map[addr.Resource]*refgraph.Node
+	// reported holds the index in Diagnostics of each one, and presence is as OnlyIf set it.
+	reported map[reportKey]int
+	presence Presence
 	halted   bool
 }
 
@@ -30,10 +33,11 @@ func NewDraft(in Input) *Draft {
 	return &Draft{
 		Plan: &Plan{
 			Input: in, Settings: map[*refgraph.Node]*value.Value{}, Modules: map[addr.ModuleInstance]*ModuleInstance{},
-			UnknownKeys: map[Repeated]*value.Value{}, current: map[addr.Instance]*Change{},
+			UnknownKeys: map[Repeated]*value.Value{}, Repetitions: map[Repeated]Unexpanded{}, current: map[addr.Instance]*Change{},
 		},
+		Prover: prove.New(in.Budget),
 		byNode: map[*refgraph.Node][]*Change{}, byModule: map[*refgraph.Node]map[addr.ModuleInstance]Group{},
-		hidden: map[addr.Resource]*refgraph.Node{}, reported: map[reportKey]bool{},
+		hidden: map[addr.Resource]*refgraph.Node{}, reported: map[reportKey]int{},
 	}
 }
 
@@ -70,8 +74,8 @@ func (d *Draft) ChangesOf(node *refgraph.Node) []*Change { return d.byNode[node]
 // Group is the changes of one resource in one module instance.
 type Group struct {
 	All []*Change
-	// FirstModified is the first of them that updates or replaces an object, or nil.
-	FirstModified *Change
+	// Modified are the outcomes among them that update or replace an object. It ends with the first that is certain.
+	Modified []*Change
 }
 
 // ChangesIn returns a resource's changes in one module instance. The answer is cached, so plan the whole resource first.
@@ -82,8 +86,10 @@ func (d *Draft) ChangesIn(node *refgraph.Node, module addr.ModuleInstance) Group
 		for _, c := range d.byNode[node] {
 			group := groups[c.Addr.Module]
 			group.All = append(group.All, c)
-			if group.FirstModified == nil && (c.Action == wire.Update || c.Replaces()) {
-				group.FirstModified = c
+			for _, o := range c.Outcomes() {
+				if n := len(group.Modified); o.Modifies() && (n == 0 || !group.Modified[n-1].IsCertain()) {
+					group.Modified = append(group.Modified, o)
+				}
 			}
 			groups[c.Addr.Module] = group
 		}
@@ -119,9 +125,12 @@ func (d *Draft) Report(diags ...*hcl.Diagnostic) {
 		if limit.Reported(problem) {
 			d.halted = true
 		}
-		if !d.reported[key] {
-			d.reported[key] = true
+		problem = d.softened(problem)
+		if i, repeated := d.reported[key]; !repeated {
+			d.reported[key] = len(d.Diagnostics)
 			d.Diagnostics = append(d.Diagnostics, problem)
+		} else if problem.Severity == hcl.DiagError && d.Diagnostics[i].Severity != hcl.DiagError {
+			d.Diagnostics[i] = problem
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/input/planfile"
 	"github.com/plangraph/plangraph/engine/internal/input/vars"
@@ -57,6 +56,8 @@ type Plan struct {
 	Modules map[addr.ModuleInstance]*ModuleInstance
 	// UnknownKeys holds the value of each count, for_each and enabled that is not known, whether offline or until apply.
 	UnknownKeys map[Repeated]*value.Value
+	// Repetitions holds every count, for_each and enabled, known or not.
+	Repetitions map[Repeated]Unexpanded
 	// Unexpanded are the blocks whose count or for_each is known only after apply.
 	Unexpanded []Unexpanded
 	// PreviousModules holds the module instances of the previous configuration, by the address that this plan's moves give each.
@@ -143,18 +144,4 @@ func (p *Plan) WasRead(c *Change) bool {
 	}
 	previous := p.Prior.Previous.current[c.Addr]
 	return previous != nil && value.Same(previous.Args, c.Args)
-}
-
-// Protected returns an error for each resource of which the plan destroys an instance despite prevent_destroy.
-func (p *Plan) Protected() hcl.Diagnostics {
-	var diags hcl.Diagnostics
-	seen := map[*refgraph.Node]bool{}
-	for _, c := range p.Changes {
-		if c.PreventDestroy != nil && !seen[c.Node] {
-			seen[c.Node] = true
-			diags = append(diags, diag.Errorf("prevent-destroy", *c.PreventDestroy, "A protected object would be destroyed",
-				"The plan destroys %s, which has prevent_destroy. Remove the setting, or change what causes the destroy.", c.Addr))
-		}
-	}
-	return diags
 }

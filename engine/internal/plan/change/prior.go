@@ -41,6 +41,10 @@ type Object struct {
 	Node *refgraph.Node
 	// Rest stands for the attributes that neither Stored nor Args has. See Identity.
 	Rest *value.Value
+	// Presence says when the object exists, if it comes from a configuration that depends on values not known offline.
+	Presence Presence
+	// FromWildcard says that the object is one of those that a [*] object stands for.
+	FromWildcard bool
 }
 
 // Key identifies the object.
@@ -53,8 +57,10 @@ func SortObjects(objects []*Object) {
 
 // Identity returns a value, not known offline, that stands for the object that the nth apply created at an address.
 // An object and its replacement have different identities, so an argument that holds an id is seen to change.
-func Identity(address *addr.Instance, nth int64) *value.Value {
-	return value.Offline(value.Source{Kind: "state", Instance: address}, value.String(address.String()), value.Int(nth))
+// keys are the variables for the [*] keys in the address.
+func Identity(address *addr.Instance, nth int64, keys ...*value.Value) *value.Value {
+	identity := append([]*value.Value{value.String(address.String()), value.Int(nth)}, keys...)
+	return value.Offline(value.Source{Kind: "state", Instance: address}, identity...)
 }
 
 // FromState returns the objects of a state.

@@ -3,7 +3,10 @@ package datasource
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -12,19 +15,35 @@ import (
 // Pending finds the planned changes that defer a read until the apply.
 type Pending struct {
 	plan *change.Draft
-	// after caches readAfter, and first the first pending change in each set of resources.
-	after map[*refgraph.Node]*refgraph.Deps
-	first map[*refgraph.Deps]*change.Change
+	// after caches readAfter. first caches the first pending change in each set of resources, and firstCertain the first certain one.
+	after               map[*refgraph.Node]*refgraph.Deps
+	first, firstCertain map[*refgraph.Deps]*change.Change
 }
 
 // NewPending returns a Pending for a draft.
 func NewPending(plan *change.Draft) *Pending {
-	return &Pending{plan: plan, after: map[*refgraph.Node]*refgraph.Deps{}, first: map[*refgraph.Deps]*change.Change{}}
+	return &Pending{
+		plan: plan, after: map[*refgraph.Node]*refgraph.Deps{},
+		first: map[*refgraph.Deps]*change.Change{}, firstCertain: map[*refgraph.Deps]*change.Change{},
+	}
 }
 
-// Before returns a change that must be applied before a data source is read, or nil.
+// Before returns a change that must be applied before a data source is read, or nil, and the condition under which there is one.
 // A change in another instance of the data source's own module does not count.
-func (p *Pending) Before(read *change.Change) *change.Change {
+func (p *Pending) Before(read *change.Change) (*change.Change, *value.Value) {
+	first := p.find(read, p.first, func(*change.Change) bool { return true })
+	if first == nil || first.IsCertain() {
+		return first, value.Bool(first != nil)
+	}
+	if certain := p.find(read, p.firstCertain, (*change.Change).IsCertain); certain != nil {
+		return certain, value.Bool(true)
+	}
+	// Other changes may be pending when this one is not.
+	return first, value.Or(first.ForSomeInstance(read.Presence), value.Derive("pending", cty.Bool, first.When).NotNull())
+}
+
+// find returns the first pending change that passes a test. cache must go with the test.
+func (p *Pending) find(read *change.Change, cache map[*refgraph.Deps]*change.Change, test func(*change.Change) bool) *change.Change {
 	r := read.Node
 	after, cached := p.after[r]
 	if !cached {
@@ -33,21 +52,21 @@ func (p *Pending) Before(read *change.Change) *change.Change {
 	}
 	pending := func(changes []*change.Change) *change.Change {
 		counts := func(c *change.Change) bool {
-			return c.Action != wire.NoOp && c.Addr.Mode == addr.Managed && c.Deposed == ""
+			return c.Action != wire.NoOp && c.Addr.Mode == addr.Managed && c.Deposed == "" && test(c)
 		}
 		if i := slices.IndexFunc(changes, counts); i >= 0 {
 			return changes[i]
 		}
 		return nil
 	}
-	first := refgraph.Fold(after, p.first, func(set *refgraph.Deps) *change.Change {
+	first := refgraph.Fold(after, cache, func(set *refgraph.Deps) *change.Change {
 		for _, member := range set.Members {
 			if c := pending(p.plan.ChangesOf(p.plan.Graph.Resource(member))); c != nil {
 				return c
 			}
 		}
 		for _, part := range set.Parts {
-			if c := p.first[part]; c != nil {
+			if c := cache[part]; c != nil {
 				return c
 			}
 		}

@@ -36,6 +36,13 @@ func (x *Reader) Defer(r *attrs.Resource, c *change.Change) {
 	x.add(c, true)
 }
 
+// DeferIf plans an instance that is read during the apply if a condition holds, and otherwise during the plan.
+func (x *Reader) DeferIf(deferred *value.Value, r *attrs.Resource, c *change.Change, stored StoredResult) {
+	result := x.supplied.Apply(c, x.result(r, c, stored))
+	x.Defer(r, c)
+	c.Value = value.IfEach(deferred, c.Value, result)
+}
+
 // StoredResult returns the result in state that an instance is taken to return again, or nil.
 // It is Reader.AnyStored or Reader.CheckedStored.
 type StoredResult func(r *attrs.Resource, c *change.Change) *value.Value
@@ -79,9 +86,15 @@ func (x *Reader) whyDeferred(c *change.Change) change.Cause {
 	case c.Args.HasAfterApply():
 		why.Text = "It is read during the apply, because its arguments use " + change.DescribeSources(c.Args) + ", known only then."
 		why.From = cause.ChangedOrigins(x.plan.Plan, c.Args)
+	case c.WaitsOn != nil && !c.WaitsOn.IsCertain():
+		why.Text = "It may be read during the apply, because it waits for " + c.WaitsOn.Name() + ", which may change."
+		why.From = []addr.Instance{c.WaitsOn.Addr}
 	case c.WaitsOn != nil:
 		why.Text = "It is read during the apply, because it waits for " + c.WaitsOn.Name() + ", which changes."
 		why.From = []addr.Instance{c.WaitsOn.Addr}
+	case c.Args.MayBeAfterApply():
+		why.Text = "It may be read during the apply, because its arguments may be known only then."
+		why.From = cause.ChangedOrigins(x.plan.Plan, c.Args)
 	case c.Node.Resource.Check != nil:
 		why.Text = "It belongs to a check, so it is read again at the end of the apply."
 	default:

@@ -46,7 +46,7 @@ func (x *Reader) argumentsChanged(r *attrs.Resource, c *change.Change, last *val
 // IsStale reports whether a value that is not known offline must differ from the one in state. It must if it uses
 // plantimestamp(), a data source whose arguments have changed, or an attribute that is known only after apply.
 func (x *Reader) IsStale(v *value.Value) bool {
-	if slices.ContainsFunc(v.Sources(change.MaxSources), func(source value.Source) bool { return source.Name == "plantimestamp()" }) {
+	if slices.ContainsFunc(v.Sources(change.MaxSources), func(source value.Source) bool { return source.Name == value.PlanTime }) {
 		return true
 	}
 	return slices.ContainsFunc(v.Origins(change.MaxSources), func(origin value.Origin) bool {

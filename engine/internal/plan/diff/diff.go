@@ -5,6 +5,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,11 +20,14 @@ type Difference struct {
 	Effect provider.Effect
 	// Want is the configured value there. It is nil when the argument is no longer set.
 	Want *value.Value
-	// Guessed says that the old or the new value is not known offline, so the two might still be equal.
-	Guessed bool
+	// When is the condition, on values not known offline, under which the argument changes. It is nil if it always does.
+	When *value.Value
 	// MarkOnly says that the value is the same, and only whether it is sensitive changes.
 	MarkOnly bool
 }
+
+// Condition returns When, or true if that is nil.
+func (d Difference) Condition() *value.Value { return cmp.Or(d.When, value.Bool(true)) }
 
 // Top returns the top-level argument that holds the difference.
 func (d Difference) Top() string {
@@ -80,6 +84,8 @@ type Comparer struct {
 	Released func(text string) bool
 	// Stale reports whether a value that is not known offline is known to differ from the one in state. It may be nil.
 	Stale func(v *value.Value) bool
+	// Given is a condition that is taken to hold, such as that the instance exists. It may be nil.
+	Given *value.Value
 	// Shared spends fuel for the work, and reuses it between instances. It may be nil.
 	Shared *Shared
 }
@@ -108,12 +114,15 @@ func (c *Comparer) argument(name string, want *value.Value, have Object) Result 
 	if stored != nil || have.Previous == nil {
 		state.compare(at, want, stored)
 	}
-	if len(state.Changed) > 0 || have.Previous == nil {
+	if slices.ContainsFunc(state.Changed, func(d Difference) bool { return d.When == nil }) || have.Previous == nil {
 		return state.Result
 	}
 	previous := comparison{Comparer: c}
 	previous.compare(at, want, attribute(have.Previous, name))
-	if stored == nil || len(state.Doubts) > 0 {
+	switch {
+	case len(state.Changed) > 0 && len(previous.Changed) == 0:
+		return state.Result
+	case stored == nil || len(state.Doubts)+len(state.Changed) > 0:
 		return previous.Result
 	}
 	if isEmpty(stored) {
@@ -161,6 +170,8 @@ type comparison struct {
 	*Comparer
 	Result
 	againstState bool
+	// when is the condition for the differences that are being recorded, or nil.
+	when *value.Value
 }
 
 func (c *comparison) compare(at position, want, have *value.Value) {
@@ -172,12 +183,16 @@ func (c *comparison) compare(at position, want, have *value.Value) {
 }
 
 // change records a difference. Of several at one reported path, it keeps the one most likely to replace the object.
-func (c *comparison) change(at position, want, have *value.Value) {
-	d := Difference{Path: at.reported, Effect: c.Type.Replaces(at.full), Want: want}
-	d.Guessed = want != nil && want.IsOffline() || have != nil && have.IsOffline() && want != nil && !want.HasAfterApply()
-	if i := slices.IndexFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path }); i < 0 {
+// If that happens only for some values, it keeps the others too.
+func (c *comparison) change(at position, want *value.Value) {
+	d := Difference{Path: at.reported, Effect: c.Type.Replaces(at.full), Want: want, When: c.when}
+	i := slices.IndexFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path })
+	switch {
+	case i < 0:
 		c.Changed = append(c.Changed, d)
-	} else if d.Effect == provider.Always || c.Changed[i].MarkOnly || c.Changed[i].Effect == provider.Never && d.Effect != provider.Never {
+	case d.When != nil || c.Changed[i].When != nil:
+		c.merge(Result{Changed: []Difference{d}})
+	case d.Effect == provider.Always || c.Changed[i].MarkOnly || c.Changed[i].Effect == provider.Never && d.Effect != provider.Never:
 		c.Changed[i] = d
 	}
 }
@@ -186,24 +201,6 @@ func (c *comparison) doubt(kind DoubtKind, at position, want *value.Value) {
 	if !slices.ContainsFunc(c.Doubts, func(seen Doubt) bool { return seen.Path == at.reported }) {
 		c.Doubts = append(c.Doubts, Doubt{Kind: kind, Path: at.reported, Want: want})
 	}
-}
-
-// offline compares a value that is not known offline with one in state.
-func (c *comparison) offline(at position, want, have *value.Value) {
-	if c.prefixDiffers(at, want.Str(), have) || c.Stale != nil && c.Stale(want) {
-		c.change(at, want, have)
-	} else {
-		c.doubt(NotKnown, at, want)
-	}
-}
-
-// prefixDiffers reports whether the known start of a string rules out the one in state, however the provider spells it.
-func (c *comparison) prefixDiffers(at position, prefix string, have *value.Value) bool {
-	if have.Kind() != value.StringKind || strings.HasPrefix(have.Str(), prefix) {
-		return false
-	}
-	return c.isExact() || !c.Type.Normalizes(at.full) && !strings.ContainsAny(prefix, "{[\n") &&
-		!strings.Contains(strings.ToLower(have.Str()), strings.ToLower(prefix))
 }
 
 // Failed reports whether a value stands in for an expression with an error. Such a value is never reported as a change.

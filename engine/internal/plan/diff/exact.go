@@ -15,23 +15,29 @@ var unset = value.Null(cty.DynamicPseudoType)
 func (c *comparison) exact(at position, want, have *value.Value) {
 	if want == nil {
 		if !c.againstState && have != nil && !have.IsNull() {
-			c.change(at, nil, have)
+			c.under(c.differs(at, unset, have, false), func() { c.change(at, nil) })
 		}
 		return
 	}
 	if have == nil {
 		have = unset
 	}
+	if !c.Shared.spend() || Failed(want) || Failed(have) {
+		return
+	}
+	differs := value.Bool(want.HasAfterApply() || !value.Same(want, have))
+	if !c.againstState && !want.HasAfterApply() && (want.HasOffline() || have.HasOffline()) {
+		differs = c.differs(at, want, have, false)
+	}
 	switch {
-	case !c.Shared.spend(), Failed(want) || Failed(have):
 	case want.HasAfterApply():
-		c.change(at, want, have)
+		c.change(at, want)
 	case c.againstState && want.HasOffline():
 		c.exactParts(at, want, have)
-	case !value.Same(want, have):
-		c.change(at, want, have)
+	case !differs.IsFalse():
+		c.under(differs, func() { c.change(at, want) })
 	case c.Typed && want.IsWhollyKnown() && !want.HasInexactType() && !have.HasInexactType() && !value.SameType(want.Type(), have.Type()):
-		c.change(at, want, have)
+		c.change(at, want)
 	case len(c.Changed) == 0 && sensitivityDiffers(want, have):
 		c.Changed = append(c.Changed, Difference{Path: at.reported, Effect: provider.Never, Want: want, MarkOnly: true})
 	}
@@ -64,7 +70,7 @@ func (c *comparison) exactParts(at position, want, have *value.Value) {
 		c.offline(at, want, have)
 	case want.IsSequence() != have.IsSequence() || want.IsMapping() != have.IsMapping() || want.Len() != have.Len(),
 		want.IsMapping() && !slices.Equal(want.Keys(), have.Keys()):
-		c.change(at, want, have)
+		c.change(at, want)
 	default:
 		for i := range want.Len() {
 			c.exact(at, want.At(i), have.At(i))

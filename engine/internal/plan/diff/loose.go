@@ -15,20 +15,27 @@ func (c *comparison) loose(at position, want, have *value.Value, inList bool) {
 	switch {
 	case !c.Shared.spend(), have != nil && !have.IsKnown() && Failed(have):
 	case want == nil || want.IsNull() || want.IsBlocks() && want.Len() == 0:
-		c.notSet(at, have)
+		if have != nil && have.IsOffline() {
+			c.under(c.differs(at, unset, have, inList), func() { c.notSet(at, have) })
+		} else {
+			c.notSet(at, have)
+		}
 	case c.againstState && c.leftToProvider(at, want, have):
 		c.doubt(NotStored, at, want)
 	case want.IsAfterApply() || want.Rest() != nil && want.HasAfterApply():
-		c.change(at, want, have)
+		c.change(at, want)
 	case have != nil && value.Same(want, have), !want.IsKnown() && Failed(want):
 	case c.againstState && (have == nil || c.Type.Opaque(at.full) && !contradictsJSON(want, have)):
-		c.notStored(at, want, have)
+		c.notStored(at, want)
 	case c.againstState && (!want.IsKnown() || want.Rest() != nil):
 		c.offline(at, want, have)
+	case want.IsOffline() || have != nil && have.IsOffline(),
+		have != nil && !c.againstState && !want.HasAfterApply() && want.IsSequence() && have.IsSequence() && !(want.LengthKnown() && have.LengthKnown()):
+		c.under(c.differs(at, want, have, inList), func() { c.change(at, want) })
 	case have == nil || have.IsNull():
-		c.newlySet(at, want, have)
-	case !want.IsKnown() || !have.IsKnown():
-		c.change(at, want, have)
+		c.newlySet(at, want)
+	case have.IsAfterApply():
+		c.change(at, want)
 	default:
 		c.knownCached(at, want, have, inList)
 	}
@@ -50,7 +57,7 @@ func (c *comparison) known(at position, want, have *value.Value, inList bool) {
 		c.loose(at, want, have.At(0), true)
 	case isScalar(want) && isScalar(have) && c.sameScalar(at, want, have), isEmpty(want) && isEmpty(have):
 	default:
-		c.change(at, want, have)
+		c.change(at, want)
 	}
 }
 
@@ -60,23 +67,23 @@ func (c *comparison) entry(parent position, name string, want, have *value.Value
 	switch {
 	case inBlock:
 		c.loose(at, want, have, false)
-	case want == nil && !isEmpty(have) && (!c.againstState || !c.Lookup && c.Type.Cleared(parent.full)):
-		c.change(at, nil, have)
+	case want == nil && !isEmpty(have) && have.IsKnown() && (!c.againstState || !c.Lookup && c.Type.Cleared(parent.full)):
+		c.change(at, nil)
 	case have == nil && want.IsKnown() && !want.IsNull() && !c.Type.Opaque(at.full):
-		c.change(at, want, nil)
+		c.change(at, want)
 	default:
 		c.loose(at, want, have, false)
 	}
 }
 
 // newlySet compares an argument that is set now, and was null or absent.
-func (c *comparison) newlySet(at position, want, have *value.Value) {
+func (c *comparison) newlySet(at position, want *value.Value) {
 	switch {
 	case isEmpty(want) || c.isDefault(at, want) || c.againstState && isZero(want):
 	case isZero(want) && c.Type.Cleared(at.full) && at.reported == at.full:
 		c.doubt(Zero, at, want)
 	default:
-		c.change(at, want, have)
+		c.change(at, want)
 	}
 }
 
@@ -89,12 +96,12 @@ func (c *comparison) notSet(at position, have *value.Value) {
 	case cleared && isZero(have) && !hasDefault && !c.againstState && at.reported == at.full:
 		c.doubt(Zero, at, nil)
 	case cleared && (!c.againstState || !isZero(have)), c.againstState && c.Type.Settable(at.full) && c.holdsReleased(have):
-		c.change(at, nil, have)
+		c.change(at, nil)
 	case c.againstState && hasDefault && isScalar(have):
 		// The default may be another in the release of the provider that wrote the state.
 		c.doubt(NotDefault, at, nil)
 	case !c.againstState:
-		c.change(at, nil, have)
+		c.change(at, nil)
 		// The provider may keep the old value of an argument that it can also compute.
 		if last := &c.Changed[len(c.Changed)-1]; last.Path == at.reported && last.Want == nil && last.Effect == provider.Always && !hasDefault {
 			last.Effect = provider.Sometimes
@@ -103,9 +110,9 @@ func (c *comparison) notSet(at position, have *value.Value) {
 }
 
 // notStored handles an argument that state lacks, or holds in another form.
-func (c *comparison) notStored(at position, want, have *value.Value) {
+func (c *comparison) notStored(at position, want *value.Value) {
 	if want.HasAfterApply() {
-		c.change(at, want, have)
+		c.change(at, want)
 	} else if !isEmpty(want) {
 		c.doubt(NotStored, at, want)
 	}
@@ -148,7 +155,7 @@ func (c *comparison) sequence(at position, want, have *value.Value) {
 		if c.againstState && want.HasOffline() && !want.LengthKnown() {
 			c.doubt(NotKnown, at, want)
 		} else {
-			c.change(at, want, have)
+			c.change(at, want)
 		}
 		return
 	}
@@ -167,8 +174,8 @@ func (c *comparison) sequence(at position, want, have *value.Value) {
 func (c *comparison) pairs(at position, wanted, had []*value.Value) Result {
 	trial := comparison{Comparer: c.Comparer, againstState: c.againstState}
 	for i := range wanted {
-		if wanted[i].IsNull() && !had[i].IsNull() {
-			trial.change(at, wanted[i], had[i])
+		if wanted[i].IsNull() && !had[i].MayBeNull() {
+			trial.change(at, wanted[i])
 		}
 		trial.loose(at, wanted[i], had[i], true)
 	}
@@ -178,8 +185,15 @@ func (c *comparison) pairs(at position, wanted, had []*value.Value) Result {
 // merge records the result of a trial comparison.
 func (c *comparison) merge(other Result) {
 	for _, d := range other.Changed {
-		if !slices.ContainsFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path && seen.Effect == d.Effect }) {
+		i := slices.IndexFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path && seen.Effect == d.Effect })
+		switch {
+		case i < 0:
 			c.Changed = append(c.Changed, d)
+		case c.Changed[i].When != nil:
+			if d.When != nil {
+				d.When = value.Or(c.Changed[i].When, d.When)
+			}
+			c.Changed[i] = d
 		}
 	}
 	for _, d := range other.Doubts {

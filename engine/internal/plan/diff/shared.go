@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/plangraph/plangraph/engine/internal/lang/prove"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 )
@@ -9,6 +10,7 @@ import (
 // and comparing it anew for each would take time in the square of the plan's size.
 type Shared struct {
 	budget *limit.Budget
+	proofs *prove.Prover
 	last   map[sharedKey]compared
 }
 
@@ -18,12 +20,22 @@ type sharedKey struct {
 }
 
 type compared struct {
-	want, have *value.Value
+	want, have, given *value.Value
 	Result
 }
 
 // NewShared returns a Shared that spends fuel from a budget. Once the budget is spent, nothing more is found to differ.
 func NewShared(budget *limit.Budget) *Shared { return &Shared{budget: budget} }
+
+func (s *Shared) prover() *prove.Prover {
+	if s == nil {
+		return prove.New(nil)
+	}
+	if s.proofs == nil {
+		s.proofs = prove.New(s.budget)
+	}
+	return s.proofs
+}
 
 // spend pays for comparing two values, not counting their parts. It reports whether the budget allows that.
 func (s *Shared) spend() bool {
@@ -41,10 +53,10 @@ func (c *comparison) knownCached(at position, want, have *value.Value, inList bo
 	}
 	key := sharedKey{at, inList}
 	last := c.Shared.last[key]
-	if !value.Identical(last.want, want) || !value.Identical(last.have, have) {
+	if !value.Identical(last.want, want) || !value.Identical(last.have, have) || !value.Same(last.given, c.given()) {
 		trial := comparison{Comparer: c.Comparer}
 		trial.known(at, want, have, inList)
-		if last = (compared{want, have, trial.Result}); c.Shared.last == nil {
+		if last = (compared{want, have, c.given(), trial.Result}); c.Shared.last == nil {
 			c.Shared.last = map[sharedKey]compared{}
 		}
 		c.Shared.last[key] = last

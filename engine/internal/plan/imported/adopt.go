@@ -70,7 +70,7 @@ func (a *adopter) Managed(r *attrs.Resource, s *walk.Scope, c *change.Change) {
 }
 
 func (a *adopter) Data(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
-	c.WaitsOn = a.pending.Before(c)
+	c.WaitsOn, _ = a.pending.Before(c)
 	inCheck := r.Resource.Check != nil
 	// A plan has no record of an ephemeral resource, so that is judged as it would be offline.
 	deferred := c.WaitsOn != nil || c.Args.HasAfterApply()
@@ -86,8 +86,9 @@ func (a *adopter) Data(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
 }
 
 // UnknownKeys takes the keys that the imported plan has.
-func (a *adopter) UnknownKeys(block change.Unexpanded, of change.Repeated) walk.Keys {
-	return walk.Keys{Known: a.keys.Keys(of, block.Argument), From: block.Value}
+func (a *adopter) UnknownKeys(r *walk.Repetition) []walk.Key {
+	r.Imported = true
+	return walk.CertainKeys(a.keys.Keys(r.Of, r.Argument))
 }
 
 // Unconfigured does nothing: adoptRemaining takes those changes from the imported plan.

@@ -77,7 +77,7 @@ func (a *adopter) reasons(s *walk.Scope, c *change.Change, decided *planfile.Cha
 	reason, known := actionReasons[decided.Reason]
 	switch {
 	case reason.Kind == "triggered" && s != nil:
-		if causes := a.causes.Triggers(s, c); causes != nil {
+		if causes, _ := a.causes.Triggers(s, c); causes != nil {
 			return causes
 		}
 		return []change.Cause{reason}

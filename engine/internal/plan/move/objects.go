@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
@@ -19,6 +20,7 @@ func Existing(plan *change.Draft) (*Set, *change.Inventory) {
 		return moves, change.NewInventory(objects)
 	}
 	plan.PreviousModules = moves.previousModules(plan.Prior.Previous)
+	objects = moves.splitWildcards(objects, plan)
 	addresses := make([]addr.Instance, len(objects))
 	for i, object := range objects {
 		addresses[i] = object.Addr
@@ -71,4 +73,46 @@ func (s *Set) previousModules(previous *change.Plan) map[addr.ModuleInstance]*ch
 		byAddress[address] = instance
 	}
 	return byAddress
+}
+
+// splitWildcards gives an object of its own to each instance that a [*] object may stand for, and that moves without the others.
+// That is one whose key a moved block names, or instance 0 of a block that loses its count.
+func (s *Set) splitWildcards(objects []*change.Object, plan *change.Draft) []*change.Object {
+	if !slices.ContainsFunc(objects, func(object *change.Object) bool { return object.Presence.Keys != nil }) {
+		return objects
+	}
+	keys := []addr.Key{addr.Index(0)}
+	for _, st := range s.Statements {
+		keys = append(keys, st.From.Key)
+		for _, call := range st.From.Module.Calls() {
+			keys = append(keys, call.Key)
+		}
+	}
+	slices.SortFunc(keys, addr.Key.Compare)
+	keys, objects = slices.Compact(keys), slices.Clone(objects)
+	taken := map[addr.Instance]bool{}
+	for _, object := range objects {
+		taken[object.Addr] = true
+	}
+	for i := 0; i < len(objects); i++ {
+		for _, w := range change.WildcardsOf(objects[i]) {
+			together := s.follow(w.Object.Addr).to
+			for _, key := range keys {
+				w.Object = objects[i]
+				if w.Variable() == nil || !w.Fits(change.KeyValue(key)) || plan.Budget.SpendOutside(int64(len(w.Object.Addr.Module)+1)) != nil {
+					continue
+				}
+				from := w.In(w.Object.Addr, key)
+				if taken[from] || s.follow(from).to == w.In(together, key) || !plan.Prover.CanHold(w.Has(key)) {
+					continue
+				}
+				rest := *w.Object
+				rest.Presence.When = value.And(rest.Presence.Condition(), value.Not(value.Equal(w.Variable(), change.KeyValue(key))))
+				objects, taken[from] = append(objects, w.At(key)), true
+				objects[i] = &rest
+			}
+		}
+	}
+	change.SortObjects(objects)
+	return objects
 }

@@ -20,13 +20,13 @@ type comparer struct {
 	released map[[2]*refgraph.Deps]map[string]bool
 }
 
-// compare applies ignore_changes to c.Args, and compares the result with the existing object.
-func (x *comparer) compare(r *attrs.Resource, c *change.Change) diff.Result {
+// compare applies ignore_changes to c.Args, and compares the result with the existing object, in the cases where given holds.
+func (x *comparer) compare(r *attrs.Resource, c *change.Change, given *value.Value) diff.Result {
 	have := r.IgnoreChanges(c)
 	if r.Resource.IgnoreAll {
 		return diff.Result{}
 	}
-	differ := diff.Comparer{Type: r.Type, Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared}
+	differ := diff.Comparer{Type: r.Type, Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared, Given: given}
 	if model := r.Type.Model(); model != nil {
 		return differ.Arguments(model.Arguments(c.Args), have)
 	}
@@ -38,7 +38,7 @@ func (x *comparer) compare(r *attrs.Resource, c *change.Change) diff.Result {
 		}
 	}
 	result := differ.Arguments(c.Args, have)
-	result.Changed = withoutInherited(x.plan.Plan, c, result.Changed)
+	result.Changed = withoutInherited(x.plan, c, result.Changed)
 	return result
 }
 

@@ -12,7 +12,12 @@ import (
 func destroyAll(plan *change.Draft, objects *change.Inventory, w *walk.Walker) {
 	changes := make([]*change.Change, 0, len(objects.All))
 	for _, object := range objects.All {
+		exists := object.Presence.Condition()
+		if !plan.Prover.CanHold(exists) {
+			continue
+		}
 		c := objects.Deletion(plan.Plan, plan.NodeFor(object.Addr), object)
+		plan.SetCondition(c, exists, exists)
 		if refreshed := plan.Current(object.Addr); refreshed != nil && object.Deposed == "" {
 			c.Deps, c.CreateFirst, c.Args = refreshed.Deps, refreshed.CreateFirst, refreshed.Args
 		}

@@ -3,6 +3,7 @@ package offline
 import (
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/lang/prove"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -12,8 +13,8 @@ import (
 
 // withoutInherited drops the differences in which an argument such as region or project is only written out, or left out,
 // while it keeps the value of the provider's setting of that name. Where that setting comes from the environment,
-// the two may well be equal, so the difference is only a guess.
-func withoutInherited(plan *change.Plan, c *change.Change, differences []diff.Difference) []diff.Difference {
+// the two may well be equal, so the difference is only possible.
+func withoutInherited(plan *change.Draft, c *change.Change, differences []diff.Difference) []diff.Difference {
 	if c.Prior.Node == nil || c.Prior.Args == nil {
 		return differences // A state holds the value itself, however it was given.
 	}
@@ -26,10 +27,16 @@ func withoutInherited(plan *change.Plan, c *change.Change, differences []diff.Di
 		}
 		written, inherited := will, setting(plan.Prior.Previous, c.Prior.Node, d.Path)
 		if attrs.IsSet(was) {
-			written, inherited = was, setting(plan, c.Node, d.Path)
+			written, inherited = was, setting(plan.Plan, c.Node, d.Path)
 		}
-		if !attrs.IsSet(inherited) || !value.Same(written, inherited) {
-			d.Guessed = !attrs.IsSet(inherited) || written.HasOffline() || inherited.HasOffline()
+		if !attrs.IsSet(inherited) {
+			name := "the " + d.Path + " of the provider's environment"
+			inherited = value.Offline(value.Source{Kind: "other", Name: name}, value.String(name))
+		}
+		if when := plan.Prover.Differ(written, inherited, value.Bool(true), prove.Comparison{Loose: true}); !when.IsFalse() {
+			if d.When = nil; !when.IsTrue() {
+				d.When = when
+			}
 			kept = append(kept, d)
 		}
 	}

@@ -28,11 +28,14 @@ func (o *orphans) of(node *refgraph.Node) iter.Seq[*change.Change] {
 		if o.plan.Halted() {
 			return
 		}
-		// A [*] object stands for previous instances whose keys are not known. It is no orphan if a configured instance took it over.
-		wildcardTaken := slices.ContainsFunc(o.plan.ChangesOf(node), func(c *change.Change) bool { return c.Prior != nil && c.Prior.Addr != c.Addr })
 		for _, object := range o.objects.Of(node.Addr) {
-			configured := object.Deposed == "" && o.plan.Current(object.Addr) != nil || object.Addr.Key.Kind == addr.AnyKey && wildcardTaken
-			if !configured && o.targeted(node, object) && !yield(o.remove(node, object)) {
+			leaves := o.objects.Leaves(object)
+			if object.Deposed == "" && o.plan.Current(object.Addr) != nil || !o.targeted(node, object) || !o.plan.Prover.CanHold(leaves) {
+				continue
+			}
+			c := o.remove(node, object)
+			o.plan.SetCondition(c, leaves, object.Presence.Condition())
+			if explainCondition(c); !yield(c) {
 				return
 			}
 		}

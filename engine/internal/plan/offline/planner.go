@@ -1,20 +1,15 @@
 package offline
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/cause"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/datasource"
-	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
-	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -31,19 +26,23 @@ type planner struct {
 	unions   unions
 }
 
-func (p *planner) Managed(r *attrs.Resource, s *walk.Scope, c *change.Change) {
-	p.decide(r, s, c)
-	c.Value = r.Planned(c, p.w.Supplied)
-	p.setDeps(c)
-	notePreventDestroy(p.w, s, c)
-	p.plan.Add(c)
-}
-
 func (p *planner) Data(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
-	if c.WaitsOn = p.pending.Before(c); c.WaitsOn != nil || c.Args.HasAfterApply() {
+	exists := c.Presence.Condition()
+	var waits *value.Value
+	c.WaitsOn, waits = p.pending.Before(c)
+	switch deferred := p.plan.Prover.Decide(exists, value.Or(waits, p.plan.Prover.AfterApply(c.Args, exists))); {
+	case deferred.IsTrue():
 		p.reader.Defer(r, c)
-	} else {
+	case deferred.IsFalse():
 		p.reader.Read(r, c, p.reader.CheckedStored, r.Resource.Check != nil)
+	default:
+		p.reader.DeferIf(deferred, r, c, p.reader.CheckedStored)
+		if r.Resource.Check == nil {
+			exists = value.And(exists, deferred)
+		}
+	}
+	if c.Action == wire.Read {
+		p.plan.SetCondition(c, exists, c.Presence.Condition())
 	}
 }
 
@@ -52,53 +51,6 @@ func (p *planner) Unconfigured(node *refgraph.Node) {
 		notePreventDestroy(p.w, nil, c)
 		p.plan.Add(c)
 	}
-}
-
-// decide sets the action of a configured instance, with its differences and causes.
-func (p *planner) decide(r *attrs.Resource, s *walk.Scope, c *change.Change) {
-	if c.Prior == nil {
-		p.causes.Triggers(s, c) // An entry that names no instance is an error for a new object too.
-		c.Action = wire.Create
-		c.Causes = []change.Cause{{Kind: "new", Text: "It does not exist yet."}}
-		return
-	}
-	configured := c.Args
-	forced := p.forcedReplacement(s, c)
-	if !c.Prior.Tainted {
-		result := p.comparer.compare(r, c)
-		c.Differences = result.Changed
-		p.w.Assume.Unchanged(c, result.Doubts)
-	}
-	switch {
-	case len(forced) > 0 || slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Effect == provider.Always }):
-		// A new object gets every argument as written, ignored or not.
-		c.Action, c.Args = replaceAction(c.CreateFirst), configured
-	case len(c.Differences) > 0:
-		c.Action = wire.Update
-	default:
-		c.Action = wire.NoOp
-	}
-	c.Causes = append(forced, p.causes.Arguments(s, c)...)
-	p.w.Assume.Effects(c)
-}
-
-func replaceAction(createFirst bool) wire.Action {
-	if createFirst {
-		return wire.ReplaceCreateFirst
-	}
-	return wire.Replace
-}
-
-// forcedReplacement returns the reasons to replace an existing object whatever its arguments are.
-func (p *planner) forcedReplacement(s *walk.Scope, c *change.Change) []change.Cause {
-	var causes []change.Cause
-	if c.Prior.Tainted {
-		causes = append(causes, change.Cause{Kind: "tainted", Text: "Its object is tainted."})
-	}
-	if slices.ContainsFunc(p.plan.Replace, func(t addr.Target) bool { return t.Instance() == c.Addr }) {
-		causes = append(causes, change.Cause{Kind: "requested", Text: "-replace asks for it."})
-	}
-	return append(causes, p.causes.Triggers(s, c)...)
 }
 
 // setDeps sets the dependency list that the plan leaves on an object (docs/reference/ordering.md, rules 2, 3 and 19).

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/datasource"
@@ -37,6 +38,7 @@ func (p *refresher) Data(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
 func (p *refresher) Unconfigured(node *refgraph.Node) {
 	for c := range p.orphans.of(node) {
 		c.Action, c.Causes = wire.NoOp, nil
+		p.plan.SetCondition(c, value.Bool(true), value.Bool(true))
 		p.plan.Add(c)
 	}
 }

@@ -40,10 +40,19 @@ func (wholeConfiguration) storedResult(reader *datasource.Reader) datasource.Sto
 type appliedPlan struct{ plan *change.Plan }
 
 func (a appliedPlan) changeOf(c *change.Change) *change.Change {
-	if done := a.plan.Current(c.Addr); done != nil && !done.NotApplied && done.Action != wire.Delete {
+	done := a.plan.Current(c.Addr)
+	switch {
+	case done == nil || done.NotApplied:
+		return nil
+	case done.Action != wire.Delete:
 		return done
+	case len(done.Alternatives) > 0: // The delete is only possible, and c is what stays otherwise.
+		return done.Alternatives[0]
+	case done.IsCertain():
+		return nil
+	default:
+		return &change.Change{Action: wire.NoOp}
 	}
-	return nil
 }
 
 func (a appliedPlan) removed() map[change.ObjectKey]bool {

@@ -35,7 +35,7 @@ func (p *replayer) Managed(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
 	if c.Prior == nil && !c.Creates() {
 		c.Action = wire.Create
 	}
-	rest := change.Identity(&c.Addr, p.plan.Prior.Applies+1)
+	rest := change.Identity(&c.Addr, p.plan.Prior.Applies+1, c.Presence.Keys...)
 	if c.Creates() {
 		c.Value = r.Value(c, c.Args, nil, rest)
 	} else {
@@ -61,7 +61,7 @@ func (p *replayer) Unconfigured(*refgraph.Node) {}
 
 // write records the object that the apply leaves for a configured instance. done is what the apply did to it.
 func (p *replayer) write(c *change.Change, done *change.Change, rest *value.Value) {
-	object := &change.Object{Addr: c.Addr, Rest: rest, Args: c.Args, Node: c.Node, CreateFirst: c.CreateFirst, Deps: c.Node.ApplyDeps}
+	object := &change.Object{Addr: c.Addr, Rest: rest, Presence: c.Presence, Args: c.Args, Node: c.Node, CreateFirst: c.CreateFirst, Deps: c.Node.ApplyDeps}
 	if c.Node.Provider != nil {
 		object.Provider = c.Node.Provider.ProviderAddr
 	}

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -16,6 +18,10 @@ import (
 type member struct {
 	key                       addr.Key
 	index, eachKey, eachValue *value.Value
+	// presence is that of the instance within its module instance, and existed and inRest are as in Key.
+	presence change.Presence
+	existed  *value.Value
+	inRest   bool
 }
 
 // expansion is the instances of one block in one module instance.
@@ -23,8 +29,8 @@ type expansion struct {
 	// argument is change.ByCount, ByForEach or ByEnabled. It is empty for a block that has none of them.
 	argument string
 	members  []member
-	// unknown is the argument's value when a single [*] member stands for all the instances. Otherwise it is nil.
-	unknown *value.Value
+	// unknown is set when the argument is not wholly known.
+	unknown *Repetition
 }
 
 // collect returns the value of the whole block from the values of its members.
@@ -32,8 +38,8 @@ func (e *expansion) collect(values []*value.Value) *value.Value {
 	switch {
 	case len(values) != len(e.members):
 		return value.Failure()
-	case e.unknown != nil && e.argument != change.ByEnabled:
-		return value.Choose("instances", cty.DynamicPseudoType, e.unknown, values[0]).NotNull().WithSample(values[0])
+	case slices.ContainsFunc(e.members, func(m member) bool { return m.key.Kind == addr.AnyKey || !m.presence.IsCertain() }):
+		return e.collectPartial(values)
 	case e.argument == change.ByCount:
 		return value.Tuple(values)
 	case e.argument == change.ByForEach:
@@ -75,9 +81,14 @@ func (x *expander) expand(node *refgraph.Node, s *Scope, r config.Repetition, of
 		}
 		return e
 	}
-	if e.members, e.unknown = read(s.Expr(expr), expr.Range()); e.unknown != nil {
-		x.expandUnknown(&e, change.Unexpanded{Address: of.String(), Node: node, Argument: e.argument, Range: expr.Range(), Value: e.unknown}, of)
+	block := change.Unexpanded{Address: of.String(), Node: node, Argument: e.argument, Range: expr.Range(), Value: s.Expr(expr)}
+	var unknown *value.Value
+	if e.members, unknown = read(block.Value, block.Range); unknown != nil {
+		block.Value = unknown
+		x.expandUnknown(&e, newRepetition(block, of, s.Frame.presence))
 	}
+	x.plan.Repetitions[of] = block
+	s.w.splitWildcards(of, &e)
 	return e
 }
 
@@ -122,7 +133,7 @@ func (x *expander) readCount(v *value.Value, rng hcl.Range) ([]member, *value.Va
 	return members, nil
 }
 
-// readForEach is readCount for a for_each. A collection with any unknown key counts as wholly unknown.
+// readForEach is readCount for a for_each.
 func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
 	switch {
 	case v.IsSensitive() && v.IsKnown():

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
@@ -14,6 +16,9 @@ type Frame struct {
 	parent *Frame
 	// member holds the count.index or each values with which the call's arguments are evaluated.
 	member member
+	// presence and existed are those of the member, together with those of the enclosing module instances.
+	presence change.Presence
+	existed  *value.Value
 	// calls holds the module calls that have been expanded here, by name.
 	calls map[string]*call
 }
@@ -35,7 +40,7 @@ func (w *Walker) addFrame(parent *Frame, address addr.ModuleInstance, module *re
 		f.Origin = previous.Origin
 	}
 	if parent != nil {
-		f.Parent = parent.ModuleInstance
+		f.Parent, f.presence, f.existed = parent.ModuleInstance, m.presence.Within(parent.presence), cmp.Or(m.existed, parent.existed)
 	}
 	w.plan.Modules[address], w.frames[module] = f.ModuleInstance, append(w.frames[module], f)
 	return f
@@ -72,7 +77,8 @@ func (f *Frame) outputs(only string) *value.Value {
 		return value.Failure()
 	}
 	if m.Opaque != nil {
-		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, value.String(string(f.Origin))).NotNull()
+		identity := append([]*value.Value{value.String(string(f.Origin))}, f.presence.Keys...)
+		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, identity...).NotNull()
 	}
 	get := func(node *refgraph.Node) *value.Value {
 		if v := f.Values[node.Slot]; v != nil {

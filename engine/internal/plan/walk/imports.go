@@ -1,6 +1,10 @@
 package walk
 
 import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
@@ -17,6 +21,22 @@ type imports struct {
 	// ids holds the id that each instance is imported with, and targets the same instances in order.
 	ids     map[addr.Instance]*value.Value
 	targets []importTarget
+	// keys indexes the instances that import blocks name. A block must have those keys, whatever its for_each is.
+	keys *KeyIndex
+}
+
+func newImports(plan *change.Draft, log *assume.Log) *imports {
+	// An address with no expression in it is known before any module call is expanded.
+	literal := func(yield func(addr.Instance) bool) {
+		for _, node := range plan.Graph.Nodes {
+			for _, imp := range node.Imports {
+				if target, literal := literalTarget(imp); literal {
+					yield(target)
+				}
+			}
+		}
+	}
+	return &imports{plan: plan, assume: log, keys: &KeyIndex{instances: literal}}
 }
 
 // importTarget is one instance that an import block names.
@@ -46,6 +66,7 @@ func (im *imports) evaluate(node *refgraph.Node, s *Scope) {
 				id = value.Failure()
 			}
 			im.ids[target.Instance()] = id
+			im.keys.add(target.Instance())
 			im.targets = append(im.targets, importTarget{target.Instance(), imp})
 		}
 	}
@@ -78,11 +99,32 @@ func (im *imports) members(s *Scope, imp *config.Import) []member {
 // CheckImports reports each import to an instance that the configuration does not make. Call it after Walk.
 func (w *Walker) CheckImports() {
 	for _, to := range w.imports.targets {
-		anyKey := to.instance
-		anyKey.Key = addr.Key{Kind: addr.AnyKey}
-		if c := w.plan.Current(to.instance); (c == nil || c.Args == nil) && w.plan.Current(anyKey) == nil && len(w.plan.Targets) == 0 {
+		unknown := false
+		for of := range change.Keys(to.instance) {
+			unknown = unknown || w.plan.UnknownKeys[of] != nil
+		}
+		if c := w.plan.Current(to.instance); (c == nil || c.Args == nil) && !unknown && len(w.plan.Targets) == 0 {
 			w.plan.Report(diag.Errorf("import-target", to.block.To.Range(), "Import to an instance that is not declared",
 				"The configuration makes no instance %s.", to.instance))
 		}
 	}
+}
+
+// isNew reports whether an import block names an instance, and none did in the previous configuration.
+func (im *imports) isNew(c *change.Change) bool {
+	if im.ids[c.Addr] == nil {
+		return false
+	}
+	before := im.plan.Prior.Previous.Graph.Resource(c.Node.Addr)
+	return before == nil || !slices.ContainsFunc(before.Imports, func(imp *config.Import) bool {
+		target, literal := literalTarget(imp)
+		return !literal || target == c.Addr
+	})
+}
+
+// literalTarget returns the instance that an import block names, if its address holds no expression.
+func literalTarget(imp *config.Import) (addr.Instance, bool) {
+	traversal, diags := hcl.AbsTraversalForExpr(imp.To)
+	target, err := addr.FromTraversal(traversal)
+	return target.Instance(), !diags.HasErrors() && err == nil
 }

@@ -1,152 +1,229 @@
 package walk
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
-	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
 
-// Keys is a Decider's choice of instances for a block whose count, for_each or enabled is not known.
-type Keys struct {
-	// Known are the keys that the block is taken to have.
-	Known []addr.Key
-	// Wildcard asks instead for one [*] instance, which stands for however many there are.
-	Wildcard bool
-	// From is the unknown value from which each.value, and the key of a [*] instance, are derived.
-	From *value.Value
+// Repetition is the value of a count, for_each or enabled that is not wholly known. It tells under which
+// condition the block has a key.
+type Repetition struct {
+	change.Unexpanded
+	Of change.Repeated
+	// Outer is the presence of the module instance that the block is in.
+	Outer change.Presence
+	// Imported says that an imported plan has the keys, so that a value known only after apply is no error.
+	Imported bool
+	// parts are those of a for_each, as a map or a set. They are nil if the value has an error or is no collection.
+	parts *value.Partial
 }
 
-// expandUnknown gives a block the instances that the Decider chooses.
-func (x *expander) expandUnknown(e *expansion, block change.Unexpanded, of change.Repeated) {
-	keys := x.decider.UnknownKeys(block, of)
-	x.plan.UnknownKeys[of] = block.Value
-	if keys.Wildcard {
-		e.members, e.unknown = []member{wildcardMember(block, keys.From)}, keys.From
-	} else {
-		e.members, e.unknown = keyedMembers(block, keys), nil
+func newRepetition(block change.Unexpanded, of change.Repeated, outer change.Presence) *Repetition {
+	r := &Repetition{Unexpanded: block, Of: of, Outer: outer}
+	v := block.Value
+	if block.Argument != change.ByForEach || r.failed() {
+		return r
 	}
-	if !x.reserve(int64(len(e.members)), block.Range) {
-		e.members = nil
+	if v.IsSensitive() { // Its keys must not appear in an address.
+		v = value.Derive("sensitive", cty.DynamicPseudoType, v).Nonsensitive()
 	}
+	if r.parts = value.PartsOf(v, value.MapKind); r.parts != nil && r.parts.Kind < value.SetKind {
+		// With no schema, a set that a resource holds looks like a list.
+		r.parts = value.PartsOf(value.Keyed(value.SetKind, cty.Set(cty.DynamicPseudoType), r.parts.Parts), value.SetKind)
+	}
+	return r
 }
 
-func wildcardMember(block change.Unexpanded, from *value.Value) member {
-	m := member{key: addr.Key{Kind: addr.AnyKey}}
-	switch block.Argument {
-	case change.ByCount:
-		m.index = value.Derive("count.index", cty.Number, from).NotNull()
-	case change.ByForEach:
-		m.eachKey, m.eachValue = value.Derive("each.key", cty.String, from).NotNull(), block.Value.Sample()
-		if m.eachValue == nil {
-			m.eachValue = value.Derive("each.value", cty.DynamicPseudoType, from)
+// failed reports whether the value has an error, or is known only after apply, which is one.
+func (r *Repetition) failed() bool {
+	return diff.Failed(r.Value) || r.Value.IsAfterApply() || r.Value.Kind() == value.SetKind && r.Value.HasAfterApply()
+}
+
+// Has returns the condition under which the block has a key, which is nil for enabled.
+func (r *Repetition) Has(key *value.Value) *value.Value {
+	var when *value.Value
+	switch {
+	case r.failed():
+		return value.Bool(true)
+	case r.Argument == change.ByEnabled:
+		when, _ = value.Convert(r.Value, cty.Bool)
+	case r.Argument == change.ByCount:
+		if n, err := value.Convert(r.Value, cty.Number); err == nil && !n.IsNull() {
+			when = value.Less(key, n)
 		}
-	default:
-		m.key = addr.Key{}
+	case r.parts != nil:
+		when = r.parts.Has(key)
 	}
-	return m
+	if when == nil || when.IsNull() {
+		return value.Bool(false)
+	}
+	return value.And(when).Unmarked()
 }
 
-func keyedMembers(block change.Unexpanded, keys Keys) []member {
-	members := make([]member, len(keys.Known))
-	for i, key := range keys.Known {
-		m := member{key: key}
-		switch block.Argument {
-		case change.ByCount:
-			m.index = value.Int(int64(key.Int))
-		case change.ByForEach:
-			m.eachKey = value.String(key.Str)
-			m.eachValue = value.Derive("each.value", cty.DynamicPseudoType, m.eachKey, keys.From)
+// namedKeys returns the keys that the value itself shows. The block may have some of them only for some values.
+func (r *Repetition) namedKeys(maxKeys int64) []addr.Key {
+	var keys []addr.Key
+	switch {
+	case r.failed():
+	case r.Argument == change.ByEnabled:
+		keys = []addr.Key{{}}
+	case r.Argument == change.ByCount:
+		least, _ := r.Value.Bounds()
+		for i := range min(least, maxKeys+1) {
+			keys = append(keys, addr.Index(int(i)))
 		}
-		members[i] = m
-	}
-	return members
-}
-
-// KeyGuesser implements Decider.UnknownKeys when there is no imported plan to consult.
-type KeyGuesser struct {
-	plan     *change.Draft
-	assume   *assume.Log
-	existing *KeyIndex
-}
-
-// NewKeyGuesser returns a KeyGuesser that goes by the walker's existing objects.
-func NewKeyGuesser(w *Walker) *KeyGuesser {
-	return &KeyGuesser{plan: w.plan, assume: w.Assume, existing: NewKeyIndex(w.plan.Prior, func(yield func(addr.Instance) bool) {
-		for _, object := range w.objects.All {
-			if !yield(object.Addr) {
-				return
+	case r.parts != nil:
+		for _, part := range r.parts.Parts {
+			if key, err := value.Convert(part.Key, cty.String); err == nil && part.HasKnownKey() && !key.IsNull() {
+				keys = append(keys, addr.Name(key.Str()))
 			}
 		}
-	})}
-}
-
-// UnknownKeys keeps the instances that exist, or uses one [*] instance if there are none.
-// That is an assumption when the value is not known offline, and an error when it is known only after apply.
-func (g *KeyGuesser) UnknownKeys(block change.Unexpanded, of change.Repeated) Keys {
-	from := block.Value
-	if from.HasAfterApply() {
-		g.plan.Unexpanded = append(g.plan.Unexpanded, block)
-		g.plan.Report(diag.Errorf("unknown-expansion", block.Range, "The "+block.Argument+" is known only after apply",
-			"The instances of %s depend on %s, so the plan cannot tell which there are. "+
-				"Use values that are known when planning, or apply what they come from first with -target.",
-			block.Address, change.DescribeSources(from)))
-		from = value.Failure()
 	}
-	known := g.existing.Keys(of, block.Argument)
-	if !diff.Failed(from) {
-		g.assume.Keys(block, of, len(known))
-	}
-	return Keys{Known: known, Wildcard: len(known) == 0, From: from}
-}
-
-// KeyIndex finds the keys that some instances have for a resource or a module call. It is built on first use.
-type KeyIndex struct {
-	prior     *change.Prior
-	instances iter.Seq[addr.Instance]
-	keys      map[change.Repeated][]addr.Key
-}
-
-// NewKeyIndex indexes the given instances, and the data sources that have a result in state.
-func NewKeyIndex(prior *change.Prior, instances iter.Seq[addr.Instance]) *KeyIndex {
-	return &KeyIndex{prior: prior, instances: instances}
-}
-
-// Keys returns a block's sorted keys, of the kind that an argument such as change.ByCount gives.
-func (index *KeyIndex) Keys(of change.Repeated, argument string) []addr.Key {
-	if index.keys == nil {
-		index.keys = map[change.Repeated][]addr.Key{}
-		for instance := range index.prior.Results {
-			index.addInstance(instance)
-		}
-		for instance := range index.instances {
-			index.addInstance(instance)
-		}
-	}
-	kind := map[string]addr.KeyKind{change.ByCount: addr.IntKey, change.ByForEach: addr.StringKey, change.ByEnabled: addr.NoKey}[argument]
-	keys := slices.DeleteFunc(slices.Clone(index.keys[of]), func(key addr.Key) bool { return key.Kind != kind })
 	slices.SortFunc(keys, addr.Key.Compare)
-	return slices.Compact(keys)
+	return keys
 }
 
-func (index *KeyIndex) addInstance(instance addr.Instance) {
-	var module addr.ModuleInstance
-	for _, call := range instance.Module.Calls() {
-		index.addKey(change.Repeated{Module: module, Call: call.Name}, call.Key)
-		module = module.Child(call.Name, call.Key)
+// variable returns what stands for the key of the block's [*] instance, which is none of the other keys.
+// It is the same for both configurations, and whatever the block is called.
+func (r *Repetition) variable(others []addr.Key) *value.Value {
+	ty := cty.String
+	if r.Argument == change.ByCount {
+		ty = cty.Number
 	}
-	index.addKey(change.Repeated{Module: module, Block: instance.Block}, instance.Key)
+	key := value.Variable(ty, value.String(r.Argument), value.Int(int64(len(r.Outer.Keys))))
+	return key.DependingOn(r.Value).Excluding(keySet(others))
 }
 
-func (index *KeyIndex) addKey(of change.Repeated, key addr.Key) {
-	if keys := index.keys[of]; len(keys) == 0 || keys[len(keys)-1] != key {
-		index.keys[of] = append(keys, key)
+func keySet(keys []addr.Key) *value.Value {
+	var elems []*value.Value
+	for _, key := range keys {
+		if v := change.KeyValue(key); v != nil {
+			elems = append(elems, v)
+		}
 	}
+	return value.Set(cty.DynamicPseudoType, elems)
+}
+
+// isOther returns the condition that a variable is none of the keys.
+func isOther(variable *value.Value, keys []addr.Key) *value.Value {
+	if variable.Type() != cty.Number {
+		return value.Not(value.OneOf(variable.Excluding(nil), keySet(keys)))
+	}
+	// Indexes mostly run from 0 with no gap, and a range is easier to reason about than a list.
+	run := 0
+	for run < len(keys) && keys[run].Int == run {
+		run++
+	}
+	plain := variable.Excluding(nil)
+	return value.And(value.Not(value.Less(plain, value.Int(int64(run)))), value.Not(value.OneOf(plain, keySet(keys[run:]))))
+}
+
+// Key is a Decider's choice of one instance of a block whose count, for_each or enabled is not known.
+type Key struct {
+	addr.Key
+	// When is the condition under which the block has the instance. It is nil for always.
+	When *value.Value
+	// Existed, if it is set, is the condition under which the instance is not new, although it has no object.
+	Existed *value.Value
+	// InRest says that the instance is only there to be imported. In the block's value, the [*] instance stands for it.
+	InRest bool
+}
+
+// expandUnknown gives a block the instances that the Decider chooses. They are in order, with any [*] last.
+func (x *expander) expandUnknown(e *expansion, r *Repetition) {
+	keys := x.decider.UnknownKeys(r)
+	x.plan.UnknownKeys[r.Of] = r.Value
+	if e.unknown = r; !x.reserve(int64(len(keys)), r.Range) {
+		e.unknown = nil
+		return
+	}
+	for _, key := range keys {
+		m := member{key: key.Key, presence: change.Presence{When: key.When}, existed: key.Existed, inRest: key.InRest}
+		name := change.KeyValue(key.Key)
+		if key.Kind == addr.AnyKey {
+			name = r.variable(e.keys())
+			m.presence.Keys = []*value.Value{name}
+		}
+		if r.failed() && key.Kind == addr.AnyKey {
+			name = value.Derive(r.Argument, name.Type(), value.Failure()).NotNull()
+		}
+		if r.Argument == change.ByCount {
+			m.index = name
+		} else if r.Argument == change.ByForEach {
+			m.eachKey, m.eachValue = name, x.eachValue(r, name)
+		}
+		e.members = append(e.members, m)
+	}
+}
+
+func (x *expander) eachValue(r *Repetition, key *value.Value) *value.Value {
+	if r.parts == nil || x.plan.Budget.SpendOutside(r.parts.FindFuel(key)) != nil {
+		return value.Derive("each.value", cty.DynamicPseudoType, key, orFailure(r))
+	}
+	when, elem := r.parts.Find(key)
+	if when.IsFalse() { // Only an imported plan can insist on such a key.
+		return value.Derive("each.value", cty.DynamicPseudoType, key, r.Value)
+	}
+	return elem.SensitiveLike(r.Value)
+}
+
+func orFailure(r *Repetition) *value.Value {
+	if r.failed() && !r.Imported {
+		return value.Failure()
+	}
+	return r.Value
+}
+
+// keys returns the keys of the members, without those that [*] stands for.
+func (e *expansion) keys() []addr.Key {
+	keys := make([]addr.Key, 0, len(e.members))
+	for _, m := range e.members {
+		if m.key.Kind != addr.AnyKey && !m.inRest {
+			keys = append(keys, m.key)
+		}
+	}
+	return keys
+}
+
+// collectPartial returns the value of a block of which some instances may not be there, or have unknown keys.
+func (e *expansion) collectPartial(values []*value.Value) *value.Value {
+	r := e.unknown
+	if r.Argument == change.ByEnabled {
+		return value.If(e.members[0].presence.Condition(), values[0], value.Null(cty.DynamicPseudoType))
+	}
+	parts := make([]value.Part, len(values))
+	for i, m := range e.members {
+		parts[i] = value.Part{When: m.presence.Condition(), Key: change.KeyValue(m.key), Elem: values[i]}
+		if m.inRest {
+			parts[i].When = value.Bool(false)
+		}
+		if m.key.Kind != addr.AnyKey {
+			continue
+		}
+		// The instances of other blocks have the same variable for their own keys, so the value binds another.
+		own := m.presence.Keys[0]
+		bound := value.Variable(own.Type(), value.String("instances"), value.String(r.Node.Name)).DependingOn(own)
+		if r.failed() {
+			bound = bound.DependingOn(value.Failure())
+		}
+		from, to := []*value.Value{own}, []*value.Value{bound}
+		when := value.And(value.Substitute(r.Has(own), from, to), isOther(bound, e.keys()))
+		parts[i] = value.Part{Over: to, When: when, Key: bound, Elem: value.Substitute(values[i], from, to)}
+	}
+	if r.Argument == change.ByForEach {
+		return value.Keyed(value.ObjectKind, cty.DynamicPseudoType, parts)
+	}
+	length, err := value.Convert(r.Value, cty.Number)
+	if err != nil || r.failed() {
+		length = value.Failure()
+	}
+	// The order of the parts is that of the instances only if the indexes have no gap.
+	ordered := !slices.ContainsFunc(e.keys(), func(key addr.Key) bool { return key.Int >= len(e.keys()) })
+	return value.Partial{Kind: value.TupleKind, Parts: parts, Length: value.AsLength(length), Ordered: ordered}.Value(cty.DynamicPseudoType)
 }

@@ -22,7 +22,9 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 	expansions := make(map[*Frame]expansion, len(w.frames[node.Module]))
 	for _, f := range w.frames[node.Module] {
 		if !w.plan.Halted() {
+			restore := w.plan.OnlyIf(f.presence)
 			expansions[f] = w.expander.expand(node, w.scope(f), node.Resource.Repetition, change.Repeated{Module: f.Addr, Block: node.Addr.Block})
+			restore()
 		}
 	}
 	return func(_ *refgraph.Node, f *Frame) {
@@ -34,7 +36,7 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 				break
 			}
 			s.member, s.self = m, nil
-			c := &change.Change{Addr: addr.Instance{Module: f.Addr, Block: node.Addr.Block, Key: m.key}, Node: node}
+			c := &change.Change{Addr: addr.Instance{Module: f.Addr, Block: node.Addr.Block, Key: m.key}, Node: node, Presence: m.presence.Within(f.presence)}
 			if w.Targets.HasInstance(node, c.Addr) {
 				w.instance(r, s, c)
 			} else {
@@ -48,6 +50,8 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 
 // instance evaluates the arguments and conditions of one resource instance, and has it decided.
 func (w *Walker) instance(r *attrs.Resource, s *Scope, c *change.Change) {
+	defer w.plan.OnlyIf(c.Presence)()
+	certain := c.Presence.IsCertain()
 	s.check(r.Resource.Preconditions, w.conditionSeverity(), "A precondition fails")
 	c.Args = s.body(r.Resource.Body)
 	if r.Addr.Mode == addr.Managed {
@@ -60,7 +64,7 @@ func (w *Walker) instance(r *attrs.Resource, s *Scope, c *change.Change) {
 		w.decider.Data(r, s, c)
 		w.hasEphemerals = w.hasEphemerals || r.Addr.Mode == addr.Ephemeral
 	}
-	w.evaluated[r.ID], s.self = true, c.Value
+	w.evaluated[r.ID], s.self = w.evaluated[r.ID] || certain, c.Value
 	s.check(r.Resource.Postconditions, w.conditionSeverity(), "A postcondition fails")
 }
 
@@ -74,13 +78,9 @@ func (w *Walker) Untouched(r *attrs.Resource, c *change.Change) *value.Value {
 
 // priorObject returns the object that a configured instance has, or gets from an import block. It returns nil for a new instance.
 func (w *Walker) priorObject(r *attrs.Resource, c *change.Change) *change.Object {
-	if object := w.objects.Current(c.Addr); object != nil {
-		return object
-	}
-	unkeyed := c.Addr
-	unkeyed.Key = addr.Key{Kind: addr.AnyKey}
-	if object := w.objects.Current(unkeyed); object != nil {
-		w.Assume.Exists(c)
+	if object := w.objects.Current(c.Addr); object != nil && w.plan.Prover.CanHold(object.Presence.Condition()) {
+		// Nothing says that the previous instances had this key, but an import block that is new says that they did not.
+		c.Importing = object.FromWildcard && w.imports.isNew(c)
 		return object
 	}
 	id, imported := w.imports.ids[c.Addr]

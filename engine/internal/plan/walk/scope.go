@@ -13,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 )
 
 // Scope evaluates expressions for one instance of a block.
@@ -126,4 +127,26 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		return value.Failure(), diag.Errorf("undeclared-reference", ref.Range, "Unknown attribute",
 			"There is no attribute %q here.%s", ref.Name, diag.Suggest(ref.Name, known))
 	}
+}
+
+// Existed returns the condition under which the instance is not new although it has no object. See Key.Existed.
+func (s *Scope) Existed() *value.Value {
+	return cmp.Or(s.member.existed, s.Frame.existed, value.Bool(false))
+}
+
+// UnknownKey evaluates an address such as a.b[each.key].id whose one key is not known offline.
+// It returns the address without that key, and the key. The key is nil for any other address.
+func (s *Scope) UnknownKey(expr config.Expr) (hcl.Traversal, *value.Value) {
+	switch expr := expr.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		head, key := s.UnknownKey(expr.Source)
+		return slices.Concat(head, expr.Traversal), key
+	case *hclsyntax.IndexExpr:
+		if head, ok := expr.Collection.(*hclsyntax.ScopeTraversalExpr); ok {
+			if key := s.Expr(expr.Key); key.IsOffline() && !diff.Failed(key) {
+				return head.Traversal, key
+			}
+		}
+	}
+	return nil, nil
 }

@@ -29,7 +29,7 @@ func (s blankScope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 	return value.Failure(), nil
 }
 
-// ValidateUnevaluated reports the mistakes in what Walk did not evaluate: provisioners, and blocks with no instances.
+// ValidateUnevaluated reports the mistakes in what Walk did not evaluate: provisioners, and blocks that may have no instances.
 // Terraform and OpenTofu validate every block before they plan.
 func (w *Walker) ValidateUnevaluated() {
 	// The host is not asked for files here, because a connection block often reads a private key.
@@ -40,7 +40,7 @@ func (w *Walker) ValidateUnevaluated() {
 		}
 		var bodies []config.Body
 		var blank blankScope
-		switch unused := len(w.frames[node.Module]) == 0; {
+		switch unused := !slices.ContainsFunc(w.frames[node.Module], func(f *Frame) bool { return f.presence.IsCertain() }); {
 		case node.Kind == refgraph.Resource:
 			blank.Repetition, bodies = node.Resource.Repetition, []config.Body{node.Resource.Provisioners}
 			if !w.evaluated[node.ID] {

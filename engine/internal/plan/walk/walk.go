@@ -7,6 +7,7 @@ package walk
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
@@ -24,7 +25,7 @@ type Decider interface {
 	// Data decides an instance of a data source or an ephemeral resource, and must set c.Value. The walker has set c.Args.
 	Data(r *attrs.Resource, s *Scope, c *change.Change)
 	// UnknownKeys chooses the instances of a block whose count, for_each or enabled is not known.
-	UnknownKeys(block change.Unexpanded, of change.Repeated) Keys
+	UnknownKeys(r *Repetition) []Key
 	// Unconfigured decides the objects of a resource that no configured instance has: orphans and deposed objects.
 	// It is called after the resource's configured instances are decided.
 	Unconfigured(node *refgraph.Node)
@@ -51,13 +52,15 @@ type Walker struct {
 	decider Decider
 	eval    *eval.Evaluator
 
+	// existing indexes the keys of objects.
+	existing *KeyIndex
 	expander *expander
 	imports  *imports
 	// frames holds the instances of each module, in order.
 	frames map[*refgraph.Module][]*Frame
 	// flaggedBy holds, by node ID, the resource whose create_before_destroy reaches the node.
 	flaggedBy []*refgraph.Node
-	// evaluated marks, by node ID, the resources of which at least one instance was evaluated.
+	// evaluated marks, by node ID, the resources of which an instance was evaluated that is certainly there.
 	evaluated []bool
 	// hasEphemerals says that some ephemeral value exists. Until one does, arguments need no check for them.
 	hasEphemerals bool
@@ -74,8 +77,13 @@ func New(plan *change.Draft, objects *change.Inventory, stored []refgraph.Stored
 		Targets: targets, Assume: log, Supplied: attrs.NewSupplied(plan.Data),
 		plan: plan, objects: objects, options: options,
 		eval:    eval.New(eval.Options{Engine: plan.Dialect.Engine, Budget: plan.Budget, Files: plan.Files, Applied: options.Applied}),
-		imports: &imports{plan: plan, assume: log},
-		frames:  map[*refgraph.Module][]*Frame{}, flaggedBy: spreadCreateFirst(g, targets), evaluated: make([]bool, len(g.Nodes)),
+		imports: newImports(plan, log),
+		existing: NewKeyIndex(plan.Prior, func(yield func(addr.Instance) bool) {
+			for _, object := range objects.All {
+				yield(object.Addr)
+			}
+		}),
+		frames: map[*refgraph.Module][]*Frame{}, flaggedBy: spreadCreateFirst(g, targets), evaluated: make([]bool, len(g.Nodes)),
 	}
 }
 
@@ -99,7 +107,9 @@ func (w *Walker) visit(node *refgraph.Node) {
 	each := func(evaluate func(*refgraph.Node, *Frame)) {
 		for _, f := range frames {
 			if w.spend(node.Range, 0) {
+				restore := w.plan.OnlyIf(f.presence)
 				evaluate(node, f)
+				restore()
 			}
 		}
 	}

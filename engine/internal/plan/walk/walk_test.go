@@ -15,7 +15,7 @@ import (
 // recorder is a Decider that lists the calls that it gets.
 type recorder struct {
 	calls []string
-	keys  walk.Keys
+	keys  []walk.Key
 }
 
 func (d *recorder) Managed(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
@@ -34,8 +34,8 @@ func (d *recorder) Data(_ *attrs.Resource, _ *walk.Scope, c *change.Change) {
 	c.Value = value.Object(map[string]*value.Value{"name": value.String("found")})
 }
 
-func (d *recorder) UnknownKeys(block change.Unexpanded, _ change.Repeated) walk.Keys {
-	d.calls, d.keys.From = append(d.calls, "keys "+block.Address), block.Value
+func (d *recorder) UnknownKeys(r *walk.Repetition) []walk.Key {
+	d.calls = append(d.calls, "keys "+r.Address)
 	return d.keys
 }
 
@@ -96,11 +96,11 @@ resource "terraform_data" "a" {
   for_each = var.names
   input    = each.key
 }`
-	known := &recorder{keys: walk.Keys{Known: []addr.Key{addr.Name("k")}}}
+	known := &recorder{keys: []walk.Key{{Key: addr.Name("k")}}}
 	known.walk(testplan.Input(t, text), walk.Options{})
 	testplan.Expect(t, known.calls, "keys terraform_data.a", `managed terraform_data.a["k"] = k`)
 
-	wildcard := &recorder{keys: walk.Keys{Wildcard: true}}
+	wildcard := &recorder{keys: []walk.Key{{Key: addr.Key{Kind: addr.AnyKey}}}}
 	wildcard.walk(testplan.Input(t, text), walk.Options{})
 	testplan.Expect(t, wildcard.calls, "keys terraform_data.a", "managed terraform_data.a[*]")
 }

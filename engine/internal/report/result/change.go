@@ -9,28 +9,21 @@ import (
 )
 
 func changes(a *analysis.Analysis, edits *blame.Edits) []wire.Change {
-	out := make([]wire.Change, len(a.Plan.Changes))
+	out := make([]wire.Change, 0, len(a.Plan.Changes))
 	var node *refgraph.Node
 	var place *wire.Range
-	for i, c := range a.Plan.Changes {
+	for _, c := range a.Plan.Changes {
 		if c.Node != node {
 			node, place = c.Node, a.Inputs.Place(c.Node.Range)
 		}
 		if place == nil && c.Prior != nil && c.Prior.Node != nil {
 			place = a.Inputs.PlaceBefore(c.Prior.Node.Range)
 		}
-		out[i] = wire.Change{
-			Address: c.Addr.String(), Action: c.Action, Deposed: c.Deposed, Range: place,
-			Importing: c.Importing, MayReplace: c.MayReplace(), NotApplied: c.NotApplied,
-		}
-		if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
-			out[i].PreviousAddress = c.Prior.Previous.String()
-		}
-		if c.Destroys() || c.MayReplace() {
-			out[i].EditedAt = edits.Change(c)
-		}
-		for _, cause := range c.Causes {
-			out[i].Causes = append(out[i].Causes, wireCause(a.Inputs, cause))
+		out = append(out, wireChange(a.Inputs, edits, c, place))
+		for _, other := range c.Alternatives {
+			alternative := wireChange(a.Inputs, edits, other, place)
+			alternative.NotApplied = c.NotApplied
+			out = append(out, alternative)
 		}
 	}
 	return out
@@ -50,6 +43,23 @@ func unseen(a *analysis.Analysis, edits *blame.Edits) []wire.Unseen {
 			}
 			out[i].Causes = append(out[i].Causes, converted)
 		}
+	}
+	return out
+}
+
+func wireChange(in *analysis.Inputs, edits *blame.Edits, c *change.Change, place *wire.Range) wire.Change {
+	out := wire.Change{
+		Address: c.Addr.String(), Action: c.Action, Deposed: c.Deposed, Range: place,
+		Importing: c.Importing, Possible: c.Possible, MayReplace: c.MayReplace(), NotApplied: c.NotApplied,
+	}
+	if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
+		out.PreviousAddress = c.Prior.Previous.String()
+	}
+	if c.Destroys() || c.MayReplace() {
+		out.EditedAt = edits.Change(c)
+	}
+	for _, cause := range c.Causes {
+		out.Causes = append(out.Causes, wireCause(in, cause))
 	}
 	return out
 }

@@ -1,0 +1,279 @@
+package walk
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// KeyGuesser implements Decider.UnknownKeys when there is no imported plan to consult.
+type KeyGuesser struct {
+	w    *Walker
+	plan *change.Draft
+}
+
+// NewKeyGuesser returns a KeyGuesser that goes by the walker's existing objects.
+func NewKeyGuesser(w *Walker) *KeyGuesser { return &KeyGuesser{w: w, plan: w.plan} }
+
+// UnknownKeys returns the keys that the value shows, those that exist, and [*] for any others.
+// That is an assumption when the value is not known offline, and an error when it is known only after apply.
+func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
+	g.checkKnownInTime(r)
+	existing := g.w.existing.Keys(r.Of, r.Argument)
+	if r.failed() {
+		return r.failedKeys(existing, len(g.w.objects.Wildcards(r.Of)) > 0)
+	}
+	b := &blockKeys{
+		Repetition: r, w: g.w, previous: g.previous(r), existing: existing,
+		wildcards: g.w.objects.Wildcards(r.Of), named: r.namedKeys(g.plan.Budget.Instances.Max),
+	}
+	if !g.w.options.SkipImports {
+		b.imported = g.w.imports.keys.Keys(r.Of, r.Argument)
+	}
+	b.fromState = g.plan.Prior.FromState && len(b.wildcards) == 0
+	keys := b.choose()
+	g.w.Assume.Keys(r.Unexpanded, b.fromState && len(existing) > 0, len(keys) > 0 && keys[len(keys)-1].Kind == addr.AnyKey)
+	return keys
+}
+
+// blockKeys chooses the instances of one block.
+type blockKeys struct {
+	*Repetition
+	w *Walker
+	// previous is the block in the previous configuration, or nil.
+	previous *Repetition
+	// These are the sorted keys that the value shows, that objects have, and that import blocks name.
+	named, existing, imported []addr.Key
+	// wildcards are the objects of a previous [*] instance.
+	wildcards []change.Wildcard
+	// fromState says that state tells which instances there were. A previous configuration tells only under which condition.
+	fromState bool
+}
+
+func (b *blockKeys) choose() []Key {
+	all := slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(b.named, b.existing, b.imported)), addr.Key.Compare))
+	_, hasRest := b.rest(all, all)
+	var keys []Key
+	var chosen, decided []addr.Key
+	for _, key := range all {
+		k := Key{Key: key, When: b.w.plan.Prover.Decide(b.Outer.Condition(), b.Has(change.KeyValue(key)))}
+		if k.When.IsFalse() {
+			continue
+		}
+		if decided = append(decided, key); b.refine(&k, hasRest) {
+			keys, chosen = append(keys, k), append(chosen, key)
+		}
+	}
+	if rest, has := b.rest(chosen, decided); has {
+		keys = append(keys, rest)
+	}
+	return keys
+}
+
+// refine adds what the objects tell about a key that the block may have. It reports whether the key gets an instance of its own.
+func (b *blockKeys) refine(k *Key, hasRest bool) bool {
+	name, prover := change.KeyValue(k.Key), b.w.plan.Prover
+	exists, named := contains(b.existing, k.Key), contains(b.named, k.Key)
+	// With unknown keys on both sides, a key that joins or leaves the known ones may be among those too.
+	// The [*] instance then stands for it, so the key itself is only created or deleted.
+	besideRest := hasRest && len(b.wildcards) > 0 && b.Argument == change.ByForEach
+	switch {
+	case contains(b.imported, k.Key) && hasRest && len(b.wildcards) > 0 && !named && !exists:
+		k.InRest = true
+	case contains(b.imported, k.Key): // Without the instance, the import is an error.
+		k.When = nil
+	case b.fromState && exists && (b.previous == nil || prover.Implies(b.previous.Has(name), k.When)):
+		k.When = nil
+	case b.fromState && !exists && b.previous != nil && len(b.existing) > 0:
+		return k.When.IsTrue() || !prover.Implies(k.When, b.previous.Has(name)) // If it was not made before, it is not made now.
+	case besideRest && exists && !named && !k.When.IsTrue():
+		b.w.objects.MayStay(b.Of, k.Key, k.When)
+		return false
+	case besideRest && !exists:
+		k.Existed = existedAt(b.wildcards, k.Key)
+	}
+	return true
+}
+
+// rest returns the [*] instance, for the keys that are not decided on their own, and whether there can be one.
+// chosen are those of the decided keys that have an instance.
+func (b *blockKeys) rest(chosen, decided []addr.Key) (Key, bool) {
+	if b.Argument == change.ByEnabled {
+		return Key{}, false
+	}
+	variable := b.variable(chosen)
+	rest := Key{Key: addr.Key{Kind: addr.AnyKey}, When: value.And(b.Has(variable), isOther(variable, decided))}
+	isNew := value.Bool(true)
+	switch {
+	case b.fromState && b.previous != nil:
+		if rest.Existed = b.previous.Has(variable); len(b.existing) > 0 {
+			isNew = value.Not(rest.Existed)
+		}
+	case b.fromState && len(b.existing) > 0:
+		return rest, false
+	case len(b.wildcards) == 0 && b.parts != nil:
+		rest.Existed = b.computesExistingKey()
+	}
+	return rest, b.w.plan.Prover.CanHold(b.Outer.Condition(), rest.When, isNew)
+}
+
+// computesExistingKey returns the condition that one computed key, such as an id, is that of an object. It is nil if none can be.
+func (b *blockKeys) computesExistingKey() *value.Value {
+	unnamed := keySet(slices.DeleteFunc(slices.Clone(b.existing), func(key addr.Key) bool { return contains(b.named, key) }))
+	for _, part := range b.parts.Parts {
+		if len(part.Over) == 0 && !part.HasKnownKey() && unnamed.Len() > 0 {
+			return value.OneOf(part.Key, unnamed).Unmarked()
+		}
+	}
+	return nil
+}
+
+func contains(sorted []addr.Key, key addr.Key) bool {
+	_, found := slices.BinarySearchFunc(sorted, key, addr.Key.Compare)
+	return found
+}
+
+// previous returns the block's count, for_each or enabled in the previous configuration, or nil if it had none or another.
+func (g *KeyGuesser) previous(r *Repetition) *Repetition {
+	if g.plan.Prior.Previous == nil {
+		return nil
+	}
+	block, had := g.plan.Prior.Previous.Repetitions[r.Of]
+	if !had || block.Argument != r.Argument {
+		return nil
+	}
+	return newRepetition(block, r.Of, r.Outer)
+}
+
+// existedAt returns the condition under which one of the objects with a [*] key stands for an instance with that key.
+func existedAt(wildcards []change.Wildcard, key addr.Key) *value.Value {
+	conditions := make([]*value.Value, len(wildcards))
+	for i, w := range wildcards {
+		conditions[i] = w.Has(key)
+	}
+	return value.Or(conditions...)
+}
+
+// failedKeys carries on after an error, with the instances that exist. If there are none, one [*] stands for all.
+func (r *Repetition) failedKeys(existing []addr.Key, hadWildcard bool) []Key {
+	switch keys := CertainKeys(existing); {
+	case len(existing) > 0 && !hadWildcard:
+		return keys
+	case r.Argument == change.ByEnabled:
+		return []Key{{}}
+	default:
+		return append(keys, Key{Key: addr.Key{Kind: addr.AnyKey}})
+	}
+}
+
+// CertainKeys chooses instances that the block has whatever its value is.
+func CertainKeys(keys []addr.Key) []Key {
+	chosen := make([]Key, len(keys))
+	for i, key := range keys {
+		chosen[i].Key = key
+	}
+	return chosen
+}
+
+// checkKnownInTime reports a count or for_each that is known only after apply. If it is so only for some values, that is a warning.
+func (g *KeyGuesser) checkKnownInTime(r *Repetition) {
+	deciding := r.Value
+	if r.parts != nil { // Only the keys must be known.
+		keys := *r.parts.Map(func(part value.Part) *value.Value { return part.Key })
+		deciding = keys.Value(cty.DynamicPseudoType)
+		if i := slices.IndexFunc(keys.Parts, func(part value.Part) bool { return part.IsCertain() && part.Key.HasAfterApply() }); i >= 0 {
+			r.Value, r.parts = keys.Parts[i].Key, nil
+			deciding = r.Value
+		}
+	}
+	const summary = "The %s is known only after apply"
+	const advice = "Use values that are known when planning, or apply what they come from first with -target."
+	if deciding.HasAfterApply() {
+		if r.Outer.IsCertain() {
+			g.plan.Unexpanded = append(g.plan.Unexpanded, r.Unexpanded)
+		}
+		g.plan.Report(diag.Errorf("unknown-expansion", r.Range, fmt.Sprintf(summary, r.Argument),
+			"The instances of %s depend on %s, so the plan cannot tell which there are. "+advice, r.Address, change.DescribeSources(deciding)))
+	} else if when := g.plan.Prover.AfterApply(deciding, r.Outer.Condition()); !when.IsFalse() && !g.w.options.Applied {
+		g.plan.Report(diag.Warningf("unknown-expansion", r.Range, "The "+r.Argument+" may be known only after apply",
+			"The instances of %s may depend on a change that is not applied yet, and the plan then fails. "+
+				"Whether they do depends on %s, not known offline. "+advice, r.Address, change.DescribeSources(deciding)))
+	}
+}
+
+// KeyIndex finds the keys that some instances have for a resource or a module call. It is built on first use.
+type KeyIndex struct {
+	instances iter.Seq[addr.Instance]
+	keys      map[change.Repeated][]addr.Key
+}
+
+// NewKeyIndex indexes the given instances, and the data sources that have a result in state.
+func NewKeyIndex(prior *change.Prior, instances iter.Seq[addr.Instance]) *KeyIndex {
+	return &KeyIndex{instances: func(yield func(addr.Instance) bool) {
+		for instance := range prior.Results {
+			yield(instance)
+		}
+		instances(yield)
+	}}
+}
+
+// Keys returns a block's sorted keys, of the kind that an argument such as change.ByCount gives.
+func (index *KeyIndex) Keys(of change.Repeated, argument string) []addr.Key {
+	index.build()
+	kind := map[string]addr.KeyKind{change.ByCount: addr.IntKey, change.ByForEach: addr.StringKey, change.ByEnabled: addr.NoKey}[argument]
+	keys := slices.DeleteFunc(slices.Clone(index.keys[of]), func(key addr.Key) bool { return key.Kind != kind })
+	slices.SortFunc(keys, addr.Key.Compare)
+	return slices.Compact(keys)
+}
+
+func (index *KeyIndex) build() {
+	if index.keys == nil {
+		index.keys = map[change.Repeated][]addr.Key{}
+		for instance := range index.instances {
+			index.add(instance)
+		}
+	}
+}
+
+func (index *KeyIndex) add(instance addr.Instance) {
+	index.build()
+	for of, key := range change.Keys(instance) {
+		if keys := index.keys[of]; len(keys) == 0 || keys[len(keys)-1] != key {
+			index.keys[of] = append(keys, key)
+		}
+	}
+}
+
+// splitWildcards prepares the objects that stand for a block's previous instances, for the instances that it has now.
+// Each of those with a known key gets an object of its own, and the [*] object is left with the other keys.
+func (w *Walker) splitWildcards(of change.Repeated, e *expansion) {
+	for _, wildcard := range w.objects.Wildcards(of) {
+		var taken []addr.Key
+		for _, m := range e.members {
+			switch name := change.KeyValue(m.key); {
+			case m.key.Kind == addr.AnyKey && wildcard.Fits(m.presence.Keys[0]):
+				*wildcard.Object = *wildcard.With(m.presence.Keys[0])
+			case wildcard.Fits(name):
+				taken = append(taken, m.key)
+				if m.existed != nil || w.plan.Budget.SpendOutside(wildcard.Fuel()) != nil {
+					continue
+				}
+				if object := wildcard.At(m.key); w.objects.Current(object.Addr) == nil && w.plan.Prover.CanHold(object.Presence.Condition()) {
+					object.FromWildcard = true
+					w.objects.Add(object)
+					w.existing.add(object.Addr)
+				}
+			}
+		}
+		if variable := wildcard.Variable(); variable != nil {
+			presence := &wildcard.Object.Presence
+			presence.When = value.And(presence.Condition(), isOther(variable, taken))
+		}
+	}
+}
