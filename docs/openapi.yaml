@@ -230,6 +230,7 @@ components:
         modules: { type: object, additionalProperties: { type: string }, description: "Folders by module source, relative to the root module." }
         data: { $ref: "#/components/schemas/Document" }
         facts: { type: array, items: { $ref: "#/components/schemas/Document" } }
+        no_packs: { type: boolean, description: Plans without the provider packs. }
         names_from_root: { type: boolean, description: Names files in the result relative to the root module. }
         limits: { type: object, additionalProperties: { type: integer }, description: Lowers limits by name. }
     VarFlag:

@@ -2,7 +2,8 @@
 //
 // Files come in as data. The engine uses no disk, network, clock or environment, and the same
 // request always gives the same result. [Plan] is enough for most programs. A [Session] also
-// renders and explains results, and keeps parsed files between calls.
+// renders and explains results, and keeps parsed files between calls. Both use the provider packs of
+// package packs with no set-up.
 package engine
 
 import (
@@ -10,6 +11,7 @@ import (
 	"fmt"
 
 	"github.com/plangraph/plangraph/engine/internal/pipeline"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -29,7 +31,7 @@ func Plan(req wire.Request) (result *wire.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Run(checked, new(pipeline.Cache)), nil
+	return pipeline.Run(checked, &pipeline.Cache{Packs: new(provider.Packs)}), nil
 }
 
 // requestError names what is wrong with a call, and where.

@@ -35,6 +35,8 @@ var formats = []format{
 		wire.CallViewGraph: rendered((*query).viewGraph, asJSON),
 		wire.CallPlayback:  rendered((*query).playback, asJSON),
 		wire.CallSymbols:   symbolsJSON,
+		wire.CallSchema:    schemaJSON,
+		wire.CallPacks:     supplyPacks,
 		wire.CallVersion:   versionJSON,
 	}},
 	{wire.Text, "text/plain; charset=utf-8", renderers{
@@ -111,6 +113,10 @@ func asJSON[T any](value T) []byte { return encodeJSON(value) }
 func resultJSON(q *query) (body, error) { return encodeResult(q.index.Result), nil }
 
 func symbolsJSON(q *query) (body, error) { return whole(encodeJSON(editor.Symbols(q.request))), nil }
+
+func schemaJSON(q *query) (body, error) {
+	return whole(encodeJSON(editor.Schema(q.request, q.Schema, &q.session.packs))), nil
+}
 
 func versionJSON(*query) (body, error) {
 	return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/plangraph/plangraph/engine/internal/pipeline"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/report/explain"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -19,6 +20,7 @@ import (
 // contents and options of a kept request, so do not change those in place; adding files is safe.
 type Session struct {
 	cache pipeline.Cache
+	packs provider.Packs
 	// request is the kept request, with no order. results holds its plan in each order asked for so far.
 	request *wire.Request
 	results map[wire.Order]*explain.Index
@@ -52,11 +54,15 @@ func (s *Session) Do(call wire.Call) wire.Reply {
 func (s *Session) reply(call wire.Call) (wire.Reply, body) {
 	reply := wire.Reply{Protocol: wire.Protocol, Status: wire.StatusOK}
 	content, err := s.answer(call, &reply)
+	if wanted := s.packs.TakeWanted(); len(wanted) > 0 {
+		clear(s.results) // They may have been planned without those packs.
+		return wire.Reply{Protocol: wire.Protocol, Status: wire.StatusOK, Packs: wanted}, whole(nil)
+	}
 	if err == nil {
 		return reply, content
 	}
 	if reply = withError(reply, err); reply.Status == wire.StatusInternal {
-		*s = Session{} // A panic may have left the cache half written.
+		*s = Session{packs: s.packs} // A panic may have left the cache half written.
 	}
 	return reply, whole(nil)
 }
@@ -82,13 +88,14 @@ const (
 var operations = map[wire.Operation]operand{
 	wire.CallPlan: withResult, wire.CallCheck: withResult, wire.CallFix: withResult,
 	wire.CallWhy: withResult, wire.CallView: withResult, wire.CallPlayback: withResult,
-	wire.CallSymbols: withRequest,
-	wire.CallFormat:  callOnly, wire.CallVersion: callOnly, wire.CallViewGraph: callOnly,
+	wire.CallSymbols: withRequest, wire.CallSchema: withRequest,
+	wire.CallFormat: callOnly, wire.CallVersion: callOnly, wire.CallViewGraph: callOnly, wire.CallPacks: callOnly,
 }
 
 // query is a checked call, with its request and result if the operation uses them.
 type query struct {
 	wire.Call
+	session *Session
 	request *wire.Request
 	index   *explain.Index
 	// warnings are what the renderer has to say about the body.
@@ -100,7 +107,7 @@ func (s *Session) answer(call wire.Call, reply *wire.Reply) (_ body, err error) 
 	if err := checkCall(call); err != nil {
 		return nil, err
 	}
-	q := &query{Call: call}
+	q := &query{Call: call, session: s}
 	if operations[call.Op] != callOnly {
 		if q.request, err = s.requestFor(call); err != nil {
 			return nil, err
@@ -135,6 +142,19 @@ func (q *query) render(reply *wire.Reply) (body, error) {
 	return content, err
 }
 
+// supplyPacks answers CallPacks.
+func supplyPacks(q *query) (body, error) {
+	files := make(map[string][]byte, len(q.Packs))
+	for name, content := range q.Packs {
+		files[name] = content
+	}
+	clear(q.session.results) // They were planned with other packs.
+	if err := q.session.packs.Supply(files); err != nil {
+		return nil, badRequest("packs: %v", err)
+	}
+	return whole(nil), nil
+}
+
 // requestFor returns the call's own request, or else the kept one.
 func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 	if call.Request != nil {
@@ -154,10 +174,10 @@ func (s *Session) resultFor(call wire.Call, req *wire.Request) (*explain.Index, 
 	case call.Request == nil:
 		return s.keptResult(call.Order, false)
 	case !call.Keep:
-		return run(req, new(pipeline.Cache), call.Gather, sync.OnceValue(func() *explain.Index {
+		return run(req, &pipeline.Cache{Packs: &s.packs}, call.Gather, sync.OnceValue(func() *explain.Index {
 			safe := *req
 			safe.Options.Order = wire.SafeOrder
-			return explain.NewIndex(pipeline.Run(&safe, new(pipeline.Cache)), nil)
+			return explain.NewIndex(pipeline.Run(&safe, &pipeline.Cache{Packs: &s.packs}), nil)
 		}))
 	}
 	order := req.Options.Order
@@ -172,7 +192,7 @@ func (s *Session) keptResult(order wire.Order, gather bool) (_ *explain.Index, n
 	order = cmp.Or(order, wire.RealOrder)
 	if s.results[order] == nil {
 		req := *s.request
-		req.Options.Order = order
+		req.Options.Order, s.cache.Packs = order, &s.packs
 		s.results[order], needs = run(&req, &s.cache, gather, func() *explain.Index {
 			safe, _ := s.keptResult(wire.SafeOrder, false)
 			return safe

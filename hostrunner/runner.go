@@ -1,7 +1,7 @@
 // Package hostrunner runs plangraph.wasm under wazero, a WebAssembly runtime in pure Go.
 //
 // The module gives the same bytes as package engine. Running it this way adds a cap on memory and
-// a deadline, and keeps a crash away from the host.
+// a deadline, and keeps a crash away from the host. The runner supplies the provider packs that the module asks for.
 package hostrunner
 
 import (

@@ -56,22 +56,17 @@ func (s *Session) send(ctx context.Context, message []byte) (wire.Reply, error) 
 	if err := ctx.Err(); err != nil {
 		return wire.Reply{}, err
 	}
-	output, err := s.exchange(ctx, message)
+	reply, err := s.converse(ctx, message)
 	// If the context ended just as the call returned, wazero may still close the instance. So do not reuse it.
 	if err = cmp.Or(ctx.Err(), s.explain(err)); err != nil {
 		_ = s.Close(ctx)
 		return wire.Reply{}, err
 	}
-	return codec.DecodeReply(output)
+	return reply, nil
 }
 
 // exchange returns what the module writes in answer to a message.
 func (s *Session) exchange(ctx context.Context, message []byte) ([]byte, error) {
-	if s.instance == nil {
-		if err := s.start(ctx); err != nil {
-			return nil, err
-		}
-	}
 	address, err := s.instance.ExportedFunction(exportInput).Call(ctx, uint64(len(message)))
 	if err != nil {
 		return nil, err

@@ -24,6 +24,11 @@ const (
 	CallPlayback Operation = "playback"
 	// CallSymbols gives the list of every Symbol in the request's files.
 	CallSymbols Operation = "symbols"
+	// CallSchema gives the Schema that Call.Schema asks for.
+	CallSchema Operation = "schema"
+	// CallPacks supplies Call.Packs for the rest of the session, and has no body. The first such call, which may have
+	// no packs, also says that the host supplies them. Only after it can a Reply ask for Packs.
+	CallPacks Operation = "packs"
 	// CallFormat gives Call.Text in the canonical layout.
 	CallFormat Operation = "format"
 	// CallVersion gives {"version", "protocol", "format_version"}.
@@ -63,6 +68,9 @@ type Call struct {
 	Question Question        `json:"question,omitzero"`
 	View     ViewOptions     `json:"view,omitzero"`
 	Playback PlaybackOptions `json:"playback,omitzero"`
+	Schema   SchemaQuery     `json:"schema,omitzero"`
+	// Packs is the input of CallPacks: provider packs by file name. Empty content says that the host cannot get that pack.
+	Packs map[string]Content `json:"packs,omitempty"`
 	// Graph is the input of CallViewGraph: a graph from an earlier result, such as that of a fix's stage.
 	Graph *Graph `json:"graph,omitempty"`
 	// Text is the input of CallFormat.
@@ -102,6 +110,9 @@ type Reply struct {
 	// Outcome and Needs are copied from the result, so that a host can act on them without parsing the body.
 	Outcome Outcome `json:"outcome,omitempty"`
 	Needs   []Need  `json:"needs,omitempty"`
+	// Packs names the provider packs that the call must have first. The reply then has nothing else.
+	// The host supplies them with CallPacks, and sends the same call again.
+	Packs []string `json:"packs,omitempty"`
 	// Worst is the highest severity among the findings.
 	Worst Severity `json:"worst,omitempty"`
 	// Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large.

@@ -74,6 +74,8 @@ type Options struct {
 	Data Document `json:"data,omitzero"`
 	// Facts are files of provider knowledge. A later one overrides an earlier one.
 	Facts []Document `json:"facts,omitempty"`
+	// NoPacks plans without the provider packs, as a host does that supplies none.
+	NoPacks bool `json:"no_packs,omitempty"`
 
 	// NamesFromRoot names files in the result relative to the root module, as the real tools do,
 	// and not by their paths in the request. Needs always use request paths.

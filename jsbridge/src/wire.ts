@@ -319,7 +319,7 @@ export interface Playback {
 }
 
 /** Operation is what a Call asks for. */
-export type Operation = "plan" | "check" | "fix" | "why" | "view" | "view-graph" | "playback" | "symbols" | "format" | "version";
+export type Operation = "plan" | "check" | "fix" | "why" | "view" | "view-graph" | "playback" | "symbols" | "schema" | "packs" | "format" | "version";
 
 /** Format is an output format. The function engine.Formats lists those of each operation. */
 export type Format = "json" | "text" | "dot" | "mermaid" | "markdown" | "sarif";
@@ -346,6 +346,9 @@ export interface Call {
   question?: Question;
   view?: ViewOptions;
   playback?: PlaybackOptions;
+  schema?: SchemaQuery;
+  /** Packs is the input of CallPacks: provider packs by file name. Empty content says that the host cannot get that pack. */
+  packs?: Record<string, Content>;
   /** Graph is the input of CallViewGraph: a graph from an earlier result, such as that of a fix's stage. */
   graph?: Graph;
   /** Text is the input of CallFormat. */
@@ -377,6 +380,11 @@ export interface Reply {
   /** Outcome and Needs are copied from the result, so that a host can act on them without parsing the body. */
   outcome?: Outcome;
   needs?: Need[];
+  /**
+   * Packs names the provider packs that the call must have first. The reply then has nothing else.
+   * The host supplies them with CallPacks, and sends the same call again.
+   */
+  packs?: string[];
   /** Worst is the highest severity among the findings. */
   worst?: Severity;
   /** Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large. */
@@ -437,6 +445,8 @@ export interface Options {
   data?: Document;
   /** Facts are files of provider knowledge. A later one overrides an earlier one. */
   facts?: Document[];
+  /** NoPacks plans without the provider packs, as a host does that supplies none. */
+  no_packs?: boolean;
   /**
    * NamesFromRoot names files in the result relative to the root module, as the real tools do,
    * and not by their paths in the request. Needs always use request paths.
@@ -640,6 +650,57 @@ export interface Pos {
   line: number;
   column: number;
   byte: number;
+}
+
+/**
+ * SchemaQuery is the input of CallSchema. The call's request decides each provider's source and release.
+ * 
+ * With Type it asks for that type's arguments. With Provider alone it asks for that provider's types.
+ * With neither it asks for the providers, and loads no pack.
+ */
+export interface SchemaQuery {
+  /** Provider is a local name, such as "aws". The default is the first word of Type. */
+  provider?: string;
+  type?: string;
+  /** Data asks about data sources, and not resources. */
+  data?: boolean;
+  /** Path names a nested block of Type. It is dotted and has no indexes, as in "ingress" or "spec.template". */
+  path?: string;
+  /** Module is the folder of the module that is being edited, as in Symbol.Module. The default is the root module. */
+  module?: string;
+}
+
+/** Schema answers a SchemaQuery. A list is absent when nothing is known. */
+export interface Schema {
+  /** Source and Release say which provider pack answered. */
+  source?: string;
+  release?: string;
+  /** Providers lists the local names that have a pack. */
+  providers?: string[];
+  types?: string[];
+  attributes?: SchemaAttribute[];
+  /** Complete says that Types or Attributes has every name of that release. */
+  complete?: boolean;
+}
+
+/** SchemaAttribute is an argument, a nested block, or an attribute that only the provider sets. */
+export interface SchemaAttribute {
+  name: string;
+  /** Kind is string, number, bool, list, set, map or object. It is absent when it is not known. */
+  kind?: string;
+  /** Block says that it is written as a nested block. */
+  block?: boolean;
+  required?: boolean;
+  /** ReadOnly says that a configuration can read it, but not set it. */
+  read_only?: boolean;
+  sensitive?: boolean;
+  /** Default is the provider's default as JSON text, such as "\"gp3\"". */
+  default?: string;
+  /**
+   * Replaces says whether an edit replaces the object: always, sometimes or never. It is absent when that is not known.
+   * For a block it is the effect of adding or removing one.
+   */
+  replaces?: string;
 }
 
 /**

@@ -13,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/imported"
 	"github.com/plangraph/plangraph/engine/internal/plan/offline"
 	"github.com/plangraph/plangraph/engine/internal/plan/replay"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -37,8 +38,8 @@ func (in *Inputs) Run(stage Stage) *Analysis {
 
 // Gather is Read and Run for a host that can supply missing files.
 // As soon as loading or planning lacks a file, it returns only the needs.
-func Gather(req *wire.Request, cache *config.Cache) (*Analysis, []wire.Need) {
-	in := read(req, cache, true)
+func Gather(req *wire.Request, cache *config.Cache, packs *provider.Packs) (*Analysis, []wire.Need) {
+	in := read(req, cache, packs, true)
 	input, diags := in.load(in.Stage, false)
 	if needs := in.Needs(); len(needs) > 0 {
 		return nil, needs

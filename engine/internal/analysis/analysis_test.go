@@ -17,7 +17,7 @@ resource "terraform_data" "b" {}
 
 func run(options wire.Options) *analysis.Analysis {
 	files := map[string]wire.Content{"main.tf": []byte(pair)}
-	in := analysis.Read(&wire.Request{Files: files, Before: files, Options: options}, &config.Cache{})
+	in := analysis.Read(&wire.Request{Files: files, Before: files, Options: options}, &config.Cache{}, nil)
 	return in.Run(in.Stage)
 }
 

@@ -32,7 +32,7 @@ type Inputs struct {
 	// Before holds the previous configuration's files. It is nil when there is none.
 	Before  *source.Tree
 	Options *wire.Options
-	// Providers knows the built-in facts and those of the request.
+	// Providers knows the packs, the built-in facts and those of the request.
 	Providers *provider.Resolver
 	Budget    *limit.Budget
 	// Diagnostics are the problems with the request's documents, and BeforeDiagnostics those of the previous configuration.
@@ -62,11 +62,13 @@ type Stage struct {
 	Variables map[string]vars.Given
 }
 
-// Read reads a well-formed request.
-func Read(req *wire.Request, cache *config.Cache) *Inputs { return read(req, cache, false) }
+// Read reads a well-formed request. packs may be nil, for none.
+func Read(req *wire.Request, cache *config.Cache, packs *provider.Packs) *Inputs {
+	return read(req, cache, packs, false)
+}
 
 // read implements Read. With gathering, it does not evaluate a previous configuration that still lacks files.
-func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
+func read(req *wire.Request, cache *config.Cache, packs *provider.Packs, gathering bool) *Inputs {
 	opts := &req.Options
 	in := &Inputs{
 		Options: opts, Budget: limit.NewBudget(opts.Limits), cache: cache,
@@ -78,7 +80,6 @@ func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 		Destroy: opts.Destroy, SkipRefresh: opts.Refresh != nil && !*opts.Refresh,
 		Targets: targets(opts.Targets), Replace: targets(opts.Replace),
 	}
-	in.readFacts()
 	in.readData()
 	var stored *state.State
 	if req.State != nil {
@@ -87,9 +88,14 @@ func read(req *wire.Request, cache *config.Cache, gathering bool) *Inputs {
 		in.reportDocument(diags)
 		in.Prior = change.FromState(stored)
 	}
+	if req.Plan != nil {
+		in.readPlan(req, stored)
+	}
+	var factsDiags hcl.Diagnostics
+	in.Providers, factsDiags = Providers(opts, in.Files, packs)
+	in.Diagnostics = append(factsDiags, in.Diagnostics...)
 	switch {
 	case req.Plan != nil:
-		in.readPlan(req, stored)
 		if req.Before != nil && !in.Unreadable && !in.Prior.CreateBeforeDestroyKnown {
 			in.readBefore(req, gathering)
 		}
@@ -118,17 +124,6 @@ func targets(texts []string) []addr.Target {
 		}
 	}
 	return parsed
-}
-
-func (in *Inputs) readFacts() {
-	in.Providers = provider.NewResolver()
-	for _, document := range in.Options.Facts {
-		if in.Budget.SourceBytes.Check(int64(len(document))) != nil {
-			in.Diagnostics = append(in.Diagnostics, in.Budget.SourceBytes.Diagnostic(hcl.Range{}))
-		} else if err := in.Providers.AddFacts("the facts file", source.Decode(document)); err != nil {
-			in.Diagnostics = append(in.Diagnostics, diag.Errorf("facts-invalid", hcl.Range{}, "Invalid facts file", "%s.", err))
-		}
-	}
 }
 
 func (in *Inputs) readData() {

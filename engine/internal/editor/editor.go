@@ -1,4 +1,5 @@
-// Package editor serves a text editor: it formats a file, and lists the names that a configuration declares.
+// Package editor serves a text editor: it formats a file, lists the names that a configuration declares,
+// and lists the types and arguments that it could use.
 package editor
 
 import (
@@ -34,14 +35,8 @@ func Format(text string, limits wire.Limits) ([]byte, error) {
 
 // Symbols lists the names in the root module and in each module that it calls. From a file with errors it lists those that could be parsed.
 func Symbols(req *wire.Request) []wire.Symbol {
-	files := source.New(req.Files, req.Root, wire.SideCurrent, req.Answers).Sealed()
-	root, _ := config.Load(files, config.Options{
-		Engine: req.Options.Engine, Modules: req.Options.Modules, Budget: limit.NewBudget(req.Options.Limits),
-	})
-	list := &symbolList{symbols: []wire.Symbol{}, name: files.RequestPath}
-	if req.Options.NamesFromRoot {
-		list.name = func(file string) string { return file }
-	}
+	files, root := load(req)
+	list := &symbolList{symbols: []wire.Symbol{}, name: moduleName(req, files)}
 	seen := map[*config.Module]bool{}
 	for pending := []*config.Tree{root}; len(pending) > 0; pending = pending[1:] {
 		if tree := pending[0]; tree.Module != nil && !seen[tree.Module] {

@@ -18,7 +18,7 @@ func analysisOf(before, after string, targets ...string) *analysis.Analysis {
 	in := analysis.Read(&wire.Request{
 		Before: map[string]wire.Content{"main.tf": wire.Content(before)}, Files: map[string]wire.Content{"main.tf": wire.Content(after)},
 		Options: wire.Options{Targets: targets},
-	}, new(config.Cache))
+	}, new(config.Cache), nil)
 	return in.Run(in.Stage)
 }
 

@@ -5,25 +5,30 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/order"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/report/result"
 	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Cache keeps parsed files between runs. The zero value is ready to use.
-type Cache struct{ files config.Cache }
+type Cache struct {
+	files config.Cache
+	// Packs gives the provider packs. When it is nil, none is used.
+	Packs *provider.Packs
+}
 
 // Run plans a well-formed request.
 func Run(req *wire.Request, cache *Cache) *wire.Result {
 	defer cache.files.Sweep()
-	in := analysis.Read(req, &cache.files)
+	in := analysis.Read(req, &cache.files, cache.Packs)
 	return conclude(in.Run(in.Stage))
 }
 
 // Gather is Run for a host that supplies needs. While there are any it returns them, and spends nothing on a result.
 func Gather(req *wire.Request, cache *Cache) (*wire.Result, []wire.Need) {
 	defer cache.files.Sweep()
-	a, needs := analysis.Gather(req, &cache.files)
+	a, needs := analysis.Gather(req, &cache.files, cache.Packs)
 	if a == nil {
 		return nil, needs
 	}

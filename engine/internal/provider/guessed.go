@@ -20,6 +20,10 @@ func (t *guessedType) ProviderName() string { return facts.ProviderOf(t.key.Type
 
 func (t *guessedType) Provider() Settings { return t.settings }
 
+func (t *guessedType) Pack() *Choice { return t.resolver.Choose(t.key.Source, t.key.Version) }
+
+func (t *guessedType) Block(string) *Block { return nil }
+
 func (t *guessedType) Model() Model { return nil }
 
 func (t *guessedType) LocalState(*value.Value) (LocalState, bool) { return LocalState{}, false }

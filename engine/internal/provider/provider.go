@@ -23,6 +23,7 @@ import (
 // Type is what is known about one resource or data source type.
 type Type interface {
 	Description
+	Contents
 	Changes
 	Planning
 	Identities
@@ -52,6 +53,14 @@ type Description interface {
 	// StandsIn reports whether people use the type in place of a real resource, as they do terraform_data.
 	// It has no API, but hazards between two such objects are still reported.
 	StandsIn() bool
+}
+
+// Contents says which arguments and attributes a type has.
+type Contents interface {
+	// Pack returns the pack that was chosen for the type's provider, whether or not it has this type. It may be nil.
+	Pack() *Choice
+	// Block returns the contents of the nested block at path, or for "" of the type itself. It is nil when they are not known.
+	Block(path string) *Block
 }
 
 // Changes says what it does to an object when an argument is edited.

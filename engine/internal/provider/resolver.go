@@ -10,9 +10,9 @@ import (
 // Key is all that decides which Type a resource gets.
 type Key struct {
 	// Source is the provider's address as "namespace/type", in lower case and with no host.
-	// It is "" when the input does not say. The provider that the type's name implies is then assumed.
+	// It is "" when the input does not say. The provider that the type's name implies is then assumed, and no pack is used.
 	Source string
-	// Version is the configuration's version constraint on that provider, or "". The fact tables do not depend on it.
+	// Version is the configuration's version constraint on that provider, or "". With the lock file, it chooses the pack.
 	Version string
 	Mode    addr.Mode
 	// Type is the name of the resource or data source type.
@@ -24,6 +24,11 @@ type Resolver struct {
 	// all is the built-in tables under the user's facts files, and users is those files alone.
 	all, users *facts.Set
 	types      map[Key]Type
+
+	// packs is nil when no packs are used. locked holds the lock file's versions by source address.
+	packs   *Packs
+	locked  map[string]string
+	choices map[requirement]*Choice
 }
 
 // NewResolver returns a resolver that knows the built-in types and fact tables.
@@ -52,6 +57,9 @@ func (r *Resolver) Resolve(key Key) Type {
 	t, done := r.types[key]
 	if !done {
 		t = r.resolve(key)
+		if entry := t.Pack().entry(key.Mode, key.Type); entry != nil {
+			t = &packedType{Type: t, entry: entry}
+		}
 		r.types[key] = t
 	}
 	return t

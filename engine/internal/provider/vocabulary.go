@@ -1,6 +1,9 @@
 package provider
 
-import "github.com/plangraph/plangraph/engine/internal/provider/facts"
+import (
+	"github.com/plangraph/plangraph/engine/internal/provider/facts"
+	"github.com/plangraph/plangraph/engine/internal/provider/pack"
+)
 
 // A Type answers in the terms of the facts format. Package facts documents their fields.
 type (
@@ -21,6 +24,28 @@ type (
 	// Lookup says how a data source finds a managed object.
 	Lookup = facts.Lookup
 )
+
+// A Type describes its contents in the terms of the pack format. Package pack documents their fields.
+type (
+	// Block is the contents of a resource or of a nested block.
+	Block = pack.Block
+	// Attribute is an argument, a computed attribute or a nested block.
+	Attribute = pack.Attribute
+)
+
+// Some of the flags of an Attribute.
+const (
+	Required  = pack.Required
+	Sensitive = pack.Sensitive
+	IsBlock   = pack.IsBlock
+)
+
+// KindName returns the name of an attribute's outermost type, or "" when that is not known.
+func KindName(attribute *Attribute) string {
+	return [...]string{
+		pack.String: "string", pack.Number: "number", pack.Bool: "bool", pack.List: "list", pack.Set: "set", pack.Map: "map", pack.Object: "object",
+	}[attribute.Kind]
+}
 
 // The values of Effect.
 const (

@@ -22,7 +22,7 @@ import (
 type object = map[string]any
 
 func analyse(req wire.Request) *analysis.Analysis {
-	in := analysis.Read(&req, &config.Cache{})
+	in := analysis.Read(&req, &config.Cache{}, nil)
 	return in.Run(in.Stage)
 }
 

@@ -36,7 +36,7 @@ func plan(t *testing.T, before, after string) orders {
 	in := analysis.Read(&wire.Request{
 		Files: map[string]wire.Content{"main.tf": wire.Content(after)}, Before: map[string]wire.Content{"main.tf": wire.Content(before)},
 		Options: wire.Options{Facts: []wire.Document{wire.Document(demoFacts)}},
-	}, new(config.Cache))
+	}, new(config.Cache), nil)
 	a := in.Run(in.Stage)
 	if a.Outcome == wire.OutcomeError {
 		t.Fatal(in.Diagnostics, in.BeforeDiagnostics, a.Diagnostics)

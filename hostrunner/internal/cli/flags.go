@@ -26,7 +26,7 @@ type options struct {
 	facts, modules, allowRead    []string
 	targets, replace             []string
 	vars, beforeVars             []wire.VarFlag
-	destroy, refresh             bool
+	destroy, refresh, noPacks    bool
 
 	format, color, graph string
 	noColor              bool
@@ -54,6 +54,7 @@ func (o *options) addInputFlags(command *cobra.Command) {
 	flags.BoolVar(&o.refresh, "refresh", true, "plan with a refresh; -refresh=false skips it")
 	flags.StringVar(&o.workspace, "workspace", "", "`NAME` for terraform.workspace, if not the selected one")
 	flags.StringArrayVar(&o.modules, "module", nil, "where a remote module is, as `SOURCE=DIR` with DIR from the root module")
+	flags.BoolVar(&o.noPacks, "no-packs", false, "plan without the generated provider packs")
 	flags.Var((*required)(&o.data), "data", "JSON `FILE` of data source results by address")
 	flags.StringArrayVar(&o.facts, "facts", nil, "`FILE` of further provider facts")
 	flags.StringArrayVar(&o.allowRead, "allow-read", nil, "let the configuration read `DIR`, outside its repository")

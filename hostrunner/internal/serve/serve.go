@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/plangraph/plangraph/engine/packs"
 	"github.com/plangraph/plangraph/hostrunner/httpapi"
 	"github.com/plangraph/plangraph/hostrunner/internal/assets"
 )
@@ -60,6 +61,7 @@ func Run(ctx context.Context, options Options) error {
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", api)
 	mux.Handle("/healthz", api)
+	mux.Handle("/packs/", revalidated(http.StripPrefix("/packs", http.FileServerFS(packs.Files()))))
 	mux.Handle("/", playground(logger))
 	server := &http.Server{
 		Handler:           mux,
@@ -119,7 +121,11 @@ func playground(logger *slog.Logger) http.Handler {
 			http.Error(w, "No playground: "+err.Error(), http.StatusNotFound)
 		})
 	}
-	files := http.FileServerFS(site)
+	return revalidated(http.FileServerFS(site))
+}
+
+// revalidated serves files that a browser must not keep from one release to the next.
+func revalidated(files http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("X-Content-Type-Options", "nosniff")

@@ -76,6 +76,8 @@ func TestWithoutAssetsServesTheAPINativelyAndSaysSo(t *testing.T) {
 	expect(t, plan, http.StatusOK, "create terraform_data.a")
 	page, _ := http.NewRequest(http.MethodGet, server.url, nil)
 	expect(t, page, http.StatusNotFound, "make site")
+	index, _ := http.NewRequest(http.MethodGet, server.url+"packs/index.json", nil)
+	expect(t, index, http.StatusOK, "hashicorp/null")
 }
 
 func TestShutdownLetsACallFinish(t *testing.T) {

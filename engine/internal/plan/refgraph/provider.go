@@ -14,7 +14,10 @@ import (
 
 // source returns the source address that a provider's local name stands for in a module:
 // the one in required_providers, or else the implied one.
-func (m *Module) source(name string) string {
+func (m *Module) source(name string) string { return SourceOf(m.Module, name) }
+
+// SourceOf returns the source address of the provider that a module knows by a local name.
+func SourceOf(m *config.Module, name string) string {
 	if source, ok := m.ProviderSources[name]; ok {
 		return source
 	}

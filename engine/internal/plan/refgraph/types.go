@@ -28,7 +28,7 @@ func (r *typeResolver) resolve(resource addr.Resource, source string) provider.T
 
 // resolveTypes sets the Type of every Resource and Orphan.
 func (b *builder) resolveTypes(resolver *provider.Resolver, stored []Stored) {
-	b.types = typeResolver{resolver: resolver, versions: b.versionConstraints(), recorded: make(map[addr.Resource]string, len(stored))}
+	b.types = typeResolver{resolver: resolver, versions: VersionConstraints(b.Root.Tree), recorded: make(map[addr.Resource]string, len(stored))}
 	planned := map[addr.Resource]string{}
 	for _, s := range stored {
 		if s.FromPlan {
@@ -55,16 +55,18 @@ func (n *Node) configuredSource() string {
 	return n.Module.source(n.Resource.Provider.Name)
 }
 
-// versionConstraints joins what all the modules ask of each provider, since one release must satisfy them all.
+// VersionConstraints joins what all the modules ask of each provider, since one release must satisfy them all.
 // The place of each is that in the outermost module.
-func (b *builder) versionConstraints() map[string]config.VersionConstraint {
+func VersionConstraints(root *config.Tree) map[string]config.VersionConstraint {
 	asked, places := map[string][]string{}, map[string]hcl.Range{}
-	for _, m := range b.modules {
-		if m.Opaque != nil {
+	for pending := []*config.Tree{root}; len(pending) > 0; pending = pending[1:] {
+		m := pending[0]
+		if m.Module == nil {
 			continue
 		}
+		pending = append(pending, m.Children...)
 		for _, name := range slices.Sorted(maps.Keys(m.ProviderVersions)) {
-			if source, constraint := m.source(name), m.ProviderVersions[name]; constraint != "" {
+			if source, constraint := SourceOf(m.Module, name), m.ProviderVersions[name]; constraint != "" {
 				asked[source], places[source] = append(asked[source], constraint), cmp.Or(places[source], m.ProviderRanges[name])
 			}
 		}

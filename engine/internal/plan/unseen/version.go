@@ -3,16 +3,14 @@ package unseen
 import (
 	"fmt"
 	"maps"
-	"math"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/input/lockfile"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -63,7 +61,7 @@ func requirements(plan *change.Plan, own, other map[string]lockfile.Locked) map[
 	found := map[string]requirement{}
 	for source, constraint := range plan.Graph.ProviderConstraints() {
 		r := requirement{text: constraint.Text, place: constraint.Range}
-		r.lowest, r.highest = allowedMajors(constraint.Text)
+		r.lowest, r.highest = provider.AllowedMajors(constraint.Text)
 		found[source] = r
 	}
 	for source, locked := range own {
@@ -76,28 +74,4 @@ func requirements(plan *change.Plan, own, other map[string]lockfile.Locked) map[
 		}
 	}
 	return found
-}
-
-// allowedMajors returns the lowest and the highest major version that a list of constraints, such as ">= 4.2, < 6.0", allows.
-func allowedMajors(constraints string) (lowest, highest int) {
-	highest = math.MaxInt
-	for constraint := range strings.SplitSeq(constraints, ",") {
-		number := strings.TrimLeft(constraint, "<>=!~ ")
-		v, err := version.NewVersion(strings.TrimSpace(number))
-		if err != nil {
-			continue
-		}
-		major := v.Segments()[0]
-		switch operator := strings.TrimSpace(strings.TrimSuffix(constraint, number)); {
-		case operator == ">" || operator == ">=":
-			lowest = max(lowest, major)
-		case operator == "<" && v.Segments()[1] == 0 && v.Segments()[2] == 0:
-			highest = min(highest, major-1)
-		case operator == "<" || operator == "<=":
-			highest = min(highest, major)
-		case operator != "!=":
-			lowest, highest = max(lowest, major), min(highest, major)
-		}
-	}
-	return lowest, highest
 }

@@ -87,12 +87,13 @@ func New(plan *change.Draft, objects *change.Inventory, stored []refgraph.Stored
 	}
 }
 
-// Walk evaluates every node that the targets select. It returns false if a limit stopped it before the last node.
+// Walk evaluates every node that the targets select. It returns false if a limit, or a pack that the host has yet to supply,
+// stopped it before the last node.
 func (w *Walker) Walk(decider Decider) bool {
 	w.decider, w.expander = decider, &expander{plan: w.plan, decider: decider}
 	w.addFrame(nil, "", w.plan.Graph.Root, member{})
 	for _, node := range w.plan.Graph.Order {
-		if w.plan.Halted() {
+		if w.plan.Halted() || w.plan.Providers.Waiting() {
 			return false
 		}
 		if w.Targets.HasNode(node) {

@@ -1,0 +1,117 @@
+package provider
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/provider/pack"
+)
+
+// Fit says how a pack's release compares with the release that the configuration runs with.
+type Fit uint8
+
+const (
+	// OtherMajor means that no pack is of an allowed major release, and this one is the nearest.
+	OtherMajor Fit = iota
+	// MayBeNewer means that the release in use may be newer than the pack, and so may have names that the pack lacks.
+	MayBeNewer
+	// Covers means that the release in use is the pack's, or an earlier one of the same major release.
+	Covers
+)
+
+// Choice is the pack that was chosen for a provider.
+type Choice struct {
+	// Source is the provider's address as the configuration gives it, and Release the pack's version.
+	Source, Release string
+	// InUse is the locked version, or else the constraints. It is "" when there are neither.
+	InUse string
+	Fit   Fit
+	// Failed reports that the host could not supply the pack, which then has no types.
+	Failed bool
+	pack   *pack.Pack
+}
+
+// Types returns the sorted names of the pack's resource or data source types, and whether they are all of the release's.
+func (c *Choice) Types(mode addr.Mode) (names []string, complete bool) {
+	switch {
+	case c == nil || c.pack == nil:
+	case mode == addr.Managed:
+		return c.pack.Resources(), c.pack.AllResources
+	case mode == addr.Data:
+		return c.pack.DataSources(), c.pack.AllDataSources
+	}
+	return nil, false
+}
+
+// entry returns what the pack says about a type, or nil. A damaged entry counts as none.
+func (c *Choice) entry(mode addr.Mode, name string) (entry *pack.Type) {
+	switch {
+	case c == nil || c.pack == nil:
+	case mode == addr.Managed:
+		entry, _ = c.pack.Resource(name)
+	case mode == addr.Data:
+		entry, _ = c.pack.DataSource(name)
+	}
+	return entry
+}
+
+// requirement is what a configuration asks of one provider.
+type requirement struct{ source, constraints string }
+
+// UsePacks makes the resolver use provider packs. locked holds the versions in the lock file, by source address.
+// Call it before Resolve.
+func (r *Resolver) UsePacks(packs *Packs, locked map[string]string) {
+	r.packs, r.locked, r.choices = packs, locked, map[requirement]*Choice{}
+}
+
+// Waiting reports whether a pack is wanted that the host has yet to supply. Further planning is then wasted.
+func (r *Resolver) Waiting() bool { return r.packs != nil && len(r.packs.wanted) > 0 }
+
+// PackedProviders returns the sorted source addresses that have packs, aliases among them.
+func (r *Resolver) PackedProviders() []string {
+	if r.packs == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(r.packs.catalog().bySource))
+}
+
+// Choose returns the pack for a provider, or nil. The locked version decides, unless the constraints rule it out:
+// the lock file is then out of date, or is that of the other configuration.
+func (r *Resolver) Choose(source, constraints string) *Choice {
+	if r.packs == nil {
+		return nil
+	}
+	key := requirement{source, constraints}
+	choice, done := r.choices[key]
+	if !done {
+		choice = r.choose(source, constraints)
+		r.choices[key] = choice
+	}
+	return choice
+}
+
+func (r *Resolver) choose(source, constraints string) *Choice {
+	choice, allowed := &Choice{Source: source, InUse: strings.TrimSpace(constraints)}, allowedBy(constraints)
+	if locked, ok := parseRelease(r.locked[source]); ok && allowed.has(locked) {
+		choice.InUse, allowed = r.locked[source], releases{locked, locked}
+	}
+	entry, found := r.packs.catalog().choose(source, allowed)
+	if !found {
+		return nil
+	}
+	if choice.pack, choice.Failed = r.packs.get(entry.File); choice.pack == nil && !choice.Failed {
+		return nil
+	}
+	choice.Release = entry.Release
+	switch own, _ := parseRelease(entry.Release); {
+	case own[0] < allowed.oldest[0] || own[0] > allowed.newest[0]:
+		choice.Fit = OtherMajor
+	case own.before(allowed.newest):
+		choice.Fit = MayBeNewer
+	default:
+		choice.Fit = Covers
+	}
+	return choice
+}

@@ -1,0 +1,8 @@
+//go:build !wasm
+
+package packs
+
+import "embed"
+
+//go:embed data
+var embedded embed.FS
