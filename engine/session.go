@@ -152,7 +152,7 @@ func supplyPacks(q *query) (body, error) {
 	if err := q.session.packs.Supply(files); err != nil {
 		return nil, badRequest("packs: %v", err)
 	}
-	return whole(nil), nil
+	return whole(encodeJSON(map[string]int{"supplied": len(files)})), nil
 }
 
 // requestFor returns the call's own request, or else the kept one.

@@ -26,7 +26,7 @@ const (
 	CallSymbols Operation = "symbols"
 	// CallSchema gives the Schema that Call.Schema asks for.
 	CallSchema Operation = "schema"
-	// CallPacks supplies Call.Packs for the rest of the session, and has no body. The first such call, which may have
+	// CallPacks supplies Call.Packs for the rest of the session, and gives their number. The first such call, which may have
 	// no packs, also says that the host supplies them. Only after it can a Reply ask for Packs.
 	CallPacks Operation = "packs"
 	// CallFormat gives Call.Text in the canonical layout.
