@@ -30,17 +30,44 @@ paths:
           description: For dot and mermaid, the modules or resources to draw as one node.
           schema: { type: array, items: { type: string } }
         - $ref: "#/components/parameters/graph"
+        - $ref: "#/components/parameters/assumptions"
       requestBody: { $ref: "#/components/requestBodies/Request" }
       responses:
         "200":
           description: The result, also for a configuration with errors or a cycle.
-          content:
+          headers: &gate
+            Plangraph-Gate:
+              description: The status of the gate, when the request's options have fail_on_destroy or fail_on_unseen.
+              schema: { $ref: "#/components/schemas/GateStatus" }
+          content: &result
             application/json: { schema: { $ref: "#/components/schemas/Result" } }
             text/plain: {}
             text/vnd.graphviz: {}
             text/vnd.mermaid: {}
             text/markdown: {}
             application/sarif+json: {}
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Limit" }
+        "500": { $ref: "#/components/responses/Internal" }
+        "503": { $ref: "#/components/responses/Busy" }
+
+  /v1/check:
+    post:
+      operationId: check
+      summary: Report what a change destroys, what is unseen, and the findings
+      parameters:
+        - name: format
+          in: query
+          schema: { type: string, enum: [json, text, dot, mermaid, markdown, sarif], default: json }
+        - $ref: "#/components/parameters/assumptions"
+      requestBody: { $ref: "#/components/requestBodies/Request" }
+      responses:
+        "200":
+          description: The result, also when the gate fails. Only text and markdown differ from those of /v1/plan.
+          headers: *gate
+          content: *result
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "413": { $ref: "#/components/responses/TooLarge" }
@@ -130,6 +157,11 @@ components:
       in: query
       description: The order to draw or to ask about.
       schema: { type: string, enum: [apply, refresh], default: apply }
+    assumptions:
+      name: assumptions
+      in: query
+      description: For text and markdown, lists every assumption, and not only those that bear on the change.
+      schema: { type: string, enum: [all] }
 
   requestBodies:
     Request:
@@ -231,6 +263,8 @@ components:
         data: { $ref: "#/components/schemas/Document" }
         facts: { type: array, items: { $ref: "#/components/schemas/Document" } }
         no_packs: { type: boolean, description: Plans without the provider packs. }
+        fail_on_destroy: { type: array, items: { type: string }, description: Globs on the types and addresses that must not be deleted or replaced. }
+        fail_on_unseen: { type: boolean, description: Fails the gate when anything is unseen. }
         names_from_root: { type: boolean, description: Names files in the result relative to the root module. }
         limits: { type: object, additionalProperties: { type: integer }, description: Lowers limits by name. }
     VarFlag:
@@ -276,6 +310,23 @@ components:
             assumptions: { type: array, items: { type: object, required: [kind, text, remedy, addresses, inputs] } }
             needs: { type: array, items: { $ref: "#/components/schemas/Need" } }
             diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+            gate: { $ref: "#/components/schemas/Gate" }
+    Gate:
+      description: Present when the request's options have fail_on_destroy or fail_on_unseen.
+      type: object
+      required: [status, reasons, destroys, unused_patterns]
+      properties:
+        status: { $ref: "#/components/schemas/GateStatus" }
+        reasons: { $ref: "#/components/schemas/Strings" }
+        destroys: { $ref: "#/components/schemas/Strings" }
+        unused_patterns: { $ref: "#/components/schemas/Strings" }
+    GateStatus: { type: string, enum: [passed, failed, undecided] }
+    Note:
+      type: object
+      required: [text]
+      properties:
+        text: { type: string }
+        range: { $ref: "#/components/schemas/Range" }
     Outcome: { type: string, enum: [ok, cycle, error] }
     Severity: { type: string, enum: [error, warning, info] }
     Change:
@@ -287,6 +338,9 @@ components:
         deposed: { type: string }
         possible: { type: boolean }
         may_replace: { type: boolean }
+        decided_by: { type: array, items: { type: object, required: [kind, name] } }
+        holds_data: { type: boolean }
+        allowed: { $ref: "#/components/schemas/Note" }
         range: { $ref: "#/components/schemas/Range" }
         edited_at: { $ref: "#/components/schemas/Range" }
     Graph:

@@ -45,13 +45,13 @@ func encoded(v reflect.Value) []byte {
 	return bytes.TrimSuffix(encodeJSON(v.Interface()), []byte("\n"))
 }
 
-// object writes a Result or a Graph, whose only optional fields are lists.
+// object writes a Result or a Graph, whose only optional fields are lists and pointers.
 func (e emitter) object(v reflect.Value) {
 	separator := "{"
 	for _, field := range reflect.VisibleFields(v.Type()) {
 		name, optional, _ := strings.Cut(field.Tag.Get("json"), ",")
 		member := v.FieldByIndex(field.Index)
-		if field.Anonymous || optional != "" && member.Len() == 0 {
+		if field.Anonymous || optional != "" && (member.IsZero() || member.Kind() == reflect.Slice && member.Len() == 0) {
 			continue
 		}
 		e.text(separator + `"` + name + `":`)

@@ -122,9 +122,13 @@ func versionJSON(*query) (body, error) {
 	return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil
 }
 
+func (q *query) renderOptions(scope render.Scope) render.Options {
+	return render.Options{Scope: scope, AllAssumptions: q.AllAssumptions, Color: q.Color, Refresh: q.View.Refresh}
+}
+
 func resultText(scope render.Scope) renderer {
 	return func(q *query) (body, error) {
-		return whole(render.Text(q.index.Result, render.TextOptions{Scope: scope, Color: q.Color, Refresh: q.View.Refresh})), nil
+		return whole(render.Text(q.index.Result, q.renderOptions(scope))), nil
 	}
 }
 
@@ -142,7 +146,7 @@ func formattedText(q *query) (body, error) {
 
 func resultMarkdown(scope render.Scope) renderer {
 	return func(q *query) (body, error) {
-		return whole(render.Markdown(q.index.Result, scope, q.index.Sketch)), nil
+		return whole(render.Markdown(q.index.Result, q.renderOptions(scope), q.index.Sketch)), nil
 	}
 }
 

@@ -216,6 +216,9 @@ func run(req *wire.Request, cache *pipeline.Cache, gather bool, planSafely func(
 // summarize copies into the reply what a host acts on.
 func summarize(result *wire.Result, reply *wire.Reply) {
 	reply.Outcome, reply.Needs = result.Outcome, result.Needs
+	if result.Gate != nil {
+		reply.Gate, reply.GateReasons = result.Gate.Status, result.Gate.Reasons
+	}
 	for _, finding := range result.Findings {
 		if finding.Severity.AtLeast(reply.Worst) {
 			reply.Worst = finding.Severity

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/report/gate"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -133,11 +134,25 @@ func checkOptions(options wire.Options) error {
 		}
 	}
 	return cmp.Or(
+		checkPatterns(options.FailOnDestroy),
 		checkChoice("engine", options.Engine, wire.Terraform, wire.OpenTofu),
 		checkChoice("order", options.Order, wire.RealOrder, wire.SafeOrder),
 		checkVarFlags("variable flag", options.VarFlags),
 		checkVarFlags("previous variable flag", options.BeforeVarFlags),
 	)
+}
+
+func checkPatterns(patterns []string) error {
+	const maxPatterns = 200
+	if len(patterns) > maxPatterns {
+		return badRequest("fail-on-destroy has %d patterns, but may have at most %d", len(patterns), maxPatterns)
+	}
+	for _, text := range patterns {
+		if _, err := gate.ParsePattern(text); err != nil {
+			return badRequest("the fail-on-destroy pattern '%.100s' cannot be used: %v", text, err)
+		}
+	}
+	return nil
 }
 
 func checkReplace(text string) error {

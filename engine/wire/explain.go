@@ -25,6 +25,8 @@ type Explanation struct {
 	// WaitsFor and HoldsUp are the steps directly before A, and directly after it.
 	WaitsFor []Link `json:"waits_for"`
 	HoldsUp  []Link `json:"holds_up"`
+	// Unseen is that of the result. When there is any, the answer may lack steps and causes.
+	Unseen []Unseen `json:"unseen,omitempty"`
 }
 
 // Link says that one step, or node of a view, finishes before another starts. It stands for a path of edges
@@ -79,6 +81,8 @@ type View struct {
 	// Groups are the open groups, parents first.
 	Groups []ViewGroup `json:"groups"`
 	Links  []Link      `json:"links"`
+	// Unseen is that of the result, in a view of the apply. It is what the drawing lacks.
+	Unseen []Unseen `json:"unseen,omitempty"`
 }
 
 // ViewNode is a step, or a collapsed group of steps.
@@ -96,6 +100,8 @@ type ViewNode struct {
 	Action Action `json:"action,omitempty"`
 	// Counts are the node's steps by operation.
 	Counts map[Op]int `json:"counts"`
+	// Possible counts those among them whose change is only possible. See Change.Possible.
+	Possible map[Op]int `json:"possible,omitempty"`
 	// Wave is that of the node's first step.
 	Wave     int  `json:"wave"`
 	Critical bool `json:"critical,omitempty"`

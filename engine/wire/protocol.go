@@ -64,11 +64,13 @@ type Call struct {
 	// Format defaults to JSON, or to Text for CallFormat.
 	Format Format `json:"format,omitempty"`
 	// Color allows terminal escapes in text.
-	Color    bool            `json:"color,omitempty"`
-	Question Question        `json:"question,omitzero"`
-	View     ViewOptions     `json:"view,omitzero"`
-	Playback PlaybackOptions `json:"playback,omitzero"`
-	Schema   SchemaQuery     `json:"schema,omitzero"`
+	Color bool `json:"color,omitempty"`
+	// AllAssumptions lists every assumption in text and Markdown, and not only those that bear on the change.
+	AllAssumptions bool            `json:"all_assumptions,omitempty"`
+	Question       Question        `json:"question,omitzero"`
+	View           ViewOptions     `json:"view,omitzero"`
+	Playback       PlaybackOptions `json:"playback,omitzero"`
+	Schema         SchemaQuery     `json:"schema,omitzero"`
 	// Packs is the input of CallPacks: provider packs by file name. Empty content says that the host cannot get that pack.
 	Packs map[string]Content `json:"packs,omitempty"`
 	// Graph is the input of CallViewGraph: a graph from an earlier result, such as that of a fix's stage.
@@ -117,6 +119,9 @@ type Reply struct {
 	Worst Severity `json:"worst,omitempty"`
 	// Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large.
 	Warnings []string `json:"warnings,omitempty"`
+	// Gate and GateReasons are copied from Result.Gate, if there is one.
+	Gate        GateStatus `json:"gate,omitempty"`
+	GateReasons []string   `json:"gate_reasons,omitempty"`
 	// Body is the same bytes in every host.
 	Body []byte `json:"-"`
 }

@@ -77,6 +77,12 @@ type Options struct {
 	// NoPacks plans without the provider packs, as a host does that supplies none.
 	NoPacks bool `json:"no_packs,omitempty"`
 
+	// FailOnDestroy fails Result.Gate when an object whose type or address matches one of these patterns is, or may be,
+	// deleted or replaced. In a pattern, * stands for any text and ? for one character. Brackets stand for themselves.
+	FailOnDestroy []string `json:"fail_on_destroy,omitempty"`
+	// FailOnUnseen fails Result.Gate when Result.Unseen is not empty.
+	FailOnUnseen bool `json:"fail_on_unseen,omitempty"`
+
 	// NamesFromRoot names files in the result relative to the root module, as the real tools do,
 	// and not by their paths in the request. Needs always use request paths.
 	NamesFromRoot bool   `json:"names_from_root,omitempty"`

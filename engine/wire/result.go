@@ -35,6 +35,8 @@ type Result struct {
 	Assumptions []Assumption `json:"assumptions"`
 	Needs       []Need       `json:"needs"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
+	// Gate is present when the request has Options.FailOnDestroy or Options.FailOnUnseen.
+	Gate *Gate `json:"gate,omitempty"`
 }
 
 // Action is what an apply does to one instance.
@@ -66,8 +68,14 @@ type Change struct {
 	// happens whatever they are. On a [*] address it speaks of every instance that the key stands for.
 	// An address has one entry for each action that is possible for it.
 	Possible bool `json:"possible,omitempty"`
+	// DecidedBy lists the missing values that decide whether a Possible change happens.
+	DecidedBy []Input `json:"decided_by,omitempty"`
 	// MayReplace marks an update of an argument that the provider may not be able to change in place.
 	MayReplace bool `json:"may_replace,omitempty"`
+	// HoldsData marks a change that may destroy an object with data in it, such as a database or a bucket.
+	HoldsData bool `json:"holds_data,omitempty"`
+	// Allowed is the reason and the place of the allow-destroy comment that lets this change pass Options.FailOnDestroy.
+	Allowed *Note `json:"allowed,omitempty"`
 	// NotApplied marks a change that -target plans and then leaves out of the apply.
 	NotApplied bool `json:"not_applied,omitempty"`
 	// Range is the block's header. It is absent when there is no block.
@@ -105,6 +113,8 @@ type Assumption struct {
 	Range     *Range   `json:"range,omitempty"`
 	// Inputs are the missing values that made the assumption necessary.
 	Inputs []Input `json:"inputs"`
+	// Unrelated marks an assumption that holds for the previous configuration too, and is about nothing that changes.
+	Unrelated bool `json:"unrelated,omitempty"`
 }
 
 // Input is a value that the real tool would have and the request lacks.

@@ -16,6 +16,8 @@ type Unseen struct {
 	Causes []Cause `json:"causes"`
 	// Remedy says how to let the engine look into it.
 	Remedy string `json:"remedy"`
+	// Allowed is the reason and the place of the allow-destroy comment that lets this module pass Options.FailOnDestroy.
+	Allowed *Note `json:"allowed,omitempty"`
 }
 
 // The values of Cause.Kind that only an Unseen has. It may also have CauseNew, CauseArgument, CauseOrphan and CauseDestroyMode.

@@ -26,7 +26,8 @@ type route struct {
 var routes = map[string]route{
 	"/healthz":    {method: http.MethodGet},
 	"/v1/version": {method: http.MethodGet, op: wire.CallVersion},
-	"/v1/plan":    {method: http.MethodPost, op: wire.CallPlan, parameters: []string{"format", "focus", "collapse", "graph"}},
+	"/v1/plan":    {method: http.MethodPost, op: wire.CallPlan, parameters: []string{"format", "focus", "collapse", "graph", "assumptions"}},
+	"/v1/check":   {method: http.MethodPost, op: wire.CallCheck, parameters: []string{"format", "assumptions"}},
 	"/v1/why":     {method: http.MethodPost, op: wire.CallWhy, parameters: []string{"format", "a", "b", "graph"}},
 }
 
@@ -45,7 +46,11 @@ func (r route) call(query url.Values) (wire.Call, error) {
 	if graph != "apply" && graph != "refresh" {
 		return wire.Call{}, errors.New(`the query parameter "graph" must be apply or refresh`)
 	}
-	call := wire.Call{Op: r.op, Format: wire.Format(cmp.Or(query.Get("format"), string(wire.JSON)))}
+	assumptions := query.Get("assumptions")
+	if assumptions != "" && assumptions != "all" {
+		return wire.Call{}, errors.New(`the query parameter "assumptions" must be all`)
+	}
+	call := wire.Call{Op: r.op, Format: wire.Format(cmp.Or(query.Get("format"), string(wire.JSON))), AllAssumptions: assumptions == "all"}
 	if r.op == wire.CallWhy {
 		call.Question = wire.Question{A: query.Get("a"), B: query.Get("b"), Refresh: graph == "refresh"}
 	} else {

@@ -15,6 +15,8 @@ import (
 const (
 	mediaJSON    = "application/json"
 	writeTimeout = 2 * time.Minute
+	// gateHeader gives the status of the gate in any format.
+	gateHeader = "Plangraph-Gate"
 )
 
 // code is the error code in a refusal. Every wire.Status other than ok is also a code.
@@ -46,6 +48,7 @@ type response struct {
 	status    int
 	mediaType string
 	body      []byte
+	gate      wire.GateStatus
 }
 
 func refusal(cause code, message string) response {
@@ -58,7 +61,7 @@ func refusal(cause code, message string) response {
 
 func fromReply(reply wire.Reply) response {
 	if reply.Status == wire.StatusOK {
-		return response{status: http.StatusOK, mediaType: reply.MediaType, body: reply.Body}
+		return response{status: http.StatusOK, mediaType: reply.MediaType, body: reply.Body, gate: reply.Gate}
 	}
 	refused := refusal(code(reply.Status), reply.Message)
 	if reply.MediaType == mediaJSON && bytes.HasPrefix(reply.Body, []byte(`{"`)) {
@@ -78,6 +81,9 @@ func (r response) write(w http.ResponseWriter) {
 	if r.mediaType != "" {
 		header.Set("Content-Type", r.mediaType)
 		header.Set("Content-Length", strconv.Itoa(len(r.body)))
+	}
+	if r.gate != "" {
+		header.Set(gateHeader, string(r.gate))
 	}
 	w.WriteHeader(r.status)
 	_, _ = w.Write(r.body) // An error means that the client has disconnected.

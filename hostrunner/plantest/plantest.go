@@ -49,6 +49,9 @@ type Inputs struct {
 	Options   wire.Options
 	// AllowErrors lets the test go on with the partial result of a plan that has errors or a cycle.
 	AllowErrors bool
+	// Strict makes AssertNoDestroys and AssertNoHazards fail when they could not check the whole change: when a part of
+	// it is unseen, or a value was given for a variable that does not exist. Without it they log a warning.
+	Strict bool
 	// Native plans with package engine, inside the test's own process, so there is no module to build or compile.
 	// The results are the same, but memory is not capped. PLANGRAPH_NATIVE=1 sets this for every plan.
 	Native bool
@@ -62,6 +65,8 @@ type Plan struct {
 	Refresh Order
 	// Result is there for checks of your own.
 	Result *wire.Result
+
+	strict bool
 }
 
 // Dir plans the root module in a folder, and stops the test if it cannot.
@@ -100,12 +105,15 @@ func newPlan(t T, from files, dir string, inputs Inputs) *Plan {
 		t.Fatalf("the plan of %s fails:%s", dir, describeErrors(result))
 	}
 	for _, assumption := range result.Assumptions {
-		t.Logf("assumed: %s %s", assumption.Text, assumption.Remedy)
+		if !assumption.Unrelated {
+			t.Logf("assumed: %s %s", assumption.Text, assumption.Remedy)
+		}
 	}
 	return &Plan{
 		Order:   Order{t: t, native: inputs.Native, request: request, graph: result.Graph},
 		Refresh: Order{t: t, native: inputs.Native, request: request, graph: result.Refresh, refresh: true},
 		Result:  result,
+		strict:  inputs.Strict,
 	}
 }
 

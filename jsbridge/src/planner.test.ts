@@ -36,6 +36,20 @@ test("every operation answers, from a request or from the kept result", async ()
   await assert.rejects(planner.version(), { code: "closed" });
 });
 
+test("the result has the gate, and a report can list every assumption", async () => {
+  const planner = await load(module);
+  const remote = 'module "m" { source = "acme/m/aws" }';
+  const removal: Request = {
+    before: { "main.tf": `${source}\n${remote}` },
+    files: { "main.tf": remote },
+    options: { fail_on_destroy: ["*.b"] },
+  };
+  const { gate } = await planner.plan(removal, { keep: true });
+  assert.deepEqual([gate?.status, gate?.destroys], ["failed", ["terraform_data.b"]]);
+  assert.doesNotMatch(await planner.render("real", "text"), /The source of module.m/);
+  assert.match(await planner.render("real", "text", { allAssumptions: true }), /The source of module.m/);
+});
+
 test("files may be bytes", async () => {
   const planner = await load(module);
   const padded = `${"#".repeat(100_000)}\n${source}`;

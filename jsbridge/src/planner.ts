@@ -36,6 +36,8 @@ export interface RenderOptions extends CallOptions {
   view?: ViewOptions;
   /** Allows terminal escapes in `text`. */
   color?: boolean;
+  /** Lists every assumption in `text` and `markdown`, and not only those that bear on the change. */
+  allAssumptions?: boolean;
 }
 
 export interface Version {
@@ -61,8 +63,9 @@ export class Planner {
 
   /** Plans, and gives the result as the command line prints it. */
   async render(subject: Subject, format: Format, options: RenderOptions = {}): Promise<string> {
-    const { op = "plan", view = {}, color = false } = options;
-    const reply = await this.call({ op, format, view, color, ...about(subject, options) }, options.signal);
+    const { op = "plan", view = {}, color = false, allAssumptions: all_assumptions = false } = options;
+    const call = { op, format, view, color, all_assumptions, ...about(subject, options) };
+    const reply = await this.call(call, options.signal);
     return reply.status === "limit" && reply.body.length > 0 ? bodyText(reply) : okText(reply);
   }
 

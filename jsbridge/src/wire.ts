@@ -36,6 +36,8 @@ export interface Explanation {
   /** WaitsFor and HoldsUp are the steps directly before A, and directly after it. */
   waits_for: Link[];
   holds_up: Link[];
+  /** Unseen is that of the result. When there is any, the answer may lack steps and causes. */
+  unseen?: Unseen[];
 }
 
 /**
@@ -96,6 +98,8 @@ export interface View {
   /** Groups are the open groups, parents first. */
   groups: ViewGroup[];
   links: Link[];
+  /** Unseen is that of the result, in a view of the apply. It is what the drawing lacks. */
+  unseen?: Unseen[];
 }
 
 /** ViewNode is a step, or a collapsed group of steps. */
@@ -113,6 +117,8 @@ export interface ViewNode {
   action?: Action;
   /** Counts are the node's steps by operation. */
   counts: Partial<Record<Op, number>>;
+  /** Possible counts those among them whose change is only possible. See Change.Possible. */
+  possible?: Partial<Record<Op, number>>;
   /** Wave is that of the node's first step. */
   wave: number;
   critical?: boolean;
@@ -216,6 +222,23 @@ export interface Edit {
   start: number;
   end: number;
   text: string;
+}
+
+/** GateStatus says whether a change passes Options.FailOnDestroy and Options.FailOnUnseen. */
+export type GateStatus = "passed" | "failed" | "undecided";
+
+/** Gate is the answer to Options.FailOnDestroy and Options.FailOnUnseen. */
+export interface Gate {
+  status: GateStatus;
+  /** Reasons say why the gate failed, in one sentence for each pattern or option that it failed on. */
+  reasons: string[];
+  /**
+   * Destroys are the addresses that fail FailOnDestroy, with " (deposed KEY)" for a deposed object.
+   * Each is written as an allow-destroy comment must name it.
+   */
+  destroys: string[];
+  /** UnusedPatterns match nothing in the plan, whatever its action. They may be misspelt. */
+  unused_patterns: string[];
 }
 
 /**
@@ -343,6 +366,8 @@ export interface Call {
   format?: Format;
   /** Color allows terminal escapes in text. */
   color?: boolean;
+  /** AllAssumptions lists every assumption in text and Markdown, and not only those that bear on the change. */
+  all_assumptions?: boolean;
   question?: Question;
   view?: ViewOptions;
   playback?: PlaybackOptions;
@@ -389,6 +414,9 @@ export interface Reply {
   worst?: Severity;
   /** Warnings are about the body, and for the host to show beside it: for example, that Mermaid will refuse a diagram this large. */
   warnings?: string[];
+  /** Gate and GateReasons are copied from Result.Gate, if there is one. */
+  gate?: GateStatus;
+  gate_reasons?: string[];
 }
 
 /** Request is everything the engine may read. One of Files, State and Plan is required. */
@@ -447,6 +475,13 @@ export interface Options {
   facts?: Document[];
   /** NoPacks plans without the provider packs, as a host does that supplies none. */
   no_packs?: boolean;
+  /**
+   * FailOnDestroy fails Result.Gate when an object whose type or address matches one of these patterns is, or may be,
+   * deleted or replaced. In a pattern, * stands for any text and ? for one character. Brackets stand for themselves.
+   */
+  fail_on_destroy?: string[];
+  /** FailOnUnseen fails Result.Gate when Result.Unseen is not empty. */
+  fail_on_unseen?: boolean;
   /**
    * NamesFromRoot names files in the result relative to the root module, as the real tools do,
    * and not by their paths in the request. Needs always use request paths.
@@ -534,6 +569,8 @@ export interface Result extends Graph {
   assumptions: Assumption[];
   needs: Need[];
   diagnostics: Diagnostic[];
+  /** Gate is present when the request has Options.FailOnDestroy or Options.FailOnUnseen. */
+  gate?: Gate;
 }
 
 /** Action is what an apply does to one instance. */
@@ -555,8 +592,14 @@ export interface Change {
    * An address has one entry for each action that is possible for it.
    */
   possible?: boolean;
+  /** DecidedBy lists the missing values that decide whether a Possible change happens. */
+  decided_by?: Input[];
   /** MayReplace marks an update of an argument that the provider may not be able to change in place. */
   may_replace?: boolean;
+  /** HoldsData marks a change that may destroy an object with data in it, such as a database or a bucket. */
+  holds_data?: boolean;
+  /** Allowed is the reason and the place of the allow-destroy comment that lets this change pass Options.FailOnDestroy. */
+  allowed?: Note;
   /** NotApplied marks a change that -target plans and then leaves out of the apply. */
   not_applied?: boolean;
   /** Range is the block's header. It is absent when there is no block. */
@@ -596,6 +639,8 @@ export interface Assumption {
   range?: Range;
   /** Inputs are the missing values that made the assumption necessary. */
   inputs: Input[];
+  /** Unrelated marks an assumption that holds for the previous configuration too, and is about nothing that changes. */
+  unrelated?: boolean;
 }
 
 /** Input is a value that the real tool would have and the request lacks. */
@@ -723,4 +768,6 @@ export interface Unseen {
   causes: Cause[];
   /** Remedy says how to let the engine look into it. */
   remedy: string;
+  /** Allowed is the reason and the place of the allow-destroy comment that lets this module pass Options.FailOnDestroy. */
+  allowed?: Note;
 }

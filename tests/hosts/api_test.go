@@ -44,6 +44,23 @@ func TestAnswersAreTheEngines(t *testing.T) {
 	})
 }
 
+func TestGateIsInAHeader(t *testing.T) {
+	request := configuration(`module "m" { source = "acme/m/aws" }`)
+	eachServer(t, servers, func(t *testing.T, server process) {
+		for want, options := range map[string]wire.Options{"": {}, "failed": {FailOnUnseen: true}, "passed": {FailOnDestroy: []string{"*"}}} {
+			request := request
+			request.Options = options
+			for query, call := range map[string]wire.Call{"": {}, "?format=text&assumptions=all": {Format: wire.Text, AllAssumptions: true}} {
+				call.Op, call.Request = wire.CallCheck, &request
+				got := server.call(t, http.MethodPost, "/v1/check"+query, encode(request), nil)
+				if gate := got.header.Get("Plangraph-Gate"); got.status != http.StatusOK || gate != want || !bytes.Equal(got.body, nativeBody(call)) {
+					t.Errorf("got %d with the gate %q, want %q: %.300s", got.status, gate, want, got.body)
+				}
+			}
+		}
+	})
+}
+
 func TestBodyReachesTheEngineAsWritten(t *testing.T) {
 	const body = "\uFEFF" + `{
 		"files": {"main.tf": "variable \"n\" {}\nresource \"terraform_data\" \"a\" { for_each = toset([tostring(var.n)]) }"},
@@ -64,24 +81,25 @@ type refusal struct {
 }
 
 var refusals = map[string]refusal{
-	"empty body":     {"POST", "/v1/plan", "", 400, "not JSON"},
-	"cut short":      {"POST", "/v1/plan", `{"files": {`, 400, "not JSON"},
-	"not UTF-8":      {"POST", "/v1/plan", "\xff\xfe{\x00}\x00", 400, "not UTF-8"},
-	"not an object":  {"POST", "/v1/plan", `[]`, 400, "must be an object"},
-	"no input":       {"POST", "/v1/plan", `{}`, 400, "files"},
-	"misspelt field": {"POST", "/v1/plan", `{"file": {}}`, 400, "unknown field"},
-	"asks to keep":   {"POST", "/v1/plan", `{"files": {"main.tf": ""}}, "keep": true`, 400, "not JSON"},
-	"asks for kept":  {"POST", "/v1/plan", `null`, 400, "no request"},
-	"unknown format": {"POST", "/v1/plan?format=pdf", string(encode(pair)), 400, "pdf"},
-	"unknown query":  {"POST", "/v1/plan?fromat=dot", string(encode(pair)), 400, "fromat"},
-	"unknown graph":  {"POST", "/v1/plan?graph=plan", string(encode(pair)), 400, "apply or refresh"},
-	"unknown step":   {"POST", "/v1/why?a=terraform_data.c", string(encode(pair)), 400, "terraform_data.c"},
-	"unknown route":  {"GET", "/v1/apply", "", 404, "no such route"},
-	"wrong method":   {"GET", "/v1/plan", "", 405, "POST"},
-	"too large":      {"POST", "/v1/plan", strings.Repeat(" ", maxBodyBytes+1), 413, "4194304 bytes"},
-	"too deep":       {"POST", "/v1/plan?format=text", string(encode(hostileInputs["250 brackets"])), 422, "nesting"},
-	"raises a limit": {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 150000 }"}, "options": {"limits": {"instances": 200000}}}`, 422, "instances"},
-	"lowers a limit": {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 3 }"}, "options": {"limits": {"instances": 2}}}`, 422, "instances"},
+	"empty body":          {"POST", "/v1/plan", "", 400, "not JSON"},
+	"cut short":           {"POST", "/v1/plan", `{"files": {`, 400, "not JSON"},
+	"not UTF-8":           {"POST", "/v1/plan", "\xff\xfe{\x00}\x00", 400, "not UTF-8"},
+	"not an object":       {"POST", "/v1/plan", `[]`, 400, "must be an object"},
+	"no input":            {"POST", "/v1/plan", `{}`, 400, "files"},
+	"misspelt field":      {"POST", "/v1/plan", `{"file": {}}`, 400, "unknown field"},
+	"asks to keep":        {"POST", "/v1/plan", `{"files": {"main.tf": ""}}, "keep": true`, 400, "not JSON"},
+	"asks for kept":       {"POST", "/v1/plan", `null`, 400, "no request"},
+	"unknown format":      {"POST", "/v1/plan?format=pdf", string(encode(pair)), 400, "pdf"},
+	"unknown query":       {"POST", "/v1/plan?fromat=dot", string(encode(pair)), 400, "fromat"},
+	"unknown graph":       {"POST", "/v1/plan?graph=plan", string(encode(pair)), 400, "apply or refresh"},
+	"unknown assumptions": {"POST", "/v1/check?assumptions=some", string(encode(pair)), 400, "must be all"},
+	"unknown step":        {"POST", "/v1/why?a=terraform_data.c", string(encode(pair)), 400, "terraform_data.c"},
+	"unknown route":       {"GET", "/v1/apply", "", 404, "no such route"},
+	"wrong method":        {"GET", "/v1/plan", "", 405, "POST"},
+	"too large":           {"POST", "/v1/plan", strings.Repeat(" ", maxBodyBytes+1), 413, "4194304 bytes"},
+	"too deep":            {"POST", "/v1/plan?format=text", string(encode(hostileInputs["250 brackets"])), 422, "nesting"},
+	"raises a limit":      {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 150000 }"}, "options": {"limits": {"instances": 200000}}}`, 422, "instances"},
+	"lowers a limit":      {"POST", "/v1/plan", `{"files": {"main.tf": "resource \"terraform_data\" \"a\" { count = 3 }"}, "options": {"limits": {"instances": 2}}}`, 422, "instances"},
 }
 
 func (r refusal) matches(got exchange) bool {

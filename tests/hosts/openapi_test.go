@@ -86,7 +86,7 @@ func TestDescriptionHasEveryFieldOfARequest(t *testing.T) {
 }
 
 func TestDescriptionHasEveryFormat(t *testing.T) {
-	for path, op := range map[string]wire.Operation{"/v1/plan": wire.CallPlan, "/v1/why": wire.CallWhy} {
+	for path, op := range map[string]wire.Operation{"/v1/plan": wire.CallPlan, "/v1/check": wire.CallCheck, "/v1/why": wire.CallWhy} {
 		var got []wire.Format
 		for _, name := range description(t).Paths.Value(path).Post.Parameters.GetByInAndName("query", "format").Schema.Value.Enum {
 			got = append(got, wire.Format(name.(string)))

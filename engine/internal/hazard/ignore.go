@@ -1,21 +1,20 @@
 package hazard
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/directive"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
-// directive starts a comment that silences a rule: "# plangraph:ignore RULE reason".
-const directive = "plangraph:ignore"
+// ignore starts a comment that silences a rule: "# plangraph:ignore RULE reason".
+const ignore = "plangraph:ignore"
 
 // silence says that a rule is switched off for one block, which is identified by the range of its header.
 type silence struct {
@@ -50,11 +49,11 @@ func readComments(plan *change.Plan, detectors []Detector) *comments {
 		var blocks map[string][]config.Decl
 		warned := len(found.warnings)
 		for _, name := range tree.Files {
-			if text, _ := plan.Files.Text(name); !strings.HasSuffix(name, ".json") && bytes.Contains(text, []byte(directive)) {
+			for _, comment := range directive.Read(plan.Files, name, ignore) {
 				if blocks == nil {
 					blocks = blocksByFile(tree.Module)
 				}
-				found.readFile(name, text, blocks[name])
+				found.readComment(strings.Fields(comment.Text), comment.Range, blockAt(blocks[name], comment.About))
 			}
 		}
 		if tree.Downloaded {
@@ -83,42 +82,6 @@ func blocksByFile(m *config.Module) map[string][]config.Decl {
 	return blocks
 }
 
-func (found *comments) readFile(name string, text []byte, blocks []config.Decl) {
-	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos) // The file has been parsed, and its errors reported.
-	// The tokens are read backwards, so that next is the offset of whatever follows the current run of comments.
-	// A blank line counts as such a token, which parts a comment from the block below it.
-	next, warned := 0, len(found.warnings)
-	for i, token := range slices.Backward(tokens) {
-		endsComment := i > 0 && token.Type == hclsyntax.TokenNewline && bytes.HasSuffix(tokens[i-1].Bytes, []byte("*/"))
-		if token.Type != hclsyntax.TokenComment {
-			if !endsComment {
-				next = token.Range.Start.Byte
-			}
-			continue
-		}
-		words := strings.Fields(strings.TrimSuffix(strings.TrimLeft(string(token.Bytes), "#/*"), "*/"))
-		if len(words) == 0 || words[0] != directive {
-			continue
-		}
-		// A comment at the end of a line is about that line, and any other is about what follows it.
-		at := next
-		if i > 0 && !bytes.HasSuffix(tokens[i-1].Bytes, []byte("\n")) {
-			at = tokens[i-1].Range.Start.Byte
-		}
-		found.readComment(words[1:], firstLine(token), blockAt(blocks, at))
-	}
-	slices.Reverse(found.warnings[warned:])
-}
-
-// firstLine returns the range of a comment up to the end of its first line.
-func firstLine(token hclsyntax.Token) hcl.Range {
-	line, _, _ := bytes.Cut(token.Bytes, []byte("\n"))
-	line = bytes.TrimSpace(line)
-	rng := token.Range
-	rng.End = hcl.Pos{Line: rng.Start.Line, Column: rng.Start.Column + len(bytes.Runes(line)), Byte: rng.Start.Byte + len(line)}
-	return rng
-}
-
 func blockAt(blocks []config.Decl, offset int) *config.Decl {
 	i, _ := slices.BinarySearchFunc(blocks, offset+1, func(d config.Decl, at int) int { return d.Header.Start.Byte - at })
 	if i == 0 || !blocks[i-1].Whole.ContainsOffset(offset) {
@@ -132,14 +95,14 @@ func (found *comments) readComment(words []string, rng hcl.Range, block *config.
 		found.warnings = append(found.warnings, diag.Warningf("ignore-comment", rng, "This comment silences nothing", detail, args...))
 	}
 	if len(words) == 0 {
-		warn("Write the rule and a reason: %s RULE REASON.", directive)
+		warn("Write the rule and a reason: %s RULE REASON.", ignore)
 		return
 	}
 	switch rule := strings.TrimSuffix(words[0], ":"); {
 	case !slices.Contains(found.rules, rule):
 		warn("There is no rule %.60q.%s", rule, diag.Suggest(rule, found.rules))
 	case len(words) == 1:
-		warn("Say why after the rule: %s %s REASON.", directive, rule)
+		warn("Say why after the rule: %s %s REASON.", ignore, rule)
 	case block == nil:
 		warn("Put it inside a resource, data, module or provider block, or on the lines directly above one.")
 	default:

@@ -53,6 +53,8 @@ type Description interface {
 	// StandsIn reports whether people use the type in place of a real resource, as they do terraform_data.
 	// It has no API, but hazards between two such objects are still reported.
 	StandsIn() bool
+	// HoldsData reports whether destroying an object loses data that a new one would not have, as with a database or a key.
+	HoldsData() bool
 }
 
 // Contents says which arguments and attributes a type has.

@@ -20,6 +20,14 @@ func (t *tableType) Kind() string { return cmp.Or(t.Canonical(), t.Name()) }
 
 func (t *tableType) Family() string { return heuristic.Family(t.Kind()) }
 
+// HoldsData guesses for a listed type too, because most entries do not say.
+func (t *tableType) HoldsData() bool {
+	if holds, known := t.Type.HoldsData(); known {
+		return holds
+	}
+	return t.guessedType.HoldsData()
+}
+
 // Settable relies on the entry of a listed type naming every argument.
 func (t *tableType) Settable(path string) bool {
 	return t.guessedType.Settable(path) && (!t.Listed() || t.Replaces(path) != Unknown)

@@ -19,7 +19,7 @@ func (a *app) rootCommand() *cobra.Command {
 order will fail, and how to fix it. It needs no providers, credentials or init.
 
 Flags take one dash or two, before or after DIR.
-Exit status: 0 done, 1 the input cannot be planned, 2 wrong usage, 3 check found hazards.`,
+Exit status: 0 done, 1 the input cannot be planned, 2 wrong usage, 3 check found hazards, or its gate failed.`,
 		Example: `  plangraph plan --since main...           the order of what this branch changes
   plangraph plan --plan saved.tfplan       the order of a plan saved with -out
   plangraph check --since origin/main...   fail a CI job when that order will fail
@@ -75,6 +75,7 @@ func (a *app) planCommand() *cobra.Command {
   plangraph plan --format dot --collapse modules | dot -Tsvg > plan.svg`,
 	}
 	addChoice(command, &o.format, "format", "output format", append(formatsOf(wire.CallPlan), formatHTML)...)
+	o.addAssumptionsFlag(command)
 	o.addViewFlags(command)
 	return a.planning(command, o, func(ctx context.Context, j *job) error { return j.print(ctx, wire.CallPlan) })
 }
@@ -84,15 +85,23 @@ func (a *app) checkCommand() *cobra.Command {
 	var failOn string
 	command := &cobra.Command{
 		Use:   "check [flags] [DIR]",
-		Short: "Report where the order will fail, with exit status 3",
+		Short: "Report what is destroyed, what is unseen, and where the order will fail",
 		Example: `  plangraph check --since origin/main... infra
+  plangraph check --since origin/main... --fail-on-destroy 'aws_db_*' --fail-on-unseen
   plangraph check --plan plan.json --fail-on warning --format sarif > plangraph.sarif`,
 	}
 	addChoice(command, &o.format, "format", "output format", append(formatsOf(wire.CallCheck), formatHTML)...)
 	addChoice(command, &failOn, "fail-on", "lowest severity of finding that gives exit status 3", "error", "warning", "info", "never")
+	o.addGateFlags(command)
+	o.addAssumptionsFlag(command)
 	return a.planning(command, o, func(ctx context.Context, j *job) error {
-		if failOn != "never" && j.planned.Worst.AtLeast(wire.Severity(failOn)) {
+		if failOn != "never" && j.planned.Worst.AtLeast(wire.Severity(failOn)) || j.planned.Gate == wire.GateFailed {
 			a.status = exitHazards
+		}
+		if o.format != string(wire.Text) { // The report may be going to a file, so tell the job's log too.
+			for _, reason := range j.planned.GateReasons {
+				j.note("failed %s", reason)
+			}
 		}
 		return j.print(ctx, wire.CallCheck)
 	})
@@ -108,6 +117,7 @@ func (a *app) fixCommand() *cobra.Command {
   plangraph fix --since main... --write`,
 	}
 	addChoice(command, &o.format, "format", "output format", formatsOf(wire.CallFix)...)
+	o.addAssumptionsFlag(command)
 	command.Flags().BoolVar(&write, "write", false, "make the verified edits that need only one apply")
 	command.PreRunE = func(_ *cobra.Command, args []string) error {
 		if write && o.plan != "" && len(args) == 0 {

@@ -28,10 +28,13 @@ type options struct {
 	vars, beforeVars             []wire.VarFlag
 	destroy, refresh, noPacks    bool
 
-	format, color, graph string
-	noColor              bool
-	view                 wire.ViewOptions
-	question             wire.Question
+	failOnDestroy []string
+	failOnUnseen  bool
+
+	format, color, graph    string
+	noColor, allAssumptions bool
+	view                    wire.ViewOptions
+	question                wire.Question
 }
 
 func (o *options) addInputFlags(command *cobra.Command) {
@@ -64,6 +67,17 @@ func (o *options) addInputFlags(command *cobra.Command) {
 	for _, name := range []string{"before", "allow-read"} {
 		_ = command.MarkFlagDirname(name) // It fails only for an unknown flag.
 	}
+}
+
+func (o *options) addGateFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&o.failOnDestroy, "fail-on-destroy", nil,
+		"exit with 3 when an object whose type or address matches the glob `PATTERN` is, or may be, deleted or replaced")
+	flags.BoolVar(&o.failOnUnseen, "fail-on-unseen", false, "exit with 3 when a part of the change could not be looked into")
+}
+
+func (o *options) addAssumptionsFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&o.allAssumptions, "all-assumptions", false, "list every assumption, not only those that bear on the change")
 }
 
 func (o *options) addGraphFlag(command *cobra.Command) {

@@ -160,7 +160,7 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 	if o.format == formatHTML {
 		return j.report(ctx)
 	}
-	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question}
+	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question, AllAssumptions: o.allAssumptions}
 	call.View.Refresh, call.Question.Refresh = o.graph == "refresh", o.graph == "refresh"
 	// The engine ignores an unknown address in --collapse or --expand. On a command line that is a typing
 	// mistake, so ask "why" about each address to get its "did you mean" error.

@@ -31,6 +31,7 @@ func (j *job) buildRequest(ctx context.Context) (err error) {
 	j.request.Options = wire.Options{
 		Engine: wire.Engine(o.engine), EngineVersion: o.engineVersion, Order: wire.Order(o.order),
 		Destroy: o.destroy, Refresh: &o.refresh, Targets: o.targets, Replace: o.replace,
+		FailOnDestroy: o.failOnDestroy, FailOnUnseen: o.failOnUnseen,
 		EnvVars: environmentVariables(j.Environ), NamesFromRoot: true, NoPacks: o.noPacks,
 	}
 	if j.request.Options.Modules, err = moduleFolders(o.modules, cmp.Or(o.dir, ".")); err != nil {

@@ -1,3 +1,5 @@
+import { GATE_HEADER } from "./response.js";
+
 /** Compares digests, so that the time taken reveals nothing about the token. */
 export async function authorized(request: Request, token: string | undefined): Promise<boolean> {
   if (!token) return true;
@@ -16,6 +18,7 @@ export function allowOrigin(headers: Headers, request: Request, origins: readonl
   const origin = request.headers.get("Origin");
   if (!origin || !(origins.includes(origin) || origins.includes("*"))) return;
   headers.set("Access-Control-Allow-Origin", origin);
+  headers.set("Access-Control-Expose-Headers", GATE_HEADER);
   if (request.method === "OPTIONS") {
     headers.set("Access-Control-Allow-Methods", "GET, POST");
     headers.set("Access-Control-Allow-Headers", "Authorization, Content-Type");

@@ -15,7 +15,8 @@ export interface Route {
 export const ROUTES = new Map<string, Route>([
   ["/healthz", { method: "GET", parameters: [] }],
   ["/v1/version", { method: "GET", op: "version", parameters: [] }],
-  ["/v1/plan", { method: "POST", op: "plan", parameters: ["format", "focus", "collapse", "graph"] }],
+  ["/v1/plan", { method: "POST", op: "plan", parameters: ["format", "focus", "collapse", "graph", "assumptions"] }],
+  ["/v1/check", { method: "POST", op: "check", parameters: ["format", "assumptions"] }],
   ["/v1/why", { method: "POST", op: "why", parameters: ["format", "a", "b", "graph"] }],
 ]);
 
@@ -27,11 +28,15 @@ export function callFor(op: Operation, parameters: readonly string[], query: URL
   if (graph !== "apply" && graph !== "refresh") {
     throw new Refusal("bad_request", 'the query parameter "graph" must be apply or refresh');
   }
+  const assumptions = query.get("assumptions");
+  if (assumptions && assumptions !== "all") {
+    throw new Refusal("bad_request", 'the query parameter "assumptions" must be all');
+  }
   const refresh = graph === "refresh";
   const format = (query.get("format") || "json") as Format;
-  return op === "why"
-    ? { op, format, question: { a: query.get("a") ?? "", b: query.get("b") ?? "", refresh } }
-    : { op, format, view: { focus: query.get("focus") ?? "", collapse: query.getAll("collapse"), refresh } };
+  if (op === "why") return { op, format, question: { a: query.get("a") ?? "", b: query.get("b") ?? "", refresh } };
+  const view = { focus: query.get("focus") ?? "", collapse: query.getAll("collapse"), refresh };
+  return { op, format, view, all_assumptions: assumptions === "all" };
 }
 
 /** Gives a body that is one JSON value, as written: parsing and printing it would round large numbers. */

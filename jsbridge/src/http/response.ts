@@ -1,6 +1,8 @@
 import { type Bytes, join, sizeOf } from "../protocol.js";
 import type { Reply } from "../wire.js";
 
+/** Gives the status of the gate in any format. */
+export const GATE_HEADER = "Plangraph-Gate";
 const JSON_TYPE = "application/json";
 const MAX_COPIED_BYTES = 1 << 20;
 
@@ -38,8 +40,9 @@ export function healthy(): Response {
   return new Response('{"status":"ok"}\n', { headers: { "Content-Type": JSON_TYPE } });
 }
 
-export function fromReply({ status, message = status, media_type = JSON_TYPE }: Reply, body: Bytes[]): Response {
-  if (status === "ok") return new Response(bodyOf(body), { headers: { "Content-Type": media_type } });
+export function fromReply({ status, message = status, media_type = JSON_TYPE, gate }: Reply, body: Bytes[]): Response {
+  const headers = { "Content-Type": media_type, ...(gate && { [GATE_HEADER]: gate }) };
+  if (status === "ok") return new Response(bodyOf(body), { headers });
   return new Refusal(status, message).response(media_type === JSON_TYPE ? body : []);
 }
 

@@ -40,6 +40,7 @@ type entry struct {
 	Prerequisites map[string]*prerequisiteEntry `json:"needs"`
 	Lookup        *Lookup                       `json:"lookup"`
 	PlanNeedsAPI  *bool                         `json:"plan_needs_api"`
+	HoldsData     *bool                         `json:"holds_data"`
 }
 
 // linkEntry is a Link as it is written. A null one removes what an earlier entry said.

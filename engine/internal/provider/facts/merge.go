@@ -34,6 +34,9 @@ func (t *Type) merge(e *entry) {
 	overrideList(&t.spans, e.Spans)
 	overrideSet(&t.lookup, e.Lookup)
 	overrideSet(&t.planNeedsAPI, e.PlanNeedsAPI)
+	if e.HoldsData != nil {
+		t.holdsData = e.HoldsData
+	}
 	for path, link := range e.Links {
 		t.mergeLink(path, link)
 	}

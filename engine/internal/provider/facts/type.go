@@ -45,10 +45,19 @@ type Type struct {
 	prerequisiteList []Prerequisite
 	lookup           Lookup
 	planNeedsAPI     bool
+	holdsData        *bool // nil when no entry says
 }
 
 // Listed reports whether the type has an entry of its own. One that only a pattern such as "aws_*" covers is not listed.
 func (t *Type) Listed() bool { return t != nil && t.listed }
+
+// HoldsData reports whether destroying an object loses data. known is false when no entry says.
+func (t *Type) HoldsData() (holds, known bool) {
+	if t == nil || t.holdsData == nil {
+		return false, false
+	}
+	return *t.holdsData, true
+}
 
 // Replaces says whether a change at path replaces the object. The longest listed prefix decides.
 // For a whole block, it is the effect of adding or removing one: at least Sometimes when an argument inside can replace.

@@ -4,6 +4,8 @@
 package explain
 
 import (
+	"slices"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -76,7 +78,7 @@ type object struct{ address, deposed string }
 func (x *Index) changeOf(step wire.Step) *wire.Change {
 	if x.changes == nil {
 		x.changes = make(map[object]*wire.Change, len(x.Result.Changes))
-		for i, change := range x.Result.Changes {
+		for i, change := range slices.Backward(x.Result.Changes) { // Of several possible actions, the first has the steps.
 			x.changes[object{change.Address, change.Deposed}] = &x.Result.Changes[i]
 		}
 	}

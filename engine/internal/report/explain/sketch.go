@@ -17,6 +17,9 @@ func (x *Index) Sketch(finding wire.Finding) *wire.View {
 	small := &wire.Result{Order: x.Result.Order, Findings: []wire.Finding{finding}}
 	for _, step := range steps {
 		small.Steps = append(small.Steps, o.steps[step])
+		if change := x.changeOf(o.steps[step]); change != nil && change.Possible && !o.isRefresh() {
+			small.Changes = append(small.Changes, *change)
+		}
 		later := make([]bool, len(o.later))
 		markReachable(later, []int{step}, o.later)
 		for _, other := range steps {

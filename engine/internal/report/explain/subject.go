@@ -17,6 +17,8 @@ type subject struct {
 	name string
 	// steps and changes are ascending indexes into order.steps and Result.Changes.
 	steps, changes []int
+	// unseen are the entries of Result.Unseen that it selects.
+	unseen []wire.Unseen
 }
 
 var ops = []wire.Op{wire.OpCreate, wire.OpUpdate, wire.OpDestroy, wire.OpRead, wire.OpForget, wire.OpRefresh, wire.OpUnlink}
@@ -26,7 +28,7 @@ func (o *order) find(text string) (subject, error) {
 	s := subject{name: strings.TrimSpace(text)}
 	if node, found := o.byID[s.name]; found && o.isStep(node) {
 		step := o.steps[node]
-		s.steps = []int{node}
+		s.steps, s.unseen = []int{node}, o.unseenAt(o.parsed(step.Address))
 		s.changes = indexesOf(o.Result.Changes, func(c wire.Change) bool { return c.Address == step.Address && c.Deposed == step.Deposed })
 		return s, nil
 	}
@@ -41,13 +43,22 @@ func (o *order) find(text string) (subject, error) {
 	}
 	s.steps = indexesOf(o.steps, func(step wire.Step) bool { return p.selects(o.parsed(step.Address)) })
 	s.changes = indexesOf(o.Result.Changes, func(c wire.Change) bool { return p.selects(o.parsed(c.Address)) })
-	if len(s.steps)+len(s.changes) == 0 {
+	s.unseen = o.unseenAt(p)
+	if len(s.steps)+len(s.changes)+len(s.unseen) == 0 {
 		return s, o.checkElsewhere(p, asked)
 	}
 	if op != "" {
 		return o.narrow(s, op)
 	}
 	return s, nil
+}
+
+// unseenAt returns the unseen entries at an address, inside it or around it. An unseen resource has no keys, and covers all.
+func (o *order) unseenAt(p *address) []wire.Unseen {
+	return slices.DeleteFunc(slices.Clone(o.Result.Unseen), func(u wire.Unseen) bool {
+		other := o.parsed(u.Address)
+		return p == nil || other == nil || !p.selects(other) && (other.IsModule() || !other.selects(p))
+	})
 }
 
 // narrow keeps the steps of one operation, and their changes.

@@ -49,6 +49,9 @@ func (x *Index) View(options wire.ViewOptions) (*wire.View, error) {
 	if options.Details {
 		d.addDetails()
 	}
+	if !options.Refresh {
+		d.view.Unseen = x.Result.Unseen
+	}
 	return d.view, nil
 }
 
@@ -142,12 +145,14 @@ func (o *order) drawNodes(h *hierarchy, shown []bool) *drawing {
 		if at, exists := ofGroup[g]; exists {
 			nodeOf[i] = at
 			absorb(&view.Nodes[at], step, change)
+			o.countPossible(&view.Nodes[at], step, change)
 			continue
 		}
 		node := wire.ViewNode{ID: step.ID, Op: step.Op, Counts: map[wire.Op]int{step.Op: 1}, Wave: step.Wave}
 		if change != nil {
 			node.Action, node.Range = change.Action, change.Range
 		}
+		o.countPossible(&node, step, change)
 		if nodeOf[i] = len(view.Nodes); g != nil {
 			node.ID, node.Collapsed, ofGroup[g] = "group "+g.address, g.address, nodeOf[i]
 			node.Label, node.Parent = inside(g.parent, g.address)
@@ -159,6 +164,17 @@ func (o *order) drawNodes(h *hierarchy, shown []bool) *drawing {
 	d := &drawing{order: o, view: view, shown: shown, nodeOf: nodeOf}
 	d.annotate()
 	return d
+}
+
+// countPossible counts a step of a node if its change is only possible. A refresh happens whatever the change is.
+func (o *order) countPossible(node *wire.ViewNode, step wire.Step, change *wire.Change) {
+	if change == nil || !change.Possible || o.isRefresh() {
+		return
+	}
+	if node.Possible == nil {
+		node.Possible = map[wire.Op]int{}
+	}
+	node.Possible[step.Op]++
 }
 
 // inside returns an address relative to its parent group, such as "a.b" for module.m.a.b, and the parent's address.

@@ -13,7 +13,7 @@ func (x *Index) Why(question wire.Question) (*wire.Explanation, error) {
 	o := x.orderOf(question.Refresh)
 	answer := &wire.Explanation{
 		FormatVersion: wire.FormatVersion, Outcome: x.Result.Outcome,
-		Chains: [][]wire.Link{}, Changes: []wire.Change{}, WaitsFor: []wire.Link{}, HoldsUp: []wire.Link{},
+		Chains: [][]wire.Link{}, Changes: []wire.Change{}, WaitsFor: []wire.Link{}, HoldsUp: []wire.Link{}, Unseen: x.Result.Unseen,
 	}
 	a, err := o.find(question.A)
 	if err != nil {
@@ -24,7 +24,7 @@ func (x *Index) Why(question wire.Question) (*wire.Explanation, error) {
 			answer.Changes = withCauses(x.Result.Changes, a.changes)
 		}
 		answer.WaitsFor, answer.HoldsUp = o.nearest(a.steps, true), o.nearest(a.steps, false)
-		answer.Text = o.describe(a, answer) + o.warning(a)
+		answer.Text = o.describe(a, answer) + o.warning(a) + whatIsUnseen(a)
 		if loop := o.cycleThrough(a); loop != nil {
 			answer.Text, answer.Chains = a.name+" is on a cycle, so the plan fails.", [][]wire.Link{loop}
 		}
@@ -41,7 +41,7 @@ func (x *Index) Why(question wire.Question) (*wire.Explanation, error) {
 // Among several changes, those that do nothing are left out.
 func withCauses(changes []wire.Change, chosen []int) []wire.Change {
 	current := make(map[string]int, len(changes))
-	for i, change := range changes {
+	for i, change := range slices.Backward(changes) { // Of several possible actions, the first is the most destructive.
 		if change.Deposed == "" {
 			current[change.Address] = i
 		}
@@ -84,13 +84,46 @@ func (o *order) describe(s subject, answer *wire.Explanation) string {
 	text := fmt.Sprintf("%s has %s in this %s.", s.name, countSteps(len(s.steps)), o.name)
 	if o.steps[s.steps[0]].Op == wire.OpModule {
 		text = "The source of " + o.steps[s.steps[0]].Address + " is not at hand, so its own steps are not known."
-	} else if len(s.changes) == 1 && !o.isRefresh() {
-		change := o.Result.Changes[s.changes[0]]
-		if text = change.Address + " " + actionPhrases[change.Action] + "."; change.MayReplace {
-			text = change.Address + " will be updated, and may be replaced."
+	} else if change := o.onlyObject(s); change != nil && !o.isRefresh() {
+		phrase := actionPhrases[change.Action]
+		if change.MayReplace {
+			phrase = "will be updated, and may be replaced"
 		}
+		if change.Possible {
+			phrase = strings.Replace(phrase, "will", "may", 1) + ". That is possible, and not certain"
+		}
+		text = change.Address + " " + phrase + "."
 	}
 	return fmt.Sprintf("%s It waits directly for %s, and holds up %s.", text, countSteps(len(answer.WaitsFor)), countSteps(len(answer.HoldsUp)))
+}
+
+// onlyObject returns the first change of a subject that is one object, and otherwise nil.
+func (o *order) onlyObject(s subject) *wire.Change {
+	if len(s.changes) == 0 {
+		return nil
+	}
+	first, last := &o.Result.Changes[s.changes[0]], &o.Result.Changes[s.changes[len(s.changes)-1]]
+	if first.Address != last.Address || first.Deposed != last.Deposed {
+		return nil
+	}
+	return first
+}
+
+// whatIsUnseen gives the first causes of the subject's first unseen entry.
+func whatIsUnseen(s subject) string {
+	const maxCauses = 3
+	if len(s.unseen) == 0 {
+		return ""
+	}
+	u := s.unseen[0]
+	texts := []string{" " + u.Address + " is unseen:"}
+	for _, cause := range u.Causes[:min(len(u.Causes), maxCauses)] {
+		texts = append(texts, cause.Text)
+	}
+	if more := len(u.Causes) - maxCauses; more > 0 {
+		texts = append(texts, fmt.Sprintf("It has %d more causes.", more))
+	}
+	return strings.Join(texts, " ")
 }
 
 // warning names the first finding that expects a step of the subject to fail.
@@ -117,6 +150,8 @@ func (o *order) whyNoStep(s subject) string {
 	switch {
 	case o.isRefresh():
 		return s.name + " is not refreshed"
+	case len(s.changes) == 0 && len(s.unseen) > 0:
+		return s.name + " has steps that are not known"
 	case len(s.changes) == 0:
 		return s.name + " is read during the plan, and has no step in the apply"
 	case has(func(c wire.Change) bool { return c.NotApplied }):
@@ -125,6 +160,8 @@ func (o *order) whyNoStep(s subject) string {
 		return s.name + " has a planned change, but the plan fails before it is ordered"
 	case has(func(c wire.Change) bool { return !doesNothing(c) }):
 		return s.name + " is only moved or imported, which takes no step"
+	case len(o.Result.Unseen) > 0:
+		return s.name + " has no step that could be seen"
 	default:
 		return s.name + " does not change"
 	}

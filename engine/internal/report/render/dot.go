@@ -15,6 +15,10 @@ func DOT(view *wire.View) []byte {
 	fmt.Fprintf(&out, "  node [fontname=\"Helvetica\", shape=box, style=\"rounded,filled\", fontcolor=%q];\n", inkColor)
 	fmt.Fprintf(&out, "  edge [fontname=\"Helvetica\", color=%q];\n", neutralPaint.stroke)
 	newOutline(view).dot(&out, wire.ViewGroup{}, "  ")
+	if len(view.Unseen) > 0 {
+		fmt.Fprintf(&out, "  unseen [label=%s, shape=note, style=filled, fillcolor=%q, color=%q];\n",
+			dotText(unseenCaption(view.Unseen)...), updatePaint.fill, updatePaint.stroke)
+	}
 	for _, link := range view.Links {
 		reasons := make([]string, len(link.Reasons))
 		for i, reason := range link.Reasons {
@@ -36,7 +40,7 @@ func (o outline) dot(out *bytes.Buffer, parent wire.ViewGroup, indent string) {
 		colors, extra := paintOf(node), ""
 		if node.Collapsed != "" {
 			extra = ", shape=box3d, style=filled"
-		} else if node.Op == wire.OpModule {
+		} else if node.Op == wire.OpModule || isOnlyPossible(node) {
 			extra = `, style="rounded,filled,dashed"`
 		}
 		if node.Fails {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/wire"
@@ -71,6 +72,11 @@ var opsByHarm = []wire.Op{
 	wire.OpDestroy, wire.OpUnlink, wire.OpUpdate, wire.OpForget, wire.OpCreate, wire.OpRead, wire.OpRefresh, wire.OpModule,
 }
 
+// isOnlyPossible reports whether none of a node's steps is certain. Such a node has a dashed outline.
+func isOnlyPossible(node wire.ViewNode) bool {
+	return len(node.Possible) > 0 && maps.Equal(node.Possible, node.Counts)
+}
+
 // caption returns the lines of a node's text.
 func caption(node wire.ViewNode, groupLabel string) []string {
 	const maxLength = 200
@@ -80,13 +86,18 @@ func caption(node wire.ViewNode, groupLabel string) []string {
 	case node.Collapsed != "":
 		var counts []string
 		for _, op := range opsByHarm {
-			if n := node.Counts[op]; n > 0 {
+			if n := node.Counts[op] - node.Possible[op]; n > 0 {
 				counts = append(counts, fmt.Sprintf("%d %s", n, op))
+			}
+			if n := node.Possible[op]; n > 0 {
+				counts = append(counts, fmt.Sprintf("%d %s %s", n, possibleMark, op))
 			}
 		}
 		text = []string{name, strings.Join(counts, ", ")}
 	case node.Op == wire.OpModule:
 		text = []string{name, "source not at hand"}
+	case isOnlyPossible(node):
+		text = []string{string(node.Op) + " " + name, possibleMark}
 	default:
 		text = []string{string(node.Op) + " " + name}
 	}

@@ -28,7 +28,7 @@ func TestNoRenderingPassesControlCharacters(t *testing.T) {
 }
 
 func TestColorChangesNoText(t *testing.T) {
-	colored, uncolored := string(Text(sample(), TextOptions{Color: true})), string(Text(sample(), TextOptions{}))
+	colored, uncolored := string(Text(sample(), Options{Color: true})), string(Text(sample(), Options{}))
 	if stripped := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, ""); colored == uncolored || stripped != uncolored {
 		t.Errorf("got\n%s", colored)
 	}
@@ -63,7 +63,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		result.Assumptions = append(result.Assumptions, result.Assumptions[0])
 	}
 	result.Findings[0].Fixes[0].Stages[0].Diff = strings.Repeat("+a long diff\n", 10_000)
-	text := string(Markdown(result, Everything, explain.NewIndex(result, nil).Sketch))
+	text := string(Markdown(result, Options{}, explain.NewIndex(result, nil).Sketch))
 	if len(text) > 65_536 || strings.Count(text, "```")%2 != 0 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
 		t.Errorf("the comment has %d bytes, or an open block", len(text))
 	}

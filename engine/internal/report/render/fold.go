@@ -3,9 +3,9 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // maxUnfolded is the largest number of like instances of one resource that get a line each. More share one line.
@@ -87,8 +87,10 @@ func labelInstances(instances []addr.Instance) string {
 }
 
 // foldSteps folds the steps of one wave.
-func foldSteps(steps []wire.Step) []fold[wire.Step] {
-	folds := foldInstances(steps, func(s wire.Step) (string, string) { return s.Address, string(s.Op) + s.Deposed + " " + s.Batch })
+func foldSteps(steps []waveStep) []fold[waveStep] {
+	folds := foldInstances(steps, func(s waveStep) (string, string) {
+		return s.Address, string(s.Op) + s.Deposed + " " + s.Batch + strconv.FormatBool(s.possible)
+	})
 	for i, f := range folds {
 		folds[i].label += deposed(f.items[0].Deposed)
 	}

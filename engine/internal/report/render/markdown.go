@@ -12,23 +12,30 @@ type Sketch func(wire.Finding) *wire.View
 
 // Markdown renders a result as a pull request comment. What does not fit in one is counted, and left out.
 // Each section has a limit on the size of the page so far, which leaves room for the sections after it.
-func Markdown(result *wire.Result, scope Scope, sketch Sketch) []byte {
+func Markdown(result *wire.Result, options Options, sketch Sketch) []byte {
 	var p page
-	p.add(commentBytes, "## plangraph\n\n**"+inline(verdict(result))+"** "+headline(result, "")+"\n\n")
+	scope, assumed := options.Scope, sortAssumptions(result, options.AllAssumptions)
+	p.add(commentBytes, "## plangraph\n\n**"+inline(verdict(result))+"** "+headline(result, assumed.bearing, "")+"\n\n")
+	if risk := dataAtRisk(result); risk != "" && scope != Fixes {
+		p.add(commentBytes, "**"+inline(risk)+"**\n\n")
+	}
+	p.gate(commentBytes/12, reportGate(result))
+	if scope == Findings {
+		destroys := summarizeDestroys(result.Changes)
+		p.addList(commentBytes/6, "### "+destroysTitle(destroys)+"\n\n", len(destroys), func(i int) string { return markdownEntry(destroys[i]) }, "\n")
+	}
+	p.unseen(commentBytes/4, result.Unseen)
 	diagnostics := diagnosticsBesideCycles(result)
-	p.addList(commentBytes/5, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
+	p.addList(commentBytes/3, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
 	loops := loopsOf(result)
-	p.addList(commentBytes/3, "", len(loops.unreported), func(i int) string {
+	p.addList(commentBytes/2, "", len(loops.unreported), func(i int) string {
 		return "**Error:** " + inline(cycleTitle(loops.unreported[i])) + "\n\n" + markdownLoop(&loops.unreported[i])
 	}, "")
 	p.findings(result.Findings, loops, scope, sketch)
 	if scope == Everything {
 		p.plan(result)
 	}
-	p.addList(commentBytes, details(count(len(result.Assumptions), "assumption")), len(result.Assumptions), func(i int) string {
-		a := result.Assumptions[i]
-		return "- " + inline(a.Text) + at(place(a.Range)) + " " + inline(a.Remedy) + "\n"
-	}, detailsEnd)
+	p.assumptions(assumed)
 	text := strings.TrimRight(p.out.String(), "\n") + "\n"
 	if p.dropped {
 		text += "\n_This is shortened to fit in a comment. The text and JSON formats have the rest._\n"
@@ -67,7 +74,7 @@ func (p *page) findings(findings []wire.Finding, loops loops, scope Scope, sketc
 	full := 0
 	for ; full < min(len(findings), maxInFull); full++ {
 		f := findings[full]
-		head := markdownFinding(f, loops.ofFinding[f.ID], sketch(f))
+		head := markdownFinding(withShortNames(f), loops.ofFinding[f.ID], sketch(f))
 		fixes := f.Fixes
 		if scope != Fixes {
 			fixes = fixes[:min(len(fixes), 1)]
@@ -122,27 +129,43 @@ func markdownFixes(fixes []wire.Fix, withStages bool) string {
 	return text.String()
 }
 
-func (p *page) plan(result *wire.Result) {
+func markdownEntry(e entry) string {
 	const remarksShown = 3
-	entries := summarize(result.Changes)
-	p.addList(commentBytes*5/6, "### Changes\n\n", len(entries), func(i int) string {
-		text := "- **" + entries[i].kind.verb + "** " + code(entries[i].label) + "\n"
-		for n, remark := range entries[i].remarks {
-			if n == remarksShown {
-				return text + "  - … and " + count(len(entries[i].remarks)-n, "more cause") + "\n"
-			}
-			text += "  - " + inline(remark.Text) + at(place(remark.Range)) + "\n"
+	text := "- **" + e.kind.verb + "** " + code(e.label) + aside(strings.Join(e.marks, "; ")).text + "\n"
+	for n, remark := range e.remarks {
+		if n == remarksShown {
+			return text + "  - … and " + count(len(e.remarks)-n, "more cause") + "\n"
 		}
-		return text
-	}, "\n")
+		text += "  - " + inline(remark.Text) + at(place(remark.Range)) + "\n"
+	}
+	return text
+}
+
+func (p *page) gate(limit int, gate gateReport) {
+	p.addList(limit, "", len(gate.failures), func(i int) string { return "**" + inline(gate.failures[i]) + "**\n\n" }, "")
+	if gate.comment != "" {
+		p.add(limit, allowHint+"\n\n"+fenced("hcl", gate.comment))
+	}
+	for _, remark := range gate.remarks {
+		p.add(limit, inline(remark)+"\n\n")
+	}
+}
+
+func (p *page) plan(result *wire.Result) {
+	entries := summarize(result.Changes)
+	p.addList(commentBytes*5/6, "### Changes\n\n", len(entries), func(i int) string { return markdownEntry(entries[i]) }, "\n")
 	if len(result.Steps) == 0 || result.Outcome == wire.OutcomeCycle {
 		return
 	}
-	split := waves(result.Graph)
+	split := waves(result, false)
 	p.addList(commentBytes*11/12, details(inline(orderTitle(result, result.Graph, "Apply"))), len(split), func(i int) string {
 		var names []string
 		for _, f := range foldSteps(split[i]) {
-			names = append(names, code(opPrefix(f.items[0].Op)+f.label))
+			name := code(opPrefix(f.items[0].Op) + f.label)
+			if f.items[0].possible {
+				name += " (" + possibleMark + ")"
+			}
+			names = append(names, name)
 		}
 		return fmt.Sprintf("%d. %s\n", split[i][0].Wave, some(names, maxPathSteps))
 	}, detailsEnd)

@@ -13,7 +13,9 @@ import (
 func Mermaid(view *wire.View) []byte {
 	var out bytes.Buffer
 	out.WriteString("flowchart LR\n")
-	if len(view.Nodes) == 0 {
+	if len(view.Unseen) > 0 {
+		fmt.Fprintf(&out, "  unseen>%s]\n", mermaidText(unseenCaption(view.Unseen)...))
+	} else if len(view.Nodes) == 0 {
 		out.WriteString("  empty[\"No steps\"]\n")
 	}
 	newOutline(view).mermaid(&out, wire.ViewGroup{}, "  ")
@@ -34,6 +36,9 @@ func Mermaid(view *wire.View) []byte {
 		}
 	}
 	for i, node := range view.Nodes {
+		if isOnlyPossible(node) {
+			fmt.Fprintf(&out, "  style n%d stroke-dasharray:5 3\n", i)
+		}
 		if node.Fails {
 			fmt.Fprintf(&out, "  style n%d stroke:%s,stroke-width:3px\n", i, failColor)
 		}

@@ -35,7 +35,7 @@ func sample() *wire.Result {
 			{Address: "bucket.logs", Action: wire.NoOp, Importing: true},
 			{Address: "key.same", Action: wire.NoOp},
 			{Address: "queue.new", Action: wire.NoOp, PreviousAddress: "queue.old"},
-			{Address: "store.old", Action: wire.Delete, Range: gone, Causes: []wire.Cause{{Kind: "orphan", Text: "Its block is gone.", Range: gone}}},
+			{Address: "store.old", Action: wire.Delete, HoldsData: true, Range: gone, Causes: []wire.Cause{{Kind: "orphan", Text: "Its block is gone.", Range: gone}}},
 			{Address: "module.app.service.web", Action: wire.Update, MayReplace: true, Causes: []wire.Cause{{
 				Kind: "argument", Text: "store_id changes.", Range: line(9), Edits: []wire.Note{{Text: "local.store was edited.", Range: line(2)}},
 			}}},
@@ -63,7 +63,11 @@ func sample() *wire.Result {
 				{Kind: wire.FixEdit, Title: "Keep it", Note: "This leaves the store.", Stages: []wire.Stage{{Diff: "--- a/main.tf\n+++ b/main.tf\n"}}},
 			},
 		}},
-		Assumptions: []wire.Assumption{{Text: "module.far is not at hand.", Remedy: "Pass --module.", Addresses: []string{"module.far"}, Range: line(30)}},
+		Unseen: []wire.Unseen{{
+			Address: "module.far", Action: wire.Update, Range: line(30), Remedy: "Pass --module.",
+			Causes: []wire.Cause{{Kind: wire.CauseArgument, Text: "service changes.", Range: line(31)}},
+		}},
+		Assumptions: []wire.Assumption{{Text: "The store is taken to be empty.", Remedy: "Pass --plan.", Addresses: []string{"store.old"}, Range: line(40)}},
 		Diagnostics: []wire.Diagnostic{{
 			ID: "unused", Severity: wire.Warning, Summary: "Unused value", Detail: "Nothing reads it.", Range: line(2), Snippet: "\t名name = 1",
 		}},
@@ -88,14 +92,14 @@ func renderings(result *wire.Result) map[string][]byte {
 	view, sketch := must(explain.NewIndex(result, nil).View(wire.ViewOptions{})), explain.NewIndex(result, nil).Sketch
 	first, last := result.Steps[0].ID, result.Steps[len(result.Steps)-1].ID
 	return map[string][]byte{
-		"plan.txt":    Text(result, TextOptions{}),
-		"check.txt":   Text(result, TextOptions{Scope: Findings}),
-		"fix.txt":     Text(result, TextOptions{Scope: Fixes}),
+		"plan.txt":    Text(result, Options{}),
+		"check.txt":   Text(result, Options{Scope: Findings}),
+		"fix.txt":     Text(result, Options{Scope: Fixes}),
 		"why-one.txt": Explanation(must(explain.NewIndex(result, nil).Why(wire.Question{A: result.Steps[1].ID})), false),
 		"why-two.txt": Explanation(must(explain.NewIndex(result, nil).Why(wire.Question{A: first, B: last})), false),
 		"plan.dot":    DOT(view),
 		"plan.mmd":    Mermaid(view),
-		"plan.md":     Markdown(result, Everything, sketch),
+		"plan.md":     Markdown(result, Options{}, sketch),
 		"plan.sarif":  append(must(json.MarshalIndent(SARIF(result, SARIFOptions{Version: "1.2.3", Folder: "my infra", AnyFile: "main.tf"}), "", "  ")), '\n'),
 	}
 }
@@ -130,7 +134,7 @@ func TestACycleIsShownOnceAndWithNoWaves(t *testing.T) {
        a.x refers to local.y. (main.tf:2)
 
 `
-	text, markdown := string(Text(result, TextOptions{})), string(Markdown(result, Everything, nil))
+	text, markdown := string(Text(result, Options{})), string(Markdown(result, Options{}, nil))
 	if !strings.Contains(text, want) || !strings.HasPrefix(text, "Partial plan:") || strings.Contains(text+markdown, "wave") || strings.Count(markdown, "Cycle") != 1 {
 		t.Errorf("got\n%s\n%s", text, markdown)
 	}
@@ -159,7 +163,7 @@ func TestManyPlainCreatesAreNamedOnce(t *testing.T) {
 		result.Changes = append(result.Changes, wire.Change{Address: address, Action: wire.Create})
 		result.Steps = append(result.Steps, step(wire.OpCreate, address, 2))
 	}
-	text := string(Text(result, TextOptions{}))
+	text := string(Text(result, Options{}))
 	if strings.Count(text, "thing.n19") != 1 || !strings.Contains(text, "create 24 new objects") {
 		t.Errorf("got\n%s", text)
 	}

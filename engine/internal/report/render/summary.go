@@ -51,8 +51,37 @@ func kindOf(change wire.Change) kind {
 	}
 }
 
-// tally counts the changes, as in "1 to destroy, 2 to create". It is "" when nothing changes.
-func tally(changes []wire.Change) string {
+// firstActions keeps one change for each object. Where several actions are possible, the first is the most destructive.
+func firstActions(changes []wire.Change) []wire.Change {
+	return slices.CompactFunc(slices.Clone(changes), sameObject)
+}
+
+func sameObject(a, b wire.Change) bool { return a.Address == b.Address && a.Deposed == b.Deposed }
+
+// tally counts the changes, as in "1 to destroy, 2 to create; possibly 1 to replace". It is "" when nothing changes.
+func tally(result *wire.Result) string {
+	var certain, possible []wire.Change
+	for _, change := range firstActions(result.Changes) {
+		if change.Possible {
+			possible = append(possible, change)
+		} else {
+			certain = append(certain, change)
+		}
+	}
+	var parts []string
+	if counts := countKinds(certain); counts != "" {
+		parts = append(parts, counts)
+	}
+	if counts := countKinds(possible); counts != "" {
+		parts = append(parts, "possibly "+counts)
+	}
+	if len(result.Unseen) > 0 {
+		parts = append(parts, tallyUnseen(result.Unseen))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func countKinds(changes []wire.Change) string {
 	counts := map[kind]int{}
 	for _, change := range changes {
 		k := kindOf(change)
@@ -81,9 +110,9 @@ func tally(changes []wire.Change) string {
 	return strings.Join(parts, ", ")
 }
 
-// headline is the plan in one line. where says where the assumptions are listed.
-func headline(result *wire.Result, where string) string {
-	counts := tally(result.Changes)
+// headline is the plan in one line. assumptions counts those that bear on the change, and where says where they are listed.
+func headline(result *wire.Result, assumptions int, where string) string {
+	counts := tally(result)
 	switch {
 	case result.Outcome != wire.OutcomeOK && counts == "":
 		return "Nothing could be planned."
@@ -91,8 +120,8 @@ func headline(result *wire.Result, where string) string {
 		return "Partial plan: " + counts + "."
 	case counts != "":
 		return "Plan: " + counts + "."
-	case len(result.Assumptions) > 0:
-		return "No changes, under " + count(len(result.Assumptions), "assumption") + where + "."
+	case assumptions > 0:
+		return "No changes, under " + count(assumptions, "assumption") + where + "."
 	default:
 		return "No changes."
 	}
@@ -100,35 +129,87 @@ func headline(result *wire.Result, where string) string {
 
 // entry is a line of the summary, with the remarks below it.
 type entry struct {
-	kind    kind
-	label   string
-	objects int
+	kind     kind
+	label    string
+	objects  int
+	possible bool
+	// marks follow the label: "possible", "holds data".
+	marks   []string
 	remarks []wire.Note
 }
 
-// summarize lists the changes that do something, by kind. It leaves out obvious causes, such as being new.
-func summarize(changes []wire.Change) []entry {
-	byKind := map[kind][]wire.Change{}
+// outcome is what happens to one object.
+type outcome struct {
+	wire.Change
+	// otherwise names the less destructive actions that are possible too.
+	otherwise []string
+}
+
+func outcomesOf(changes []wire.Change) []outcome {
+	outcomes := make([]outcome, 0, len(changes))
 	for _, change := range changes {
-		if len(change.Causes) == 1 && (change.Causes[0].Kind == wire.CauseNew || change.Causes[0].Kind == wire.CauseDestroyMode) {
-			change.Causes = nil
+		if last := len(outcomes) - 1; last >= 0 && sameObject(outcomes[last].Change, change) {
+			verb, _, _ := strings.Cut(kindOf(change).verb, ",")
+			outcomes[last].otherwise = append(outcomes[last].otherwise, verb)
+		} else {
+			outcomes = append(outcomes, outcome{Change: change})
 		}
-		byKind[kindOf(change)] = append(byKind[kindOf(change)], change)
+	}
+	return outcomes
+}
+
+// summarize lists the changes that do something: those that may lose data, and then the others by kind, the certain first.
+// It leaves out obvious causes, such as being new.
+func summarize(changes []wire.Change) []entry {
+	type section struct {
+		holdsData, possible bool
+		kind                kind
+	}
+	sections := map[section][]outcome{}
+	for _, o := range outcomesOf(changes) {
+		if len(o.Causes) == 1 && (o.Causes[0].Kind == wire.CauseNew || o.Causes[0].Kind == wire.CauseDestroyMode) {
+			o.Causes = nil
+		}
+		s := section{o.HoldsData, o.Possible, kindOf(o.Change)}
+		sections[s] = append(sections[s], o)
 	}
 	var entries []entry
-	for _, k := range kinds {
-		entries = append(entries, entriesOf(byKind[k])...)
+	for _, holdsData := range []bool{true, false} {
+		for _, k := range kinds {
+			entries = append(entries, entriesOf(slices.Concat(sections[section{holdsData, false, k}], sections[section{holdsData, true, k}]))...)
+		}
 	}
 	return entries
 }
 
-// entriesOf makes the lines for some changes, in their order. Like instances of one resource share a line.
-func entriesOf(changes []wire.Change) []entry {
+func destroysTitle(entries []entry) string {
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.possible || e.kind == toMayReplace }) {
+		return "What is, or may be, destroyed or replaced"
+	}
+	return "Destroyed or replaced"
+}
+
+// summarizeDestroys is summarize for the objects that are, or may be, deleted or replaced.
+func summarizeDestroys(changes []wire.Change) []entry {
+	var destroys []wire.Change
+	for _, change := range changes {
+		if last := len(destroys) - 1; change.MayDestroy() || last >= 0 && sameObject(destroys[last], change) {
+			destroys = append(destroys, change)
+		}
+	}
+	return summarize(destroys)
+}
+
+// entriesOf makes the lines for some objects, in their order. Like instances of one resource share a line.
+func entriesOf(outcomes []outcome) []entry {
 	var entries []entry
-	for _, f := range foldInstances(changes, likeness) {
+	for _, f := range foldInstances(outcomes, likeness) {
 		first := f.items[0]
-		e := entry{kind: kindOf(first), label: f.label + deposed(first.Deposed), objects: len(f.items), remarks: remarks(first)}
-		if last := remarks(f.items[len(f.items)-1]); !slices.EqualFunc(e.remarks, last, func(a, b wire.Note) bool { return a.Text == b.Text }) {
+		e := entry{
+			kind: kindOf(first.Change), label: f.label + deposed(first.Deposed), objects: len(f.items),
+			possible: first.Possible, marks: marks(first), remarks: remarks(first.Change),
+		}
+		if last := remarks(f.items[len(f.items)-1].Change); !slices.EqualFunc(e.remarks, last, func(a, b wire.Note) bool { return a.Text == b.Text }) {
 			e.remarks = append(e.remarks, wire.Note{Text: "That is for " + first.Address + "; the others are alike."})
 		}
 		entries = append(entries, e)
@@ -136,18 +217,62 @@ func entriesOf(changes []wire.Change) []entry {
 	return entries
 }
 
-func likeness(change wire.Change) (address, key string) {
+func likeness(o outcome) (address, key string) {
 	var text strings.Builder
-	fmt.Fprint(&text, kindOf(change).verb, change.Deposed, change.Importing, change.NotApplied, change.PreviousAddress != "")
-	for _, cause := range change.Causes {
+	fmt.Fprint(&text, kindOf(o.Change).verb, o.Deposed, o.Importing, o.NotApplied, o.PreviousAddress != "", marks(o))
+	for _, cause := range o.Causes {
 		text.WriteString(" " + cause.Kind + " " + cause.Argument)
 	}
-	return change.Address, text.String()
+	if o.Allowed != nil {
+		text.WriteString(o.Address) // Each has its own reason.
+	}
+	return o.Address, text.String()
+}
+
+const possibleMark = "possible"
+
+func marks(o outcome) []string {
+	var words []string
+	switch {
+	case len(o.otherwise) > 0:
+		words = append(words, possibleMark+", or else "+strings.Join(o.otherwise, " or "))
+	case o.Possible:
+		words = append(words, possibleMark)
+	}
+	if o.HoldsData {
+		words = append(words, "holds data")
+	}
+	if o.Allowed != nil {
+		words = append(words, "allowed")
+	}
+	return words
+}
+
+func allowedNote(allowed *wire.Note) wire.Note {
+	const maxLength = 300
+	return wire.Note{Text: "A comment allows it: " + shorten(allowed.Text, maxLength), Range: allowed.Range}
+}
+
+// inputNames names missing values as the configuration does.
+func inputNames(inputs []wire.Input) string {
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		if names[i] = strings.TrimSuffix(input.Name+"."+input.Attribute, "."); input.Kind == wire.InputVariable {
+			names[i] = "var." + input.Name
+		}
+	}
+	return few(slices.Compact(names))
 }
 
 // remarks say why a change happens.
 func remarks(change wire.Change) []wire.Note {
 	var notes []wire.Note
+	if change.Allowed != nil {
+		notes = append(notes, allowedNote(change.Allowed))
+	}
+	if change.Possible && len(change.DecidedBy) > 0 {
+		notes = append(notes, wire.Note{Text: "Whether it happens depends on " + inputNames(change.DecidedBy) + ", not known offline."})
+	}
 	if change.PreviousAddress != "" {
 		notes = append(notes, wire.Note{Text: "It moves from " + change.PreviousAddress + "."})
 	}
@@ -158,7 +283,13 @@ func remarks(change wire.Change) []wire.Note {
 		if cause.Kind == wire.CauseOrphan {
 			cause.Range = cmp.Or(cause.Range, change.Range)
 		}
-		notes = append(append(notes, wire.Note{Text: cause.Text, Range: cause.Range}), cause.Edits...)
+		notes = append(notes, wire.Note{Text: cause.Text, Range: cause.Range})
+		for _, edit := range cause.Edits {
+			// One edit often reaches several arguments.
+			if !slices.ContainsFunc(notes, func(note wire.Note) bool { return note.Text == edit.Text }) {
+				notes = append(notes, edit)
+			}
+		}
 	}
 	if change.NotApplied {
 		notes = append(notes, wire.Note{Text: "It is planned, but -target leaves it out of the apply."})
@@ -170,7 +301,7 @@ func remarks(change wire.Change) []wire.Note {
 // The waves list them anyway.
 func withoutRepeats(entries []entry) []entry {
 	const maxRepeated = 10
-	isPlain := func(e entry) bool { return e.kind == toCreate && len(e.remarks) == 0 }
+	isPlain := func(e entry) bool { return e.kind == toCreate && len(e.remarks) == 0 && !e.possible }
 	first, others := slices.IndexFunc(entries, isPlain), slices.DeleteFunc(slices.Clone(entries), isPlain)
 	switch {
 	case len(others) == 0:

@@ -4,19 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/wire"
 )
-
-// TextOptions set up Text.
-type TextOptions struct {
-	Scope Scope
-	Color bool
-	// Refresh shows the waves of the refresh in place of those of the apply.
-	Refresh bool
-}
 
 // The maximum lengths of lists in text. JSON has the whole lists.
 const (
@@ -25,33 +18,82 @@ const (
 	maxPathSteps = 24
 )
 
+// maxExplainedAlike is the number of findings of one rule and severity that are told in full. Further ones have their summary and fix.
+const maxExplainedAlike = 3
+
 // screenLines is the height of a small terminal. Longer text repeats its totals at the end.
 const screenLines = 24
 
 // Text renders a result for a terminal. What matters most comes last, because that is what stays on screen.
-func Text(result *wire.Result, options TextOptions) []byte {
+func Text(result *wire.Result, options Options) []byte {
 	t := &terminal{color: options.Color}
+	assumed := sortAssumptions(result, options.AllAssumptions)
 	showsPlan := options.Scope == Everything && (result.Outcome == wire.OutcomeOK || len(result.Changes) > 0)
 	if showsPlan {
+		t.heading(headline(result, assumed.bearing, " below"))
 		t.plan(result, options.Refresh)
 	}
-	if options.Scope == Everything {
-		t.assumptions(result.Assumptions)
+	if options.Scope == Findings {
+		t.destroys(summarizeDestroys(result.Changes))
+	}
+	t.unseen(result.Unseen)
+	showsAssumptions := options.Scope == Everything || options.AllAssumptions
+	if showsAssumptions {
+		t.assumptions(assumed)
 	}
 	t.problems(result, options.Scope)
 	t.gap()
-	if showsPlan && bytes.Count(t.out.Bytes(), []byte("\n")) >= screenLines {
-		t.line(0, bold.of(headline(result, "")))
+	if showsPlan && bytes.Count(t.out.Bytes(), []byte("\n")) >= screenLines || options.Scope == Findings && tally(result) != "" {
+		t.line(0, bold.of(headline(result, assumed.bearing, "")))
 	}
-	if n := len(result.Assumptions); n > 0 && options.Scope != Everything {
-		t.line(0, plain.of("This rests on "+count(n, "assumption")+", which plangraph plan lists."))
+	if assumed.bearing > 0 && !showsAssumptions {
+		t.line(0, plain.of("This rests on "+count(assumed.bearing, "assumption")+", which plangraph plan lists."))
 	}
-	severity := severityStyles[wire.Error]
-	if result.Outcome == wire.OutcomeOK {
-		severity = bold
+	t.conclusion(result, options.Scope)
+	return t.out.Bytes()
+}
+
+// conclusion writes the last lines: the data at risk, the verdict and the gate.
+func (t *terminal) conclusion(result *wire.Result, scope Scope) {
+	if risk := dataAtRisk(result); risk != "" && scope != Fixes {
+		t.line(0, severityStyles[wire.Warning].of(risk))
+	}
+	severity := bold
+	if result.Outcome != wire.OutcomeOK {
+		severity = severityStyles[wire.Error]
+	} else if len(result.Unseen) > 0 {
+		severity = severityStyles[wire.Warning]
 	}
 	t.line(0, severity.of(verdict(result)))
-	return t.out.Bytes()
+	gate := reportGate(result)
+	for _, remark := range gate.remarks {
+		t.line(0, plain.of(remark))
+	}
+	if len(gate.failures) > 0 {
+		t.gap()
+	}
+	for _, failure := range gate.failures {
+		t.line(0, severityStyles[wire.Error].of(failure))
+	}
+	if gate.comment != "" {
+		t.line(0, plain.of(allowHint))
+		t.line(2, plain.of(gate.comment))
+	}
+}
+
+// destroys lists every entry. In a long list, only those at the top and those that a comment allows have their remarks.
+func (t *terminal) destroys(entries []entry) {
+	const maxExplained, maxCauses = 12, 3
+	if len(entries) == 0 {
+		return
+	}
+	t.heading(destroysTitle(entries))
+	for i := maxExplained; i < len(entries); i++ {
+		if !slices.Contains(entries[i].marks, "allowed") {
+			entries[i].remarks = nil
+		}
+	}
+	t.entries(entries, maxCauses)
 }
 
 func (t *terminal) problems(result *wire.Result, scope Scope) {
@@ -67,11 +109,17 @@ func (t *terminal) problems(result *wire.Result, scope Scope) {
 	if result.Order == wire.SafeOrder && len(result.Findings) > 0 && scope == Everything {
 		t.heading(toolName(result) + " does not run the safe order by itself. In its own order:")
 	}
+	ofRule := map[[2]string]int{}
 	for _, finding := range result.Findings {
-		if scope == Fixes {
-			t.fixes(finding, loops.ofFinding[finding.ID])
-		} else {
-			t.finding(finding, loops.ofFinding[finding.ID])
+		cycle, alike := loops.ofFinding[finding.ID], [2]string{finding.Rule, string(finding.Severity)}
+		switch ofRule[alike]++; {
+		case scope == Fixes:
+			t.fixes(finding, cycle)
+		case ofRule[alike] > maxExplainedAlike && cycle == nil:
+			t.findingHeader(finding)
+			t.bestFix(withShortNames(wire.Finding{Summary: finding.Summary, Addresses: finding.Addresses, Fixes: finding.Fixes}))
+		default:
+			t.finding(finding, cycle)
 		}
 	}
 }
@@ -112,6 +160,7 @@ func (t *terminal) findingHeader(f wire.Finding) {
 
 // finding writes a finding. cycle is the cycle that it reports, or nil.
 func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
+	f = withShortNames(f)
 	t.findingHeader(f)
 	if cycle != nil {
 		t.prose(2, cycleDetail(cycle))
@@ -123,13 +172,16 @@ func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 	if len(f.FailsAt) > 0 {
 		t.line(2, bold.of("Fails at: "), plain.of(some(f.FailsAt, maxAddresses)))
 	}
+	t.bestFix(f)
+}
+
+func (t *terminal) bestFix(f wire.Finding) {
 	if len(f.Fixes) > 0 {
 		t.line(2, bold.of("Fix: "), plain.of(f.Fixes[0].Title), aside(standing(f.Fixes[0])+"; see plangraph fix"))
 	}
 }
 
 func (t *terminal) plan(result *wire.Result, refresh bool) {
-	t.heading(headline(result, " below"))
 	graph, name := result.Graph, "Apply"
 	if refresh {
 		graph, name = result.Refresh, "Refresh"
@@ -142,9 +194,9 @@ func (t *terminal) plan(result *wire.Result, refresh bool) {
 	}
 	t.entries(entries, maxNotes)
 	if ordered {
-		t.waves(graph, orderTitle(result, graph, name))
+		t.waves(waves(result, refresh), orderTitle(result, graph, name))
 		if len(graph.CriticalPath) < len(graph.Steps) {
-			t.criticalPath(graph.CriticalPath)
+			t.criticalPath(graph.CriticalPath, possibleSteps(result, graph))
 		}
 		t.differences(graph, result.Findings)
 	}
@@ -158,23 +210,26 @@ func orderTitle(result *wire.Result, graph wire.Graph, name string) string {
 	if result.Outcome != wire.OutcomeOK {
 		title += ", as far as it was planned"
 	}
-	return title + ": " + count(len(graph.Steps), "step") + " in " + count(graph.Steps[len(graph.Steps)-1].Wave+1, "wave")
+	steps := count(len(graph.Steps), "step")
+	if n := len(possibleSteps(result, graph)); n > 0 {
+		steps += fmt.Sprintf(" (%d %s)", n, possibleMark)
+	}
+	return title + ": " + steps + " in " + count(graph.Steps[len(graph.Steps)-1].Wave+1, "wave")
 }
 
 func (t *terminal) entries(entries []entry, maxRemarks int) {
 	for _, e := range entries {
-		verb, qualifier, _ := strings.Cut(e.kind.verb, ", ")
-		if e.kind == toMayReplace {
-			verb, qualifier = e.kind.verb, ""
+		verb, marks := e.kind.verb, e.marks
+		if short, qualifier, found := strings.Cut(verb, ", "); found && e.kind != toMayReplace {
+			verb, marks = short, append([]string{qualifier}, marks...)
 		}
-		t.line(2, e.kind.style.of(fmt.Sprintf("%3s %s ", e.kind.symbol, verb)), plain.of(e.label), aside(qualifier))
+		t.line(2, e.kind.style.of(fmt.Sprintf("%3s %s ", e.kind.symbol, verb)), plain.of(e.label), aside(strings.Join(marks, "; ")))
 		t.notes(8, e.remarks, maxRemarks)
 	}
 }
 
-func (t *terminal) waves(graph wire.Graph, title string) {
+func (t *terminal) waves(split [][]waveStep, title string) {
 	t.heading(title)
-	split := waves(graph)
 	width := len(strconv.Itoa(len(split) - 1))
 	for _, steps := range split {
 		number := strconv.Itoa(steps[0].Wave)
@@ -184,6 +239,8 @@ func (t *terminal) waves(graph wire.Graph, title string) {
 				remark = "batch " + step.Batch
 			} else if step.Op == wire.OpModule {
 				remark = "its source is not at hand; it stands after its inputs"
+			} else if step.possible {
+				remark = possibleMark
 			}
 			t.line(2, bold.of(fmt.Sprintf("%*s  ", width, number)), opStyles[step.Op].of(opPrefix(step.Op)), plain.of(f.label), aside(remark))
 			number = ""
@@ -191,17 +248,21 @@ func (t *terminal) waves(graph wire.Graph, title string) {
 	}
 }
 
-func (t *terminal) criticalPath(path []string) {
+func (t *terminal) criticalPath(path []string, possible map[string]bool) {
 	if len(path) < 2 {
 		return
 	}
 	t.heading("Critical path")
 	for i, id := range path {
+		var mark span
+		if possible[id] {
+			mark = aside(possibleMark)
+		}
 		switch hidden := len(path) - maxPathSteps; {
 		case i == 0:
-			t.line(7, stepName(id))
+			t.line(7, stepName(id), mark)
 		case i < maxPathSteps/2 || i >= maxPathSteps/2+hidden:
-			t.line(2, faint.of("then "), stepName(id))
+			t.line(2, faint.of("then "), stepName(id), mark)
 		case i == maxPathSteps/2:
 			t.line(7, faint.of("… "+count(hidden, "more step")))
 		}
@@ -225,22 +286,5 @@ func (t *terminal) differences(graph wire.Graph, findings []wire.Finding) {
 	if len(notes) > 0 {
 		t.heading("Where this differs from the real order")
 		t.notes(2, notes, maxPathSteps)
-	}
-}
-
-func (t *terminal) assumptions(assumptions []wire.Assumption) {
-	if len(assumptions) > 0 {
-		t.heading("Assumptions")
-	}
-	for _, a := range assumptions {
-		bullet := "? "
-		for _, line := range wrap(4, a.Text+aside(place(a.Range)).text) {
-			t.line(2, faint.of(bullet), plain.of(line))
-			bullet = "  "
-		}
-		if len(a.Addresses) > 1 || len(a.Addresses) == 1 && !strings.Contains(a.Text, a.Addresses[0]) {
-			t.line(4, faint.of("Affects "+some(a.Addresses, maxAddresses)+"."))
-		}
-		t.prose(4, a.Remedy)
 	}
 }

@@ -7,14 +7,47 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// waves splits the steps by wave. A module whose source is missing is listed first in the wave after its inputs.
-func waves(g wire.Graph) [][]wire.Step {
-	steps := g.Steps
-	if modules := opaqueModules(g); len(modules) > 0 {
-		steps = slices.Concat(modules, steps)
-		slices.SortStableFunc(steps, func(a, b wire.Step) int { return a.Wave - b.Wave })
+// waveStep is a step as the waves list it.
+type waveStep struct {
+	wire.Step
+	possible bool
+}
+
+// possibleSteps is the set of the IDs of the steps whose change is only possible.
+func possibleSteps(result *wire.Result, g wire.Graph) map[string]bool {
+	objects, steps := map[[2]string]bool{}, map[string]bool{}
+	for i := range result.Changes {
+		if c := &result.Changes[i]; c.Possible {
+			objects[[2]string{c.Address, c.Deposed}] = true
+		}
 	}
-	var split [][]wire.Step
+	for _, step := range g.Steps {
+		if step.Op != wire.OpRefresh && objects[[2]string{step.Address, step.Deposed}] {
+			steps[step.ID] = true
+		}
+	}
+	return steps
+}
+
+// waves splits the steps of the apply, or of the refresh, by wave. A module whose source is missing is listed first in the
+// wave after its inputs. The apply lists only those that are unseen, since the others do nothing.
+func waves(result *wire.Result, refresh bool) [][]waveStep {
+	g := result.Graph
+	if refresh {
+		g = result.Refresh
+	}
+	var steps []waveStep
+	unseen, possible := unseenBlocks(result), possibleSteps(result, g)
+	for _, module := range opaqueModules(g) {
+		if refresh || unseen[withoutKeys(module.Address)] {
+			steps = append(steps, waveStep{Step: module})
+		}
+	}
+	for _, step := range g.Steps {
+		steps = append(steps, waveStep{step, possible[step.ID]})
+	}
+	slices.SortStableFunc(steps, func(a, b waveStep) int { return a.Wave - b.Wave })
+	var split [][]waveStep
 	for start, end := 0, 0; start < len(steps); start = end {
 		for end < len(steps) && steps[end].Wave == steps[start].Wave {
 			end++

@@ -20,11 +20,15 @@ func Explanation(answer *wire.Explanation, color bool) []byte {
 			t.safeOnly(link)
 		}
 	}
-	if entries := entriesOf(answer.Changes); len(entries) > 1 || len(entries) == 1 && entries[0].kind != toKeep {
+	if entries := entriesOf(outcomesOf(answer.Changes)); len(entries) > 1 || len(entries) == 1 && entries[0].kind != toKeep {
 		t.heading("Why")
 		t.entries(entries, maxRemarks)
 	}
 	t.neighbours(answer)
+	if len(answer.Unseen) > 0 {
+		t.gap()
+		t.prose(0, "This answer may lack steps and causes. Unseen: "+few(unseenAddresses(answer.Unseen))+".")
+	}
 	return t.out.Bytes()
 }
 

@@ -22,6 +22,15 @@ const (
 	Fixes
 )
 
+// Options set up Text and Markdown.
+type Options struct {
+	Scope Scope
+	// AllAssumptions lists every assumption in full, in any scope.
+	AllAssumptions bool
+	// Color and Refresh are for Text. Refresh shows the waves of the refresh in place of those of the apply.
+	Color, Refresh bool
+}
+
 // visible escapes the characters that would move a cursor, hide text or reverse it. It keeps tabs.
 func visible(text string) string {
 	hidden := func(r rune) bool { return r != '\t' && !unicode.IsGraphic(r) || r == unicode.ReplacementChar }
@@ -66,6 +75,15 @@ func some(names []string, maxNames int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
 }
 
+// few lists as many of the first names as fit in about a line, and at least one. It counts the rest.
+func few(names []string) string {
+	n, length := 0, 0
+	for n < len(names) && (n == 0 || length+len(names[n]) <= proseWidth*4/5) {
+		n, length = n+1, length+len(names[n])+len(", ")
+	}
+	return some(names, n)
+}
+
 // place is "main.tf:12", or "" for no range.
 func place(r *wire.Range) string {
 	if r == nil {
@@ -92,50 +110,6 @@ func toolName(result *wire.Result) string {
 		name = "OpenTofu"
 	}
 	return strings.TrimSpace(name + " " + result.EngineVersion)
-}
-
-// verdict says whether the plan works, what was found, and what could not be looked into.
-func verdict(result *wire.Result) string {
-	var unseen []string
-	for _, join := range result.Joins {
-		if join.Opaque != "" {
-			unseen = append(unseen, join.Opaque)
-		}
-	}
-	if len(unseen) == 0 {
-		return finds(result)
-	}
-	return finds(result) + " Not at hand, and so not checked inside: " + some(unseen, maxAddresses) + "."
-}
-
-func finds(result *wire.Result) string {
-	var parts []string
-	for _, severity := range []wire.Severity{wire.Error, wire.Warning, wire.Info} {
-		n := 0
-		for _, finding := range result.Findings {
-			if finding.Severity == severity {
-				n++
-			}
-		}
-		if n > 0 {
-			parts = append(parts, count(n, strings.Replace(string(severity), "info", "note", 1)))
-		}
-	}
-	found := count(len(result.Findings), "finding") + ": " + strings.Join(parts, ", ") + "."
-	failure := "The plan fails"
-	if result.Outcome == wire.OutcomeCycle {
-		failure = "The plan fails with a cycle"
-	}
-	switch {
-	case result.Outcome != wire.OutcomeOK && len(parts) == 0:
-		return failure + ", so not all of it was checked."
-	case result.Outcome != wire.OutcomeOK:
-		return failure + ". " + found
-	case len(parts) == 0:
-		return "No ordering hazards found."
-	default:
-		return found
-	}
 }
 
 // standing says whether a fix is verified, and how many stages it has.

@@ -57,6 +57,10 @@ func wireChange(in *analysis.Inputs, edits *blame.Edits, c *change.Change, place
 	}
 	if c.Destroys() || c.MayReplace() {
 		out.EditedAt = edits.Change(c)
+		out.HoldsData = !c.NotApplied && c.Node.Type.HoldsData()
+	}
+	if c.Possible {
+		out.DecidedBy = c.DecidedBy
 	}
 	for _, cause := range c.Causes {
 		out.Causes = append(out.Causes, wireCause(in, cause))

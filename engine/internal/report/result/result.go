@@ -3,6 +3,7 @@ package result
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/report/blame"
+	"github.com/plangraph/plangraph/engine/internal/report/gate"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -43,8 +45,10 @@ func Build(found Found) *wire.Result {
 		Assumptions:   assumptions(a),
 		Needs:         list(a.Inputs.Needs()),
 	}
+	markUnrelated(out, a.Plan)
+	warnings := slices.Concat(found.CommentWarnings, gate.Allow(out, a))
 	fuel := fuelToWrite(out)
-	a, withinBudget := a.Charge(fuel)
+	a, withinBudget := a.Charge(fuel + gate.Fuel(out, a.Inputs.Options))
 	switch {
 	case withinBudget:
 		// Past the budget a search may have stopped short, so findings are given only within it.
@@ -58,7 +62,8 @@ func Build(found Found) *wire.Result {
 		out.Changes, out.Graph, out.Refresh = []wire.Change{}, empty, empty
 		out.Cycles, out.Assumptions, out.Unseen = []wire.Cycle{}, []wire.Assumption{}, []wire.Unseen{}
 	}
-	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, edits, found.CommentWarnings, out.Cycles)
+	out.Outcome, out.Diagnostics = a.Outcome, diagnostics(a, edits, warnings, out.Cycles)
+	out.Gate = gate.Decide(out, a.Inputs.Options, withinBudget)
 	return out
 }
 
