@@ -74,3 +74,15 @@ func TestManyFindingsOfOneRuleAreExplainedOnlyAtFirst(t *testing.T) {
 		t.Errorf("got\n%s", text)
 	}
 }
+
+func TestRepeatedDiagnosticsAreListedByPlace(t *testing.T) {
+	result := &wire.Result{Outcome: wire.OutcomeError}
+	for n := 1; n <= 5; n++ {
+		result.Diagnostics = append(result.Diagnostics, wire.Diagnostic{Severity: wire.Error, Summary: "Null value", Detail: "It is null.", Range: line(n)})
+	}
+	for _, got := range [][]byte{Text(result, Options{}), Markdown(result, Options{}, nil)} {
+		if strings.Count(string(got), "Null value") != maxExplainedAlike || !strings.Contains(string(got), "2 more places: main.tf:4, main.tf:5.") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}

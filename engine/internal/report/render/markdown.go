@@ -25,7 +25,7 @@ func Markdown(result *wire.Result, options Options, sketch Sketch) []byte {
 		p.addList(commentBytes/6, "### "+destroysTitle(destroys)+"\n\n", len(destroys), func(i int) string { return markdownEntry(destroys[i]) }, "\n")
 	}
 	p.unseen(commentBytes/4, result.Unseen)
-	diagnostics := diagnosticsBesideCycles(result)
+	diagnostics := foldedDiagnostics(result)
 	p.addList(commentBytes/3, "", len(diagnostics), func(i int) string { return markdownDiagnostic(diagnostics[i]) }, "")
 	loops := loopsOf(result)
 	p.addList(commentBytes/2, "", len(loops.unreported), func(i int) string {

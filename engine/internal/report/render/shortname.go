@@ -20,18 +20,16 @@ var addressWord = regexp.MustCompile(`(?:^|\s)(?:module\.[\w-]+` + keySyntax + `
 
 // withShortNames returns a finding whose texts give each long address once, and after that a short name:
 // module.net.aws_subnet.private["a"] becomes aws_subnet.private, or aws_subnet if that is still long.
-// The first mention is the first in the summary, the detail, the related notes, the failing steps or the best fix's title.
+// The first mention is the first in the summary, the detail, the related notes or the failing steps.
+// Fixes keep whole addresses, since the reader acts on those.
 func withShortNames(f wire.Finding) wire.Finding {
-	f.Related, f.FailsAt, f.Fixes = slices.Clone(f.Related), slices.Clone(f.FailsAt), slices.Clone(f.Fixes)
+	f.Related, f.FailsAt = slices.Clone(f.Related), slices.Clone(f.FailsAt)
 	texts := []*string{&f.Summary, &f.Detail}
 	for i := range f.Related {
 		texts = append(texts, &f.Related[i].Text)
 	}
 	for i := range f.FailsAt {
 		texts = append(texts, &f.FailsAt[i])
-	}
-	if len(f.Fixes) > 0 {
-		texts = append(texts, &f.Fixes[0].Title)
 	}
 	short, given := shortNames(f.Addresses, texts), map[string]bool{}
 	for _, text := range texts {

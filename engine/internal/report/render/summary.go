@@ -190,12 +190,18 @@ func destroysTitle(entries []entry) string {
 }
 
 // summarizeDestroys is summarize for the objects that are, or may be, deleted or replaced.
+// Of the values through which an edit reaches an argument, it names only the one that was edited.
 func summarizeDestroys(changes []wire.Change) []entry {
 	var destroys []wire.Change
 	for _, change := range changes {
-		if last := len(destroys) - 1; change.MayDestroy() || last >= 0 && sameObject(destroys[last], change) {
-			destroys = append(destroys, change)
+		if last := len(destroys) - 1; !change.MayDestroy() && (last < 0 || !sameObject(destroys[last], change)) {
+			continue
 		}
+		change.Causes = slices.Clone(change.Causes)
+		for i, cause := range change.Causes {
+			change.Causes[i].Edits = cause.Edits[max(len(cause.Edits)-1, 0):]
+		}
+		destroys = append(destroys, change)
 	}
 	return summarize(destroys)
 }
@@ -270,7 +276,9 @@ func remarks(change wire.Change) []wire.Note {
 	if change.Allowed != nil {
 		notes = append(notes, allowedNote(change.Allowed))
 	}
-	if change.Possible && len(change.DecidedBy) > 0 {
+	if len(change.DecidedBy) > 0 && !slices.ContainsFunc(change.Causes, func(cause wire.Cause) bool {
+		return strings.Contains(cause.Text, inputNames(change.DecidedBy[:1]))
+	}) {
 		notes = append(notes, wire.Note{Text: "Whether it happens depends on " + inputNames(change.DecidedBy) + ", not known offline."})
 	}
 	if change.PreviousAddress != "" {

@@ -96,6 +96,9 @@ func (t *terminal) prose(indent int, text string) {
 
 // notes writes the first few notes, each with its source location.
 func (t *terminal) notes(indent int, notes []wire.Note, maxNotes int) {
+	if len(notes) == maxNotes+1 {
+		maxNotes++ // Counting one note takes as much room as showing it.
+	}
 	for _, note := range notes[:min(len(notes), maxNotes)] {
 		t.line(indent, plain.of(note.Text), aside(place(note.Range)))
 	}

@@ -18,7 +18,8 @@ const (
 	maxPathSteps = 24
 )
 
-// maxExplainedAlike is the number of findings of one rule and severity that are told in full. Further ones have their summary and fix.
+// maxExplainedAlike is the number of findings of one rule and severity that are told in full. Further ones have their
+// summary and fix. It bounds diagnostics with the same words too.
 const maxExplainedAlike = 3
 
 // screenLines is the height of a small terminal. Longer text repeats its totals at the end.
@@ -97,7 +98,7 @@ func (t *terminal) destroys(entries []entry) {
 }
 
 func (t *terminal) problems(result *wire.Result, scope Scope) {
-	for _, diagnostic := range diagnosticsBesideCycles(result) {
+	for _, diagnostic := range foldedDiagnostics(result) {
 		t.diagnostic(diagnostic)
 	}
 	loops := loopsOf(result)
@@ -117,22 +118,11 @@ func (t *terminal) problems(result *wire.Result, scope Scope) {
 			t.fixes(finding, cycle)
 		case ofRule[alike] > maxExplainedAlike && cycle == nil:
 			t.findingHeader(finding)
-			t.bestFix(withShortNames(wire.Finding{Summary: finding.Summary, Addresses: finding.Addresses, Fixes: finding.Fixes}))
+			t.bestFix(finding)
 		default:
 			t.finding(finding, cycle)
 		}
 	}
-}
-
-func (t *terminal) diagnostic(d wire.Diagnostic) {
-	t.gap()
-	t.line(0, severityStyles[d.Severity].of(string(d.Severity)+": "), bold.of(d.Summary))
-	if d.Range != nil {
-		t.line(2, faint.of(place(d.Range)+":"+strconv.Itoa(d.Range.Start.Column)))
-		t.snippet(d.Snippet, *d.Range)
-	}
-	t.prose(2, d.Detail)
-	t.notes(2, d.Related, maxNotes)
 }
 
 func (t *terminal) loop(cycle *wire.Cycle) {
