@@ -253,6 +253,7 @@ components:
         destroy: { type: boolean }
         refresh: { type: boolean, default: true }
         targets: { $ref: "#/components/schemas/Strings" }
+        excludes: { $ref: "#/components/schemas/Strings" }
         replace: { $ref: "#/components/schemas/Strings" }
         workspace: { type: string }
         env_vars: { type: object, additionalProperties: { type: string }, description: TF_VAR_ values by variable name. }

@@ -128,6 +128,14 @@ func checkOptions(options wire.Options) error {
 			return badRequest("target %v", err)
 		}
 	}
+	if len(options.Targets) > 0 && len(options.Excludes) > 0 {
+		return badRequest("target cannot be used with exclude: name either what to plan, or what to leave out")
+	}
+	for _, text := range options.Excludes {
+		if _, err := addr.ParseTarget(text); err != nil {
+			return badRequest("exclude %v", err)
+		}
+	}
 	for _, text := range options.Replace {
 		if err := checkReplace(text); err != nil {
 			return badRequest("replace %v", err)

@@ -22,6 +22,8 @@ const (
 	CauseDestroyMode = "destroy-mode"
 	// CauseRemovedBlock is an object that a removed block takes out of state.
 	CauseRemovedBlock = "removed-block"
+	// CauseSkipDestroy is an object that is forgotten because it has, or was last applied with, lifecycle.destroy = false.
+	CauseSkipDestroy = "skip-destroy"
 	// CauseDeferred is a data source that is read during the apply.
 	CauseDeferred = "deferred"
 	// CausePlan is a change that the request's plan has, for no reason that the engine can find.
@@ -74,6 +76,8 @@ const (
 	AssumedPlanOutline = "plan-outline"
 	// AssumedNoConfiguration takes a state with no configuration to be a destroy.
 	AssumedNoConfiguration = "no-configuration"
+	// AssumedEngine takes the tool to be OpenTofu, because none was named and the inputs have something that only it has.
+	AssumedEngine = "engine"
 )
 
 // The values of Input.Kind.

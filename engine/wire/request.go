@@ -45,7 +45,8 @@ const (
 	SafeOrder Order = "safe"
 )
 
-// Options are the settings of one plan. The zero value is a plain plan by current Terraform.
+// Options are the settings of one plan. The zero value is a plain plan by current Terraform,
+// or by OpenTofu if the inputs can only be its own.
 type Options struct {
 	Engine        Engine `json:"engine,omitempty"`
 	EngineVersion string `json:"engine_version,omitempty"`
@@ -56,6 +57,8 @@ type Options struct {
 	Refresh *bool    `json:"refresh,omitempty"`
 	Targets []string `json:"targets,omitempty"`
 	Replace []string `json:"replace,omitempty"`
+	// Excludes are OpenTofu's -exclude flags. They cannot be used with Targets.
+	Excludes []string `json:"excludes,omitempty"`
 	// Workspace is the value of terraform.workspace. The default is "default".
 	Workspace string `json:"workspace,omitempty"`
 
@@ -94,6 +97,7 @@ type VarFlag struct {
 	// Var is "NAME=VALUE".
 	Var string `json:"var,omitempty"`
 	// File names a variables file. A name that ends in ".json" selects JSON syntax.
+	// OpenTofu also takes JSON under any name that does not end in ".tfvars".
 	File string `json:"file,omitempty"`
 	// Content is the file's content. When absent, File is looked up relative to the root module.
 	Content Content `json:"content,omitzero"`

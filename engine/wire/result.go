@@ -76,7 +76,10 @@ type Change struct {
 	HoldsData bool `json:"holds_data,omitempty"`
 	// Allowed is the reason and the place of the allow-destroy comment that lets this change pass Options.FailOnDestroy.
 	Allowed *Note `json:"allowed,omitempty"`
-	// NotApplied marks a change that -target plans and then leaves out of the apply.
+	// ForgetsOld marks a create that replaces an object without destroying it, as OpenTofu does for lifecycle.destroy = false.
+	// The change then has two steps: a forget, and then the create.
+	ForgetsOld bool `json:"forgets_old,omitempty"`
+	// NotApplied marks a change that -target or -exclude plans and then leaves out of the apply.
 	NotApplied bool `json:"not_applied,omitempty"`
 	// Range is the block's header. It is absent when there is no block.
 	Range  *Range  `json:"range,omitempty"`
@@ -88,7 +91,7 @@ type Change struct {
 // Cause is one reason for a change.
 type Cause struct {
 	// Kind is a stable id: new, argument, tainted, requested, triggered, orphan, deposed, destroy-mode,
-	// removed-block, deferred or plan.
+	// removed-block, skip-destroy, deferred or plan.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 	// Argument is the path of the argument that differs, such as "version.instance_template".

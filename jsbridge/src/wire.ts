@@ -447,7 +447,10 @@ export type Engine = "terraform" | "opentofu";
 /** Order selects the order in a result. */
 export type Order = "real" | "safe";
 
-/** Options are the settings of one plan. The zero value is a plain plan by current Terraform. */
+/**
+ * Options are the settings of one plan. The zero value is a plain plan by current Terraform,
+ * or by OpenTofu if the inputs can only be its own.
+ */
 export interface Options {
   engine?: Engine;
   engine_version?: string;
@@ -457,6 +460,8 @@ export interface Options {
   refresh?: boolean;
   targets?: string[];
   replace?: string[];
+  /** Excludes are OpenTofu's -exclude flags. They cannot be used with Targets. */
+  excludes?: string[];
   /** Workspace is the value of terraform.workspace. The default is "default". */
   workspace?: string;
   /** EnvVars holds the TF_VAR_ values by variable name. Every other source overrides them. */
@@ -494,7 +499,10 @@ export interface Options {
 export interface VarFlag {
   /** Var is "NAME=VALUE". */
   var?: string;
-  /** File names a variables file. A name that ends in ".json" selects JSON syntax. */
+  /**
+   * File names a variables file. A name that ends in ".json" selects JSON syntax.
+   * OpenTofu also takes JSON under any name that does not end in ".tfvars".
+   */
   file?: string;
   /** Content is the file's content. When absent, File is looked up relative to the root module. */
   content?: Content;
@@ -600,7 +608,12 @@ export interface Change {
   holds_data?: boolean;
   /** Allowed is the reason and the place of the allow-destroy comment that lets this change pass Options.FailOnDestroy. */
   allowed?: Note;
-  /** NotApplied marks a change that -target plans and then leaves out of the apply. */
+  /**
+   * ForgetsOld marks a create that replaces an object without destroying it, as OpenTofu does for lifecycle.destroy = false.
+   * The change then has two steps: a forget, and then the create.
+   */
+  forgets_old?: boolean;
+  /** NotApplied marks a change that -target or -exclude plans and then leaves out of the apply. */
   not_applied?: boolean;
   /** Range is the block's header. It is absent when there is no block. */
   range?: Range;
@@ -613,7 +626,7 @@ export interface Change {
 export interface Cause {
   /**
    * Kind is a stable id: new, argument, tainted, requested, triggered, orphan, deposed, destroy-mode,
-   * removed-block, deferred or plan.
+   * removed-block, skip-destroy, deferred or plan.
    */
   kind: string;
   text: string;

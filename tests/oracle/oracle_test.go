@@ -81,8 +81,8 @@ func (o oracle) record(t *testing.T, s *scenario.Scenario, tools ...realtool.Too
 			return err
 		}
 		s.Recordings[tool.Engine], s.SavedPlans[tool.Engine] = run.Recording, run.SavedPlan
-		// Plan JSON does not say what was targeted, so it cannot tell which changes the apply leaves out.
-		if !strings.Contains(strings.Join(s.Args, " "), "-target") {
+		// Plan JSON does not say what was targeted or excluded, so it cannot tell which changes the apply leaves out.
+		if args := strings.Join(s.Args, " "); !strings.Contains(args, "-target") && !strings.Contains(args, "-exclude") {
 			s.PlanJSON[tool.Engine] = run.PlanJSON
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -53,6 +54,33 @@ func TestSeeds(t *testing.T) {
 			}
 			if len(failed) > 0 {
 				o.keep(t, seed, change, failed[0])
+			}
+		})
+	}
+}
+
+// TestExcludeSeeds takes the generated changes that have -target flags, and plans them with -exclude in their place.
+func TestExcludeSeeds(t *testing.T) {
+	o := newOracle(t)
+	for seed, left := max(1, *seedFlag), max(1, *seedsFlag/5); left > 0; seed++ {
+		change := generate.New(seed)
+		if !slices.ContainsFunc(change.Args, func(arg string) bool { return strings.HasPrefix(arg, "-target=") }) {
+			continue
+		}
+		left--
+		for i, arg := range change.Args {
+			change.Args[i] = strings.Replace(arg, "-target=", "-exclude=", 1)
+		}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			s, err := o.scenarioOf(t, change, o.tools[0])
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, c := range cases(t, s) {
+				if err := check(c); err != nil {
+					t.Errorf("%s with %s: %v", c.Name, change.Args, err)
+				}
 			}
 		})
 	}

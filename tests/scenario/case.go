@@ -89,8 +89,12 @@ func (s *Scenario) Options() (wire.Options, error) {
 			options.Refresh = new(value != "false")
 		case "-target":
 			options.Targets = append(options.Targets, value)
+		case "-exclude":
+			options.Excludes = append(options.Excludes, value)
 		case "-replace":
 			options.Replace = append(options.Replace, value)
+		case "-var-file":
+			options.VarFlags = append(options.VarFlags, wire.VarFlag{File: value})
 		case "-var":
 			options.VarFlags = append(options.VarFlags, wire.VarFlag{Var: value})
 		default:

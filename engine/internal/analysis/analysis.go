@@ -36,9 +36,22 @@ func (in *Inputs) Run(stage Stage) *Analysis {
 	return in.plan(stage, input, diags)
 }
 
-// Gather is Read and Run for a host that can supply missing files.
+// Of reads and plans a request.
+func Of(req *wire.Request, cache *config.Cache, packs *provider.Packs) *Analysis {
+	a, _ := withEngine(req, func(req *wire.Request) (*Analysis, []wire.Need) {
+		in := Read(req, cache, packs)
+		return in.Run(in.Stage), nil
+	})
+	return a
+}
+
+// Gather is Of for a host that can supply missing files.
 // As soon as loading or planning lacks a file, it returns only the needs.
 func Gather(req *wire.Request, cache *config.Cache, packs *provider.Packs) (*Analysis, []wire.Need) {
+	return withEngine(req, func(req *wire.Request) (*Analysis, []wire.Need) { return gather(req, cache, packs) })
+}
+
+func gather(req *wire.Request, cache *config.Cache, packs *provider.Packs) (*Analysis, []wire.Need) {
 	in := read(req, cache, packs, true)
 	input, diags := in.load(in.Stage, false)
 	if needs := in.Needs(); len(needs) > 0 {
@@ -105,13 +118,13 @@ func makePlan(input change.Input) *change.Plan {
 	return offline.Plan(input)
 }
 
-// order returns the finished plan, in which the changes that -target leaves out are marked, and the order of its apply.
+// order returns the finished plan, in which the changes that -target or -exclude leaves out are marked, and the order of its apply.
 func (in *Inputs) order(plan *change.Plan) (*change.Plan, *order.Apply) {
-	if len(plan.Targets) > 0 {
+	if plan.IsPartial() {
 		plan = plan.WithLeftOut(order.LeftOut(plan))
 	}
 	apply := order.OfApply(plan, plan.Dialect, in.Place)
-	if plan.Destroy && !plan.IsImported() && len(plan.Targets) > 0 {
+	if plan.Destroy && !plan.IsImported() && plan.IsPartial() {
 		// A targeted destroy does not plan the other objects at all.
 		plan = plan.WithoutUnapplied()
 	}

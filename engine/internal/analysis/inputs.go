@@ -16,6 +16,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/input/state"
 	"github.com/plangraph/plangraph/engine/internal/input/vars"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -78,7 +79,7 @@ func read(req *wire.Request, cache *config.Cache, packs *provider.Packs, gatheri
 	in.Prior = &change.Prior{}
 	in.Mode = change.Mode{
 		Destroy: opts.Destroy, SkipRefresh: opts.Refresh != nil && !*opts.Refresh,
-		Targets: targets(opts.Targets), Replace: targets(opts.Replace),
+		Targets: targets(opts.Targets), Excludes: targets(opts.Excludes), Replace: targets(opts.Replace),
 	}
 	in.readData()
 	var stored *state.State
@@ -107,6 +108,9 @@ func read(req *wire.Request, cache *config.Cache, packs *provider.Packs, gatheri
 			Kind: "no-configuration", Text: "There is a state and no configuration, so this is what a destroy would do.",
 			Remedy: "Pass the configuration's folder to plan a change.",
 		})
+	}
+	if len(opts.Excludes) > 0 && in.engine != wire.OpenTofu {
+		in.Diagnostics = append(in.Diagnostics, config.OtherEngine(hcl.Range{}, "The option -exclude", wire.OpenTofu))
 	}
 	return in
 }
@@ -178,7 +182,7 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 		in.Variables[name] = vars.Given{Value: v, From: "the plan"}
 	}
 	if plan.Files != nil {
-		in.Destroy, in.Targets, in.Replace = plan.Destroy, plan.Targets, plan.Replace
+		in.Destroy, in.Targets, in.Excludes, in.Replace = plan.Destroy, plan.Targets, plan.Excludes, plan.Replace
 		in.Files = savedFiles(in.Files, plan.Files)
 	}
 }
@@ -228,7 +232,7 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 	variables := func(root *config.Module) map[string]vars.Given {
 		if input.Variables == nil {
 			input.Variables, variableDiags = vars.Gather(root, vars.Sources{
-				Options: in.Options, Before: before, Files: stage.Files, Current: in.Files, Budget: in.Budget,
+				Options: in.Options, Engine: in.engine, Before: before, Files: stage.Files, Current: in.Files, Budget: in.Budget,
 			})
 			maps.Copy(input.Variables, stage.Variables)
 			for name, given := range in.Variables {
@@ -241,10 +245,14 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 		return input.Variables
 	}
 	engine := cmp.Or(in.engine, wire.Terraform)
+	early := &early{options: eval.Options{Engine: engine, Budget: in.Budget, Files: stage.Files}, workspace: in.workspace, variables: variables}
 	tree, diags := config.Load(stage.Files, config.Options{
-		Engine: engine, Modules: in.Options.Modules, Budget: in.Budget, Cache: in.cache,
-		Static: staticEvaluator(engine, stage.Files, in.Budget, variables),
+		Engine: engine, Release: in.version, Modules: in.Options.Modules, Budget: in.Budget, Cache: in.cache,
+		Static: early.source,
 	})
+	if stage.ImportedPlan == nil {
+		diags = append(diags, early.check(tree)...)
+	}
 	if stage.ImportedPlan != nil && len(tree.Files) == 0 && stage.ImportedPlan.Outline != nil {
 		tree, diags = stage.ImportedPlan.Outline, nil
 	}

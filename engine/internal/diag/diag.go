@@ -7,6 +7,8 @@ import (
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Extra is what the engine keeps in hcl.Diagnostic.Extra.
@@ -15,6 +17,8 @@ type Extra struct {
 	// NoSnippet keeps the source line out of reports, because it may hold a sensitive value.
 	NoSnippet bool
 	Related   []Note
+	// OnlyIn is set on an error about something that the other tool has. It names that tool.
+	OnlyIn wire.Engine
 }
 
 // Note points to another place that bears on a diagnostic, such as the first of two declarations.
@@ -36,6 +40,12 @@ func Errorf(id string, rng hcl.Range, summary, detail string, args ...any) *hcl.
 func Warningf(id string, rng hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
 	d := Errorf(id, rng, summary, detail, args...)
 	d.Severity = hcl.DiagWarning
+	return d
+}
+
+// OnlyIn marks an error as being about something that only the given tool has, and returns it.
+func OnlyIn(engine wire.Engine, d *hcl.Diagnostic) *hcl.Diagnostic {
+	Of(d).OnlyIn = engine
 	return d
 }
 

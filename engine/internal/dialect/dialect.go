@@ -37,34 +37,48 @@ type Dialect struct {
 	MovesModules bool
 	// HasMoved says that the release has moved blocks, and HasRemoved that it has removed and import blocks.
 	HasMoved, HasRemoved bool
+	// HasSkipDestroy says that an object with lifecycle.destroy = false, which state records as skip_destroy, is forgotten
+	// where it would be destroyed. It is also set when no release is asked for, since only 1.12 accepts or writes those.
+	HasSkipDestroy bool
+	// CreateTriggers says that replace_triggered_by also fires when the resource that it names is created.
+	CreateTriggers bool
+	// RefusesEphemeralCount says that an ephemeral value in count is an error.
+	RefusesEphemeralCount bool
 }
 
 // Of returns the behaviour of a release. The defaults are Terraform, and the tool's current release.
 // A release that cannot be read counts as the current one.
 func Of(engine wire.Engine, release string) Dialect {
 	if engine == wire.OpenTofu {
+		hasSkipDestroy := !Older(release, OpenTofu112)
 		release = cmp.Or(release, currentOpenTofu)
 		return Dialect{
 			Engine: engine, Version: release,
-			PrunesUnused: true, KeyedWritersSkipExpand: true, MovesModules: !older(release, "1.11.0"),
-			HasMoved: true, HasRemoved: !older(release, "1.10.0"),
+			PrunesUnused: true, KeyedWritersSkipExpand: true, MovesModules: !Older(release, "1.11.0"),
+			HasMoved: true, HasRemoved: !Older(release, "1.10.0"),
+			HasSkipDestroy: hasSkipDestroy, CreateTriggers: !Older(release, OpenTofu112), RefusesEphemeralCount: !Older(release, OpenTofu112),
 		}
 	}
 	release = cmp.Or(release, currentTerraform)
 	return Dialect{
 		Engine: wire.Terraform, Version: release,
-		EmptyResourceGap:       older(release, emptyResourceGapFixed),
-		KeyedWritersSkipExpand: older(release, "1.7.0"),
-		PrunesUnused:           older(release, "1.8.5"),
-		ForgetsLikeDestroy:     !older(release, "1.10.0"),
-		HasMoved:               !older(release, "1.1.0"),
-		HasRemoved:             !older(release, "1.7.0"),
+		EmptyResourceGap:       Older(release, emptyResourceGapFixed),
+		KeyedWritersSkipExpand: Older(release, "1.7.0"),
+		PrunesUnused:           Older(release, "1.8.5"),
+		ForgetsLikeDestroy:     !Older(release, "1.10.0"),
+		HasMoved:               !Older(release, "1.1.0"),
+		HasRemoved:             !Older(release, "1.7.0"),
+		RefusesEphemeralCount:  true,
 	}
 }
 
 const emptyResourceGapFixed = "1.6.0"
 
-func older(release, than string) bool {
+// OpenTofu112 is the first release after the default one to add to the language.
+const OpenTofu112 = "1.12.0"
+
+// Older reports whether a release is before another. One that cannot be read is not.
+func Older(release, than string) bool {
 	v, err := version.NewVersion(release)
 	return err == nil && v.Core().LessThan(version.Must(version.NewVersion(than)))
 }

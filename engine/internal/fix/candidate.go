@@ -55,10 +55,10 @@ func (t *Task) Rollout(title, note string, stages []Stage, last string) *Candida
 	return &Candidate{Title: title, Note: note, Stages: append(stages, Stage{Title: last, Mode: t.Mode})}
 }
 
-// Targeted returns the user's options with other targets.
+// Targeted returns the user's options with other targets. OpenTofu does not take -exclude beside them.
 func (t *Task) Targeted(targets []addr.Target) change.Mode {
 	mode := t.Mode
-	mode.Targets = targets
+	mode.Targets, mode.Excludes = targets, nil
 	return mode
 }
 

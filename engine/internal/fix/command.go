@@ -7,6 +7,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -27,10 +28,10 @@ func newCommandLine(a *analysis.Analysis) commandLine {
 	}
 	options, secret := a.Inputs.Options, secretVariables(a.Plan.Graph)
 	for _, flag := range options.VarFlags {
-		switch name, _, _ := strings.Cut(flag.Var, "="); {
+		switch name, text, _ := strings.Cut(flag.Var, "="); {
 		case flag.File != "":
 			line.variables = append(line.variables, "-var-file="+quote(flag.File))
-		case secret[name]:
+		case secret[name] || redact.InValue(text):
 			// A flag keeps its precedence over files, which TF_VAR_ would lose. The shell stops if the variable is not set.
 			shellName := "VAR_" + strings.Map(func(r rune) rune {
 				if isPlain(r, "") {
@@ -69,18 +70,14 @@ func (s *Session) Command(words ...string) string {
 	return command
 }
 
-// secretWords in a variable's name are taken to mean that it is sensitive, whether or not it says so.
-var secretWords = []string{"password", "passphrase", "secret", "token", "credential", "private_key", "api_key", "access_key"}
-
-// secretVariables returns the root variables that are sensitive, or feed a variable or output that is.
+// secretVariables returns the root variables that are sensitive or named like a secret, or feed a variable or output that is.
 func secretVariables(g *refgraph.Graph) map[string]bool {
 	names, secret := map[string]bool{}, make([]bool, len(g.Nodes))
 	for _, node := range slices.Backward(g.Order) {
 		switch node.Kind {
 		case refgraph.Variable:
 			v := node.Variable
-			called := slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(strings.ToLower(v.Name), word) })
-			secret[node.ID] = secret[node.ID] || v.Sensitive || v.Ephemeral || called
+			secret[node.ID] = secret[node.ID] || v.Sensitive || v.Ephemeral || redact.IsSecretName(v.Name)
 			if node.Module == g.Root {
 				names[v.Name] = secret[node.ID]
 			}
@@ -111,6 +108,9 @@ func (line commandLine) of(mode change.Mode, installs bool) []string {
 	}
 	for _, target := range mode.Targets {
 		words = append(words, "-target="+quote(target.String()))
+	}
+	for _, target := range mode.Excludes {
+		words = append(words, "-exclude="+quote(target.String()))
 	}
 	for _, target := range mode.Replace {
 		words = append(words, "-replace="+quote(target.String()))

@@ -103,7 +103,7 @@ func (p *progress) record(a *analysis.Analysis) bool {
 		if c.Creates() {
 			p.created[at] = true
 		}
-		if c.Prior != nil && (c.Action == wire.Forget || c.Prior.Previous != c.Addr && p.address(c.Prior.Previous) != at) {
+		if c.Prior != nil && (c.Action == wire.Forget || c.ForgetsOld || c.Prior.Previous != c.Addr && p.address(c.Prior.Previous) != at) {
 			p.vacated[c.Prior.Previous] = true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -44,6 +45,7 @@ func (s *Session) patches(from, to version) []patch {
 			line += strings.Count(p.old[at:e.Start], "\n")
 			gone, come := countLines(p.old[e.Start:e.End]), countLines(e.New)
 			p.margin = min(p.margin, margin(from.secrets, name, line, gone), margin(to.secrets, name, line+added, come))
+			p.margin = min(p.margin, credentialMargin(p.old, e))
 			line, at, added = line+gone, e.End, added+come-gone
 		}
 		if len(p.edits) > 0 {
@@ -102,6 +104,23 @@ func margin(secrets []hcl.Range, name string, first, count int) int {
 		}
 	}
 	return least
+}
+
+// credentialMargin is margin for the lines that spell out a credential, such as a module source with a token.
+func credentialMargin(old string, e udiff.Edit) int {
+	if redact.InSource(old[e.Start:e.End]) || redact.InSource(e.New) {
+		return -1
+	}
+	above, below := old[:e.Start], old[e.End:]
+	for lines := range udiff.DefaultContextLines {
+		start := strings.LastIndexByte(strings.TrimSuffix(above, "\n"), '\n') + 1
+		next, rest, _ := strings.Cut(below, "\n")
+		if redact.InSource(above[start:]) || redact.InSource(next) {
+			return lines
+		}
+		above, below = above[:start], rest
+	}
+	return udiff.DefaultContextLines
 }
 
 // edits returns the edits between two versions, unless they would show a sensitive value.

@@ -55,6 +55,26 @@ func (g *Graph[L]) Upstream(seeds []int) []bool {
 	return marked
 }
 
+// Dependents returns a function that says, for each node, whether it waits for any of some nodes, directly or not.
+// It sees the graph as it is when Dependents is called.
+func (g *Graph[L]) Dependents() func(nodes ...int) []bool {
+	reversed := &Graph[struct{}]{Waits: make([][]Arc[struct{}], g.Len())}
+	for node, arcs := range g.Waits {
+		for _, arc := range arcs {
+			reversed.Wait(arc.On, node, struct{}{})
+		}
+	}
+	return func(nodes ...int) []bool {
+		var direct []int
+		for _, node := range nodes {
+			for _, arc := range reversed.Waits[node] {
+				direct = append(direct, arc.On)
+			}
+		}
+		return reversed.Upstream(direct)
+	}
+}
+
 // Sorting is a topological order of a graph, together with the cycles that keep the order from being complete.
 type Sorting struct {
 	// Order puts each node after those that it waits for, except across an arc that closes a cycle.

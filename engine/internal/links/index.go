@@ -44,7 +44,7 @@ func NewIndex(plan *change.Plan) *Index {
 			ix.Objects = append(ix.Objects, c)
 		}
 	}
-	if len(plan.Targets) > 0 || plan.IsImported() {
+	if plan.IsPartial() || plan.IsImported() {
 		ix.addUntargeted()
 	}
 	return ix

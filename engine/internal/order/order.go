@@ -42,7 +42,7 @@ func OfApply(plan *change.Plan, d dialect.Dialect, place Placer) *Apply {
 	return apply
 }
 
-// LeftOut returns the changes that -target plans and then leaves out of the apply.
+// LeftOut returns the changes that -target or -exclude plans and then leaves out of the apply.
 // It builds the same edges as OfApply, but does not sort or reduce them. It spends from a copy of the plan's budget,
 // so that a plan which is then ordered pays for that once.
 func LeftOut(plan *change.Plan) []*change.Change {
@@ -127,38 +127,6 @@ func (b *builder) static(id int) *refgraph.Node {
 
 func (b *builder) isOpaque(id int) bool {
 	return b.static(id) != nil && b.static(id).Kind == refgraph.Opaque
-}
-
-// keepTargets keeps the targets and what they wait for, and returns the changes that this leaves out (rule 27).
-func (b *builder) keepTargets() []*change.Change {
-	if len(b.plan.Targets) == 0 {
-		return nil
-	}
-	var seeds []int
-	for id, n := range b.nodes {
-		if static := b.static(id); n.change != nil && b.plan.TargetsInstance(n.change.Addr) ||
-			static != nil && static.Kind == refgraph.Resource && b.plan.TargetsResource(static.Addr) ||
-			b.isOpaque(id) && b.plan.TargetsResource(addr.Resource{Module: static.Module.Path, Block: addr.Block{Type: "*"}}) {
-			seeds = append(seeds, id)
-		}
-	}
-	var leftOut []*change.Change
-	kept, applied := b.Upstream(seeds), map[*change.Change]bool{}
-	for id, n := range b.nodes {
-		if kept[id] && n.change != nil {
-			applied[n.change] = true
-		}
-	}
-	for id := range b.nodes {
-		if kept[id] {
-			continue
-		}
-		if c := b.nodes[id].change; b.isStep(id) && !applied[c] {
-			leftOut, applied[c] = append(leftOut, c), true
-		}
-		b.Waits[id], b.nodes[id].op, b.nodes[id].name = nil, "", ""
-	}
-	return leftOut
 }
 
 // sortCuttingOpaqueLoops sorts the graph. A loop through a module that is not at hand may not be real, so it is cut there.

@@ -157,6 +157,9 @@ func (e *explainer) word(l *label) wire.Reason {
 	case ruleReplace:
 		about = l.subject.Node
 		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed before its replacement is created."
+		if l.subject.ForgetsOld {
+			reason.Text = "The old object of " + l.subject.Addr.String() + " leaves the state before its replacement is created."
+		}
 	case ruleCreateFirst:
 		reason.Text = "The old object of " + l.subject.Addr.String() + " is destroyed last, because " + whyCreateFirst(l.subject) + "."
 		reason.Range, reason.State = e.createFirstSource(l.subject)

@@ -53,8 +53,11 @@ func (b *builder) addSteps(c *change.Change) {
 	if c.Action == wire.NoOp && c.HasApplyNode() {
 		b.enrollWithModule(groupKey{resource: c.Node, class: referenced}, b.add(node{change: c, name: "the conditions of " + c.Name(), acts: true}))
 	}
-	for _, op := range Ops(c.Action) {
+	for _, op := range Ops(c) {
 		id := b.add(node{change: c, op: op, acts: true})
+		if c.ForgetsOld && op == wire.OpCreate {
+			b.Wait(id, id-1, &label{rule: ruleReplace, subject: c})
+		}
 		b.resources[c.Node.Addr] = c.Node
 		if op != wire.OpDestroy && op != wire.OpForget {
 			b.enrollWithModule(groupKey{resource: c.Node, class: referenced}, id)

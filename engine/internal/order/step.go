@@ -46,8 +46,13 @@ func (s Step) SameObject(other Step) bool {
 	return s == other
 }
 
-// Ops returns the operations that carry out an action.
-func Ops(action wire.Action) []wire.Op { return ops[action] }
+// Ops returns the operations that carry out a change.
+func Ops(c *change.Change) []wire.Op {
+	if c.ForgetsOld {
+		return []wire.Op{wire.OpForget, wire.OpCreate}
+	}
+	return ops[c.Action]
+}
 
 var ops = map[wire.Action][]wire.Op{
 	wire.Create:             {wire.OpCreate},

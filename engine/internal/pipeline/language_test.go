@@ -119,7 +119,7 @@ func TestMistakes(t *testing.T) {
 		{name: "an import to no instance", config: with("import {\n to = acme_box.main[1]\n id = \"x\"\n}"), changes: box, problems: list("import-target")},
 		{name: "no files", config: "-- README.md --\nhello", problems: list("no-configuration")},
 		{name: "no files on either side", config: "-- a.txt --\nnew", before: "-- a.txt --\nold", problems: list("no-configuration")},
-		{name: "only the other tool's files", config: "-- main.tofu --\n" + with(""), before: "-- main.tofu --\n\n", problems: list("no-configuration", "other-engine")},
+		{name: "only the other tool's files", config: "-- main.tofu --\n" + with(""), before: "-- main.tofu --\n\n", options: wire.Options{Engine: wire.Terraform}, problems: list("no-configuration", "other-engine")},
 		{name: "no files any more", config: "-- a.txt --\nnew", before: with(""), changes: list("delete acme_box.main")},
 	})
 }
@@ -132,7 +132,7 @@ func TestMistakesInWhatIsNotPlanned(t *testing.T) {
 			config:   "module \"m\" {\n source = \"./m\"\n count = 0\n}\n-- m/main.tf --\nlocals { a = lenght([]) }",
 			problems: list("unknown-function"),
 		},
-		{name: "an index that only an instance would reach", config: "locals { none = [] }\nresource \"acme_box\" \"a\" {\n count = 0\n n = local.none[0]\n}"},
+		{name: "an index that only an instance would reach", config: "variable \"none\" { default = [] }\nresource \"acme_box\" \"a\" {\n count = 0\n n = var.none[0]\n}"},
 		{
 			name:    "a provisioner",
 			config:  "resource \"acme_box\" \"a\" {\n provisioner \"local-exec\" { command = each.key }\n}",

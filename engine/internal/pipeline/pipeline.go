@@ -21,8 +21,7 @@ type Cache struct {
 // Run plans a well-formed request.
 func Run(req *wire.Request, cache *Cache) *wire.Result {
 	defer cache.files.Sweep()
-	in := analysis.Read(req, &cache.files, cache.Packs)
-	return conclude(in.Run(in.Stage))
+	return conclude(analysis.Of(req, &cache.files, cache.Packs))
 }
 
 // Gather is Run for a host that supplies needs. While there are any it returns them, and spends nothing on a result.

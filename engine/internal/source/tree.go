@@ -154,6 +154,17 @@ func (t *Tree) Text(name string) ([]byte, bool) {
 	return t.texts[full], true
 }
 
+// LineEnds returns the line ends that Text has replaced. An edited file has those that most of its lines had, since a host
+// writes it back that way.
+func (t *Tree) LineEnds(name string) LineEnds {
+	full := t.RequestPath(name)
+	ends := LineEndsOf(t.files[full])
+	if text, replaced := t.overlay[full]; replaced && len(ends) > 0 && !bytes.Equal(text, Decode(t.files[full])) {
+		return ends.usual()
+	}
+	return ends
+}
+
 // ask returns the host's answer about a path, and records a need when there is none.
 func (t *Tree) ask(name string, kind wire.NeedKind, pattern string) (wire.Answer, Status) {
 	if t.unreachable(name) != "" {

@@ -21,6 +21,7 @@ type planFlag struct {
 var planFlags = map[string]planFlag{
 	"var": {takesValue: true}, "var-file": {takesValue: true},
 	"target": {takesValue: true}, "exclude": {takesValue: true}, "replace": {takesValue: true},
+	"target-file": {takesValue: true}, "exclude-file": {takesValue: true},
 	"destroy": {}, "refresh": {}, "no-color": {},
 
 	"out": {takesValue: true, ignored: true}, "parallelism": {takesValue: true, ignored: true},
@@ -86,7 +87,7 @@ func (o *options) setPlanFlags(words []string) (applied []string, err error) {
 		if known.ignored || !known.takesValue && flag.Changed {
 			continue
 		}
-		if name == "var-file" && value != "" && !filepath.IsAbs(value) {
+		if strings.HasSuffix(name, "-file") && value != "" && !filepath.IsAbs(value) {
 			value = filepath.Join(o.dir, value) // The real tools run in the root module.
 		}
 		// Setting the flag's value directly leaves flag.Changed to mean "typed on the command line".

@@ -24,7 +24,8 @@ type options struct {
 	data, wasm, workspace        string
 	engine, engineVersion, order string
 	facts, modules, allowRead    []string
-	targets, replace             []string
+	targets, excludes, replace   []string
+	targetFiles, excludeFiles    []string
 	vars, beforeVars             []wire.VarFlag
 	destroy, refresh, noPacks    bool
 
@@ -52,6 +53,9 @@ func (o *options) addInputFlags(command *cobra.Command) {
 	flags.Var(varFlag{list: &o.beforeVars}, "before-var", "override a variable in the previous configuration, as `NAME=VALUE`")
 	flags.Var(varFlag{list: &o.beforeVars, file: true}, "before-var-file", "override variables in the previous configuration from `FILE`")
 	flags.StringArrayVar(&o.targets, "target", nil, "plan only `ADDRESS` and what it depends on")
+	flags.StringArrayVar(&o.targetFiles, "target-file", nil, "read -target addresses from `FILE`, one on each line")
+	flags.StringArrayVar(&o.excludes, "exclude", nil, "leave out `ADDRESS` and what depends on it (OpenTofu)")
+	flags.StringArrayVar(&o.excludeFiles, "exclude-file", nil, "read -exclude addresses from `FILE`, one on each line")
 	flags.StringArrayVar(&o.replace, "replace", nil, "force the replacement of `ADDRESS`")
 	flags.BoolVar(&o.destroy, "destroy", false, "plan to destroy everything")
 	flags.BoolVar(&o.refresh, "refresh", true, "plan with a refresh; -refresh=false skips it")
@@ -115,7 +119,7 @@ func (o *options) check() error {
 	case o.view.MaxNodes < 0:
 		return usageError("--max-nodes cannot be negative")
 	}
-	files := append([]string{o.state, o.plan, o.data, o.wasm}, o.facts...)
+	files := slices.Concat([]string{o.state, o.plan, o.data, o.wasm}, o.facts, o.targetFiles, o.excludeFiles)
 	for _, flag := range slices.Concat(o.vars, o.beforeVars) {
 		files = append(files, flag.File)
 	}

@@ -241,3 +241,11 @@ func TestSinceInAFolderWithNoConfigurationFails(t *testing.T) {
 	contains(t, run(t, "check --since HEAD").exits(exitFailed).stdout, "No configuration files")
 	run(t, "check --since HEAD infra").exits(exitOK)
 }
+
+func TestTargetsAndExcludes(t *testing.T) {
+	folder(t, map[string]string{"main.tf": named(`"x", "y"`), "list.txt": "# One instance.\r\n\r\n  terraform_data.a[\"x\"]\r\n"})
+	same(t, run(t, "plan --format json -target-file list.txt").steps(), creates("x"))
+	same(t, run(t, "plan --format json -exclude-file list.txt").steps(), creates("y"))
+	same(t, run(t, "plan --format json -exclude terraform_data.a").steps(), "")
+	contains(t, run(t, "plan -exclude terraform_data.a -target-file list.txt").exits(exitUsage).stderr, "cannot be used with exclude")
+}

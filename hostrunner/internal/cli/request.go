@@ -30,9 +30,15 @@ func (j *job) buildRequest(ctx context.Context) (err error) {
 	o := j.options
 	j.request.Options = wire.Options{
 		Engine: wire.Engine(o.engine), EngineVersion: o.engineVersion, Order: wire.Order(o.order),
-		Destroy: o.destroy, Refresh: &o.refresh, Targets: o.targets, Replace: o.replace,
+		Destroy: o.destroy, Refresh: &o.refresh, Replace: o.replace,
 		FailOnDestroy: o.failOnDestroy, FailOnUnseen: o.failOnUnseen,
 		EnvVars: environmentVariables(j.Environ), NamesFromRoot: true, NoPacks: o.noPacks,
+	}
+	if j.request.Options.Targets, err = j.readAddresses(o.targets, o.targetFiles); err != nil {
+		return err
+	}
+	if j.request.Options.Excludes, err = j.readAddresses(o.excludes, o.excludeFiles); err != nil {
+		return err
 	}
 	if j.request.Options.Modules, err = moduleFolders(o.modules, cmp.Or(o.dir, ".")); err != nil {
 		return err
@@ -154,6 +160,22 @@ func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.Va
 		}
 	}
 	return flags, nil
+}
+
+// readAddresses adds to some addresses those in each -target-file or -exclude-file. A line that starts with "#" is a comment.
+func (j *job) readAddresses(addresses, files []string) ([]string, error) {
+	for _, file := range files {
+		content, err := j.readInput("the file of addresses", j.findVarFile(file))
+		if err != nil {
+			return nil, err
+		}
+		for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				addresses = append(addresses, line)
+			}
+		}
+	}
+	return addresses, nil
 }
 
 // findVarFile looks in the working folder, and then in DIR as the real tools do under -chdir.

@@ -71,6 +71,7 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
       destroy: element.hasAttribute("destroy") && element.getAttribute("destroy") !== "false",
       refresh: element.getAttribute("refresh") !== "false",
       targets: words("target"),
+      excludes: words("exclude"),
       replace: words("replace"),
     },
   });

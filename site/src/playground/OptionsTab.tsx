@@ -11,7 +11,7 @@ export function OptionsTab({ session }: { session: Session }) {
   const roots = new Set([workspace.root, ...moduleFolders(Object.keys(workspace.after))]);
   const modules = Object.entries(options.modules);
 
-  const addresses = (key: "targets" | "replace", label: string, flag: string) => (
+  const addresses = (key: "targets" | "excludes" | "replace", label: string, flag: string) => (
     <label>
       <span>
         {label} <code>{flag}</code>
@@ -66,6 +66,8 @@ export function OptionsTab({ session }: { session: Session }) {
         </span>
       </label>
       {addresses("targets", "Targets", "-target")}
+      {(options.engine === "opentofu" || options.excludes.some(Boolean)) &&
+        addresses("excludes", "Exclude", "-exclude")}
       {addresses("replace", "Replace", "-replace")}
       <label>
         <span>Root module</span>

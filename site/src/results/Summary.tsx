@@ -29,6 +29,7 @@ function remarks(change: Change): string[] {
     change.previous_address && `moved from ${change.previous_address}`,
     change.importing && "imported",
     change.may_replace && "may replace",
+    change.forgets_old && "forgets the old object",
     change.not_applied && "planned, not applied",
   ].filter((remark) => typeof remark === "string");
 }

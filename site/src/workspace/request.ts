@@ -36,6 +36,7 @@ export function toRequest(workspace: Workspace): Request {
       destroy: options.destroy,
       refresh: options.refresh,
       targets: nonBlank(options.targets),
+      excludes: nonBlank(options.excludes),
       replace: nonBlank(options.replace),
       modules: options.modules,
       var_flags: given(workspace.variables) ? [{ file: variablesFile, content: workspace.variables }] : undefined,

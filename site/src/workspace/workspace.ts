@@ -18,6 +18,7 @@ const settings = v.object({
   destroy: v.optional(v.boolean(), false),
   refresh: v.optional(v.boolean(), true),
   targets: addresses,
+  excludes: addresses,
   replace: addresses,
   modules: v.optional(files, () => ({})),
 });

@@ -102,8 +102,8 @@ func (r *reader) jsonChange(in *jsonChange) error {
 	}
 	c.Deposed, c.Reason, c.Importing = in.Deposed, in.ActionReason, in.Change.Importing != nil
 	c.Provider.Source = state.ProviderSource(in.ProviderName)
-	if c.Action = r.jsonAction(c, in.Change.Actions); c.Action == "" {
-		return fmt.Errorf("the action for %s is not one that plangraph knows", c.Addr)
+	if len(in.Change.Actions) == 0 {
+		return fmt.Errorf("the change of %s has no action", c.Addr)
 	}
 	before, err1 := r.Value(in.Change.Before)
 	after, err2 := r.Value(in.Change.After)
@@ -118,6 +118,9 @@ func (r *reader) jsonChange(in *jsonChange) error {
 		after = c.withUnknowns(after, unknown, "")
 	}
 	c.Before, c.After = document.MarkMasked(before, beforeSensitive), document.MarkMasked(after, afterSensitive)
+	if c.Action = r.jsonAction(c, in.Change.Actions); c.Action == "" {
+		r.unknownAction(c)
+	}
 	for i := range paths.Len() {
 		parts := make([]*value.Value, paths.At(i).Len())
 		for j := range parts {
@@ -146,7 +149,10 @@ func (r *reader) jsonAction(c *Change, actions tfjson.Actions) wire.Action {
 		return wire.Replace
 	case actions.CreateBeforeDestroy():
 		return wire.ReplaceCreateFirst
-	case len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget):
+	case slices.Equal(actions, tfjson.Actions{tfjson.ActionForget, tfjson.ActionCreate}):
+		c.ForgetsOld = true
+		return wire.Create
+	case slices.Equal(actions, tfjson.Actions{tfjson.ActionCreate, tfjson.ActionForget}):
 		return r.createAndForget(c)
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/input/document"
 	"github.com/plangraph/plangraph/engine/internal/input/state"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/redact"
 )
 
 // jsonConfig stands in for tfjson.Config, which drops the references in a nested block that is not in a list.
@@ -135,7 +136,7 @@ func (o *outliner) module(t *config.Tree, in *jsonModule, depth int64) {
 		from := in.ModuleCalls[name]
 		o.block = string(t.Path.Child(name))
 		call := &config.Call{
-			Name: name, Source: from.Source, Version: from.Version, Arguments: o.body(o.value(from.Expressions)).Attributes,
+			Name: name, Source: redact.URLs(from.Source), Version: from.Version, Arguments: o.body(o.value(from.Expressions)).Attributes,
 			Repetition: o.repetition(&from.jsonBlock), DependsOn: o.dependsOn(from.DependsOn),
 		}
 		child := &config.Tree{Path: t.Path.Child(name), Parent: t, Call: call, Downloaded: t.Downloaded || !strings.HasPrefix(from.Source, ".")}

@@ -25,10 +25,10 @@ type Plan struct {
 	Prior *state.State
 	// Variables are the root module's variable values.
 	Variables map[string]*value.Value
-	// Destroy, Targets and Replace are the plan's options. Only a saved plan records the first two.
+	// Destroy, Targets, Excludes and Replace are the plan's options. Only a saved plan records the first three.
 	// Replace holds the instances whose reason is replace_by_request.
-	Destroy          bool
-	Targets, Replace []addr.Target
+	Destroy                    bool
+	Targets, Excludes, Replace []addr.Target
 	// Workspace is the workspace of a saved plan.
 	Workspace string
 
@@ -49,6 +49,8 @@ type Change struct {
 	Addr, Previous addr.Instance
 	Deposed        string
 	Action         wire.Action
+	// ForgetsOld and UnknownAction are as in change.Change.
+	ForgetsOld, UnknownAction bool
 	// Reason is the action_reason of plan JSON, such as "replace_because_tainted".
 	Reason    string
 	Importing bool

@@ -25,6 +25,7 @@ const (
 	planVariables = 2
 	planChanges   = 3
 	planTargets   = 5
+	planExcludes  = 6 // OpenTofu only.
 	planBackend   = 13
 	planRelease   = 14
 	planMode      = 17
@@ -59,6 +60,8 @@ const (
 	modeDestroy = 1
 	// actionCreateAndForget is Terraform's. OpenTofu has the same number for opening an ephemeral resource.
 	actionCreateAndForget = 9
+	// actionForgetThenCreate is OpenTofu's, from 1.12.
+	actionForgetThenCreate = 10
 )
 
 var savedActions = map[uint64]wire.Action{
@@ -71,6 +74,7 @@ var savedReasons = map[uint64]string{
 	7: "delete_because_each_key", 8: "delete_because_no_module", 9: "replace_by_triggers",
 	10: "read_because_config_unknown", 11: "read_because_dependency_pending", 12: "delete_because_no_move_target",
 	13: "read_because_check_nested", 14: "delete_because_enabled_false",
+	15: "forgot_because_lifecycle_destroy_in_state", 16: "forgot_because_lifecycle_destroy_in_config",
 }
 
 var errProtobuf = errors.New("its list of changes is damaged")
@@ -146,6 +150,8 @@ func (r *reader) readProtobuf(message []byte) error {
 			p.resource(f.bytes)
 		case planTargets:
 			plan.Targets = append(plan.Targets, p.target(f))
+		case planExcludes:
+			plan.Excludes = append(plan.Excludes, p.target(f))
 		case planBackend:
 			plan.Workspace = string(p.one(f.bytes, backendWorkspace).bytes)
 		case planRelease:
@@ -222,11 +228,11 @@ func (p *protoReader) change(c *Change, message []byte) {
 		default:
 		}
 	}
-	if c.Action = savedActions[action]; action == actionCreateAndForget {
+	switch c.Action = savedActions[action]; action {
+	case actionCreateAndForget:
 		c.Action = p.createAndForget(c)
-	}
-	if c.Action == "" {
-		p.fail(fmt.Errorf("the action for %s is not one that plangraph knows", c.Addr))
+	case actionForgetThenCreate:
+		c.Action, c.ForgetsOld = wire.Create, true
 	}
 	if len(values) == 0 {
 		p.fail(errProtobuf)
@@ -234,12 +240,15 @@ func (p *protoReader) change(c *Change, message []byte) {
 	}
 	// The plan stores one value, not two, when before or after is null or they are equal.
 	before, after := values[0], values[len(values)-1]
-	if c.Action == wire.Create {
+	if c.Action == wire.Create && !c.ForgetsOld {
 		before = value.Null(cty.DynamicPseudoType)
 	} else if c.Action == wire.Delete || c.Action == wire.Forget || !after.IsKnown() {
 		after = value.Null(cty.DynamicPseudoType)
 	}
 	c.Before, c.After = document.MarkPaths(before, beforeSensitive), document.MarkPaths(after, afterSensitive)
+	if c.Action == "" {
+		p.unknownAction(c)
+	}
 }
 
 func (p *protoReader) path(message []byte) []*value.Value {

@@ -103,6 +103,24 @@ func (r *reader) createAndForget(c *Change) wire.Action {
 	return wire.Create
 }
 
+// unknownAction stands in for an action of a later release, with a warning. It goes by whether there is an object before and
+// after, and takes the more destructive reading: an object that goes is deleted, and one that stays may be replaced.
+func (r *reader) unknownAction(c *Change) {
+	shown := ""
+	switch {
+	case c.Addr.Mode == addr.Data:
+		c.Action, shown = wire.Read, "a read"
+	case c.After.IsNull() || c.Deposed != "":
+		c.Action, shown = wire.Delete, "a destroy"
+	case c.Before.IsNull():
+		c.Action, shown = wire.Create, "a create"
+	default:
+		c.Action, c.UnknownAction, shown = wire.Update, true, "an update that may replace it"
+	}
+	r.warnings = append(r.warnings, diag.Warningf("unknown-action", hcl.Range{}, "An action that plangraph does not know",
+		"The plan's action for %s is newer than this plangraph. It is shown as %s, and its order may be wrong. Read the plan itself.", c.Addr, shown))
+}
+
 // unknown returns a "known after apply" value that stands for all or part of one top-level attribute of the change.
 func (c *Change) unknown(attribute string) *value.Value {
 	return value.AfterApply(value.Source{Instance: &c.Addr, Attribute: attribute})

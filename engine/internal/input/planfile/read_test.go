@@ -10,7 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/input/document"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -153,7 +156,7 @@ func TestRefusals(t *testing.T) {
 		{"Terraform will perform the following actions:\n + p = \"hunter2\"", "not-a-plan", "for people"},
 		{"[command]/bin/terraform-bin show -json plan\n{}", "not-a-plan", "terraform_wrapper"},
 		{`{"format_version": "2.0", "planned_values": {}}`, "unsupported-plan", "format_version"},
-		{`{"resource_changes": [{"address": "a.b", "change": {"actions": ["hunter2"]}}]}`, "invalid-plan", "action for a.b"},
+		{`{"resource_changes": [{"address": "a.b", "change": {"actions": []}}]}`, "invalid-plan", "a.b has no action"},
 		{`{"resource_changes": [], "prior_state": {"version": 4, "resources": [{}]}}`, "invalid-plan", "the state in it"},
 		{saved[:len(saved)/2], "invalid-plan", "show -json"},
 		{zipOf(t, map[string]string{"plan.json": "{}"}), "not-a-plan", "unpack it"},
@@ -186,6 +189,35 @@ func BenchmarkReadJSON(b *testing.B) {
 	for b.Loop() {
 		if _, diags := Read("plan", raw, budget()); diags != nil {
 			b.Fatal(diags)
+		}
+	}
+}
+
+// The numbers are those of OpenTofu 1.12.6. No such release was at hand to save a plan with.
+func TestNewerActionsInASavedPlan(t *testing.T) {
+	nested := func(number protowire.Number, content []byte) []byte {
+		return protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), content)
+	}
+	const emptyObject = "\x80"
+	object := nested(changeValues, nested(valueMsgpack, []byte(emptyObject)))
+	for _, c := range []struct {
+		action, reason byte
+		want           Change
+	}{
+		{actionForgetThenCreate, 3, Change{Action: wire.Create, ForgetsOld: true, Reason: "replace_because_cannot_update"}},
+		{8, 15, Change{Action: wire.Forget, Reason: "forgot_because_lifecycle_destroy_in_state"}},
+		{99, 99, Change{Action: wire.Update, UnknownAction: true}},
+	} {
+		resource := slices.Concat(nested(resourceAddress, []byte("a.b")), []byte{resourceReason << 3, c.reason},
+			nested(resourceChange, slices.Concat([]byte{changeAction << 3, c.action}, object, object)))
+		r := &reader{File: document.File{Budget: budget()}, plan: emptyPlan()}
+		if err := r.readProtobuf(append([]byte{planFormat << 3, savedFormat}, nested(planChanges, resource)...)); err != nil {
+			t.Fatal(err)
+		}
+		got := r.plan.Changes[0]
+		if got.Action != c.want.Action || got.ForgetsOld != c.want.ForgetsOld || got.UnknownAction != c.want.UnknownAction || got.Reason != c.want.Reason ||
+			got.Before.IsNull() || (len(r.warnings) > 0) != c.want.UnknownAction {
+			t.Errorf("action %d: got %+v, with %v", c.action, got, r.warnings)
 		}
 	}
 }

@@ -28,6 +28,10 @@ type Object struct {
 	// Attributes is an object that has exactly the stored attributes, with its sensitive parts marked.
 	Attributes *value.Value
 	Tainted    bool
+	// ProviderKey is the key of the provider's instance, if OpenTofu made the object with a provider that has for_each.
+	ProviderKey addr.Key
+	// SkipDestroy says that the object was last applied with OpenTofu's lifecycle.destroy = false.
+	SkipDestroy bool
 	// CreateBeforeDestroy and Dependencies are as stored. Objects with equal lists share one slice.
 	CreateBeforeDestroy bool
 	Dependencies        []addr.Resource

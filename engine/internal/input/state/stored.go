@@ -33,6 +33,7 @@ type storedInstance struct {
 	SensitiveAttributes document.Raw      `json:"sensitive_attributes"`
 	Dependencies        document.Raw      `json:"dependencies"`
 	CreateBeforeDestroy bool              `json:"create_before_destroy"`
+	SkipDestroy         bool              `json:"skip_destroy"`
 }
 
 func (r *reader) stored(resources []storedResource) error {
@@ -56,8 +57,9 @@ func (r *reader) stored(resources []storedResource) error {
 func (r *reader) storedObject(o *Object, in *storedInstance) (err error) {
 	o.Deposed, o.Tainted, o.CreateBeforeDestroy = in.Deposed, in.Status == "tainted", in.CreateBeforeDestroy
 	if in.Provider != "" {
-		o.Provider = ParseProvider(in.Provider)
+		o.Provider, o.ProviderKey = ParseProvider(in.Provider), providerKey(in.Provider)
 	}
+	o.SkipDestroy = in.SkipDestroy
 	if o.Addr.Key, err = instanceKey(in.IndexKey); err != nil {
 		return err
 	}
@@ -180,6 +182,16 @@ func ParseProvider(text string) Provider {
 	}
 	p.Source = ProviderSource(source)
 	return p
+}
+
+// providerKey returns the instance key at the end of a provider's address, as in provider["host/a/b"].alias["key"].
+func providerKey(text string) addr.Key {
+	_, alias, _ := strings.Cut(text[max(0, strings.Index(text, "provider[")):], "].")
+	_, quoted, _ := strings.Cut(strings.TrimSuffix(alias, "]"), "[")
+	if key, err := strconv.Unquote(quoted); err == nil {
+		return addr.Name(key)
+	}
+	return addr.Key{}
 }
 
 // ProviderSource returns "namespace/type" for a provider's full name, or for a bare type.

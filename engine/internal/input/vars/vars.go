@@ -30,6 +30,7 @@ type Given struct {
 // Sources is where the values of one side of a request come from.
 type Sources struct {
 	Options *wire.Options
+	Engine  wire.Engine
 	// Before selects the previous configuration, for which Options.BeforeVarFlags come last.
 	Before bool
 	// Files holds the root module. Current is the current configuration's, for a -var-file that Files lacks.
@@ -64,8 +65,8 @@ func Gather(root *config.Module, sources Sources) (map[string]Given, hcl.Diagnos
 		matching(names, func(n string) bool { return n == "terraform.tfvars" || n == "terraform.tfvars.json" }),
 		matching(names, func(n string) bool { return strings.HasSuffix(strings.TrimSuffix(n, ".json"), ".auto.tfvars") }),
 	) {
-		text, _ := sources.Files.Text(name)
-		g.file(name, text)
+		raw, _ := sources.Files.Read(name)
+		g.file(name, raw)
 	}
 	g.flags(opts.VarFlags)
 	if len(opts.Variables) > 0 {
@@ -98,7 +99,7 @@ func (g *gatherer) flags(flags []wire.VarFlag) {
 			}
 		}
 		if found {
-			g.file(flag.File, source.Decode(raw))
+			g.file(flag.File, raw)
 		} else {
 			g.report(diag.Errorf("var-file-missing", hcl.Range{}, "Variables file not found", "There is no file %q.", flag.File))
 		}
@@ -128,8 +129,8 @@ func (g *gatherer) text(name, text, from string) {
 	}
 }
 
-func (g *gatherer) file(name string, text []byte) {
-	attributes, diags := config.ParseValues(name, text, g.Budget)
+func (g *gatherer) file(name string, raw []byte) {
+	attributes, diags := config.ParseValues(name, raw, g.Engine, g.Budget)
 	g.diags = append(g.diags, diags...)
 	for _, attribute := range attributes {
 		if g.declared[attribute.Name] == nil {
@@ -162,7 +163,7 @@ func (g *gatherer) object(text []byte) {
 }
 
 func (g *gatherer) constant(expr config.Expr) (*value.Value, hcl.Diagnostics) {
-	return eval.New(eval.Options{Engine: g.Options.Engine, Budget: g.Budget, Files: g.Files}).Constant(expr)
+	return eval.New(eval.Options{Engine: g.Engine, Budget: g.Budget, Files: g.Files}).Constant(expr)
 }
 
 // reportInvalid reports a value that cannot be read. It does not repeat the cause, which may quote a secret.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
 )
 
 // Cache keeps parsed files, so that a later Load parses only what changed.
@@ -20,7 +21,7 @@ type Cache struct {
 	files map[cacheKey][]*parsedFile
 }
 
-// cacheKey holds all that a parse depends on, besides the text.
+// cacheKey holds all that a parse depends on, besides the text and its line ends.
 type cacheKey struct {
 	name   string
 	limits [6]int64
@@ -28,6 +29,7 @@ type cacheKey struct {
 
 type parsedFile struct {
 	text  []byte
+	ends  source.LineEnds
 	body  *hclsyntax.Body
 	diags hcl.Diagnostics
 	// tokens is kept because a cached file still counts towards the token limit.
@@ -47,17 +49,20 @@ func (c *Cache) Sweep() {
 	maps.DeleteFunc(c.files, func(_ cacheKey, versions []*parsedFile) bool { return len(versions) == 0 })
 }
 
-func (c *Cache) parse(name string, text []byte, b *limit.Budget) *parsedFile {
+func (c *Cache) parse(name string, text []byte, ends source.LineEnds, b *limit.Budget) *parsedFile {
 	key := cacheKey{name, [...]int64{b.SourceBytes.Max, b.Tokens.Max, b.Nesting.Max, b.OperatorChain.Max, b.Exponent.Max, b.ExpressionFuel.Max}}
 	for _, file := range c.files[key] {
-		if bytes.Equal(file.text, text) {
+		if bytes.Equal(file.text, text) && slices.Equal(file.ends, ends) {
 			file.used = true
 			return file
 		}
 	}
 	// The text is copied because the caller may reuse its buffer for the next request.
-	file := &parsedFile{text: bytes.Clone(text), used: true}
+	file := &parsedFile{text: bytes.Clone(text), ends: ends, used: true}
 	file.body, file.tokens, file.diags = parseFile(name, file.text, b)
+	if len(ends) > 0 && !strings.HasSuffix(name, ".json") {
+		syntax.RestoreCRLF(file.body, ends.IsCRLF)
+	}
 	if c.files == nil {
 		c.files = map[cacheKey][]*parsedFile{}
 	}

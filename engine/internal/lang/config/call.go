@@ -19,11 +19,11 @@ func (d *decoder) call(block *hclsyntax.Block) {
 	c := &Call{
 		Decl: declOf(block), Name: block.Labels[0], Arguments: body.Attributes,
 		Repetition: d.repetition(block.Body), DependsOn: d.dependsOn(block.Body),
-		Providers: d.passedProviders(optional(block.Body, "providers")),
-		source:    d.required(block, "source"), version: optional(block.Body, "version"),
+		Providers:  d.passedProviders(optional(block.Body, "providers")),
+		SourceExpr: d.required(block, "source"), VersionExpr: optional(block.Body, "version"),
 	}
-	if c.SourceRange = c.Header; c.source != nil {
-		c.SourceRange = c.source.Range()
+	if c.SourceRange = c.Header; c.SourceExpr != nil {
+		c.SourceRange = c.SourceExpr.Range()
 	}
 	d.module.Calls = append(d.module.Calls, c)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -65,9 +66,6 @@ func argumentHint(name string, g *grammar) string {
 	if g == fileGrammar {
 		return " A configuration file holds only blocks. Values for variables go in a .tfvars file."
 	}
-	if name == "destroy" && g == managedLifecycle {
-		return " Later releases of OpenTofu have it, but plangraph cannot yet predict its effect. Give the real plan as JSON to --plan, with no configuration."
-	}
 	if _, managed := managedLifecycle.arguments[name]; managed && g == readLifecycle {
 		return " Only a resource block can have it."
 	}
@@ -111,13 +109,28 @@ func blockHint(name string, g *grammar) string {
 }
 
 func (d *decoder) otherEngine(rng hcl.Range, what string, only wire.Engine) {
-	d.errorf("other-engine", rng, "Not supported by "+engineName(d.engine), "%s exists only in %s. If that is your tool, use --engine %s.",
-		what, engineName(only), only)
+	d.diags = append(d.diags, OtherEngine(rng, what, only))
 }
 
+// OtherEngine returns the error for something, such as "The argument enabled", that only the other tool has.
+func OtherEngine(rng hcl.Range, what string, only wire.Engine) *hcl.Diagnostic {
+	running := wire.OpenTofu
+	if only == wire.OpenTofu {
+		running = wire.Terraform
+	}
+	return diag.OnlyIn(only, diag.Errorf("other-engine", rng, "Not supported by "+engineName(running),
+		"%s exists only in %s. If that is your tool, use --engine %s.", what, engineName(only), only))
+}
+
+// newerRelease reports something that came with OpenTofu 1.12. It is an error only if an older release was asked for.
 func (d *decoder) newerRelease(rng hcl.Range, what string) {
-	d.warningf("newer-release", rng, "Newer than the tested release",
-		"%s needs a later %s than the one whose order plangraph predicts. It has no effect on the order.", what, engineName(d.engine))
+	switch {
+	case d.release == "":
+		d.warningf("newer-release", rng, "Newer than the tested release",
+			"%s needs OpenTofu 1.12, and plangraph is tested against 1.11. It is planned as 1.12 documents it.", what)
+	case dialect.Older(d.release, dialect.OpenTofu112):
+		d.errorf("newer-release", rng, "Not supported by this release", "%s needs OpenTofu 1.12, but the release is %s.", what, d.release)
+	}
 }
 
 func engineName(engine wire.Engine) string {

@@ -17,9 +17,11 @@ import (
 // decoder builds one Module from the blocks of its files.
 type decoder struct {
 	engine wire.Engine
-	budget *limit.Budget
-	module *Module
-	diags  hcl.Diagnostics
+	// release is the release that was asked for, or "".
+	release string
+	budget  *limit.Budget
+	module  *Module
+	diags   hcl.Diagnostics
 	// declared holds the place of each declaration that must be unique. The key describes it, such as: resource "a" "b".
 	declared map[string]hcl.Range
 }

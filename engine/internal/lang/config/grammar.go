@@ -80,7 +80,7 @@ var (
 		single: true,
 		arguments: arguments{
 			"create_before_destroy": evaluated, "prevent_destroy": evaluated, "enabled": enabled,
-			"ignore_changes": static, "replace_triggered_by": static,
+			"ignore_changes": static, "replace_triggered_by": static, "destroy": {only: wire.OpenTofu, newer: wire.OpenTofu},
 		},
 		blocks: blocks{
 			"precondition": conditionBlock, "postcondition": conditionBlock,

@@ -18,6 +18,8 @@ import (
 // Options are the settings of one Load. The zero value loads for Terraform, with the engine's own limits.
 type Options struct {
 	Engine wire.Engine
+	// Release is the release of that tool that was asked for, or "".
+	Release string
 	// Modules maps a registry or git source to its folder, relative to the root module.
 	Modules map[string]string
 	Budget  *limit.Budget
@@ -89,7 +91,14 @@ func (l *loader) countUp(count *int64, n int, bound limit.Limit, rng hcl.Range) 
 func (l *loader) module(dir string, names []string) *Module {
 	m := &Module{Dir: dir, ProviderSources: map[string]string{}, ProviderVersions: map[string]string{}, ProviderRanges: map[string]hcl.Range{}}
 	l.modules[dir] = m
-	d := &decoder{engine: l.Engine, budget: l.Budget, module: m, declared: map[string]hcl.Range{}}
+	for _, name := range names {
+		if stem, isTofu := strings.CutSuffix(strings.TrimSuffix(name, ".json"), ".tofu"); isTofu && m.OnlyOpenTofuFile == "" {
+			if _, paired := slices.BinarySearch(names, stem+".tf"+name[len(stem+".tofu"):]); !paired {
+				m.OnlyOpenTofuFile = name
+			}
+		}
+	}
+	d := &decoder{engine: l.Engine, release: l.Release, budget: l.Budget, module: m, declared: map[string]hcl.Range{}}
 	var primary, overrides hclsyntax.Blocks
 	for _, name := range l.forEngine(dir, names) {
 		full := path.Join(dir, name)
@@ -100,7 +109,7 @@ func (l *loader) module(dir string, names []string) *Module {
 			m.Incomplete = true
 			break
 		}
-		file := l.Cache.parse(full, text, l.Budget)
+		file := l.Cache.parse(full, text, l.files.LineEnds(full), l.Budget)
 		l.report(file.diags...)
 		m.tokens += file.tokens
 		m.Incomplete = m.Incomplete || file.diags.HasErrors() || !l.countUp(&l.tokens, file.tokens, l.Budget.Tokens, start)
@@ -113,6 +122,7 @@ func (l *loader) module(dir string, names []string) *Module {
 	for _, block := range d.applyOverrides(primary, overrides) {
 		d.decode(block)
 	}
+	d.checkProviderKeys()
 	// After a syntax error, other errors in the module are mostly caused by it, so they are not reported.
 	if !m.Incomplete {
 		l.report(d.diags...)

@@ -234,13 +234,13 @@ func TestCache(t *testing.T) {
 func TestParseValues(t *testing.T) {
 	budget := limit.NewBudget(wire.Limits{})
 	for name, text := range map[string]string{"a.tfvars": "b = \"$${x}\"\na = 1", "a.tfvars.json": `{"//": "", "b": "${x}", "a": 1}`} {
-		values, diags := ParseValues(name, []byte(text), budget)
+		values, diags := ParseValues(name, []byte(text), wire.Terraform, budget)
 		if got := show(Body{Attributes: values}); got != `b=("${x}") a=(1)` || diags != nil {
 			t.Errorf("%s: got %s, %v", name, got, diags)
 		}
 	}
 	for name, text := range map[string]string{"a.tfvars": `a = "x" hunter2`, "a.json": `{"a": hunter2}`, "b.json": `"hunter2"`, "b.tfvars": `variable "hunter2" {}`} {
-		_, diags := ParseValues(name, []byte(text), budget)
+		_, diags := ParseValues(name, []byte(text), wire.Terraform, budget)
 		if !diags.HasErrors() || !diag.Of(diags[0]).NoSnippet || strings.Contains(diags.Error(), "hunter2") {
 			t.Errorf("%s: got %v", name, diags)
 		}

@@ -94,8 +94,8 @@ func (c *Call) Release() string {
 
 // ReleaseRange returns the place that says which release the call asks for: its version, or else its source.
 func (c *Call) ReleaseRange() hcl.Range {
-	if c.version != nil {
-		return c.version.Range()
+	if c.VersionExpr != nil {
+		return c.VersionExpr.Range()
 	}
 	return c.SourceRange
 }

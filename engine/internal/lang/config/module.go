@@ -48,10 +48,12 @@ type Module struct {
 	// Dir is the folder relative to the root module, and the value of path.module.
 	Dir string
 	// Files are the paths of the files that were loaded, relative to the root module. An empty folder has none.
-	Files     []string
-	Variables []*Variable
-	Locals    []*Attribute
-	Outputs   []*Output
+	Files []string
+	// OnlyOpenTofuFile is the name of a .tofu file that has no .tf file to stand for it under Terraform, or "".
+	OnlyOpenTofuFile string
+	Variables        []*Variable
+	Locals           []*Attribute
+	Outputs          []*Output
 	// Resources holds resource, data and ephemeral blocks, and the data blocks inside checks.
 	Resources []*Resource
 	Calls     []*Call
@@ -67,6 +69,8 @@ type Module struct {
 	// ProviderRanges holds the place of each entry of required_providers.
 	ProviderRanges  map[string]hcl.Range
 	RequiredVersion []VersionConstraint
+	// Backend holds the arguments of the backend block.
+	Backend []*Attribute
 	// Incomplete says that a syntax error may have hidden declarations.
 	Incomplete bool
 
@@ -133,8 +137,8 @@ type Variable struct {
 	Nullable, Sensitive, Ephemeral bool
 	Validations                    []Condition
 
-	// constant says that Terraform lets a module source use the variable.
-	constant bool
+	// Const says that Terraform lets a module source use the variable.
+	Const bool
 }
 
 // Output is an output block.
@@ -177,6 +181,8 @@ type Resource struct {
 	// CreateBeforeDestroy is the place of "create_before_destroy = true", or nil.
 	CreateBeforeDestroy *hcl.Range
 	PreventDestroy      Expr
+	// SkipDestroy is the place of OpenTofu's "destroy = false", or nil.
+	SkipDestroy *hcl.Range
 	// IgnoreChanges holds relative traversals, made of TraverseAttr and TraverseIndex.
 	IgnoreChanges                 []hcl.Traversal
 	IgnoreAll                     bool
@@ -191,6 +197,7 @@ type Resource struct {
 // Call is a module block.
 type Call struct {
 	Decl
+	// Source has its credentials masked, so that any output may quote it.
 	Name, Source, Version string
 	SourceRange           hcl.Range
 	// Arguments are sorted by name.
@@ -200,8 +207,8 @@ type Call struct {
 	// Providers is nil when the block has no providers argument.
 	Providers []PassedProvider
 
-	// source and version are the arguments as written. They may depend on variables.
-	source, version Expr
+	// SourceExpr and VersionExpr are the arguments as written. They may depend on variables.
+	SourceExpr, VersionExpr Expr
 }
 
 // PassedProvider is one entry of a call's providers argument.

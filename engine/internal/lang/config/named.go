@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 func (d *decoder) variable(block *hclsyntax.Block) {
@@ -23,11 +25,12 @@ func (d *decoder) variable(block *hclsyntax.Block) {
 	v := &Variable{
 		Decl: declOf(block), Name: name, Default: optional(body, "default"),
 		Nullable: d.flag(body, "nullable", true), Sensitive: d.flag(body, "sensitive", false),
-		Ephemeral: d.flag(body, "ephemeral", false), constant: d.flag(body, "const", false),
+		Ephemeral: d.flag(body, "ephemeral", false), Const: d.flag(body, "const", false),
 		Validations: d.conditions(body, "validation"),
 	}
+	d.deprecation(body)
 	v.Type, v.Defaults = d.typeConstraint(optional(body, "type"))
-	if v.constant && (v.Sensitive || v.Ephemeral) {
+	if v.Const && (v.Sensitive || v.Ephemeral) {
 		d.errorf("invalid-const", body.Attributes["const"].SrcRange, "Invalid const variable", "A const variable cannot be sensitive or ephemeral.")
 	}
 	for _, c := range v.Validations {
@@ -36,6 +39,15 @@ func (d *decoder) variable(block *hclsyntax.Block) {
 		}
 	}
 	d.module.Variables = append(d.module.Variables, v)
+}
+
+// deprecation reports whether a variable or an output is deprecated.
+func (d *decoder) deprecation(body *hclsyntax.Body) bool {
+	expr := optional(body, "deprecated")
+	if text, quoted := stringLiteral(expr); quoted && strings.TrimSpace(text) == "" && d.engine == wire.OpenTofu {
+		d.errorf("invalid-deprecation", expr.Range(), "Empty deprecation message", "OpenTofu needs a message here that says what to use instead.")
+	}
+	return expr != nil
 }
 
 // readsVariable reports whether a traversal may read the named variable. Any use of var with no attribute name, such as
@@ -90,6 +102,13 @@ func (d *decoder) output(block *hclsyntax.Block) {
 		Decl: declOf(block), Name: block.Labels[0], Value: d.required(block, "value"),
 		Sensitive: d.flag(body, "sensitive", false), Ephemeral: d.flag(body, "ephemeral", false),
 		DependsOn: d.dependsOn(body), Preconditions: d.conditions(body, "precondition"),
+	}
+	if deprecated := d.deprecation(body); d.module.Dir == "." && deprecated && d.engine == wire.Terraform {
+		d.diags = append(d.diags, diag.OnlyIn(wire.OpenTofu, diag.Errorf("invalid-output", o.Header, "A root output is deprecated",
+			"In Terraform, only an output of a child module can be deprecated.")))
+	}
+	if d.module.Dir == "." && o.Ephemeral {
+		d.errorf("ephemeral-not-allowed", o.Header, "A root output is ephemeral", "State holds the outputs of the root module, so they cannot be ephemeral.")
 	}
 	if o.Value == nil {
 		o.Value = syntax.Unreadable(o.Header)

@@ -33,6 +33,31 @@ func (d *decoder) provider(block *hclsyntax.Block) {
 
 func providerName(name, alias string) string { return strings.TrimSuffix(name+"."+alias, ".") }
 
+// checkProviderKeys reports each reference to a provider that has a key though the provider has no for_each, or the reverse.
+func (d *decoder) checkProviderKeys() {
+	blocks := map[string]*Provider{}
+	for _, p := range d.module.Providers {
+		blocks[providerName(p.Name, p.Alias)] = p
+	}
+	check := func(ref ProviderRef) {
+		name := providerName(ref.Name, ref.Alias)
+		switch repeated := blocks[name] != nil && blocks[name].ForEach != nil; {
+		case repeated && ref.Key == nil:
+			d.errorf("provider-key", ref.Range, "Missing provider instance key", "%s has for_each. Pick one instance, as in %[1]s[each.key].", name)
+		case !repeated && ref.Key != nil:
+			d.errorf("provider-key", ref.Range, "Unexpected provider instance key", "%s has no for_each in this module. Remove the key.", name)
+		}
+	}
+	for _, r := range d.module.Resources {
+		check(r.Provider)
+	}
+	for _, call := range d.module.Calls {
+		for _, passed := range call.Providers {
+			check(passed.InParent)
+		}
+	}
+}
+
 // providerRef reads NAME, NAME.ALIAS or OpenTofu's NAME.ALIAS[KEY].
 func (d *decoder) providerRef(expr Expr) (ProviderRef, bool) {
 	ref := ProviderRef{Range: expr.Range()}
@@ -77,6 +102,9 @@ func (d *decoder) passedProviders(expr Expr) []PassedProvider {
 		inParent, parentOK := d.providerRef(item.ValueExpr)
 		if !childOK || !parentOK {
 			continue
+		}
+		if inChild.Key != nil {
+			d.errorf("invalid-provider-reference", inChild.Range, "Invalid provider configuration reference", "A module is given one instance, so the name on the left has no key.")
 		}
 		name := providerName(inChild.Name, inChild.Alias)
 		if first, taken := seen[name]; taken {

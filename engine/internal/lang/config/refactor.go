@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -53,6 +54,8 @@ func (d *decoder) removed(block *hclsyntax.Block) {
 	case from.Key.Kind != addr.NoKey || string(from.Module) != string(from.Module.Module()):
 		d.errorf("invalid-removed", block.Body.Attributes["from"].SrcRange, "Instance keys not allowed",
 			"A removed block covers every instance of a resource or module. Leave the keys out.")
+	case from.IsModule() && firstBlock(block.Body, "provisioner") != nil:
+		d.errorf("invalid-removed", block.DefRange(), "Invalid removed block", "Only a removed block for a resource can have a provisioner.")
 	case from.Block.Mode != addr.Managed:
 		d.errorf("invalid-removed", block.Body.Attributes["from"].SrcRange, "Invalid removed block",
 			"Only a managed resource or a module needs a removed block. Delete this one.")
@@ -82,13 +85,31 @@ func (d *decoder) importBlock(block *hclsyntax.Block) {
 		d.errorf("invalid-import", i.To.Range(), "Invalid import address", "This must be the address of a managed resource, with no quotes, such as aws_instance.web.")
 		return
 	}
-	if traversal, diags := hcl.AbsTraversalForExpr(i.To); !diags.HasErrors() && i.ForEach == nil {
+	if traversal, diags := hcl.AbsTraversalForExpr(i.To); !diags.HasErrors() {
 		if whole, err := addr.FromTraversal(traversal); err == nil && !d.unique("import of "+whole.String(), i.Header) {
 			return
 		}
 	}
+	if provider := optional(body, "provider"); provider != nil && target.Module != "" {
+		d.errorf("invalid-import", provider.Range(), "Invalid import block", "A resource in a module gets its provider from the module call. Remove this argument.")
+	}
+	if d.engine != wire.OpenTofu && hasOpenTofuKey(i) {
+		d.diags = append(d.diags, diag.OnlyIn(wire.OpenTofu, diag.Errorf("invalid-import", i.To.Range(), "Invalid import address",
+			"In Terraform, a key here is a constant, or is computed from each.key and each.value alone. If OpenTofu is your tool, use --engine opentofu.")))
+		return
+	}
 	i.Resource = target.Instance().Resource()
 	d.module.Imports = append(d.module.Imports, i)
+}
+
+// hasOpenTofuKey reports whether an import block's address has a key that only OpenTofu evaluates.
+func hasOpenTofuKey(i *Import) bool {
+	if i.ForEach == nil {
+		_, diags := hcl.AbsTraversalForExpr(i.To)
+		return diags.HasErrors()
+	}
+	// The first traversal is the start of the address itself.
+	return slices.ContainsFunc(i.To.Variables()[1:], func(t hcl.Traversal) bool { return t.RootName() != "each" })
 }
 
 // withoutKeys returns the names in an address whose keys may be expressions, or nil if expr is not an address.

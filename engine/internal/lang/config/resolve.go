@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -31,24 +32,24 @@ type installedModule struct {
 // neither if the request merely lacks the module's files.
 func (l *loader) resolve(child *Tree) {
 	call := child.Call
-	if call.source == nil {
+	if call.SourceExpr == nil {
 		child.Broken = true
 		return
 	}
-	text, known := l.sourceSetting(child, call.source)
-	constraint, _ := l.sourceSetting(child, call.version)
+	text, known := l.sourceSetting(child, call.SourceExpr)
+	constraint, _ := l.sourceSetting(child, call.VersionExpr)
 	if call.Source == "" {
-		call.Source, call.Version = text, constraint
+		call.Source, call.Version = redact.URLs(text), constraint
 	}
 	if !known {
 		if written, _ := l.files.Text(call.SourceRange.Filename); call.Source == "" {
-			call.Source = string(call.SourceRange.SliceBytes(written))
+			call.Source = redact.URLs(string(call.SourceRange.SliceBytes(written)))
 		}
 		return
 	}
 	remote := parseLocation(text)
 	if constraint != "" && (isLocal(text) || remote.valid && !remote.registry) {
-		l.report(diag.Errorf("invalid-module-version", call.version.Range(), "Invalid version constraint",
+		l.report(diag.Errorf("invalid-module-version", call.VersionExpr.Range(), "Invalid version constraint",
 			"Only a module from a registry has a version. Remove this argument; for git, add ?ref= to the source."))
 	}
 	if isLocal(text) {
@@ -60,7 +61,7 @@ func (l *loader) resolve(child *Tree) {
 		l.openRequired(child, dir)
 	} else if !remote.valid {
 		l.fail(child, diag.Errorf("invalid-module-source", call.SourceRange, "Invalid module source address",
-			"%q is not a registry address or a URL. For a folder, write %q.", text, "./"+text))
+			"%q is not a registry address or a URL. For a folder, write %q.", redact.URLs(text), "./"+redact.URLs(text)))
 	} else if dir, found := l.installedFolder(child, remote, constraint); found {
 		l.open(child, dir)
 	}
@@ -85,7 +86,7 @@ func (l *loader) sourceSetting(child *Tree, expr Expr) (string, bool) {
 		}
 		// A function call is left to Static.
 		if diag.Of(d.diags[0]).ID != "not-constant" {
-			if expr == child.Call.source {
+			if expr == child.Call.SourceExpr {
 				l.fail(child, d.diags...)
 			}
 			return "", false
@@ -109,10 +110,13 @@ func (l *loader) checkEarlyReference(caller *Tree, t hcl.Traversal) *hcl.Diagnos
 	if !slices.Contains([]string{"var", "local", "path", "terraform", "tofu"}, t.RootName()) {
 		return diag.Errorf("not-constant", t.SourceRange(), summary, "A module's source and version may use only variables and local values.")
 	}
-	notConst := func(v *Variable) bool { return v.Name == attrName(t, 1) && !v.constant }
+	notConst := func(v *Variable) bool { return v.Name == attrName(t, 1) && !v.Const }
 	if l.Engine == wire.Terraform && t.RootName() == "var" && slices.ContainsFunc(caller.Variables, notConst) {
-		return diag.Errorf("not-constant", t.SourceRange(), summary,
-			"Terraform allows a variable here only if it has const = true. If OpenTofu is your tool, use --engine opentofu.")
+		return diag.OnlyIn(wire.OpenTofu, diag.Errorf("not-constant", t.SourceRange(), summary,
+			"Terraform allows a variable here only if it has const = true. If OpenTofu is your tool, use --engine opentofu."))
+	}
+	if l.Engine == wire.Terraform && (t.RootName() == "terraform" || t.RootName() == "tofu") {
+		return OtherEngine(t.SourceRange(), "The workspace in a module's source", wire.OpenTofu)
 	}
 	return nil
 }

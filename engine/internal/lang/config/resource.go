@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -58,9 +59,19 @@ func (d *decoder) lifecycle(r *Resource, body *hclsyntax.Body) {
 	if d.flag(body, "create_before_destroy", false) {
 		r.CreateBeforeDestroy = body.Attributes["create_before_destroy"].SrcRange.Ptr()
 	}
-	// OpenTofu evaluates prevent_destroy from release 1.12.
-	if d.engine == wire.OpenTofu || d.flag(body, "prevent_destroy", false) {
-		r.PreventDestroy = optional(body, "prevent_destroy")
+	if !d.flag(body, "destroy", true) {
+		r.SkipDestroy = body.Attributes["destroy"].SrcRange.Ptr()
+	}
+	switch expr := optional(body, "prevent_destroy"); {
+	case expr == nil:
+	case len(expr.Variables()) > 0 && d.engine != wire.OpenTofu:
+		d.diags = append(d.diags, diag.OnlyIn(wire.OpenTofu, diag.Errorf("not-constant", expr.Range(), "Variables not allowed",
+			"Terraform reads prevent_destroy before anything is evaluated, so it must be true or false. Only OpenTofu 1.12 allows references here.")))
+	case len(expr.Variables()) > 0:
+		d.newerRelease(expr.Range(), "A reference in prevent_destroy")
+		r.PreventDestroy = expr
+	case d.engine == wire.OpenTofu || d.flag(body, "prevent_destroy", false):
+		r.PreventDestroy = expr
 	}
 	d.ignoreChanges(r, optional(body, "ignore_changes"))
 	for _, expr := range d.list(optional(body, "replace_triggered_by")) {
@@ -108,7 +119,7 @@ func (d *decoder) validTrigger(expr Expr) bool {
 			}
 		}
 	}
-	if resources != 1 || others > 0 {
+	if _, isSplat := expr.(*hclsyntax.SplatExpr); resources != 1 || others > 0 || isSplat {
 		d.errorf("invalid-replace-trigger", expr.Range(), "Invalid replace_triggered_by expression",
 			"Each entry must refer to one resource, and may use only count.index or each.key besides. "+
 				"To replace on a change in another value, put it in the input of a terraform_data resource, and name that.")

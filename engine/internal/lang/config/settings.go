@@ -4,16 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 )
 
-// settings reads a terraform block. Backends do not affect the order of an apply, so they are only checked for duplicates.
+// settings reads a terraform block.
 func (d *decoder) settings(block *hclsyntax.Block) {
 	expr := optional(block.Body, "required_version")
 	if text, ok := d.text(expr); ok {
 		d.module.RequiredVersion = append(d.module.RequiredVersion, VersionConstraint{Text: text, Range: expr.Range()})
+		if _, err := version.NewConstraint(text); err != nil {
+			d.errorf("invalid-version-constraint", expr.Range(), "Invalid version constraint", `Write it as in ">= 1.5, < 2.0".`)
+		}
 	}
 	for _, inner := range block.Body.Blocks {
 		switch inner.Type {
@@ -21,6 +25,11 @@ func (d *decoder) settings(block *hclsyntax.Block) {
 			d.unique("place where state is stored", inner.DefRange())
 		default:
 			d.unique(describe(inner), inner.DefRange())
+		}
+		if inner.Type == "backend" {
+			for _, attr := range inSourceOrder(inner.Body) {
+				d.module.Backend = append(d.module.Backend, attributeOf(attr))
+			}
 		}
 		if inner.Type == "required_providers" {
 			for _, attr := range inSourceOrder(inner.Body) {

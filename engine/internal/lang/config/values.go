@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,19 +10,35 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// ParseValues reads the decoded text of a variables file, in source order. A name that ends in ".json" selects JSON,
-// whose strings are literal. The file may hold secrets, so its diagnostics quote no value and ask for no snippet.
-func ParseValues(name string, text []byte, budget *limit.Budget) ([]*Attribute, hcl.Diagnostics) {
+// ParseValues reads a variables file from its bytes as they were given, in source order. A name that ends in ".json" selects
+// JSON, whose strings are literal. OpenTofu also takes JSON under any name that does not end in ".tfvars".
+// The file may hold secrets, so its diagnostics quote no value and ask for no snippet.
+func ParseValues(name string, raw []byte, engine wire.Engine, budget *limit.Budget) ([]*Attribute, hcl.Diagnostics) {
+	text := source.Decode(raw)
 	if problem := syntax.CheckText(name, text); problem != nil {
 		return nil, hcl.Diagnostics{problem}
 	}
+	isJSON := strings.HasSuffix(name, ".json")
+	if !isJSON && !strings.HasSuffix(name, ".tfvars") && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		if isJSON = true; engine != wire.OpenTofu {
+			problem := diag.Errorf("other-engine", syntax.RangeAt(name, text, 0), "Not supported by Terraform",
+				"Terraform reads a variables file as JSON only if its name ends in .json. If OpenTofu is your tool, use --engine opentofu.")
+			diag.Of(problem).NoSnippet = true
+			return nil, hcl.Diagnostics{diag.OnlyIn(wire.OpenTofu, problem)}
+		}
+	}
 	parse := nativeValues
-	if strings.HasSuffix(name, ".json") {
+	if isJSON {
 		parse = jsonValues
 	}
 	body, diags := parse(name, text, budget)
+	if ends := source.LineEndsOf(raw); len(ends) > 0 && !isJSON {
+		syntax.RestoreCRLF(body, ends.IsCRLF)
+	}
 	var values []*Attribute
 	for _, attr := range inSourceOrder(body) {
 		values = append(values, attributeOf(attr))

@@ -63,7 +63,10 @@ func (c *compiler) block(source *config.Block) block {
 		return block{node: c.body(source.Body)}
 	}
 	first := len(c.inputs)
+	defer func(outer bool) { c.inContent = outer }(c.inContent)
+	c.inContent = false // Every for_each is checked, even one inside content that makes no block.
 	n := &dynamic{forEach: c.operand(source.ForEach)}
+	c.inContent = true
 	unbind := c.bind(binding{name: source.Iterator})
 	n.content = c.body(source.Body)
 	unbind()
@@ -117,6 +120,10 @@ var iteratorKeys = []string{"key", "value"}
 func (n *dynamic) eval(f *frame) *value.Value {
 	whole := argument{n.forEach.node, n.forEach.rng}
 	coll := f.iterable(whole.eval(f), &n.forEach.rng)
+	if coll != nil && !coll.IsKnown() {
+		// There may be no block, so a bad reference in the content is not known to be an error.
+		defer func(before int) { f.static = f.static[:before] }(len(f.static))
+	}
 	if coll == nil {
 		return reported
 	}

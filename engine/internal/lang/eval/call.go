@@ -151,16 +151,21 @@ func (e *callError) Unwrap() error { return e.err }
 
 func (f *frame) unknownFunction(expr *hclsyntax.FunctionCallExpr) *value.Value {
 	engine := f.env.Engine
+	if other := otherEngine(engine); funcs.Lookup(expr.Name, other) != nil || expr.Name == "convert" {
+		return f.fail(otherFunction, &expr.NameRange, fmt.Errorf("the function %q exists only in %s", expr.Name, engineNames[other]))
+	}
 	return f.fail(badFunction, &expr.NameRange, lazyError(func() string {
-		other, owner := wire.OpenTofu, "OpenTofu"
-		if engine == wire.OpenTofu {
-			other, owner = wire.Terraform, "Terraform"
-		}
-		if slices.Contains(funcs.Names(other), expr.Name) {
-			return fmt.Sprintf("the function %q exists only in %s", expr.Name, owner)
-		}
 		return fmt.Sprintf("there is no function %q.%s", expr.Name, diag.Suggest(expr.Name, funcs.Names(engine)))
 	}))
+}
+
+var engineNames = map[wire.Engine]string{wire.Terraform: "Terraform", wire.OpenTofu: "OpenTofu"}
+
+func otherEngine(engine wire.Engine) wire.Engine {
+	if engine == wire.OpenTofu {
+		return wire.Terraform
+	}
+	return wire.OpenTofu
 }
 
 // conversion is Terraform's convert(value, TYPE).

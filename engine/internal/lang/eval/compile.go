@@ -17,6 +17,8 @@ type compiler struct {
 	bindings []binding
 	// inputs lists the references and iterators compiled so far.
 	inputs []input
+	// inContent is set inside the content of a dynamic block. See Ref.InContent.
+	inContent bool
 }
 
 // binding is an iterator: a name, or the item of a splat.
@@ -42,6 +44,12 @@ func (c *compiler) lookup(want binding) (input, bool) {
 }
 
 func (c *compiler) input(in input) node {
+	switch in := in.(type) {
+	case *reference:
+		in.ref.InContent = c.inContent
+	case *malformed:
+		in.inContent = c.inContent
+	}
 	c.inputs = append(c.inputs, in)
 	return in
 }

@@ -51,9 +51,9 @@ func (n *conditional) eval(f *frame) *value.Value {
 	case test == nil:
 		return failure.Typed(n.boundedType(ty, 0))
 	case test.IsKnown() && test.True():
-		return n.result(f, yes, ty).SensitiveLike(test, no)
+		return n.result(f, yes, ty).SensitiveLike(test, no).EphemeralLike(test, no)
 	case test.IsKnown():
-		return n.result(f, no, ty).SensitiveLike(test, yes)
+		return n.result(f, no, ty).SensitiveLike(test, yes).EphemeralLike(test, yes)
 	case yes.IsNull() && no.IsNull():
 		return value.Null(n.boundedType(ty, 0)).SensitiveLike(test, yes, no)
 	case test.IsOffline():

@@ -66,9 +66,11 @@ var (
 	badLoop      = &errorKind{"invalid-collection", "Cannot iterate over this value"}
 	badText      = &errorKind{"invalid-interpolation", "Cannot put this value in a string"}
 	badFunction  = &errorKind{"unknown-function", "Unknown function"}
-	badArgument  = &errorKind{"invalid-function-argument", "Invalid function argument"}
-	badCall      = &errorKind{"function-failed", "Function call failed"}
-	notConstant  = &errorKind{"not-constant", "A constant is required"}
+	// otherFunction is badFunction for a call that the other tool accepts.
+	otherFunction = &errorKind{badFunction.id, badFunction.summary}
+	badArgument   = &errorKind{"invalid-function-argument", "Invalid function argument"}
+	badCall       = &errorKind{"function-failed", "Function call failed"}
+	notConstant   = &errorKind{"not-constant", "A constant is required"}
 )
 
 // problem is an error whose text is made only if it is reported.
@@ -242,6 +244,9 @@ func (f *frame) diagnostics(messages map[messageKey]string) hcl.Diagnostics {
 				return append(diags, f.exceeded.Limit.Diagnostic(*p.rng))
 			}
 			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", messages[key]))
+			if p.errorKind == otherFunction {
+				diag.OnlyIn(otherEngine(f.env.Engine), diags[len(diags)-1])
+			}
 		}
 	}
 	return diags

@@ -93,6 +93,8 @@ type items struct {
 	// afterApply is true if a condition or a key is known after apply, and offline if one is not known offline.
 	afterApply, offline bool
 	sensitive, failed   bool
+	// ephemeral is a condition that is ephemeral, and so makes the whole result so, or nil.
+	ephemeral *value.Value
 }
 
 func (n *loop) eval(f *frame) *value.Value {
@@ -126,6 +128,9 @@ func (n *loop) eval(f *frame) *value.Value {
 		return failure
 	}
 	result := n.collect(f, &out)
+	if out.ephemeral != nil {
+		result = result.EphemeralLike(out.ephemeral)
+	}
 	if out.sensitive {
 		return result.Sensitive()
 	}
@@ -160,6 +165,9 @@ func (n *loop) item(f *frame, out *items) {
 		if keep == nil {
 			out.failed = true
 			return
+		}
+		if keep.IsEphemeral() {
+			out.ephemeral = keep
 		}
 		if note(keep); !keep.IsKnown() {
 			if out.filters == nil {

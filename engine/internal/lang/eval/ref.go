@@ -40,6 +40,10 @@ type Ref struct {
 	Range hcl.Range
 	// Rest holds the attributes and indexes that follow all of the above.
 	Rest hcl.Traversal
+	// Tofu says that the reference is written tofu.x, which Terraform does not have.
+	Tofu bool
+	// InContent says that it is in the content of a dynamic block, which the tools check only when they make a block of it.
+	InContent bool
 }
 
 var namedKinds = map[string]RefKind{
@@ -87,7 +91,7 @@ func parseSubject(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 		if name == "" {
 			return Ref{}, 0, invalidRef(rng, "%q is not a value on its own. Follow it with a dot and a name.", root)
 		}
-		return Ref{Kind: kind, Name: name}, 2, nil
+		return Ref{Kind: kind, Name: name, Tofu: root == "tofu"}, 2, nil
 	}
 	if mode, ok := resourceModes[root]; ok {
 		block := addr.Block{Mode: mode, Type: name, Name: nameAt(traversal, 2)}
@@ -148,7 +152,9 @@ func (c *compiler) refs() ([]Ref, hcl.Diagnostics) {
 		case *reference:
 			refs = append(refs, in.ref)
 		case *malformed:
-			diags = append(diags, in.problem)
+			if !in.inContent {
+				diags = append(diags, in.problem)
+			}
 		}
 	}
 	return refs, diags

@@ -26,7 +26,7 @@ func (c *compiler) traversal(traversal hcl.Traversal) node {
 	}
 	ref, resolved, problem := parseRef(traversal)
 	if problem != nil {
-		return c.input(&malformed{problem})
+		return c.input(&malformed{problem: problem})
 	}
 	return traverse(c.input(&reference{ref}), traversal[resolved:])
 }
@@ -77,7 +77,10 @@ func (f *frame) report(problem *hcl.Diagnostic) {
 }
 
 // malformed is a traversal that is not a reference.
-type malformed struct{ problem *hcl.Diagnostic }
+type malformed struct {
+	problem   *hcl.Diagnostic
+	inContent bool
+}
 
 func (n *malformed) eval(f *frame) *value.Value {
 	f.report(n.problem)

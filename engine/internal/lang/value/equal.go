@@ -17,7 +17,7 @@ func Equal(a, b *Value) *Value {
 		return result
 	}
 	if a.IsNull() != b.IsNull() {
-		return Bool(false).SensitiveLike(a, b)
+		return Bool(false).SensitiveLike(a, b).EphemeralLike(a, b)
 	}
 	return Bool(answer == yes).DerivedFrom(a, b)
 }

@@ -60,6 +60,20 @@ func (v *Value) HasEphemeral() bool {
 	return slices.ContainsFunc(v.Origins(maxOrigins), func(o Origin) bool { return o.Instance.Mode == addr.Ephemeral })
 }
 
+// EphemeralLike makes the value ephemeral if any of the others is. Their elements do not count, and only
+// the first origin of each does.
+func (v *Value) EphemeralLike(others ...*Value) *Value {
+	for _, other := range others {
+		if other.origins == nil || !other.origins.isLeaf() && (other.IsOffline() || !other.Type().IsPrimitiveType()) {
+			continue // What it is made from need not be what it holds.
+		}
+		if origins := other.origins.items(1); origins[0].Instance.Mode == addr.Ephemeral {
+			return v.OwnedBy(origins[0].Instance, origins[0].Schema)
+		}
+	}
+	return v
+}
+
 // Sensitive returns the value marked as sensitive.
 func (v *Value) Sensitive() *Value { return v.with(sensitive | hasSensitive) }
 

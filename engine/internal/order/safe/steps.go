@@ -36,7 +36,7 @@ func isWriter(step order.Step) bool { return !step.Removes() }
 func applied(changes []*change.Change, keep func(order.Step) bool) []order.Step {
 	var steps []order.Step
 	for _, c := range changes {
-		for _, op := range order.Ops(c.Action) {
+		for _, op := range order.Ops(c) {
 			if step := order.StepOf(op, c); keep(step) && !c.NotApplied {
 				steps = append(steps, step)
 			}

@@ -78,7 +78,7 @@ func (x *Finder) triggeredBy(s *walk.Scope, c *change.Change, expr config.Expr) 
 	}
 	var conditions []*value.Value
 	for _, candidate := range candidates {
-		if !candidate.Modifies() || x.plan.Budget.SpendOutside(1) != nil {
+		if !x.plan.FiresTriggers(candidate) || x.plan.Budget.SpendOutside(1) != nil {
 			continue
 		}
 		if fires := x.fires(candidate, c, key, ref.Rest); !fires.IsFalse() {
@@ -114,9 +114,29 @@ func (x *Finder) attributeChanges(c *change.Change, path hcl.Traversal) *value.V
 		return value.Bool(true)
 	}
 	r := attrs.NewResource(c.Node, &x.plan.Input)
-	before, after := attrs.Follow(r.Existing(c, c.Prior), path), attrs.Follow(c.Value, path)
+	existing := r.Existing(c, c.Prior)
+	untyped := x.plan.Prior.FromState && !x.plan.Prior.Typed
+	if r.Type.Model() != nil && misreads(path, c.Value) && (untyped || misreads(path, existing)) {
+		return value.Bool(false)
+	}
+	before, after := attrs.Follow(existing, path), attrs.Follow(c.Value, path)
 	if before == nil || after == nil {
 		return value.Bool(before != after)
 	}
 	return x.plan.Prover.Differ(after, before, c.Condition(), prove.Comparison{})
+}
+
+// misreads reports whether a path reads an object with ["key"], or a map with .key. An expression may do either, but
+// replace_triggered_by then finds no value, and so no change.
+func misreads(path hcl.Traversal, v *value.Value) bool {
+	for i, part := range path {
+		if v == nil {
+			return false
+		}
+		if _, isIndex := part.(hcl.TraverseIndex); i > 0 && (isIndex && v.Kind() == value.ObjectKind || !isIndex && v.Kind() == value.MapKind) {
+			return true
+		}
+		v = attrs.Follow(v, path[i:i+1])
+	}
+	return false
 }

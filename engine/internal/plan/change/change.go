@@ -41,6 +41,12 @@ type Change struct {
 	// WaitsOn is set for a data source. It is a change that defers the read until the apply.
 	WaitsOn   *Change
 	Importing bool
+	// ForgetsOld marks a Create that replaces Prior without destroying it: that object is first taken out of state.
+	ForgetsOld bool
+	// UnknownAction marks an Update that stands for an action in an imported plan that plangraph does not know.
+	UnknownAction bool
+	// ProviderKey is the instance of a provider with for_each that a configured instance uses. It is AnyKey if that is not known.
+	ProviderKey addr.Key
 	// PreventDestroy is the place of prevent_destroy = true, when the change destroys an object that has it.
 	PreventDestroy *hcl.Range
 	// Presence says when the configuration has the instance.
@@ -53,7 +59,7 @@ type Change struct {
 	// Alternatives are the other changes that may happen at this address, for other values of what is not known offline.
 	// They are less destructive than this one. A result lists them, but they are not in Plan.Changes, and are not ordered.
 	Alternatives []*Change
-	// NotApplied says that -target leaves the change out of the apply. See Plan.WithLeftOut.
+	// NotApplied says that -target or -exclude leaves the change out of the apply. See Plan.WithLeftOut.
 	NotApplied bool
 }
 
@@ -118,5 +124,5 @@ func (c *Change) MayReplace() bool {
 			return true
 		}
 	}
-	return false
+	return c.UnknownAction
 }

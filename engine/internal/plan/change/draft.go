@@ -11,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Draft is a plan that is being made. Planners add to it, and Finish hands the Plan on.
@@ -74,8 +75,13 @@ func (d *Draft) ChangesOf(node *refgraph.Node) []*Change { return d.byNode[node]
 // Group is the changes of one resource in one module instance.
 type Group struct {
 	All []*Change
-	// Modified are the outcomes among them that update or replace an object. It ends with the first that is certain.
+	// Modified are the outcomes among them that fire replace_triggered_by. It ends with the first that is certain.
 	Modified []*Change
+}
+
+// FiresTriggers reports whether a change replaces the resources that name its instance in replace_triggered_by.
+func (d *Draft) FiresTriggers(c *Change) bool {
+	return c.Modifies() || c.ForgetsOld || c.Action == wire.Create && d.Dialect.CreateTriggers
 }
 
 // ChangesIn returns a resource's changes in one module instance. The answer is cached, so plan the whole resource first.
@@ -87,7 +93,7 @@ func (d *Draft) ChangesIn(node *refgraph.Node, module addr.ModuleInstance) Group
 			group := groups[c.Addr.Module]
 			group.All = append(group.All, c)
 			for _, o := range c.Outcomes() {
-				if n := len(group.Modified); o.Modifies() && (n == 0 || !group.Modified[n-1].IsCertain()) {
+				if n := len(group.Modified); d.FiresTriggers(o) && (n == 0 || !group.Modified[n-1].IsCertain()) {
 					group.Modified = append(group.Modified, o)
 				}
 			}

@@ -6,10 +6,29 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 )
 
-// Mode holds the planning options -destroy, -refresh=false, -refresh-only, -target and -replace.
+// Mode holds the planning options -destroy, -refresh=false, -refresh-only, -target, -exclude and -replace.
 type Mode struct {
 	Destroy, SkipRefresh, RefreshOnly bool
-	Targets, Replace                  []addr.Target
+	// At most one of Targets and Excludes is set.
+	Targets, Excludes, Replace []addr.Target
+}
+
+// IsPartial reports whether -target or -exclude leaves part of the configuration out of the plan.
+func (m Mode) IsPartial() bool { return len(m.Targets)+len(m.Excludes) > 0 }
+
+// ExcludesInstance reports whether an -exclude names the instance, its resource or a module around it.
+func (m Mode) ExcludesInstance(instance addr.Instance) bool {
+	return slices.ContainsFunc(m.Excludes, func(t addr.Target) bool { return t.Contains(instance) })
+}
+
+// ExcludesResource reports whether an -exclude covers some instances of a resource, and whether one covers all.
+func (m Mode) ExcludesResource(resource addr.Resource) (some, all bool) {
+	for i, t := range m.Excludes {
+		if (Mode{Targets: m.Excludes[i : i+1]}).TargetsResource(resource) {
+			some, all = true, all || t.Key.Kind == addr.NoKey && string(t.Module) == string(t.Module.Module())
+		}
+	}
+	return some, all
 }
 
 // TargetsResource reports whether a target names the resource or a module around it. Instance keys are ignored.

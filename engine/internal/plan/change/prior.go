@@ -32,6 +32,9 @@ type Object struct {
 	Deposed        string
 	Provider       state.Provider
 	Tainted        bool
+	// ProviderKey and SkipDestroy are as in state.Object.
+	ProviderKey addr.Key
+	SkipDestroy bool
 	// CreateFirst and Deps are create_before_destroy and the dependencies, as stored.
 	CreateFirst bool
 	Deps        *refgraph.Deps
@@ -75,6 +78,7 @@ func FromState(s *state.State) *Prior {
 		object := &Object{
 			Addr: stored.Addr, Previous: stored.Addr, Deposed: stored.Deposed, Provider: stored.Provider,
 			Tainted: stored.Tainted, CreateFirst: stored.CreateBeforeDestroy, Stored: stored.Attributes,
+			ProviderKey: stored.ProviderKey, SkipDestroy: stored.SkipDestroy,
 		}
 		object.Rest = Identity(&object.Previous, 0)
 		if list := stored.Dependencies; len(list) > 0 {

@@ -97,6 +97,7 @@ func (a *adopter) Unconfigured(*refgraph.Node) {}
 // adopt fills in a change from the imported plan's. s is nil when the instance was not evaluated.
 func (a *adopter) adopt(s *walk.Scope, c *change.Change, decided *planfile.Change) {
 	c.Action, c.Importing = decided.Action, decided.Importing
+	c.ForgetsOld, c.UnknownAction = decided.ForgetsOld, decided.UnknownAction
 	if c.Prior != nil {
 		moved := *c.Prior
 		moved.Previous = decided.Previous
@@ -118,7 +119,7 @@ func (a *adopter) adopt(s *walk.Scope, c *change.Change, decided *planfile.Chang
 	} else {
 		c.Value = value.Failure()
 	}
-	if c.Action == wire.Update || c.Replaces() {
+	if c.Action == wire.Update || c.Replaces() || c.ForgetsOld {
 		c.Differences = differencesOf(c, decided)
 	}
 	c.Causes = append(a.reasons(s, c, decided), a.causes.Arguments(s, c)...)

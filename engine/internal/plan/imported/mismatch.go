@@ -41,7 +41,7 @@ func (a *adopter) warnOfMismatch() {
 	if a.unconfigured != nil {
 		plan.Report(diag.Warningf("plan-mismatch", hcl.Range{}, summary,
 			"The plan has %s, which the configuration does not make. The order may be wrong.", a.unconfigured.Addr))
-	} else if a.unplanned != nil && !plan.Destroy && len(plan.Targets) == 0 && !onlyDeletes {
+	} else if a.unplanned != nil && !plan.Destroy && !plan.IsPartial() && !onlyDeletes {
 		plan.Report(diag.Warningf("plan-mismatch", a.unplanned.Node.Range, summary,
 			"The plan lacks %s. If it was made with -target, give the same targets here.", a.unplanned.Addr))
 	}

@@ -73,7 +73,7 @@ func (k *checker) stillHas(module addr.ModuleInstance, st *move.Statement) bool 
 
 // checkOptions reports the targets, -replace addresses and --data entries that match nothing.
 func (k *checker) checkOptions() {
-	if len(k.plan.Targets) > 0 {
+	if k.plan.IsPartial() {
 		k.checkTargetedMoves()
 	}
 	for _, target := range k.plan.Targets {
@@ -83,13 +83,19 @@ func (k *checker) checkOptions() {
 			k.warnUnmatched("-target", target.String())
 		}
 	}
+	for _, target := range k.plan.Excludes {
+		if address := (addr.Resource{Module: target.Module.Module(), Block: target.Block}); !k.declares(address) && !k.plan.Graph.Hides(address.Module) &&
+			!slices.ContainsFunc(k.objects.All, func(o *change.Object) bool { return target.Contains(o.Addr) }) {
+			k.warnUnmatched("-exclude", target.String())
+		}
+	}
 	for _, target := range k.plan.Replace {
 		if c := k.plan.Current(target.Instance()); (c == nil || c.Action == wire.Delete) && !k.plan.Graph.Hides(target.Module.Module()) {
 			k.warnUnmatched("-replace", target.String())
 		}
 	}
 	for _, key := range k.w.Supplied.Unused() {
-		if len(k.plan.Targets) == 0 {
+		if !k.plan.IsPartial() {
 			k.warnUnmatched("The data file's entry", key)
 		}
 	}
@@ -98,7 +104,12 @@ func (k *checker) checkOptions() {
 // checkTargetedMoves reports each move, of an object or of a data source's result, whose old or new address is not targeted.
 func (k *checker) checkTargetedMoves() {
 	check := func(from, to addr.Instance) {
-		if from != to && (!k.plan.TargetsInstance(from) || !k.plan.TargetsInstance(to)) {
+		switch {
+		case from == to:
+		case k.plan.ExcludesInstance(from) || k.plan.ExcludesInstance(to):
+			k.plan.Report(diag.Errorf("target-excludes-moved", hcl.Range{}, "A moved object is excluded",
+				"%s moves to %s, and a plan must cover both addresses. Exclude neither, or apply the move first.", from, to))
+		case len(k.plan.Targets) > 0 && (!k.plan.TargetsInstance(from) || !k.plan.TargetsInstance(to)):
 			k.plan.Report(diag.Errorf("target-excludes-moved", hcl.Range{}, "The targets leave out a moved object",
 				"%s moves to %s, and a plan must cover both addresses. Add a -target for each, or apply the move first.", from, to))
 		}

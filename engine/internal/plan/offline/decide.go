@@ -40,6 +40,9 @@ func (p *planner) Managed(r *attrs.Resource, s *walk.Scope, c *change.Change) {
 		if o.Action != wire.Delete {
 			p.setDeps(o.Change)
 		}
+		if o.Replaces() {
+			skipDestroy(p.plan.Dialect, o.Change, false)
+		}
 		notePreventDestroy(p.w, s, o.Change)
 		changes = append(changes, o.Change)
 	}

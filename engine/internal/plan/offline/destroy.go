@@ -22,6 +22,8 @@ func destroyAll(plan *change.Draft, objects *change.Inventory, w *walk.Walker) {
 			c.Deps, c.CreateFirst, c.Args = refreshed.Deps, refreshed.CreateFirst, refreshed.Args
 		}
 		c.Causes = []change.Cause{{Kind: "destroy-mode", Text: "A destroy removes every object."}}
+		// Refreshing a configured instance writes its block's setting over the one in state.
+		skipDestroy(plan.Dialect, c, object.SkipDestroy && c.Args == nil)
 		notePreventDestroy(w, nil, c)
 		changes = append(changes, c)
 	}

@@ -25,7 +25,9 @@ func Plan(in change.Input) *change.Plan {
 
 	// A destroy evaluates the configuration only if it has something to refresh.
 	evaluates := !in.Destroy || !in.SkipRefresh && len(objects.All) > 0
-	if evaluates && w.Walk(newDecider(plan, objects, w, removed)) {
+	if !evaluates {
+		w.ValidateUnevaluated()
+	} else if w.Walk(newDecider(plan, objects, w, removed)) {
 		deleteFromVanishedModules(plan, objects, removed)
 		w.ValidateUnevaluated()
 		c := &checker{plan: plan, objects: objects, w: w, moves: moves}

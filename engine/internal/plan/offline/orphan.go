@@ -42,7 +42,7 @@ func (o *orphans) of(node *refgraph.Node) iter.Seq[*change.Change] {
 	}
 }
 
-// targeted reports whether -target leaves an object of a selected resource in the plan.
+// targeted reports whether -target or -exclude leaves an object of a selected resource in the plan.
 func (o *orphans) targeted(node *refgraph.Node, object *change.Object) bool {
 	switch {
 	case object.Deposed != "":
@@ -62,7 +62,15 @@ func (o *orphans) remove(node *refgraph.Node, object *change.Object) *change.Cha
 	if !o.forget(c) && object.Deposed == "" {
 		c.Causes = []change.Cause{{Kind: "orphan", Text: o.why(node, object)}}
 	}
+	o.skipDestroy(c)
 	return c
+}
+
+// skipDestroy applies destroy = false to a delete, unless a removed block overrides that.
+func (o *orphans) skipDestroy(c *change.Change) {
+	if o.removed.covering(c.Addr.Resource()) == nil {
+		skipDestroy(o.plan.Dialect, c, c.Prior.SkipDestroy)
+	}
 }
 
 // forget turns a delete into a forget if a removed block asks for that, and reports whether it did.
@@ -129,13 +137,15 @@ func deleteFromVanishedModules(plan *change.Draft, objects *change.Inventory, re
 	o := &orphans{plan: plan, objects: objects, removed: removed}
 	for _, object := range objects.All {
 		instance, module := plan.OpaqueAround(object.Addr.Module)
-		if module == nil || module.Broken || plan.RefreshOnly || plan.MayHaveModule(instance) || len(plan.Targets) > 0 && !plan.TargetsInstance(object.Addr) {
+		if module == nil || module.Broken || plan.RefreshOnly || plan.MayHaveModule(instance) || len(plan.Targets) > 0 && !plan.TargetsInstance(object.Addr) ||
+			plan.ExcludesInstance(object.Addr) {
 			continue
 		}
 		c := objects.Deletion(plan.Plan, plan.NodeFor(object.Addr), object)
 		if !o.forget(c) && object.Deposed == "" {
 			c.Causes = []change.Cause{{Kind: wire.CauseOrphan, Text: "Its module no longer has the instance " + string(instance) + "."}}
 		}
+		o.skipDestroy(c)
 		plan.Add(c)
 	}
 }

@@ -48,6 +48,9 @@ func (p *planner) Data(r *attrs.Resource, _ *walk.Scope, c *change.Change) {
 
 func (p *planner) Unconfigured(node *refgraph.Node) {
 	for c := range p.orphans.of(node) {
+		if c.Deposed == "" && c.IsCertain() {
+			p.w.CheckStoredProvider(node, c.Prior)
+		}
 		notePreventDestroy(p.w, nil, c)
 		p.plan.Add(c)
 	}

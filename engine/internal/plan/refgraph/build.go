@@ -45,6 +45,7 @@ func Build(root *config.Tree, stored []Stored, resolver *provider.Resolver) (*Gr
 	for _, s := range stored {
 		b.declareOrphan(s)
 	}
+	b.markUsedProviders()
 	b.resolveTypes(resolver, stored)
 	for _, node := range b.Nodes {
 		b.addEdges(node)

@@ -66,7 +66,10 @@ func (b *builder) addEdges(n *Node) {
 		b.addResourceEdges(here, n.Resource)
 	case Provider:
 		if n.Settings != nil {
-			b.body(here, n.Settings.Body)
+			before := len(b.diags)
+			if b.body(here, n.Settings.Body); !n.Used {
+				b.diags = b.diags[:before]
+			}
 			b.expr(here.in("for_each"), n.Settings.ForEach)
 		}
 	case Check:
@@ -130,7 +133,7 @@ func (b *builder) addResourceEdges(s site, r *config.Resource) {
 	planning := s.in("prevent_destroy")
 	planning.PlanOnly = true
 	b.expr(planning, r.PreventDestroy)
-	planning.Argument, planning.scope, planning.self = "an import block", b.Root, selfIgnored
+	planning.Argument, planning.scope, planning.self = "an import block", b.Root, selfRefused
 	for _, imp := range s.After.Imports {
 		for _, expr := range append(KeyExprs(imp.To), imp.ID, imp.Identity, imp.ForEach) {
 			b.expr(planning, expr)
@@ -240,7 +243,8 @@ func (b *builder) refs(s site, refs []eval.Ref, diags hcl.Diagnostics) {
 // ref checks one reference, and adds its edge.
 func (b *builder) ref(s site, ref *eval.Ref) {
 	target := s.scope.Target(ref)
-	if problem := s.scope.validate(ref, target); problem != nil {
+	// The walker reports an error in the content of a dynamic block, if that makes any block.
+	if problem := s.scope.Validate(ref, target); problem != nil && !ref.InContent {
 		b.diags = append(b.diags, problem)
 	}
 	if target == nil {

@@ -63,7 +63,13 @@ func (b *builder) assignProviders(m *Module) {
 	for _, r := range m.Tree.Resources {
 		ref := r.Provider
 		n := m.Resources[r.Addr]
-		if n.Provider = b.resolveProvider(m, m.source(ref.Name), ref.Alias); n.Provider == nil && !b.Root.Incomplete {
+		n.ProviderKey = ref.Key
+		noteKey := func(called *Module, passed config.ProviderRef) {
+			if passed.Key != nil {
+				n.ProviderKey, n.ProviderKeyCall = passed.Key, called
+			}
+		}
+		if n.Provider = b.resolveProvider(m, m.source(ref.Name), ref.Alias, noteKey); n.Provider == nil && !b.Root.Incomplete {
 			b.diags = append(b.diags, diag.Errorf("provider-missing", ref.Range, "Provider configuration not found",
 				"%s uses %s.%s, but no provider block has that alias, and no module call passes it.%s",
 				n.Name, ref.Name, ref.Alias, diag.Suggest(ref.Alias, b.aliases(m.source(ref.Name)))))
@@ -72,7 +78,8 @@ func (b *builder) assignProviders(m *Module) {
 }
 
 // resolveProvider finds the provider configuration that a module uses: its own, the one passed to it, or the one it inherits.
-func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
+// If through is not nil, it is told of each providers entry on the way.
+func (b *builder) resolveProvider(m *Module, source, alias string, through func(called *Module, passed config.ProviderRef)) *Node {
 	for {
 		address := state.Provider{Module: m.Path, Source: source, Alias: alias}
 		if n := b.providers[address]; n != nil {
@@ -90,10 +97,38 @@ func (b *builder) resolveProvider(m *Module, source, alias string) *Node {
 		if passed >= 0 {
 			ref := m.Call.Providers[passed].InParent
 			source, alias = m.Parent.source(ref.Name), ref.Alias
+			if through != nil {
+				through(m, ref)
+			}
 		} else if alias != "" {
 			return b.placeholderProvider(m, address)
 		}
 		m = m.Parent
+	}
+}
+
+// markUsedProviders sets Node.Used. A module whose source is not at hand may use any default configuration, and those passed to it.
+func (b *builder) markUsedProviders() {
+	hidden := false
+	for _, n := range b.Nodes {
+		if n.Provider != nil {
+			n.Provider.Used = true
+		}
+		if n.Kind != Opaque {
+			continue
+		}
+		hidden = true
+		for _, passed := range n.Module.Call.Providers {
+			if caller, ref := n.Module.Parent, passed.InParent; ref.Alias != "" {
+				address := state.Provider{Module: caller.Path, Source: caller.source(ref.Name), Alias: ref.Alias}
+				if provider := b.providers[address]; provider != nil {
+					provider.Used = true
+				}
+			}
+		}
+	}
+	for address, n := range b.providers {
+		n.Used = n.Used || hidden && address.Alias == ""
 	}
 }
 
@@ -121,7 +156,7 @@ func (b *builder) aliases(source string) []string {
 // storedProvider finds the configuration that state records for an orphan.
 func (b *builder) storedProvider(s Stored) *Node {
 	if m := b.Modules[s.Provider.Module]; m != nil && m.Opaque == nil {
-		if n := b.resolveProvider(m, s.Provider.Source, s.Provider.Alias); n != nil {
+		if n := b.resolveProvider(m, s.Provider.Source, s.Provider.Alias, nil); n != nil {
 			return n
 		}
 	}

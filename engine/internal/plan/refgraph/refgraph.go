@@ -105,6 +105,12 @@ type Node struct {
 	// ProviderAddr is set for a Provider. Settings is its provider block, or nil if it has none.
 	ProviderAddr state.Provider
 	Settings     *config.Provider
+	// Used says that some resource has, or may have, this Provider. The tools never look into the block of an unused one.
+	Used bool
+	// ProviderKey picks a Resource's instance of a Provider that has for_each. It is written in the resource's own provider
+	// argument, or else in the providers argument of the call of ProviderKeyCall.
+	ProviderKey     config.Expr
+	ProviderKeyCall *Module
 
 	// Deps are the resources that the node waits for during plan, directly or not.
 	// ApplyDeps are those that it waits for during apply, which has no orphans or imports.

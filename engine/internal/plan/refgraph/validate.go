@@ -13,8 +13,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 )
 
-// validate returns the error in a reference, or nil. target is the node that it refers to, or nil if there is none.
-func (m *Module) validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
+// Validate returns the error in a reference, or nil. target is the node that it refers to, or nil if there is none.
+func (m *Module) Validate(ref *eval.Ref, target *Node) *hcl.Diagnostic {
 	if target != nil {
 		return target.CheckKey(ref)
 	}

@@ -30,7 +30,7 @@ func Configuration(in change.Input) (*change.Prior, hcl.Diagnostics) {
 		if c := evaluated.Current(object.Addr); c != nil && object.Deposed == "" {
 			object.Args, object.Node = c.Args, c.Node
 			if !prior.CreateBeforeDestroyKnown {
-				object.CreateFirst = c.CreateFirst
+				object.CreateFirst, object.SkipDestroy = c.CreateFirst, c.Node.Resource.SkipDestroy != nil
 			}
 		}
 		prior.Objects[i] = &object

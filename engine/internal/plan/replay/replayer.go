@@ -62,6 +62,7 @@ func (p *replayer) Unconfigured(*refgraph.Node) {}
 // write records the object that the apply leaves for a configured instance. done is what the apply did to it.
 func (p *replayer) write(c *change.Change, done *change.Change, rest *value.Value) {
 	object := &change.Object{Addr: c.Addr, Rest: rest, Presence: c.Presence, Args: c.Args, Node: c.Node, CreateFirst: c.CreateFirst, Deps: c.Node.ApplyDeps}
+	object.ProviderKey, object.SkipDestroy = c.ProviderKey, c.Node.Resource.SkipDestroy != nil
 	if c.Node.Provider != nil {
 		object.Provider = c.Node.Provider.ProviderAddr
 	}

@@ -1,4 +1,4 @@
-// Package targeting works out which nodes and instances -target leaves in a plan (docs/reference/ordering.md, rule 27).
+// Package targeting works out which nodes and instances -target or -exclude leaves in a plan (docs/reference/ordering.md, rule 27).
 //
 // Package order narrows the apply graph again, which may leave out some of the planned changes.
 package targeting
@@ -14,12 +14,15 @@ import (
 // Selection is the part of a reference graph that is planned.
 type Selection struct {
 	mode change.Mode
-	// kept marks the nodes that are targeted, or that a target depends on. It is nil when there are no targets.
+	// kept marks the nodes that are targeted, or that a target depends on. It is nil when the whole graph is planned.
 	kept []bool
 }
 
 // Select applies a mode's targets to a graph. An orphan is selected if one of its objects is targeted.
 func Select(g *refgraph.Graph, mode change.Mode, objects *change.Inventory) *Selection {
+	if len(mode.Excludes) > 0 {
+		return &Selection{mode: mode, kept: g.Upstream(notExcluded(g, mode, objects))}
+	}
 	if len(mode.Targets) == 0 {
 		return &Selection{}
 	}
@@ -35,21 +38,51 @@ func Select(g *refgraph.Graph, mode change.Mode, objects *change.Inventory) *Sel
 	return &Selection{mode: mode, kept: g.Upstream(seeds)}
 }
 
+// notExcluded lists the resources that are neither wholly excluded, nor wait for one that has any instance excluded.
+func notExcluded(g *refgraph.Graph, mode change.Mode, objects *change.Inventory) []int {
+	var touched, candidates []int
+	for _, node := range g.Nodes {
+		var some, all bool
+		switch node.Kind {
+		case refgraph.Resource:
+			some, all = mode.ExcludesResource(node.Addr)
+		case refgraph.Opaque:
+			some, all = mode.ExcludesResource(addr.Resource{Module: node.Module.Path, Block: addr.Block{Type: "*"}})
+		case refgraph.Orphan:
+			// HasInstance leaves out its objects one by one.
+			some = slices.ContainsFunc(objects.Of(node.Addr), func(o *change.Object) bool { return mode.ExcludesInstance(o.Addr) })
+		default:
+			continue
+		}
+		if some {
+			touched = append(touched, node.ID)
+		}
+		if !all {
+			candidates = append(candidates, node.ID)
+		}
+	}
+	dependent := g.Dependents()(touched...)
+	return slices.DeleteFunc(candidates, func(id int) bool { return dependent[id] })
+}
+
 // HasNode reports whether a node is evaluated.
 func (s *Selection) HasNode(node *refgraph.Node) bool { return s.kept == nil || s.kept[node.ID] }
 
 // HasInstance reports whether an instance of a selected resource is planned.
 // Of a resource that a target names, only the targeted instances are. Of one that a target depends on, all are.
 func (s *Selection) HasInstance(node *refgraph.Node, instance addr.Instance) bool {
+	if len(s.mode.Excludes) > 0 {
+		return !s.mode.ExcludesInstance(instance)
+	}
 	return s.kept == nil || s.mode.TargetsInstance(instance) || node.Kind == refgraph.Resource && !s.mode.TargetsResource(node.Addr)
 }
 
-// HasDeposed reports whether the deposed objects at an address are planned. They are only if they are targeted themselves.
+// HasDeposed reports whether the deposed objects at an address are planned. With -target, they are only if they are targeted themselves.
 func (s *Selection) HasDeposed(instance addr.Instance) bool {
-	return s.kept == nil || s.mode.TargetsInstance(instance)
+	return len(s.mode.Targets) == 0 && !s.mode.ExcludesInstance(instance) || s.mode.TargetsInstance(instance)
 }
 
 // HasWholeModule reports whether a target depends on the whole module that a node is in.
 func (s *Selection) HasWholeModule(node *refgraph.Node) bool {
-	return node.Module.Close != nil && s.HasNode(node.Module.Close)
+	return len(s.mode.Targets) > 0 && node.Module.Close != nil && s.HasNode(node.Module.Close)
 }

@@ -35,6 +35,9 @@ func instancesInState(plan *change.Plan, objects *change.Inventory) map[addr.Mod
 func isOpaque(m *refgraph.Module) bool { return m.Opaque != nil && !m.Broken }
 
 func (m *modules) targeted(instance addr.ModuleInstance) bool {
+	if m.plan.ExcludesInstance(addr.Instance{Module: instance}) {
+		return false
+	}
 	return len(m.plan.Targets) == 0 || m.plan.TargetsPartOf(instance.Module())
 }
 

@@ -5,13 +5,14 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
-	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
 
 func (w *Walker) validateVariable(node *refgraph.Node, f *Frame) {
-	w.scope(f).check(node.Variable.Validations, hcl.DiagError, "Invalid value for "+f.Addr.Qualify("var."+node.Variable.Name))
+	s := w.scope(f)
+	s.validated = f.Module.Variables[node.Variable.Name]
+	s.check(node.Variable.Validations, hcl.DiagError, "Invalid value for "+f.Addr.Qualify("var."+node.Variable.Name))
 }
 
 func (w *Walker) local(node *refgraph.Node, f *Frame) {
@@ -30,24 +31,16 @@ func (w *Walker) output(node *refgraph.Node, f *Frame) {
 		return
 	case output.Sensitive:
 		v = v.Sensitive()
-	case f.parent == nil && v.HasSensitive() && v.IsWhollyKnown() && !v.HasOrigin() && !w.options.Applied:
+	case f.parent == nil && !w.options.Applied && w.holdsSensitive(v):
 		w.plan.Report(diag.Errorf("output-sensitive", output.Header, "An output holds a sensitive value",
 			"A root output may hold a sensitive value only if it has sensitive = true."))
 	}
+	if output.Ephemeral {
+		v = w.ephemeral(v, output.Name)
+	} else {
+		w.refuseEphemeral(v, node, output.Value.Range())
+	}
 	f.Values[node.Slot] = v
-}
-
-func (w *Walker) provider(node *refgraph.Node, f *Frame) {
-	if node.Settings == nil {
-		return
-	}
-	s := w.scope(f)
-	if node.Settings.ForEach != nil {
-		each := s.Expr(node.Settings.ForEach)
-		unknown := value.Offline(value.Source{Kind: "other", Name: "the instances of " + node.Name}, each)
-		s.member = member{eachKey: unknown.Attr("key"), eachValue: unknown.Attr("value")}
-	}
-	w.plan.Settings[node] = s.body(node.Settings.Body)
 }
 
 func (w *Walker) check(node *refgraph.Node, f *Frame) {

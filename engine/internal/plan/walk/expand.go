@@ -109,6 +109,9 @@ func (x *expander) invalid(argument string, rng hcl.Range, detail string, args .
 
 // readCount returns the members that a count asks for. If it cannot tell, it returns the unknown or failed value instead.
 func (x *expander) readCount(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	if isEphemeral(v) && x.plan.Dialect.RefusesEphemeralCount {
+		return x.invalid(change.ByCount, rng, "State records how many instances there are, so count cannot be ephemeral.")
+	}
 	if !v.IsKnown() {
 		return nil, v
 	}
@@ -136,7 +139,9 @@ func (x *expander) readCount(v *value.Value, rng hcl.Range) ([]member, *value.Va
 // readForEach is readCount for a for_each.
 func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
 	switch {
-	case v.IsSensitive() && v.IsKnown():
+	case hasEphemeralKeys(v):
+		return x.invalid(change.ByForEach, rng, "State records the keys of for_each, so they cannot be ephemeral.")
+	case isSensitive(v):
 		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
 	case v.Rest() != nil:
 		return nil, v.Opaque()
@@ -171,6 +176,9 @@ func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.
 
 // readEnabled is readCount for OpenTofu's enabled.
 func (x *expander) readEnabled(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	if isSensitive(v) || isEphemeral(v) {
+		return x.invalid(change.ByEnabled, rng, "A plan shows whether the instance exists, so enabled cannot be sensitive or ephemeral.")
+	}
 	if !v.IsKnown() {
 		return nil, v
 	}

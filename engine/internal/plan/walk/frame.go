@@ -21,6 +21,8 @@ type Frame struct {
 	existed  *value.Value
 	// calls holds the module calls that have been expanded here, by name.
 	calls map[string]*call
+	// validating marks a frame that is no instance, but stands for the module before anything is planned. See ValidateUnevaluated.
+	validating bool
 }
 
 // call is one module call in one frame.

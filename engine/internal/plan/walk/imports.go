@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
@@ -12,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // imports evaluates import blocks.
@@ -50,47 +52,106 @@ func (im *imports) evaluate(node *refgraph.Node, s *Scope) {
 	if im.ids == nil {
 		im.ids = map[addr.Instance]*value.Value{}
 	}
+	seen := map[addr.Instance]bool{}
 	for _, imp := range node.Imports {
 		for _, s.member = range im.members(s, imp) {
-			traversal, known := s.Traversal(imp.To)
-			target, err := addr.FromTraversal(traversal)
-			if !known || err != nil {
+			instance, known := im.target(s, imp)
+			if !known {
 				continue
 			}
-			id := value.Failure()
-			if imp.ID != nil {
-				id = s.Expr(imp.ID)
+			if seen[instance] && im.isOpenTofu() { // Terraform keeps one of them.
+				im.plan.Report(diag.Errorf("import-target", imp.To.Range(), "Duplicate import", "%s is imported more than once.", instance))
 			}
-			if id.HasAfterApply() || id.IsNull() {
-				im.plan.Report(diag.Errorf("import-id", imp.ID.Range(), "Invalid import id", "The id must be a string that is known when planning."))
-				id = value.Failure()
+			seen[instance] = true
+			if id := im.id(s, imp); id != nil {
+				im.ids[instance] = id
 			}
-			im.ids[target.Instance()] = id
-			im.keys.add(target.Instance())
-			im.targets = append(im.targets, importTarget{target.Instance(), imp})
+			im.keys.add(instance)
+			im.targets = append(im.targets, importTarget{instance, imp})
 		}
 	}
 }
 
-// members evaluates an import block's for_each, which unlike a resource's may be a list.
+func (im *imports) isOpenTofu() bool { return im.plan.Dialect.Engine == wire.OpenTofu }
+
+// target evaluates the keys in an import block's address.
+func (im *imports) target(s *Scope, imp *config.Import) (addr.Instance, bool) {
+	for _, expr := range refgraph.KeyExprs(imp.To) {
+		key := s.Expr(expr)
+		if !key.IsOffline() && (key.IsSensitive() || isEphemeral(key) || key.Kind() != value.StringKind && key.Kind() != value.NumberKind) {
+			im.plan.Report(diag.Errorf("import-target", expr.Range(), "Invalid key in an import address",
+				"A key must be a string or a number that is known when planning, and is neither sensitive nor ephemeral."))
+			return addr.Instance{}, false
+		}
+	}
+	traversal, known := s.Traversal(imp.To)
+	target, err := addr.FromTraversal(traversal)
+	return target.Instance(), known && err == nil
+}
+
+// id evaluates an import block's id. It returns nil if the tool then imports nothing.
+func (im *imports) id(s *Scope, imp *config.Import) *value.Value {
+	if imp.ID == nil {
+		return value.Failure()
+	}
+	id, problem := s.Expr(imp.ID), ""
+	switch _, err := value.Convert(id, cty.String); {
+	case id.HasAfterApply() || id.IsNull() || err != nil:
+		problem = "The id must be a string that is known when planning."
+	case im.isOpenTofu() && (isSensitive(id) || isEphemeral(id)):
+		problem = "OpenTofu shows the id in its plan, so it cannot be sensitive or ephemeral."
+	case id.Kind() != value.StringKind || id.Str() != "":
+		return id
+	case im.isOpenTofu():
+		return nil
+	default:
+		problem = "The id is empty."
+	}
+	im.plan.Report(diag.Errorf("import-id", imp.ID.Range(), "Invalid import id", "%s", problem))
+	return value.Failure()
+}
+
+// forEachProblem says why the tool refuses the for_each of an import block, or returns "".
+func (im *imports) forEachProblem(each *value.Value) string {
+	switch {
+	case each.IsAfterApply() || !im.isOpenTofu() && each.HasAfterApply():
+		return "must be known when planning"
+	case hasEphemeralKeys(each):
+		return "cannot be ephemeral"
+	case each.IsKnown() && !each.IsNull() && !each.IsMapping() && !each.IsSequence():
+		return "must be a collection"
+	case !im.isOpenTofu():
+		return ""
+	case isSensitive(each):
+		return "cannot be sensitive in OpenTofu"
+	case each.IsNull(), each.Kind() == value.ListKind && !each.HasInexactType(),
+		each.Kind() == value.SetKind && each.Len() > 0 && each.At(0).Kind() == value.NumberKind:
+		return "must be a map, a tuple or a set of strings in OpenTofu"
+	}
+	return ""
+}
+
+// members evaluates an import block's for_each, which unlike a resource's may be a tuple, and in Terraform a list.
 func (im *imports) members(s *Scope, imp *config.Import) []member {
 	if imp.ForEach == nil {
 		return []member{{}}
 	}
 	s.member = member{}
 	each := s.Expr(imp.ForEach)
-	if each.IsAfterApply() {
-		im.plan.Report(diag.Errorf("import-id", imp.ForEach.Range(), "Invalid for_each", "The for_each of an import must be known when planning."))
+	if problem := im.forEachProblem(each); problem != "" {
+		im.plan.Report(diag.Errorf("import-id", imp.ForEach.Range(), "Invalid for_each", "The for_each of an import %s.", problem))
+		return nil
 	} else if !each.IsKnown() {
 		im.assume.NoImports(imp, each)
 	}
+	each = each.Nonsensitive() // Terraform drops the mark of the collection itself.
 	members := make([]member, each.Len())
 	for i := range members {
 		members[i] = member{eachKey: value.Int(int64(i)), eachValue: each.At(i)}
 		if each.IsMapping() {
 			members[i].eachKey = value.String(each.Keys()[i])
 		} else if each.Kind() == value.SetKind {
-			members[i].eachKey = each.At(i)
+			members[i].eachKey = each.At(i).Nonsensitive()
 		}
 	}
 	return members
@@ -103,7 +164,7 @@ func (w *Walker) CheckImports() {
 		for of := range change.Keys(to.instance) {
 			unknown = unknown || w.plan.UnknownKeys[of] != nil
 		}
-		if c := w.plan.Current(to.instance); (c == nil || c.Args == nil) && !unknown && len(w.plan.Targets) == 0 {
+		if c := w.plan.Current(to.instance); (c == nil || c.Args == nil) && !unknown && !w.plan.IsPartial() {
 			w.plan.Report(diag.Errorf("import-target", to.block.To.Range(), "Import to an instance that is not declared",
 				"The configuration makes no instance %s.", to.instance))
 		}

@@ -54,8 +54,9 @@ func (w *Walker) instance(r *attrs.Resource, s *Scope, c *change.Change) {
 	certain := c.Presence.IsCertain()
 	s.check(r.Resource.Preconditions, w.conditionSeverity(), "A precondition fails")
 	c.Args = s.body(r.Resource.Body)
+	c.ProviderKey = w.providerKey(r.Node, s)
+	w.checkEphemeralArguments(r.Node, c.Args)
 	if r.Addr.Mode == addr.Managed {
-		w.checkEphemerals(r, c)
 		c.FlaggedBy = w.flaggedBy[r.ID]
 		c.CreateFirst = c.FlaggedBy != nil
 		c.Prior = w.priorObject(r, c)

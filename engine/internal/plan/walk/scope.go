@@ -12,8 +12,11 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Scope evaluates expressions for one instance of a block.
@@ -23,6 +26,10 @@ type Scope struct {
 	w      *Walker
 	member member
 	self   *value.Value
+	// quiet drops the errors of what is evaluated, except those about a limit.
+	quiet bool
+	// validated is the variable whose validation blocks are being checked, or nil.
+	validated *refgraph.Node
 }
 
 func (w *Walker) scope(f *Frame) *Scope { return &Scope{w: w, Frame: f} }
@@ -33,14 +40,22 @@ func (w *Walker) callerScope(f *Frame) *Scope { return &Scope{w: w, Frame: f.par
 // Expr evaluates an expression, and reports its errors to the draft.
 func (s *Scope) Expr(expr config.Expr) *value.Value {
 	v, diags := s.w.eval.Expr(expr, s)
-	s.w.plan.Report(diags...)
+	s.report(diags)
 	return v
 }
 
 func (s *Scope) body(body config.Body) *value.Value {
 	v, diags := s.w.eval.Body(body, s)
-	s.w.plan.Report(diags...)
+	s.report(diags)
 	return v
+}
+
+func (s *Scope) report(diags hcl.Diagnostics) {
+	for _, d := range diags {
+		if !s.quiet || limit.Reported(d) {
+			s.w.plan.Report(d)
+		}
+	}
 }
 
 // Constant evaluates an expression that has no references. It drops any errors.
@@ -71,6 +86,16 @@ func (s *Scope) Traversal(expr config.Expr) (hcl.Traversal, bool) {
 
 // Resolve returns the value that a reference names. It is silent about an undeclared name, which the reference graph has reported.
 func (s *Scope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
+	if ref.InContent {
+		if problem := s.Frame.Module.Validate(ref, s.Frame.Module.Target(ref)); problem != nil {
+			return value.Failure(), problem
+		}
+	}
+	if s.Frame.validating {
+		if v, problem := s.beforePlanning(ref); v != nil {
+			return v, problem
+		}
+	}
 	switch ref.Kind {
 	case eval.Count:
 		return available(s.member.index, ref, "count.index", "a block that has count")
@@ -112,6 +137,8 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		known = []string{"module", "root", "cwd"}
 	}
 	switch path := ref.Kind == eval.Path; {
+	case ref.Tofu && s.w.plan.Dialect.Engine != wire.OpenTofu:
+		return value.Failure(), config.OtherEngine(ref.Range, "The name tofu", wire.OpenTofu)
 	case path && ref.Name == "module":
 		return value.String(s.Frame.Module.Dir), nil
 	case path && ref.Name == "root":
@@ -122,7 +149,7 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 	case !path && ref.Name == "workspace":
 		return value.String(cmp.Or(s.w.plan.Workspace, "default")), nil
 	case !path && ref.Name == "applying":
-		return value.Bool(false), nil
+		return s.w.ephemeral(value.Bool(false), "applying"), nil
 	default:
 		return value.Failure(), diag.Errorf("undeclared-reference", ref.Range, "Unknown attribute",
 			"There is no attribute %q here.%s", ref.Name, diag.Suggest(ref.Name, known))

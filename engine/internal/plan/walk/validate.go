@@ -4,93 +4,162 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// blankScope knows no value, so an expression that fails in it fails for every input.
-type blankScope struct {
-	config.Repetition
-}
-
-func (s blankScope) Resolve(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
-	if ref.Kind == eval.Count && s.Count == nil || ref.Kind == eval.Each && s.ForEach == nil {
-		return new(Scope).Resolve(ref)
-	}
-	return value.Failure(), nil
-}
-
 // ValidateUnevaluated reports the mistakes in what Walk did not evaluate: provisioners, and blocks that may have no instances.
-// Terraform and OpenTofu validate every block before they plan.
+//
+// Terraform and OpenTofu validate every block once before they plan. Local values are evaluated then, but variables,
+// resources and module outputs are unknown. Only a variable's own validation blocks see the argument that sets it.
 func (w *Walker) ValidateUnevaluated() {
 	// The host is not asked for files here, because a connection block often reads a private key.
-	evaluator := eval.New(eval.Options{Engine: w.plan.Dialect.Engine, Budget: w.plan.Budget, Files: source.New(nil, ".", wire.SideCurrent, nil).Sealed()})
+	defer func(planning *eval.Evaluator) { w.eval = planning }(w.eval)
+	w.eval = eval.New(eval.Options{Engine: w.plan.Dialect.Engine, Budget: w.plan.Budget, Files: source.New(nil, ".", wire.SideCurrent, nil).Sealed()})
+	frames := validatingFrames{}
+	wanted := w.toValidate()
 	for _, node := range w.plan.Graph.Order {
-		if w.plan.Halted() {
-			return
-		}
-		var bodies []config.Body
-		var blank blankScope
-		switch unused := !slices.ContainsFunc(w.frames[node.Module], func(f *Frame) bool { return f.presence.IsCertain() }); {
-		case node.Kind == refgraph.Resource:
-			blank.Repetition, bodies = node.Resource.Repetition, []config.Body{node.Resource.Provisioners}
-			if !w.evaluated[node.ID] {
-				bodies = append(bodies, node.Resource.Body)
-			}
-		case unused && node.Value != nil:
-			if node.Kind == refgraph.Variable {
-				blank.Repetition = node.Module.Call.Repetition
-			}
-			bodies = []config.Body{{Attributes: []*config.Attribute{node.Value}}}
-		case unused && node.Output != nil && node.Output.Value != nil:
-			_, diags := evaluator.Expr(node.Output.Value, blank)
-			w.plan.Report(diags...)
-		}
-		for _, body := range bodies {
-			_, diags := evaluator.Body(body, blank)
-			w.plan.Report(diags...)
+		if wanted[node.ID] && w.spend(node.Range, 0) {
+			w.validate(node, frames.of(node.Module))
 		}
 	}
 }
 
-// checkEphemerals reports an ephemeral value in an argument that state would hold.
-// A write-only argument is recognised only by its name, so types that no facts describe are not checked.
-func (w *Walker) checkEphemerals(r *attrs.Resource, c *change.Change) {
-	if !w.hasEphemerals || w.options.Applied || !r.Type.Listed() {
+// toValidate marks, by node ID, what Walk did not evaluate, and the local values that those nodes read.
+func (w *Walker) toValidate() []bool {
+	g := w.plan.Graph
+	wanted := make([]bool, len(g.Nodes))
+	for _, node := range slices.Backward(g.Order) {
+		switch node.Kind {
+		case refgraph.Resource:
+			wanted[node.ID] = !w.evaluated[node.ID] || len(node.Resource.Provisioners.Blocks) > 0
+		case refgraph.Expand:
+			wanted[node.ID] = !w.hasInstance(node.Module.Parent)
+		case refgraph.Variable, refgraph.Validation, refgraph.Local, refgraph.Output:
+			wanted[node.ID] = wanted[node.ID] || !w.hasInstance(node.Module)
+		default:
+		}
+		for _, arc := range g.Waits[node.ID] {
+			wanted[arc.On] = wanted[arc.On] || wanted[node.ID] && g.Nodes[arc.On].Kind == refgraph.Local
+		}
+	}
+	return wanted
+}
+
+// hasInstance reports whether a module has an instance that is certainly there.
+func (w *Walker) hasInstance(m *refgraph.Module) bool {
+	return slices.ContainsFunc(w.frames[m], func(f *Frame) bool { return f.presence.IsCertain() })
+}
+
+// validatingFrames holds the one frame in which each module is validated.
+type validatingFrames map[*refgraph.Module]*Frame
+
+func (frames validatingFrames) of(m *refgraph.Module) *Frame {
+	if frames[m] == nil {
+		f := &Frame{ModuleInstance: &change.ModuleInstance{Addr: addr.ModuleInstance(m.Path), Module: m, Values: make([]*value.Value, m.Slots)}, validating: true}
+		if m.Parent != nil {
+			f.parent, f.member = frames.of(m.Parent), unknownMember(m.Call.Repetition)
+		}
+		frames[m] = f
+	}
+	return frames[m]
+}
+
+func unknownMember(r config.Repetition) (m member) {
+	if r.Count != nil {
+		m.index = value.Failure()
+	} else if r.ForEach != nil {
+		m.eachKey, m.eachValue = value.Failure(), value.Failure()
+	}
+	return m
+}
+
+func (w *Walker) validate(node *refgraph.Node, f *Frame) {
+	s := w.scope(f)
+	switch node.Kind {
+	case refgraph.Variable:
+		(&variable{w: w, node: node}).setter()(node, f)
+	case refgraph.Validation:
+		w.validateVariable(node, f)
+	case refgraph.Local:
+		// If the module has instances, they have reported this value's errors.
+		s.quiet = w.hasInstance(node.Module)
+		f.Values[node.Slot] = s.Expr(node.Value.Expr)
+	case refgraph.Output:
+		w.output(node, f)
+	case refgraph.Expand:
+		w.scope(f.parent).validateRepetition(node.Module.Call.Repetition)
+	case refgraph.Resource:
+		s.validateResource(node)
+	default:
+	}
+}
+
+func (s *Scope) validateResource(node *refgraph.Node) {
+	r := node.Resource
+	if !s.w.hasInstance(node.Module) {
+		s.validateRepetition(r.Repetition)
+	}
+	s.member, s.self = unknownMember(r.Repetition), value.Failure()
+	s.body(r.Provisioners)
+	if s.w.evaluated[node.ID] {
 		return
 	}
-	for i, name := range c.Args.Keys() {
-		if v := c.Args.At(i); v.HasEphemeral() && storesEphemeral(r.Type, name, v) {
-			_, rng := change.Locate(r.Resource.Body, name, r.Range)
-			w.plan.Report(diag.Errorf("ephemeral-stored", rng, "An ephemeral value would be stored",
-				"%s of %s is kept in state, so it cannot use an ephemeral value. Use a write-only argument, or ephemeralasnull().", name, r.Name))
-		}
+	s.w.checkEphemeralArguments(node, s.body(r.Body))
+	for _, c := range slices.Concat(r.Preconditions, r.Postconditions) {
+		s.Expr(c.Condition) // One that is false fails only for an instance.
 	}
 }
 
-func storesEphemeral(t provider.Type, name string, v *value.Value) bool {
-	if t.WriteOnly(name) {
-		return false
-	}
-	for i := range v.Len() {
-		inner := ""
-		if v.IsMapping() {
-			inner = v.Keys()[i]
+// validateRepetition reports a count, for_each or enabled that is wrong whatever its unknown parts turn out to be.
+func (s *Scope) validateRepetition(r config.Repetition) {
+	x := &expander{plan: s.w.plan}
+	switch {
+	case r.Count != nil:
+		x.readCount(s.Expr(r.Count), r.Count.Range())
+	case r.Enabled != nil:
+		x.readEnabled(s.Expr(r.Enabled), r.Enabled.Range())
+	case r.ForEach != nil:
+		each := s.Expr(r.ForEach)
+		if ty := each.Type(); each.IsAfterApply() && !each.HasInexactType() && (ty.IsListType() || ty.IsPrimitiveType()) {
+			x.invalid(change.ByForEach, r.ForEach.Range(), "for_each takes a map or a set of strings, but this is a %s.", ty.FriendlyName())
 		}
-		if storesEphemeral(t, inner, v.At(i)) {
-			return true
-		}
+		x.readForEach(each, r.ForEach.Range())
 	}
-	// A null, or a choice that is not known offline, may hold nothing ephemeral in the end.
-	_, copied := v.Copied()
-	return v.IsEphemeral() && !v.IsNull() && (copied || slices.Contains([]value.Kind{value.StringKind, value.NumberKind, value.BoolKind}, v.Kind()))
+}
+
+// beforePlanning is Resolve in a validating frame. It returns nil for a reference whose value is the same as when planning.
+func (s *Scope) beforePlanning(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
+	node := s.Frame.Module.Target(ref)
+	switch {
+	case ref.Kind == eval.Module, ref.Kind == eval.Terraform && ref.Name == "workspace" && !ref.Tofu && s.w.plan.Workspace == "":
+		// With no workspace given, "default" is only a guess, and no instance here depends on it.
+		return value.Failure(), nil
+	case node == nil || node == s.validated:
+		return nil, nil
+	case ref.Kind == eval.Resource && node.CheckKey(ref) == nil:
+		return value.Failure(), attrs.CheckAttribute(ref, node)
+	case ref.Kind == eval.Var:
+		v := value.AfterApply(value.Source{Kind: wire.InputVariable, Name: ref.Name})
+		if ty := node.Variable.Type; ty != cty.NilType {
+			v = v.Typed(ty.WithoutOptionalAttributesDeep())
+		}
+		if node.Variable.Sensitive {
+			v = v.Sensitive()
+		}
+		if node.Variable.Ephemeral {
+			v = s.w.ephemeral(v, ref.Name)
+		}
+		return v, nil
+	}
+	return nil, nil
 }

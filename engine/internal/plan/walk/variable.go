@@ -9,7 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // variable evaluates one input variable in each instance of its module.
@@ -27,6 +27,10 @@ func (v *variable) setter() func(*refgraph.Node, *Frame) {
 		constant, diags := v.w.eval.Constant(declared.Default)
 		v.report(diags...)
 		fallback = v.conform(constant, "Its default", declared.Default.Range())
+		if constant.IsNull() && !declared.Nullable {
+			v.report(diag.Errorf("variable-value", declared.Default.Range(), "Invalid value for a variable",
+				"Its default is null, but %s has nullable = false.", node.Name))
+		}
 	}
 	return func(_ *refgraph.Node, f *Frame) {
 		given, from, rng := v.given(f)
@@ -73,7 +77,11 @@ func (v *variable) conform(given *value.Value, from string, rng hcl.Range) *valu
 		return value.Failure()
 	}
 	if declared.Ephemeral {
-		typed, v.w.hasEphemerals = typed.Ephemeral(declared.Name, provider.Guessed("var")), true
+		typed = v.w.ephemeral(typed, declared.Name)
+	} else if v.w.plan.Dialect.Engine == wire.OpenTofu {
+		v.w.refuseEphemeral(given, v.node, rng) // Even in an attribute that the type drops.
+	} else {
+		v.w.refuseEphemeral(typed, v.node, rng)
 	}
 	if !typed.IsKnown() && !declared.Nullable {
 		return typed.NotNull()

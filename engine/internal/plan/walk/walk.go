@@ -62,6 +62,8 @@ type Walker struct {
 	flaggedBy []*refgraph.Node
 	// evaluated marks, by node ID, the resources of which an instance was evaluated that is certainly there.
 	evaluated []bool
+	// providerKeys holds the keys of each provider configuration that has a known for_each.
+	providerKeys map[*refgraph.Node]map[addr.Key]bool
 	// hasEphemerals says that some ephemeral value exists. Until one does, arguments need no check for them.
 	hasEphemerals bool
 }
@@ -76,8 +78,9 @@ func New(plan *change.Draft, objects *change.Inventory, stored []refgraph.Stored
 	return &Walker{
 		Targets: targets, Assume: log, Supplied: attrs.NewSupplied(plan.Data),
 		plan: plan, objects: objects, options: options,
-		eval:    eval.New(eval.Options{Engine: plan.Dialect.Engine, Budget: plan.Budget, Files: plan.Files, Applied: options.Applied}),
-		imports: newImports(plan, log),
+		eval:         eval.New(eval.Options{Engine: plan.Dialect.Engine, Budget: plan.Budget, Files: plan.Files, Applied: options.Applied}),
+		imports:      newImports(plan, log),
+		providerKeys: map[*refgraph.Node]map[addr.Key]bool{},
 		existing: NewKeyIndex(plan.Prior, func(yield func(addr.Instance) bool) {
 			for _, object := range objects.All {
 				yield(object.Addr)

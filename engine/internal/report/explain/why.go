@@ -155,7 +155,7 @@ func (o *order) whyNoStep(s subject) string {
 	case len(s.changes) == 0:
 		return s.name + " is read during the plan, and has no step in the apply"
 	case has(func(c wire.Change) bool { return c.NotApplied }):
-		return s.name + " has a planned change that -target leaves out of the apply"
+		return s.name + " has a planned change that -target or -exclude leaves out of the apply"
 	case has(func(c wire.Change) bool { return c.Action != wire.NoOp }):
 		return s.name + " has a planned change, but the plan fails before it is ordered"
 	case has(func(c wire.Change) bool { return !doesNothing(c) }):

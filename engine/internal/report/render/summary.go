@@ -17,18 +17,19 @@ type kind struct {
 
 // kinds are in the order of the summary: the most destructive comes first.
 var (
-	toDestroy      = kind{"-", "destroy", red}
-	toReplace      = kind{"-/+", "replace", red}
-	toReplaceFirst = kind{"+/-", "replace, creating first", red}
-	toMayReplace   = kind{"~", "update, may replace", yellow}
-	toUpdate       = kind{"~", "update", yellow}
-	toForget       = kind{".", "forget", yellow}
-	toCreate       = kind{"+", "create", green}
-	toRead         = kind{"<=", "read", cyan}
-	toImport       = kind{"<-", "import", cyan}
-	toMove         = kind{"->", "move", cyan}
-	toKeep         = kind{"=", "keep", plain}
-	kinds          = []kind{toDestroy, toReplace, toReplaceFirst, toMayReplace, toUpdate, toForget, toCreate, toRead, toImport, toMove}
+	toDestroy         = kind{"-", "destroy", red}
+	toReplace         = kind{"-/+", "replace", red}
+	toReplaceFirst    = kind{"+/-", "replace, creating first", red}
+	toForgetAndCreate = kind{"./+", "forget and create anew", yellow}
+	toMayReplace      = kind{"~", "update, may replace", yellow}
+	toUpdate          = kind{"~", "update", yellow}
+	toForget          = kind{".", "forget", yellow}
+	toCreate          = kind{"+", "create", green}
+	toRead            = kind{"<=", "read", cyan}
+	toImport          = kind{"<-", "import", cyan}
+	toMove            = kind{"->", "move", cyan}
+	toKeep            = kind{"=", "keep", plain}
+	kinds             = []kind{toDestroy, toReplace, toReplaceFirst, toMayReplace, toUpdate, toForgetAndCreate, toForget, toCreate, toRead, toImport, toMove}
 )
 
 var actionKinds = map[wire.Action]kind{
@@ -40,6 +41,8 @@ func kindOf(change wire.Change) kind {
 	switch {
 	case change.Action == wire.Update && change.MayReplace:
 		return toMayReplace
+	case change.ForgetsOld:
+		return toForgetAndCreate
 	case change.Action != wire.NoOp:
 		return actionKinds[change.Action]
 	case change.Importing:
@@ -300,7 +303,7 @@ func remarks(change wire.Change) []wire.Note {
 		}
 	}
 	if change.NotApplied {
-		notes = append(notes, wire.Note{Text: "It is planned, but -target leaves it out of the apply."})
+		notes = append(notes, wire.Note{Text: "It is planned, but -target or -exclude leaves it out of the apply."})
 	}
 	return notes
 }

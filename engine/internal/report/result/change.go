@@ -4,6 +4,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -50,7 +51,7 @@ func unseen(a *analysis.Analysis, edits *blame.Edits) []wire.Unseen {
 func wireChange(in *analysis.Inputs, edits *blame.Edits, c *change.Change, place *wire.Range) wire.Change {
 	out := wire.Change{
 		Address: c.Addr.String(), Action: c.Action, Deposed: c.Deposed, Range: place,
-		Importing: c.Importing, Possible: c.Possible, MayReplace: c.MayReplace(), NotApplied: c.NotApplied,
+		Importing: c.Importing, Possible: c.Possible, MayReplace: c.MayReplace(), NotApplied: c.NotApplied, ForgetsOld: c.ForgetsOld,
 	}
 	if c.Prior != nil && c.Prior.Previous != c.Prior.Addr {
 		out.PreviousAddress = c.Prior.Previous.String()
@@ -86,8 +87,8 @@ func assumptions(a *analysis.Analysis) []wire.Assumption {
 	out := []wire.Assumption{}
 	add := func(assumption *change.Assumption) {
 		out = append(out, wire.Assumption{
-			Kind: assumption.Kind, Text: assumption.Text, Remedy: assumption.Remedy, Range: a.Inputs.Place(assumption.Range),
-			Addresses: list(assumption.Addresses), Inputs: list(assumption.Inputs),
+			Kind: assumption.Kind, Text: redact.URLs(assumption.Text), Remedy: redact.URLs(assumption.Remedy),
+			Range: a.Inputs.Place(assumption.Range), Addresses: list(assumption.Addresses), Inputs: list(assumption.Inputs),
 		})
 	}
 	for _, assumption := range a.Inputs.Assumptions {

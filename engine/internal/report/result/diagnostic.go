@@ -11,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -133,7 +134,7 @@ func tidy(diags hcl.Diagnostics) hcl.Diagnostics {
 
 func wireDiagnostic(d *hcl.Diagnostic, files *source.Tree, place func(hcl.Range) *wire.Range, secrets []hcl.Range) wire.Diagnostic {
 	extra := diag.Of(d)
-	out := wire.Diagnostic{ID: extra.ID, Severity: wire.Error, Summary: d.Summary, Detail: d.Detail}
+	out := wire.Diagnostic{ID: extra.ID, Severity: wire.Error, Summary: d.Summary, Detail: redact.URLs(d.Detail)}
 	if d.Severity == hcl.DiagWarning {
 		out.Severity = wire.Warning
 	}
@@ -155,11 +156,11 @@ func wireDiagnostic(d *hcl.Diagnostic, files *source.Tree, place func(hcl.Range)
 	return out
 }
 
-// lineAt returns the line that holds a byte, or "" when it is too long to be of use.
+// lineAt returns the line that holds a byte, or "" when it is too long to be of use or spells out a credential.
 func lineAt(text []byte, offset int) string {
 	offset = max(0, min(offset, len(text)))
 	line, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:offset], '\n')+1:], []byte("\n"))
-	if len(line) > maxSnippetBytes {
+	if len(line) > maxSnippetBytes || redact.InSource(string(line)) {
 		return ""
 	}
 	return strings.ToValidUTF8(string(line), "\uFFFD")
