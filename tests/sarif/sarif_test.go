@@ -200,6 +200,7 @@ var embeddedLink = regexp.MustCompile(`\[([^\[\]]*)\]\(([^)]*)\)`)
 func TestRulesAreDescribedAndLinksResolve(t *testing.T) {
 	links := 0
 	for _, c := range cases() {
+		c.Request.Options.FailOnDestroy = []string{"*"}
 		run := runOf(c.Request)
 		for _, rule := range run.Tool.Driver.Rules {
 			if rule.FullDescription == nil || rule.Help == nil || *rule.FullDescription.Text == "" || *rule.Help.Text == "" {
@@ -244,5 +245,53 @@ func TestAFindingKeepsItsOwnPlaceAsRelated(t *testing.T) {
 	}
 	if moved == 0 {
 		t.Error("no finding was moved to an edit")
+	}
+}
+
+// TestEachDestroyThatFailsTheGateIsOnATouchedLine leaves out the cases in which a flag or a state may cause a destroy.
+func TestEachDestroyThatFailsTheGateIsOnATouchedLine(t *testing.T) {
+	checked := 0
+	for _, c := range cases() {
+		if c.Request.Before == nil || c.Request.State != nil || c.Request.Plan != nil || c.Request.Options.Destroy || c.Request.Options.Replace != nil {
+			continue
+		}
+		c.Request.Options.FailOnDestroy = []string{"*"}
+		want := must(engine.Plan(c.Request)).Gate.Destroys
+		if len(want) == 0 {
+			continue
+		}
+		var got []string
+		how := touched(t, c.Request)
+		for _, result := range runOf(c.Request).Results {
+			if *result.RuleID != "destroy" && *result.RuleID != "unseen" || result.Level != "error" {
+				continue
+			}
+			checked++
+			for _, address := range result.Properties.Properties["addresses"].([]any) {
+				got = append(got, address.(string))
+			}
+			place := result.Locations[0].PhysicalLocation
+			if at := (line{*place.ArtifactLocation.URI, *place.Region.StartLine}); how[at] == "" {
+				t.Errorf("%s: %.80q is at %v, which the change did not touch", c.Name, *result.Message.Text, at)
+			}
+		}
+		if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
+			t.Errorf("%s: the destroys differ (-gate +SARIF):\n%s", c.Name, diff)
+		}
+	}
+	if checked == 0 {
+		t.Error("no case destroys anything")
+	}
+}
+
+func TestAPossibleChangeIsWordedAsPossible(t *testing.T) {
+	const bucket = "variable \"name\" {}\nresource \"aws_s3_bucket\" \"b\" {\n  bucket = %s\n}\n"
+	results := runOf(wire.Request{
+		Before:  map[string]wire.Content{"main.tf": fmt.Appendf(nil, bucket, `"logs"`)},
+		Files:   map[string]wire.Content{"main.tf": fmt.Appendf(nil, bucket, "var.name")},
+		Options: wire.Options{FailOnDestroy: []string{"aws_s3_bucket"}},
+	}).Results
+	if len(results) != 1 || !strings.HasPrefix(*results[0].Message.Text, "aws_s3_bucket.b may be replaced, and holds data") {
+		t.Errorf("got %s", must(json.Marshal(results)))
 	}
 }

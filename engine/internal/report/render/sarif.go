@@ -26,14 +26,23 @@ type SARIFOptions struct {
 	AnyFile string
 }
 
-// SARIF returns the findings, the unseen and the diagnostics as a SARIF 2.1.0 log, ready to encode as JSON.
+// SARIF returns the findings, the destroys that fail the gate, the unseen and the diagnostics as a SARIF 2.1.0 log,
+// ready to encode as JSON.
 func SARIF(result *wire.Result, options SARIFOptions) any {
 	log := &sarifLog{SARIFOptions: options, ruleIndex: map[string]int{}, rules: []object{}, results: []object{}}
 	for _, f := range result.Findings {
 		log.add(findingResult(f))
 	}
+	refused := refusedDestroys(result)
+	for _, r := range destroyResults(result.Changes, refused) {
+		log.add(r)
+	}
 	for _, u := range result.Unseen {
-		log.add(unseenResult(u))
+		r := unseenResult(u)
+		if refused[u.Address] && u.MayDestroy() {
+			r.severity, r.text = wire.Error, r.text+allowAdvice(u.Address)
+		}
+		log.add(r)
 	}
 	diagnostics := result.Diagnostics
 	if len(loopsOf(result).unreported) == 0 {

@@ -9,6 +9,7 @@ import (
 
 // The ids of the SARIF rules that are not hazard rules.
 const (
+	destroyRule          = "destroy"
 	unseenRule           = "unseen"
 	diagnosticRulePrefix = "input/"
 )
@@ -34,6 +35,12 @@ func describeRule(id string) ruleText {
 	words := strings.ReplaceAll(kind, "-", " ")
 	title := strings.ToUpper(words[:1]) + words[1:]
 	switch {
+	case id == destroyRule:
+		return ruleText{
+			"An object that the check protects is destroyed",
+			"An object that matches --fail-on-destroy is, or may be, deleted or replaced.",
+			"Undo the edit that causes it, or add a moved block if the object is only renamed. If the destroy is intended, add the comment that the message gives.",
+		}
 	case id == unseenRule:
 		return ruleText{
 			"A part of the change could not be looked into",

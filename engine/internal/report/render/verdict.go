@@ -97,6 +97,8 @@ type gateReport struct {
 
 const allowHint = "If a destroy is intended, allow it with a comment in the root module:"
 
+func allowComment(name string) string { return "# " + gate.AllowDirective + " " + name + " REASON" }
+
 func reportGate(result *wire.Result) gateReport {
 	var report gateReport
 	g := result.Gate
@@ -107,7 +109,7 @@ func reportGate(result *wire.Result) gateReport {
 		report.failures = append(report.failures, "Failed "+reason)
 	}
 	if len(g.Destroys) > 0 {
-		report.comment = "# " + gate.AllowDirective + " " + g.Destroys[0] + " REASON"
+		report.comment = allowComment(g.Destroys[0])
 	}
 	if len(g.UnusedPatterns) > 0 {
 		report.remarks = append(report.remarks, "No resource here matches --fail-on-destroy "+some(g.UnusedPatterns, maxAddresses)+".")
