@@ -36,6 +36,8 @@ export interface RenderOptions extends CallOptions {
   view?: ViewOptions;
   /** Allows terminal escapes in `text`. */
   color?: boolean;
+  /** Gets each warning about the text, such as that Mermaid will refuse a diagram this large. */
+  onWarning?(warning: string): void;
   /** Lists every assumption in `text` and `markdown`, and not only those that bear on the change. */
   allAssumptions?: boolean;
 }
@@ -66,6 +68,7 @@ export class Planner {
     const { op = "plan", view = {}, color = false, allAssumptions: all_assumptions = false } = options;
     const call = { op, format, view, color, all_assumptions, ...about(subject, options) };
     const reply = await this.call(call, options.signal);
+    for (const warning of reply.warnings ?? []) options.onWarning?.(warning);
     return reply.status === "limit" && reply.body.length > 0 ? bodyText(reply) : okText(reply);
   }
 

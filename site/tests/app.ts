@@ -35,6 +35,45 @@ export async function expectEdges(within: Page | Locator, edges: string[], kind 
     .toEqual(edges.toSorted());
 }
 
+/** A change with an unseen module, a delete, and a possible replacement of something that holds data. */
+export const uncertain = {
+  before: `module "db" {
+  source  = "acme/db/aws"
+  version = "1.0.0"
+}
+resource "aws_iam_user" "old" {}
+resource "aws_s3_bucket" "logs" {
+  bucket = "acme-logs"
+}
+`,
+  after: `module "db" {
+  source  = "acme/db/aws"
+  version = "2.0.0"
+}
+variable "bucket" {}
+resource "terraform_data" "new" {}
+resource "aws_s3_bucket" "logs" {
+  bucket = var.bucket
+}
+`,
+};
+
+/** Checks the results of the change `uncertain`. */
+export async function expectUncertain(within: Page | Locator): Promise<void> {
+  const headline = within.locator(".headline");
+  await expect(headline).toContainText("1 possible replace");
+  await expect(headline).toContainText("1 unseen change");
+  await expect(headline.locator(".good")).toHaveCount(0);
+  await expect(within.locator(".card.unseen")).toContainText(/module\.db.*from 1\.0\.0 to 2\.0\.0.*Run init/);
+  await expect(within.locator(".graph .banner.unseen")).toContainText("module.db");
+  await expect(within.locator("h3:text('Destroyed or replaced') + .changes li")).toHaveText([
+    /aws_s3_bucket\.logs.*holds data.*possible/,
+    /aws_iam_user\.old/,
+  ]);
+  await expect(within.locator(".node.possible")).toHaveText([/possible .*\.logs/, /possible .*\.logs/]);
+  await expect(within.locator(".legend .possible")).toBeVisible();
+}
+
 export class App {
   readonly page: Page;
   readonly url: string;

@@ -99,7 +99,7 @@ test("a missing module is drawn, and settled by choosing its folder", async ({ a
   });
   await page.locator(".node", { hasText: "missing module" }).click();
   await expect(app.button("Focus")).toBeVisible();
-  await expect(page.locator(".headline")).toContainText("1 module is missing");
+  await expect(page.locator(".headline")).toContainText("1 unseen change");
   await app.choose("Assumptions");
   await page.getByLabel("Value of acme/thing/aws").selectOption("vendor/thing");
   await app.button("Set").click();

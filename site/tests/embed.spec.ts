@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { outDir } from "../build/paths.ts";
 import { serve } from "../build/server.ts";
-import { chain, expectEdges, expectSteps, testdata } from "./app.ts";
+import { chain, expectEdges, expectSteps, expectUncertain, testdata, uncertain } from "./app.ts";
 import { expect, test as withSite } from "./fixtures.ts";
 
 /** `visitPage` serves a plain page from another origin than the site's, with files beside it. */
@@ -116,3 +116,11 @@ for (const [name] of [...pages].filter(([, html]) => html.includes("<plan-graph"
     }
   });
 }
+
+test("an embed shows what is unseen, possible and destroyed", async ({ page, visitPage }) => {
+  await visitPage('<plan-graph src="main.tf" before="old.tf"></plan-graph>', {
+    "main.tf": uncertain.after,
+    "old.tf": uncertain.before,
+  });
+  await expectUncertain(page.locator("plan-graph"));
+});

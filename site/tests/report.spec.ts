@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { repositoryDir, siteDir } from "../build/paths.ts";
-import { expectEdges, testdata } from "./app.ts";
+import { expectEdges, expectUncertain, testdata, uncertain } from "./app.ts";
 import { expect, expectAccessible, test } from "./fixtures.ts";
 
 // The command line may have to be compiled first.
@@ -78,4 +78,13 @@ test("the report draws a cycle as its loop", async ({ page }, { outputDir }) => 
   await page.goto(writeReport(outputDir, join(siteDir, "gallery", "cycle", "after")));
   await expect(page.locator(".graph .node").first()).toContainText("in the cycle");
   await expect(page.locator(".graph .link.hazard")).toHaveCount(await page.locator(".graph .node").count());
+});
+
+test("the report shows what is unseen, possible and destroyed", async ({ page }, { outputDir }) => {
+  for (const [side, text] of Object.entries(uncertain)) {
+    mkdirSync(join(outputDir, side), { recursive: true });
+    writeFileSync(join(outputDir, side, "main.tf"), text);
+  }
+  await page.goto(writeReport(outputDir, "--before", join(outputDir, "before"), join(outputDir, "after")));
+  await expectUncertain(page);
 });

@@ -1,5 +1,5 @@
 /** The graph with its controls. */
-import { Crosshair, Expand, Play, Search, X } from "lucide-preact";
+import { Crosshair, Expand, EyeOff, Play, Search, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -55,6 +55,20 @@ function FocusBar({ explorer }: Pick<Props, "explorer">) {
   );
 }
 
+function UnseenBar({ plan: { result } }: Pick<Props, "plan">) {
+  const [first, ...rest] = result.unseen;
+  if (!first) return null;
+  return (
+    <div class="banner warning unseen">
+      <EyeOff size={15} aria-hidden />
+      <p>
+        The steps of <code>{first.address}</code>
+        {rest.length > 0 && ` and ${rest.length.toLocaleString("en")} more`} are unseen, and are not drawn.
+      </p>
+    </div>
+  );
+}
+
 export function GraphPane({ explorer, plan }: Props) {
   const orders = explorer.orders.value;
   const pane = useRef<HTMLElement>(null);
@@ -88,6 +102,7 @@ export function GraphPane({ explorer, plan }: Props) {
         {document.fullscreenEnabled && <IconButton icon={Expand} label="Full screen" onClick={toggleFullScreen} />}
       </div>
       <FocusBar explorer={explorer} />
+      <UnseenBar plan={plan} />
       {orders === "both" ? (
         <div class="canvases compared" key="compared">
           <OrderGraph explorer={explorer} plan={plan} order="real" compared />

@@ -16,10 +16,10 @@ export function kindOf(classes: string): LinkKind {
   return (Object.keys(meanings) as LinkKind[]).findLast((kind) => names.includes(kind)) ?? "plain";
 }
 
-/** Names the kinds of link that are drawn. */
-export function Legend({ kinds }: { kinds: Set<LinkKind> }) {
+/** Names the kinds of link that are drawn, and the box of a possible step if there is one. */
+export function Legend({ kinds, possible }: { kinds: Set<LinkKind>; possible: boolean }) {
   const shown = (Object.keys(meanings) as LinkKind[]).filter((kind) => kinds.has(kind));
-  if (shown.length === 0) return null;
+  if (shown.length === 0 && !possible) return null;
   return (
     <ul class="legend" aria-label="Legend">
       {shown.map((kind) => (
@@ -27,6 +27,7 @@ export function Legend({ kinds }: { kinds: Set<LinkKind> }) {
           {meanings[kind]}
         </li>
       ))}
+      {possible && <li class="possible">possible: depends on a missing value</li>}
     </ul>
   );
 }

@@ -7,6 +7,7 @@ import type { Plan } from "../plan/plan.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { plural } from "../ui/plural.ts";
 import { useTask } from "../ui/use-task.ts";
+import { isPossible } from "./actions.ts";
 import { Drawing } from "./Drawing.tsx";
 import { decorate } from "./decorate.ts";
 import { kindOf, Legend } from "./Legend.tsx";
@@ -34,6 +35,7 @@ function sameness({ result }: Plan, safe: Result | undefined, refresh: boolean):
 
 function emptyText({ result }: Plan, refresh: boolean): string {
   if (result.outcome !== "ok") return "No steps could be planned. The summary says why.";
+  if (result.unseen.length > 0) return "No step could be seen. The summary says what is unseen.";
   return refresh
     ? "Nothing is refreshed: no object exists yet, or refresh is off."
     : "No changes. An apply would do nothing.";
@@ -126,7 +128,7 @@ export function OrderGraph({ explorer, plan, order, compared = false }: Props) {
           <GroupButtons explorer={explorer} view={drawn.view} canToggle={(group) => plan.canToggle(group, options)} />
         </Drawing>
       )}
-      {drawn?.geometry && <Legend kinds={kinds} />}
+      {drawn?.geometry && <Legend kinds={kinds} possible={drawn.view.nodes.some(isPossible)} />}
       {drawn?.view.nodes.length === 0 && <p class="placeholder">{emptyText(plan, options.refresh === true)}</p>}
       {drawn && !drawn.geometry && drawn.view.nodes.length > 0 && (
         <div class="placeholder">

@@ -45,11 +45,24 @@ export function nodeLook(node: ViewNode): Look {
   return replaces ? { ...look, word: `${look.word} to replace`, tone: "replace" } : look;
 }
 
+/** Says whether all of a node's steps happen only for some of the values that are not known offline. */
+export function isPossible(node: ViewNode): boolean {
+  return node.possible !== undefined && opsOf(node).every((op) => node.possible?.[op] === node.counts[op]);
+}
+
+/** Words a collapsed group's count of one operation, as in "3 update (1 possible)". */
+function countOf({ counts, possible }: ViewNode, op: Op): string {
+  const [all, uncertain] = [counts[op], possible?.[op]].map((count) => count?.toLocaleString("en"));
+  if (all === uncertain) return `${all} possible ${opLooks[op].word}`;
+  return `${all} ${opLooks[op].word}${uncertain ? ` (${uncertain} possible)` : ""}`;
+}
+
 /** The small line of a node: its operation, or a collapsed group's counts. */
 export function captionParts(node: ViewNode): Pick<Look, "word" | "tone">[] {
-  if (!node.collapsed) return [nodeLook(node)];
+  const { word, tone } = nodeLook(node);
+  if (!node.collapsed) return [{ word: isPossible(node) ? `possible ${word}` : word, tone }];
   return opsOf(node).map((op, index, all) => ({
-    word: `${node.counts[op]?.toLocaleString("en")} ${opLooks[op].word}${index < all.length - 1 ? ", " : ""}`,
+    word: `${countOf(node, op)}${index < all.length - 1 ? ", " : ""}`,
     tone: opLooks[op].tone,
   }));
 }

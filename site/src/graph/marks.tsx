@@ -1,6 +1,6 @@
 /** The SVG of a node, a group and a link. */
 import type { Link, ViewGroup, ViewNode } from "plangraph";
-import { captionParts, nodeCaption, nodeLook } from "./actions.ts";
+import { captionParts, isPossible, nodeCaption, nodeLook } from "./actions.ts";
 import type { Box, Geometry } from "./geometry.ts";
 import { groupLabelWidth, lineHeight, shorten, textLeft } from "./shape.ts";
 
@@ -30,10 +30,15 @@ interface NodeProps {
 export function NodeMark({ node, lines, box, classes, first, flag, onSelect, onExpand }: NodeProps) {
   const { symbol, tone } = nodeLook(node);
   const { x, y, width, height } = box;
-  const name = node.collapsed ? `${node.collapsed}: ${nodeCaption(node)}` : node.id;
+  const possible = isPossible(node) ? "possible " : "";
+  const name = node.collapsed ? `${node.collapsed}: ${nodeCaption(node)}` : possible + node.id;
   const flagWidth = (flag?.length ?? 0) * 6 + 14;
   return (
-    <g class={`node ${tone} ${classes}`} data-node={node.collapsed ?? node.id} transform={`translate(${x} ${y})`}>
+    <g
+      class={`node ${tone} ${possible}${classes}`}
+      data-node={node.collapsed ?? node.id}
+      transform={`translate(${x} ${y})`}
+    >
       {/* biome-ignore lint/a11y/noStaticElementInteractions: button() gives it its role. */}
       <g {...button((event) => onSelect(event.shiftKey), first ? 0 : -1)} onDblClick={onExpand}>
         <title>{flag ? `${name}, ${flag}` : name}</title>

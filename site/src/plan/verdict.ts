@@ -27,9 +27,9 @@ export function isReportedByFinding({ id, range }: Diagnostic, findings: Finding
   );
 }
 
-/** The verdict has no severity if nothing was found. */
+/** The verdict has no severity only if the whole change was seen, and nothing was found. */
 export function verdict(result: Result): { severity?: Severity; text: string } {
-  const { outcome, findings, joins } = result;
+  const { outcome, findings, joins, unseen, changes } = result;
   if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
   if (outcome === "error") return { severity: "error", text: "The plan stops with an error" };
   const hazards = findings.filter(({ severity }) => severity !== "info");
@@ -40,6 +40,9 @@ export function verdict(result: Result): { severity?: Severity; text: string } {
   if (hazards.some(({ fails_at }) => fails_at.length > 0))
     return { severity: "warning", text: `${found}: the apply may fail` };
   if (hazards.length > 0) return { severity: "warning", text: `${found} to look at before the apply` };
+  if (unseen.length > 0) return { severity: "warning", text: "Not all of this change could be checked" };
+  if (changes.some(({ holds_data }) => holds_data))
+    return { severity: "warning", text: "No hazards found, but data may be lost" };
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };

@@ -13,7 +13,7 @@ export function GalleryDialog({ onOpen, onClose }: { onOpen(example: Example): v
               <button key={example.id} type="button" onClick={() => onOpen(example)}>
                 <b>{example.title}</b>
                 <span>{example.about}</span>
-                <span class="badge">{example.rule ?? "no hazards"}</span>
+                <span class="badge">{example.rule ?? example.shows ?? "no hazards"}</span>
               </button>
             ))}
           </div>

@@ -1,6 +1,7 @@
 import type { Format } from "plangraph";
 import { toPng, toSvg } from "../graph/picture.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
+import { plural } from "../ui/plural.ts";
 import type { Playground } from "./playground.ts";
 import { download } from "./transfer.ts";
 
@@ -18,15 +19,18 @@ const renderings: Record<Format, { label: string; extension: string } | undefine
 export function exportItems(playground: Playground): MenuItem[] {
   const { explorer, session } = playground.workbench;
 
-  const picture = (convert: (drawing: SVGSVGElement) => Blob | Promise<Blob>) => () => {
+  const picture = (convert: (drawing: SVGSVGElement, notes: string[]) => Blob | Promise<Blob>) => () => {
     const drawing = document.querySelector<SVGSVGElement>(`.graph [data-order=${explorer.order.peek()}] .drawing`);
     if (!drawing?.clientWidth) throw new Error("There is no graph on screen to export.");
-    return convert(drawing);
+    const unseen = session.shown.peek()?.plan.result.unseen.length;
+    return convert(drawing, unseen ? [`Not drawn: ${plural(unseen, "unseen change")}`] : []);
   };
   const rendering = (format: Format) => async () => {
     const plan = session.shown.peek()?.plan;
     if (!plan) throw new Error("There is no plan to export yet.");
-    return new Blob([await plan.render(explorer.order.peek(), format, { view: explorer.viewOptions.peek() })]);
+    const onWarning = (text: string) => (playground.notice.value = { text });
+    const options = { view: explorer.viewOptions.peek(), onWarning };
+    return new Blob([await plan.render(explorer.order.peek(), format, options)]);
   };
   const item = (label: string, extension: string, make: () => Blob | Promise<Blob>): MenuItem => ({
     label,

@@ -7,6 +7,8 @@ export interface Example {
   about: string;
   /** The rule of the finding that the example shows. Absent for an example with no findings. */
   rule?: string;
+  /** What an example with no finding shows instead, in a word or two. */
+  shows?: string;
   /** Opens on the refresh order. */
   refresh?: boolean;
   workspace: Workspace;

@@ -79,7 +79,7 @@ function StageParts({ plan, stage: { diff, commands, graph } }: { plan: Plan; st
           {graph.steps.length > 0 ? (
             <StageGraph plan={plan} graph={graph} />
           ) : (
-            <p>It creates, updates and destroys nothing.</p>
+            <p>It creates, updates and destroys nothing{plan.result.unseen.length > 0 && " that can be seen"}.</p>
           )}
         </section>
       )}

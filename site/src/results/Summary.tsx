@@ -1,7 +1,8 @@
-/** The plan in words, worst first: errors, hazards, changes from destroys down, then notes. */
+/** The plan in words, worst first: errors, hazards, the unseen, destroys, other changes, then notes. */
 import type { Change, Diagnostic, Finding } from "plangraph";
 import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
+import { mayDestroy, worstFirst } from "../plan/changes.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import type { Plan } from "../plan/plan.ts";
 import { isReportedByFinding } from "../plan/verdict.ts";
@@ -9,6 +10,7 @@ import { Some } from "../ui/controls.tsx";
 import { FindingCard } from "./FindingCard.tsx";
 import { Chain, Place, SeverityIcon, Subject } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
+import { UnseenCard } from "./UnseenCard.tsx";
 
 function DiagnosticCard({ explorer, diagnostic }: { explorer: Explorer; diagnostic: Diagnostic }) {
   return (
@@ -25,6 +27,8 @@ function DiagnosticCard({ explorer, diagnostic }: { explorer: Explorer; diagnost
 
 function remarks(change: Change): string[] {
   return [
+    change.possible && "possible",
+    change.allowed && "allowed",
     change.deposed && `deposed ${change.deposed}`,
     change.previous_address && `moved from ${change.previous_address}`,
     change.importing && "imported",
@@ -37,7 +41,13 @@ function remarks(change: Change): string[] {
 export function ChangeRow({ explorer, change }: { explorer: Explorer; change: Change }) {
   return (
     <>
-      <Subject explorer={explorer} subject={change.address} look={actionLooks[change.action]} />
+      <Subject
+        explorer={explorer}
+        subject={change.address}
+        look={actionLooks[change.action]}
+        possible={change.possible}
+      />
+      {change.holds_data && <span class="badge error">holds data</span>}
       {remarks(change).map((remark) => (
         <span key={remark} class="badge">
           {remark}
@@ -56,10 +66,21 @@ function Cause({ change }: { change: Change }) {
   );
 }
 
-function worstFirst(changes: Change[]): Change[] {
-  return Object.keys(actionLooks)
-    .flatMap((action) => changes.filter((change) => change.action === action))
-    .filter((change) => change.action !== "no-op" || remarks(change).length > 0);
+function ChangeList({ explorer, title, changes }: { explorer: Explorer; title: string; changes: Change[] }) {
+  if (changes.length === 0) return null;
+  return (
+    <>
+      <h3 class="heading">{title}</h3>
+      <Some class="changes" items={changes} first={12}>
+        {(change) => (
+          <>
+            <ChangeRow explorer={explorer} change={change} />
+            <Cause change={change} />
+          </>
+        )}
+      </Some>
+    </>
+  );
 }
 
 interface Props {
@@ -72,7 +93,12 @@ interface Props {
 
 export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
   const { result } = plan;
-  const changes = useMemo(() => worstFirst(result.changes), [result]);
+  const { destroys, others } = useMemo(() => {
+    const listed = worstFirst(
+      result.changes.filter((change) => change.action !== "no-op" || remarks(change).length > 0),
+    );
+    return { destroys: listed.filter(mayDestroy), others: listed.filter((change) => !mayDestroy(change)) };
+  }, [result]);
   const own = diagnostics.filter((diagnostic) => !isReportedByFinding(diagnostic, result.findings));
   const diagnosticCards = (items: Diagnostic[]) => (
     <Some class="cards" items={items} first={10}>
@@ -90,6 +116,9 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
     <>
       {diagnosticCards(own.filter(({ severity }) => severity === "error"))}
       {findingCards(result.findings.filter(({ severity }) => severity !== "info"))}
+      <Some class="cards" items={result.unseen} first={10}>
+        {(unseen) => <UnseenCard explorer={explorer} unseen={unseen} />}
+      </Some>
       {result.cycles.map(({ hops }, index) => (
         <section key={index}>
           <h3 class="heading">The loop</h3>
@@ -99,15 +128,8 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
           />
         </section>
       ))}
-      {changes.length > 0 && <h3 class="heading">Changes</h3>}
-      <Some class="changes" items={changes} first={12}>
-        {(change) => (
-          <>
-            <ChangeRow explorer={explorer} change={change} />
-            <Cause change={change} />
-          </>
-        )}
-      </Some>
+      <ChangeList explorer={explorer} title="Destroyed or replaced" changes={destroys} />
+      <ChangeList explorer={explorer} title={destroys.length > 0 ? "Other changes" : "Changes"} changes={others} />
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
     </>

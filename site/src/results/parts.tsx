@@ -3,11 +3,14 @@ import { CircleAlert, Info, TriangleAlert } from "lucide-preact";
 import type { Link, Order, Range, Reason, Severity } from "plangraph";
 import { type Look, opLooks } from "../graph/actions.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
 
-export function Sign({ look }: { look: Look }) {
+/** The sign of a possible change is an outline. */
+export function Sign({ look, possible = false }: { look: Look; possible?: boolean }) {
+  const word = possible ? `possible ${look.word}` : look.word;
   return (
-    <span class={`sign ${look.tone}`} role="img" aria-label={look.word} title={look.word}>
+    <span class={classes("sign", look.tone, { possible })} role="img" aria-label={word} title={word}>
       {look.symbol}
     </span>
   );
@@ -23,11 +26,12 @@ interface SubjectProps {
   /** A step id or an address. */
   subject: string;
   look?: Look;
+  possible?: boolean;
   order?: Order;
 }
 
 /** A step or an address, which a click selects. */
-export function Subject({ explorer, subject, look, order }: SubjectProps) {
+export function Subject({ explorer, subject, look, possible, order }: SubjectProps) {
   const step = explorer.plan.value?.step(subject);
   const sign = look ?? (step && opLooks[step.op]);
   return (
@@ -36,7 +40,7 @@ export function Subject({ explorer, subject, look, order }: SubjectProps) {
       class="subject"
       onClick={(event) => explorer.select(subject, { order, pair: event.shiftKey })}
     >
-      {sign && <Sign look={sign} />}
+      {sign && <Sign look={sign} possible={possible} />}
       <code>{step ? step.address + (step.deposed ? ` (deposed ${step.deposed})` : "") : subject}</code>
     </button>
   );

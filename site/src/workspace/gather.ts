@@ -1,6 +1,6 @@
 /** Selects the files that the engine asks for, as the command line does. A dropped repository holds many more. */
 import type { Answer, Need, Request } from "plangraph";
-import { folderOf, isConfiguration, isModuleManifest, isVariablesFile, relative } from "./paths.ts";
+import { folderOf, isConfiguration, isLockFile, isModuleManifest, isVariablesFile, relative } from "./paths.ts";
 
 type Files = NonNullable<Request["files"]>;
 
@@ -46,7 +46,7 @@ export class Gatherer {
         paths.has(path) ||
         isModuleManifest(path) ||
         (folderOf(path) === (whole.root ?? ".")
-          ? isConfiguration(path) || isVariablesFile(path)
+          ? isConfiguration(path) || isVariablesFile(path) || isLockFile(path)
           : isConfiguration(path) && folders.has(folderOf(path)));
       return files && Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
     };

@@ -1,6 +1,7 @@
 /** Works out what picked files are, and where they belong in a workspace. */
 import {
   isConfiguration,
+  isLockFile,
   isModuleManifest,
   isVariablesFile,
   join,
@@ -88,7 +89,8 @@ async function readTree(picked: Picked[]): Promise<Intake> {
   const paths = all.map(({ path }) => path);
   if (!paths.some(isConfiguration)) throw new Error("There are no .tf or .tofu files in it, so nothing was opened.");
   const statePath = localState(likelyRoot(paths));
-  const isSource = (path: string) => isConfiguration(path) || isVariablesFile(path) || isModuleManifest(path);
+  const isSource = (path: string) =>
+    isConfiguration(path) || isVariablesFile(path) || isModuleManifest(path) || isLockFile(path);
   const wanted = all.filter(
     ({ path, blob }) => isSource(path) || nameOf(path) === "terraform.tfstate" || blob.size <= maxOtherFileBytes,
   );

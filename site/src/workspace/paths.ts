@@ -35,6 +35,10 @@ export function isVariablesFile(path: string): boolean {
   return /\.tfvars(\.json)?$/.test(path);
 }
 
+export function isLockFile(path: string): boolean {
+  return nameOf(path) === ".terraform.lock.hcl";
+}
+
 export function isModuleManifest(path: string): boolean {
   return /(^|\/)\.terraform\/modules\/modules\.json$/.test(path);
 }
