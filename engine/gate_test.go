@@ -76,9 +76,10 @@ func TestGate(t *testing.T) {
 		"allows one instance":     {request: edit(workers, allow+`terraform_data.w["a b"] unused`, "*"), fails: []string{`terraform_data.w["c"]`}},
 		"allowed with new reason": {request: edit(allow+"aws_db_instance.main first\n"+database, allow+"aws_db_instance.main second\n"+encrypted, "*")},
 
-		"no reason":  {edit(database, allow+"aws_db_instance.main -", "*"), []string{"aws_db_instance.main"}, "Say why"},
-		"no address": {edit(database, allow+"it is unused", "*"), []string{"aws_db_instance.main"}, "one whole address"},
-		"a glob":     {edit(database, allow+"aws_db_instance.* unused", "*"), []string{"aws_db_instance.main"}, "no wildcard"},
+		"no reason":   {edit(database, allow+"aws_db_instance.main -", "*"), []string{"aws_db_instance.main"}, "Say why"},
+		"placeholder": {edit(database, allow+"aws_db_instance.main REASON", "*"), []string{"aws_db_instance.main"}, "Say why"},
+		"no address":  {edit(database, allow+"it is unused", "*"), []string{"aws_db_instance.main"}, "one whole address"},
+		"a glob":      {edit(database, allow+"aws_db_instance.* unused", "*"), []string{"aws_db_instance.main"}, "no wildcard"},
 		"a whole resource": {
 			edit(workers, allow+"terraform_data.w unused", "*"), []string{`terraform_data.w["a b"]`, `terraform_data.w["c"]`}, `such as terraform_data.w["a b"]`,
 		},

@@ -34,6 +34,11 @@ func parsePermit(comment directive.Comment) permit {
 	return permit{address: parts[1], name: parts[1] + parts[2], reason: strings.Join(strings.Fields(parts[3]), " ")}
 }
 
+// hasReason is false for mere punctuation, and for the placeholder in the comment that a report suggests.
+func (p permit) hasReason() bool {
+	return p.reason != "REASON" && strings.ContainsFunc(p.reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
 func commentsIn(plan *change.Plan, tree *config.Tree) []directive.Comment {
 	if tree.Module == nil {
 		return nil
@@ -78,8 +83,8 @@ func Allow(result *wire.Result, a *analysis.Analysis) hcl.Diagnostics {
 		switch d, found := byName[p.name]; {
 		case err != nil:
 			warn("Write one whole address, with no wildcard, and a reason: %s ADDRESS REASON.", AllowDirective)
-		case !strings.ContainsFunc(p.reason, unicode.IsLetter) && !strings.ContainsFunc(p.reason, unicode.IsDigit):
-			warn("Say why after the address: %s ADDRESS REASON.", AllowDirective)
+		case !p.hasReason():
+			warn("Say why after the address, in words of your own.")
 		case spent[p] && found:
 			warn("The previous configuration has it too, so it was for an earlier change. To allow this destroy, give it a new reason.")
 		case spent[p]:

@@ -125,7 +125,7 @@ func matchDestroys(gate *wire.Gate, result *wire.Result, patterns []string) {
 			return matches
 		})
 		if n := len(matched); n > 0 {
-			gate.Reasons = append(gate.Reasons, fmt.Sprintf("--fail-on-destroy %s: %s %s%s.", text, matched[0].name, matched[0].fate, andMore(n-1, "it matches %d more")))
+			gate.Reasons = append(gate.Reasons, fmt.Sprintf("--fail-on-destroy %s: %s %s%s.", text, matched[0].name, matched[0].fate, andMore(n-1, "the pattern matches %d more")))
 		} else if result.Outcome == wire.OutcomeOK && !pattern.isUsed(result) {
 			gate.UnusedPatterns = append(gate.UnusedPatterns, text)
 		}
