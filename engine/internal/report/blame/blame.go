@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
@@ -212,10 +213,12 @@ func (e *Edits) behindCauses(c *change.Change) Line {
 	case block == nil:
 		return cmp.Or(e.removedFrom(old.Resource.Header), e.removedFrom(old.Resource.Whole), e.behindInstances(old.Module))
 	case c.Action == wire.Create || c.Action == wire.Delete || c.Action == wire.Read:
-		return cmp.Or(
-			e.addedIn(block.Header), e.behindRepetition(block.Repetition, repetitionOf(old), c.Node.Module),
-			e.behindInstances(c.Node.Module),
-		)
+		// One map may have many edits. That to the line of the instance's own key is the best.
+		repeated := e.behindRepetition(block.Repetition, repetitionOf(old), c.Node.Module)
+		if c.Addr.Key.Kind == addr.StringKey {
+			repeated = cmp.Or(e.keys[fileKey{repeated.file, c.Addr.Key.Str}], repeated)
+		}
+		return cmp.Or(e.addedIn(block.Header), repeated, e.behindInstances(c.Node.Module))
 	}
 	// The causes that force a replacement come first. An edit to another argument is not to blame for that.
 	for _, cause := range c.Causes {

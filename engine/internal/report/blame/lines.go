@@ -2,6 +2,7 @@ package blame
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"sort"
@@ -35,13 +36,21 @@ type fileDiff struct {
 	current *source.Tree
 	// added is by current file name, and removed by previous file name. Each list is sorted.
 	added, removed map[string][]editedLine
+	// keys holds the edits to lines by their first word, which may be a key of a for_each.
+	keys map[fileKey]Line
 	// starts caches the offset of each line of a current file.
 	starts map[string][]int
 }
 
+// fileKey is a key, without its quotes, in a current file.
+type fileKey struct{ file, key string }
+
 // diffFiles compares all files but those that skip names.
 func diffFiles(before, current *source.Tree, skip func(name string) bool) *fileDiff {
-	d := &fileDiff{current: current, added: map[string][]editedLine{}, removed: map[string][]editedLine{}, starts: map[string][]int{}}
+	d := &fileDiff{
+		current: current, added: map[string][]editedLine{}, removed: map[string][]editedLine{},
+		keys: map[fileKey]Line{}, starts: map[string][]int{},
+	}
 	gone := map[string][]string{}
 	for _, name := range slices.DeleteFunc(before.All(), skip) {
 		if _, kept := current.Text(name); !kept && len(gone) < maxRenames {
@@ -99,6 +108,7 @@ func (d *fileDiff) compare(oldName, name string, old, now []string) {
 		for i := hunk.ReplStart; i < hunk.ReplEnd; i++ {
 			if matters(now[i]) && !removed[now[i]] {
 				d.added[name] = append(d.added[name], editedLine{i + 1, Line{name, i + 1}, !inOld[now[i]]})
+				d.noteKey(now[i], Line{name, i + 1})
 			}
 		}
 		instead := Line{name, min(hunk.ReplStart+1, len(now))}
@@ -108,9 +118,17 @@ func (d *fileDiff) compare(oldName, name string, old, now []string) {
 		for i := hunk.Start; i < hunk.End; i++ {
 			if matters(old[i]) && !added[old[i]] {
 				d.removed[oldName] = append(d.removed[oldName], editedLine{i + 1, instead, !inNow[old[i]]})
+				d.noteKey(old[i], instead)
 			}
 		}
 	}
+}
+
+// noteKey records the first word of an edited line, as web in `"web" = {`, `"web",` or `- web`.
+func (d *fileDiff) noteKey(text string, at Line) {
+	word, _, _ := strings.Cut(strings.TrimPrefix(text, "- "), " ")
+	key := fileKey{at.file, strings.Trim(word, `",:`)}
+	d.keys[key] = cmp.Or(d.keys[key], at)
 }
 
 // squeezedLines splits text into lines, in which each run of white space is one space.
