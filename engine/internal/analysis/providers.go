@@ -18,9 +18,13 @@ func Providers(options *wire.Options, files *source.Tree, packs *provider.Packs)
 	resolver, budget := provider.NewResolver(), limit.NewBudget(options.Limits)
 	var diags hcl.Diagnostics
 	for _, document := range options.Facts {
-		if budget.SourceBytes.Check(int64(len(document))) != nil {
-			diags = append(diags, budget.SourceBytes.Diagnostic(hcl.Range{}))
-		} else if err := resolver.AddFacts("the facts file", source.Decode(document)); err != nil {
+		text, add, bound := source.Decode(document), resolver.AddFacts, &budget.SourceBytes
+		if budget.DocumentBytes.Check(int64(len(document))) == nil && provider.IsSchema(text) {
+			add, bound = resolver.AddSchema, &budget.DocumentBytes
+		}
+		if bound.Check(int64(len(document))) != nil {
+			diags = append(diags, bound.Diagnostic(hcl.Range{}))
+		} else if err := add("the facts file", text); err != nil {
 			diags = append(diags, diag.Errorf("facts-invalid", hcl.Range{}, "Invalid facts file", "%s.", err))
 		}
 	}

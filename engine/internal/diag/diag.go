@@ -63,10 +63,18 @@ const MaxSuggestNames = 1000
 // Suggest returns ` Did you mean "x"?` for the nearest name that is close to given, or "".
 // The answer does not depend on the order of names.
 func Suggest(given string, names []string) string {
-	const maxNameLength = 200
 	if len(names) > MaxSuggestNames {
 		return ""
 	}
+	if best := Nearest(given, names); best != "" {
+		return fmt.Sprintf(" Did you mean %q?", best)
+	}
+	return ""
+}
+
+// Nearest returns the nearest name that is close to given, or "". The caller bounds the number of names.
+func Nearest(given string, names []string) string {
+	const maxNameLength = 200
 	best, bestDistance := "", min(3, len(given)/2+1)+1
 	for _, name := range names {
 		if name == given || len(name) > maxNameLength || max(len(name)-len(given), len(given)-len(name)) > bestDistance {
@@ -76,10 +84,7 @@ func Suggest(given string, names []string) string {
 			best, bestDistance = name, d
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf(" Did you mean %q?", best)
+	return best
 }
 
 // Compare orders diagnostics by their place, with those that have none first.

@@ -77,7 +77,7 @@ func (t *Task) verify(c *Candidate) *offer {
 		fix.Kind = wire.FixEdit
 	}
 	prior, done := t.Prior, newProgress(t.base.goal, c)
-	requested := version{secrets: t.Plan.Config.Secrets()}
+	requested := version{secrets: t.Plan.Graph.Secrets()}
 	previous := requested
 	for i, st := range c.Stages {
 		var texts map[string][]byte
@@ -94,7 +94,7 @@ func (t *Task) verify(c *Candidate) *offer {
 		if a == nil || !done.record(a) || !t.judge(a, fix) {
 			return nil
 		}
-		current := version{texts: texts, secrets: a.Plan.Config.Secrets()}
+		current := version{texts: texts, secrets: a.Plan.Graph.Secrets()}
 		edits, editsShown := t.edits(requested, current)
 		diff, diffShown := t.diff(previous, current)
 		if !editsShown || !diffShown {

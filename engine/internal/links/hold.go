@@ -90,7 +90,10 @@ func (sd *Side) held(c *change.Change, l Leaf) []Hold {
 	if !sd.IsBefore || !l.value.IsKnown() {
 		return nil
 	}
-	return sd.heldByValue(c, l)
+	if holds := sd.heldByValue(c, l); len(holds) > 0 {
+		return holds
+	}
+	return sd.heldByLikelyLink(c, l)
 }
 
 // An Index lists up to maxOriginsInAll origins, over all values. After that it lists only FewOrigins for each value,

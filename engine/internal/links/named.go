@@ -20,7 +20,10 @@ func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
 	}
 	switch {
 	case l.link == nil:
-		return sd.namedByGuess(c, l)
+		if holds := sd.namedByGuess(c, l); len(holds) > 0 {
+			return holds
+		}
+		return sd.heldByLikelyLink(c, l)
 	case !l.link.MustExist:
 		return nil
 	}
@@ -28,6 +31,22 @@ func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
 		return holds
 	}
 	return sd.namedInID(c, l)
+}
+
+// heldByLikelyLink is heldByFacts for a link that a provider pack infers. The holds are guesses, and so have no Link.
+func (sd *Side) heldByLikelyLink(c *change.Change, l Leaf) []Hold {
+	link, likely := c.Node.Type.LikelyLink(l.fullPath)
+	if !likely || l.value.HasOrigin() || l.fullPath == sd.NameOf(c) {
+		return nil
+	}
+	l.link = &link
+	var holds []Hold
+	for _, h := range sd.heldByFacts(c, l) {
+		if h.Object != c && !h.Object.Node.Type.BorrowsName(h.Attribute) && !sd.inOtherParent(c, h.Object, l.fullPath) {
+			holds = append(holds, Hold{Entry: h.Entry, Path: h.Path, Guessed: true})
+		}
+	}
+	return holds
 }
 
 // namedInID returns the objects whose name is the last part of an id that is written out, such as an ARN.

@@ -1,12 +1,16 @@
 package provider
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/provider/pack"
+	"github.com/plangraph/plangraph/engine/internal/provider/schemafile"
 )
 
 // Fit says how a pack's release compares with the release that the configuration runs with.
@@ -30,12 +34,25 @@ type Choice struct {
 	Fit   Fit
 	// Failed reports that the host could not supply the pack, which then has no types.
 	Failed bool
+	// CarriedFrom is the release whose code was read, when that is not Release.
+	CarriedFrom string
+	// pack and schema may each be nil. Where the user gave a schema, it decides which names there are.
 	pack   *pack.Pack
+	schema *tfjson.ProviderSchema
+}
+
+// FromSchema reports whether the names come from a schema that the user gave.
+func (c *Choice) FromSchema() bool { return c.schema != nil }
+
+func (c *Choice) schemaTypes(mode addr.Mode) map[string]*tfjson.Schema {
+	return map[addr.Mode]map[string]*tfjson.Schema{addr.Managed: c.schema.ResourceSchemas, addr.Data: c.schema.DataSourceSchemas}[mode]
 }
 
 // Types returns the sorted names of the pack's resource or data source types, and whether they are all of the release's.
 func (c *Choice) Types(mode addr.Mode) (names []string, complete bool) {
 	switch {
+	case c != nil && c.schema != nil:
+		return slices.Sorted(maps.Keys(c.schemaTypes(mode))), mode != addr.Ephemeral
 	case c == nil || c.pack == nil:
 	case mode == addr.Managed:
 		return c.pack.Resources(), c.pack.AllResources
@@ -54,7 +71,16 @@ func (c *Choice) entry(mode addr.Mode, name string) (entry *pack.Type) {
 	case mode == addr.Data:
 		entry, _ = c.pack.DataSource(name)
 	}
-	return entry
+	if c == nil || c.schema == nil {
+		return entry
+	}
+	schema := c.schemaTypes(mode)[name]
+	if schema == nil {
+		return nil
+	}
+	merged := *cmp.Or(entry, &pack.Type{Name: name})
+	merged.Block = schemafile.Merge(merged.Block, schema.Block)
+	return &merged
 }
 
 // requirement is what a configuration asks of one provider.
@@ -63,7 +89,7 @@ type requirement struct{ source, constraints string }
 // UsePacks makes the resolver use provider packs. locked holds the versions in the lock file, by source address.
 // Call it before Resolve.
 func (r *Resolver) UsePacks(packs *Packs, locked map[string]string) {
-	r.packs, r.locked, r.choices = packs, locked, map[requirement]*Choice{}
+	r.packs, r.locked = packs, locked
 }
 
 // Waiting reports whether a pack is wanted that the host has yet to supply. Further planning is then wasted.
@@ -80,13 +106,19 @@ func (r *Resolver) PackedProviders() []string {
 // Choose returns the pack for a provider, or nil. The locked version decides, unless the constraints rule it out:
 // the lock file is then out of date, or is that of the other configuration.
 func (r *Resolver) Choose(source, constraints string) *Choice {
-	if r.packs == nil {
+	if r.packs == nil && len(r.schemas) == 0 {
 		return nil
 	}
 	key := requirement{source, constraints}
 	choice, done := r.choices[key]
 	if !done {
-		choice = r.choose(source, constraints)
+		if r.packs != nil {
+			choice = r.choose(source, constraints)
+		}
+		if schema := r.schemas[source]; schema != nil {
+			choice = cmp.Or(choice, &Choice{Source: source, Fit: Covers})
+			choice.schema = schema
+		}
 		r.choices[key] = choice
 	}
 	return choice
@@ -105,6 +137,11 @@ func (r *Resolver) choose(source, constraints string) *Choice {
 		return nil
 	}
 	choice.Release = entry.Release
+	for i := 0; choice.pack != nil && i < len(choice.pack.Sources); i++ {
+		if from := choice.pack.Sources[i]; from.Kind == "code" && from.Release != entry.Release {
+			choice.CarriedFrom = from.Release
+		}
+	}
 	switch own, _ := parseRelease(entry.Release); {
 	case own[0] < allowed.oldest[0] || own[0] > allowed.newest[0]:
 		choice.Fit = OtherMajor

@@ -22,7 +22,18 @@ func (t *guessedType) Provider() Settings { return t.settings }
 
 func (t *guessedType) Pack() *Choice { return t.resolver.Choose(t.key.Source, t.key.Version) }
 
-func (t *guessedType) Block(string) *Block { return nil }
+// Only a pack answers the following.
+
+func (t *guessedType) Block(string) *Block                      { return nil }
+func (t *guessedType) Conceal(object *value.Value) *value.Value { return object }
+func (t *guessedType) MayConceal(string) bool                   { return false }
+func (t *guessedType) ReplacesIn(string, Edit) Effect           { return Sometimes }
+func (t *guessedType) FillsIn(string) bool                      { return false }
+func (t *guessedType) IsSet(string) bool                        { return false }
+func (t *guessedType) Lenient(string) bool                      { return false }
+func (t *guessedType) LikelyLink(string) (Link, bool)           { return Link{}, false }
+func (t *guessedType) Timeouts() Timeouts                       { return Timeouts{} }
+func (t *guessedType) Locks() []Lock                            { return nil }
 
 func (t *guessedType) Model() Model { return nil }
 

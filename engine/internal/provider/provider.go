@@ -1,10 +1,11 @@
 // Package provider answers questions about resource types without running their providers.
 //
-// A [Resolver] gives each resource a [Type], chosen by its provider's source address and version. There are three
+// A [Resolver] gives each resource a [Type], chosen by its provider's source address and version. There are four
 // implementations, and each falls back on the next for what it does not know:
 //
 //   - the built-in provider's types, which are modelled exactly (builtin.go);
 //   - types that the fact tables or a user's facts files describe (table.go, package facts);
+//   - types that a generated pack, or a schema from the user, describes (packed.go, packages pack and schemafile);
 //   - any other type, for which the answers are guessed from names (guessed.go, package heuristic).
 //
 // No other package draws a conclusion from the name of an attribute or a type. It asks the Type.
@@ -26,6 +27,7 @@ type Type interface {
 	Contents
 	Changes
 	Planning
+	Applying
 	Identities
 	Links
 	Lookups
@@ -63,12 +65,26 @@ type Contents interface {
 	Pack() *Choice
 	// Block returns the contents of the nested block at path, or for "" of the type itself. It is nil when they are not known.
 	Block(path string) *Block
+	// Conceal marks as sensitive those of an object's top-level attributes that are, or hold, one that the provider marks.
+	Conceal(object *value.Value) *value.Value
+	// MayConceal reports whether Conceal may mark an attribute, or for "" any attribute.
+	MayConceal(attribute string) bool
+}
+
+// Applying says how the provider carries out a step.
+type Applying interface {
+	// Timeouts returns the provider's default limits. They are zero when they are not known.
+	Timeouts() Timeouts
+	// Locks lists the mutexes that the provider is known to hold while it writes an object.
+	Locks() []Lock
 }
 
 // Changes says what it does to an object when an argument is edited.
 type Changes interface {
 	// Replaces says whether a change at path replaces the object. For a block, it is the effect of adding or removing one.
 	Replaces(path string) Effect
+	// ReplacesIn settles an effect of Sometimes for one edit. It stays Sometimes where the conditions or the values are not known.
+	ReplacesIn(path string, edit Edit) Effect
 	// LikelyReplaces guesses that an argument cannot be changed in place, as a parent, a name or an image seldom can.
 	LikelyReplaces(argument string) bool
 	// LikelyUpdates guesses that an argument can be changed in place, as tags, descriptions and policies can.
@@ -79,6 +95,12 @@ type Changes interface {
 	WriteOnly(name string) bool
 	// Cleared reports whether leaving path out of the configuration empties it.
 	Cleared(path string) bool
+	// FillsIn reports whether the provider chooses a value when path is not set, and keeps the old one when it is no longer set.
+	FillsIn(path string) bool
+	// IsSet reports whether path is known to be a set, in which a new order is no change.
+	IsSet(path string) bool
+	// Lenient reports whether the provider takes some different values at path as equal, and Normalize does not know which.
+	Lenient(path string) bool
 	// Ordered reports whether path is a list in which a new order is a change.
 	Ordered(path string) bool
 	// Opaque reports whether state may hold something other than what was configured at path, such as a hash.
@@ -160,6 +182,8 @@ type Identities interface {
 type Links interface {
 	// Link returns what the facts say about the argument at exactly path.
 	Link(path string) (Link, bool)
+	// LikelyLink returns what a pack infers that the argument at path holds, where the facts have no Link. It is only a guess.
+	LikelyLink(path string) (Link, bool)
 	// Prerequisites lists the objects that must exist first although nothing refers to them, sorted by name.
 	Prerequisites() []Prerequisite
 	// Related returns the type of a kind that a link, prerequisite or lookup of this type names.

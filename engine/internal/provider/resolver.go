@@ -1,10 +1,17 @@
 package provider
 
 import (
+	"fmt"
+	"maps"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/provider/facts"
 	"github.com/plangraph/plangraph/engine/internal/provider/heuristic"
+	"github.com/plangraph/plangraph/engine/internal/provider/pack"
+	"github.com/plangraph/plangraph/engine/internal/provider/schemafile"
 )
 
 // Key is all that decides which Type a resource gets.
@@ -29,11 +36,13 @@ type Resolver struct {
 	packs   *Packs
 	locked  map[string]string
 	choices map[requirement]*Choice
+	// schemas holds the schemas that the user gave, by source address.
+	schemas map[string]*tfjson.ProviderSchema
 }
 
 // NewResolver returns a resolver that knows the built-in types and fact tables.
 func NewResolver() *Resolver {
-	r := &Resolver{}
+	r := &Resolver{choices: map[requirement]*Choice{}, schemas: map[string]*tfjson.ProviderSchema{}}
 	r.use(facts.Builtin())
 	return r
 }
@@ -48,6 +57,19 @@ func (r *Resolver) AddFacts(name string, text []byte) error {
 	return err
 }
 
+// IsSchema reports whether a user's file is the output of "providers schema -json".
+func IsSchema(text []byte) bool { return schemafile.Is(text) }
+
+// AddSchema takes such a file. For each provider in it, its names and flags take the place of the pack's.
+func (r *Resolver) AddSchema(name string, text []byte) error {
+	schemas, err := schemafile.Read(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	maps.Copy(r.schemas, schemas)
+	return nil
+}
+
 func (r *Resolver) use(set *facts.Set) {
 	r.all, r.users, r.types = set, set.WithoutBuiltin(), map[Key]Type{}
 }
@@ -58,20 +80,34 @@ func (r *Resolver) Resolve(key Key) Type {
 	if !done {
 		t = r.resolve(key)
 		if entry := t.Pack().entry(key.Mode, key.Type); entry != nil {
-			t = &packedType{Type: t, entry: entry}
+			t = r.withPack(key, t, entry)
 		}
 		r.types[key] = t
 	}
 	return t
 }
 
+func (r *Resolver) withPack(key Key, base Type, entry *pack.Type) Type {
+	set, genuine := r.factsFor(key)
+	var tableReleases string
+	if genuine {
+		tableReleases = facts.Builtin().Provider(base.ProviderName()).Version
+	}
+	return newPackedType(base, entry, set.Type(key.Type), r.users.Type(key.Type), tableReleases)
+}
+
+// factsFor returns the facts that apply to a key, and whether the built-in tables are among them.
+// A provider from another source may use the same type names for quite different things.
+func (r *Resolver) factsFor(key Key) (set *facts.Set, genuine bool) {
+	if key.Source == "" || facts.BuiltinCovers(facts.ProviderOf(key.Type), key.Source) {
+		return r.all, true
+	}
+	return r.users, false
+}
+
 func (r *Resolver) resolve(key Key) Type {
 	name := facts.ProviderOf(key.Type)
-	// A provider from another source may use the same type names for quite different things.
-	set, genuine := r.users, key.Source == "" || facts.BuiltinCovers(name, key.Source)
-	if genuine {
-		set = r.all
-	}
+	set, genuine := r.factsFor(key)
 	guess := guessedType{Type: heuristic.For(key.Type), key: key, resolver: r, settings: set.Provider(name)}
 	table := tableType{guessedType: guess, Type: set.Type(key.Type)}
 	switch {

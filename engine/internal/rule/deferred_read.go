@@ -46,7 +46,7 @@ func findDeferredRead(s *hazard.Search) []*hazard.Match {
 	for _, c := range s.Managed(func(c *change.Change) bool { return c.Prior != nil && writes(c) && !replacedAnyway(c) }) {
 		found := map[*change.Change]bool{}
 		for _, d := range c.Differences {
-			if d.Effect != provider.Always && (d.Effect != provider.Unknown || c.Node.Type.Listed() || c.Node.Type.LikelyUpdates(d.Top())) {
+			if d.Effect != provider.Always && (d.Effect == provider.Never || c.Node.Type.Listed() || c.Node.Type.LikelyUpdates(d.Top())) {
 				continue
 			}
 			sources := s.AwaitedBy(d.Want)

@@ -92,7 +92,10 @@ func shifted(s *hazard.Search, siblings []*change.Change) []*hazard.Match {
 	} else {
 		tries = []links.Naming{{Name: s.After.NameOf(changed)}, {Name: changed.Node.Type.NameTag()}}
 		for _, d := range changed.Differences {
-			if d.Effect == provider.Always || changed.Node.Type.StandsIn() || d.Effect == provider.Unknown && !changed.Node.Type.Listed() {
+			// An argument that a pack shows to change in place may still be what tells the instances apart.
+			t := changed.Node.Type
+			mayName := !t.Listed() && (d.Effect == provider.Unknown || t.Block("") != nil && !t.Descriptive(d.Top()))
+			if d.Effect == provider.Always || t.StandsIn() || mayName {
 				tries = append(tries, links.Naming{Name: d.Path})
 			}
 		}

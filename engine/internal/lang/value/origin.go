@@ -252,3 +252,22 @@ func joinPath(path, name string) string {
 	}
 	return path + "." + name
 }
+
+// WithSensitiveEntries returns an object or map with those entries marked that hide picks. Any other value is returned as it is.
+func (v *Value) WithSensitiveEntries(hide func(key string, entry *Value) bool) *Value {
+	if !v.IsMapping() {
+		return v
+	}
+	marked := v
+	for i, entry := range v.body.elems {
+		if entry.IsSensitive() || !hide(v.body.keys[i], entry) {
+			continue
+		}
+		if marked == v {
+			marked = v.withBody(func(b *body) { b.elems, b.extra = slices.Clone(b.elems), nil })
+			marked.flags |= hasSensitive
+		}
+		marked.body.elems[i] = entry.Sensitive()
+	}
+	return marked
+}

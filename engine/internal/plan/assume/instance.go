@@ -52,6 +52,9 @@ func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 			key, a.Remedy = assumptionKey{kind: "zero-is-unset"}, passPlan
 			a.Text = "Some arguments go from not set to false or 0, or back, such as " + doubt.Path + " of " + c.Node.Name +
 				". Most providers do not tell these apart, so they are taken as unchanged."
+		case diff.Kept:
+			key.kind, a.Remedy = "kept", passPlan
+			a.Text = doubt.Path + " of " + c.Node.Name + " is no longer set. The provider can compute it, so it is taken to keep its value."
 		case diff.Reordered:
 			key, a.Remedy = assumptionKey{kind: "reordered"}, passPlan
 			a.Text = "Some lists have the same elements in another order, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as sets, and so as unchanged."

@@ -43,7 +43,7 @@ func (r *Resource) Value(c *change.Change, args, stored, rest *value.Value) *val
 	if model := r.Type.Model(); model != nil {
 		return model.Existing(args, stored, rest).OwnedBy(&c.Addr, r.Type)
 	}
-	return r.overlay(args, stored, rest).OwnedBy(&c.Addr, r.Type)
+	return r.Type.Conceal(r.overlay(args, stored, rest)).OwnedBy(&c.Addr, r.Type)
 }
 
 // Existing returns the value of an instance's object as it is before the plan.

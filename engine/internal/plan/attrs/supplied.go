@@ -33,7 +33,7 @@ func (s *Supplied) Apply(c *change.Change, v *value.Value) *value.Value {
 			}
 		}
 	}
-	return With(v, edits).OwnedBy(&c.Addr, c.Node.Type)
+	return c.Node.Type.Conceal(With(v, edits)).OwnedBy(&c.Addr, c.Node.Type)
 }
 
 // Unused returns the sorted addresses of the entries that matched no instance.

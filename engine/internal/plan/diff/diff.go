@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 )
@@ -50,6 +51,8 @@ const (
 	Zero
 	// NotDefault is an argument that is not set, for which state holds something other than its default.
 	NotDefault
+	// Kept is an argument that is no longer set, and whose old value the provider keeps.
+	Kept
 )
 
 // Doubt is an argument that could not be compared, and is taken as unchanged. Path and Want are as in Difference.
@@ -75,6 +78,8 @@ type Object struct {
 type Comparer struct {
 	// Type is required. One that has a Model is compared exactly: any other value is a change.
 	Type provider.Type
+	// Instance tells what only the provider knows about this object from what it knows about another. It may be nil.
+	Instance *addr.Instance
 	// Typed says that the existing values still have their types, so that in an exact comparison another type is a change too.
 	Typed bool
 	// Lookup says that the object is a data source's result. Attributes that no argument sets are then no change.
@@ -100,6 +105,7 @@ func (c *Comparer) Arguments(want *value.Value, have Object) Result {
 		one := c.argument(name, attribute(want, name), have)
 		all.Changed, all.Doubts = append(all.Changed, one.Changed...), append(all.Doubts, one.Doubts...)
 	}
+	c.decideEffects(all, want, have)
 	return all
 }
 

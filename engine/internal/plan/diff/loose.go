@@ -56,6 +56,8 @@ func (c *comparison) known(at position, want, have *value.Value, inList bool) {
 	case want.IsMapping() && have.IsSequence() && have.Len() == 1:
 		c.loose(at, want, have.At(0), true)
 	case isScalar(want) && isScalar(have) && c.sameScalar(at, want, have), isEmpty(want) && isEmpty(have):
+	case c.mayBeRespelt(at, want, have):
+		c.possibleChange(at, want, "the provider's spelling of "+at.reported)
 	default:
 		c.change(at, want)
 	}
@@ -82,6 +84,8 @@ func (c *comparison) newlySet(at position, want *value.Value) {
 	case isEmpty(want) || c.isDefault(at, want) || c.againstState && isZero(want):
 	case isZero(want) && c.Type.Cleared(at.full) && at.reported == at.full:
 		c.doubt(Zero, at, want)
+	case !c.againstState && c.Type.FillsIn(at.full) && c.Type.Replaces(at.full) == provider.Always && isScalar(want):
+		c.possibleChange(at, want, "the "+at.reported+" that the provider chose")
 	default:
 		c.change(at, want)
 	}
@@ -100,6 +104,8 @@ func (c *comparison) notSet(at position, have *value.Value) {
 	case c.againstState && hasDefault && isScalar(have):
 		// The default may be another in the release of the provider that wrote the state.
 		c.doubt(NotDefault, at, nil)
+	case !c.againstState && c.Type.FillsIn(at.full):
+		c.doubt(Kept, at, nil)
 	case !c.againstState:
 		c.change(at, nil)
 		// The provider may keep the old value of an argument that it can also compute.
@@ -122,7 +128,7 @@ func (c *comparison) notStored(at position, want *value.Value) {
 func (c *comparison) leftToProvider(at position, want, have *value.Value) bool {
 	_, hasDefault := c.Type.Default(at.full)
 	return want.Kind() == value.StringKind && want.Str() == "" && have != nil && !isEmpty(have) &&
-		c.Type.Listed() && !strings.Contains(at.full, ".") && !c.Type.Cleared(at.full) && !hasDefault && !c.holdsReleased(have)
+		(c.Type.Listed() || c.Type.FillsIn(at.full)) && !strings.Contains(at.full, ".") && !c.Type.Cleared(at.full) && !hasDefault && !c.holdsReleased(have)
 }
 
 // holdsReleased reports whether any string in a value is Released.
@@ -143,10 +149,10 @@ func (c *comparison) isDefault(at position, v *value.Value) bool {
 	return ok && isScalar(v) && strings.EqualFold(strings.Trim(string(text), `"`), v.Text())
 }
 
-// sequence compares two lists or sets. Without a schema we cannot tell which the provider has, so another order is
+// sequence compares two lists or sets. Where no pack says which the provider has, another order is
 // only a doubt, unless the facts say that order matters or the two configurations of an unlisted type show the edit.
 func (c *comparison) sequence(at position, want, have *value.Value) {
-	ordered := c.Type.Ordered(at.full) || !c.againstState && !want.IsBlocks() && !c.Type.Listed()
+	ordered := c.Type.Ordered(at.full) || !c.againstState && !want.IsBlocks() && !c.Type.Listed() && !c.Type.IsSet(at.full) && !c.Type.Lenient(at.full)
 	wanted, had := elements(want), elements(have)
 	if len(wanted) != len(had) && !ordered {
 		wanted, had = distinct(wanted), distinct(had)
@@ -163,7 +169,7 @@ func (c *comparison) sequence(at position, want, have *value.Value) {
 	if len(inOrder.Changed) > 0 && !ordered && len(wanted) > 1 {
 		wanted, had = c.unmatched(at, wanted, had)
 		inOrder = c.pairs(at, wanted, had)
-		if len(inOrder.Changed) == 0 && want.Kind() != value.SetKind {
+		if len(inOrder.Changed) == 0 && want.Kind() != value.SetKind && !c.Type.IsSet(at.full) {
 			c.doubt(Reordered, at, want)
 		}
 	}

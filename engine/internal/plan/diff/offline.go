@@ -32,7 +32,7 @@ func (c *comparison) under(when *value.Value, record func()) {
 func (c *comparison) differs(at position, want, have *value.Value, inList bool) *value.Value {
 	how := prove.Comparison{Types: c.Typed && !c.againstState}
 	if !c.isExact() {
-		how = prove.Comparison{Loose: true, Unordered: !c.Type.Ordered(at.full) && c.Type.Listed(), InList: inList}
+		how = prove.Comparison{Loose: true, Unordered: !c.Type.Ordered(at.full) && c.Type.Listed() || c.Type.IsSet(at.full), InList: inList}
 		how.Known = func(want, have, given *value.Value, inList bool) *value.Value {
 			comparer := *c.Comparer
 			comparer.Given = given

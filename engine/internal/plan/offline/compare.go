@@ -26,7 +26,7 @@ func (x *comparer) compare(r *attrs.Resource, c *change.Change, given *value.Val
 	if r.Resource.IgnoreAll {
 		return diff.Result{}
 	}
-	differ := diff.Comparer{Type: r.Type, Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared, Given: given}
+	differ := diff.Comparer{Type: r.Type, Instance: &c.Addr, Typed: x.plan.Prior.Typed || !x.plan.Prior.FromState, Stale: x.reader.IsStale, Shared: r.Compared, Given: given}
 	if model := r.Type.Model(); model != nil {
 		return differ.Arguments(model.Arguments(c.Args), have)
 	}

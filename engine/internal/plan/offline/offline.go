@@ -12,6 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/datasource"
 	"github.com/plangraph/plangraph/engine/internal/plan/move"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/plan/schemacheck"
 	"github.com/plangraph/plangraph/engine/internal/plan/unseen"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
 )
@@ -30,6 +31,7 @@ func Plan(in change.Input) *change.Plan {
 	} else if w.Walk(newDecider(plan, objects, w, removed)) {
 		deleteFromVanishedModules(plan, objects, removed)
 		w.ValidateUnevaluated()
+		plan.Report(schemacheck.Check(plan.Graph)...)
 		c := &checker{plan: plan, objects: objects, w: w, moves: moves}
 		c.checkRemoved(removed)
 		c.checkMoved()
@@ -72,6 +74,7 @@ func assumeAboutInputs(plan *change.Plan, log *assume.Log) {
 		log.StoredFlag(c)
 		log.ProviderDefaults(c)
 	}
+	log.Packs()
 	// After more than one simulated apply, Previous is an earlier stage of a fix, and not the user's previous configuration.
 	if plan.Prior.Previous != nil && plan.Prior.Applies <= 1 {
 		log.SameProviders()

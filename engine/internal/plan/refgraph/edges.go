@@ -250,6 +250,9 @@ func (b *builder) ref(s site, ref *eval.Ref) {
 	if target == nil {
 		return
 	}
+	if target.Kind == Resource && len(ref.Rest) > 0 && target.Type.Block("") != nil && target.namesInstance(ref) {
+		b.Reads = append(b.Reads, Read{Target: target, Path: ref.Rest})
+	}
 	edge := s.Edge
 	edge.Before, edge.Range = target, ref.Range
 	if target.Kind == Resource || s.Rule == DependsOn {

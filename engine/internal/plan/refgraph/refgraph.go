@@ -50,10 +50,18 @@ type Graph struct {
 	Loops [][]graph.Hop[*Edge]
 	// SCCs holds the ids of all the nodes in each of those components.
 	SCCs [][]int
+	// Reads lists the references to attributes of the resources whose contents are known.
+	Reads []Read
 
 	resources map[addr.Resource]*Node
 	providers map[state.Provider]*Node
 	types     typeResolver
+}
+
+// Read is a reference to an attribute of a Resource. Path is what follows the instance.
+type Read struct {
+	Target *Node
+	Path   hcl.Traversal
 }
 
 // Module is the nodes of one module.

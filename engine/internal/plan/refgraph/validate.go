@@ -75,6 +75,11 @@ func (m *Module) suggestResource(given addr.Block) string {
 	return diag.Suggest(given.String(), names)
 }
 
+// namesInstance reports whether a reference to a Resource is to one instance, and not to the collection of them.
+func (n *Node) namesInstance(ref *eval.Ref) bool {
+	return (n.Resource.Count != nil || n.Resource.ForEach != nil) == (ref.Key.Kind != addr.NoKey)
+}
+
 // CheckKey reports an attribute read from a repeated resource without a key, and a key on a single one.
 func (n *Node) CheckKey(ref *eval.Ref) *hcl.Diagnostic {
 	r := n.Resource

@@ -12,6 +12,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // member is one instance of a block: its key, and its values of count.index, each.key and each.value.
@@ -136,11 +137,20 @@ func (x *expander) readCount(v *value.Value, rng hcl.Range) ([]member, *value.Va
 	return members, nil
 }
 
+// concealedByPack reports whether a value was read from an attribute that a provider pack may mark as sensitive.
+func concealedByPack(v *value.Value) bool {
+	const maxOrigins = 64
+	return slices.ContainsFunc(v.Origins(maxOrigins), func(o value.Origin) bool { return provider.TypeOf(o).MayConceal(o.Attribute) })
+}
+
 // readForEach is readCount for a for_each.
 func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
 	switch {
 	case hasEphemeralKeys(v):
 		return x.invalid(change.ByForEach, rng, "State records the keys of for_each, so they cannot be ephemeral.")
+	case isSensitive(v) && concealedByPack(v):
+		// The real tool may mark less than a pack does, so this may be no error. The keys still stay out of addresses.
+		return nil, value.Offline(value.Source{Kind: "other", Name: "a sensitive attribute"}, v).Sensitive()
 	case isSensitive(v):
 		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
 	case v.Rest() != nil:

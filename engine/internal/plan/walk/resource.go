@@ -53,7 +53,7 @@ func (w *Walker) instance(r *attrs.Resource, s *Scope, c *change.Change) {
 	defer w.plan.OnlyIf(c.Presence)()
 	certain := c.Presence.IsCertain()
 	s.check(r.Resource.Preconditions, w.conditionSeverity(), "A precondition fails")
-	c.Args = s.body(r.Resource.Body)
+	c.Args = r.Type.Conceal(s.body(r.Resource.Body))
 	c.ProviderKey = w.providerKey(r.Node, s)
 	w.checkEphemeralArguments(r.Node, c.Args)
 	if r.Addr.Mode == addr.Managed {

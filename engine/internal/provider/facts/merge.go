@@ -9,8 +9,8 @@ import (
 
 func newType(canonical string) *Type {
 	return &Type{
-		canonical: canonical,
-		effects:   map[string]Effect{}, holdsReplacing: map[string]bool{},
+		canonical: canonical, mentioned: map[string]bool{},
+		effects: map[string]Effect{}, holdsReplacing: map[string]bool{},
 		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{},
 		volatile: map[string]bool{}, planned: map[string]bool{},
 		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
@@ -21,6 +21,11 @@ func newType(canonical string) *Type {
 // merge applies an entry to t. The entry overrides only the fields and arguments that it names.
 func (t *Type) merge(e *entry) {
 	t.mergeEffects(e)
+	for _, path := range slices.Concat(
+		e.Cleared, e.Ordered, e.Opaque, slices.Collect(maps.Keys(e.Normalize)), slices.Collect(maps.Keys(e.Defaults)), slices.Collect(maps.Keys(e.Links)),
+	) {
+		t.mentioned[strings.TrimPrefix(path, "!")] = true
+	}
 	mergeFlags(t.cleared, e.Cleared)
 	mergeFlags(t.ordered, e.Ordered)
 	mergeFlags(t.opaque, e.Opaque)

@@ -124,7 +124,9 @@ func (s *Set) resolve(name string) *Type {
 				t = newType(canonical)
 			}
 			t.merge(e)
-			t.listed = t.listed || !strings.HasSuffix(key, "*")
+			if !strings.HasSuffix(key, "*") {
+				t.listed, t.inBuiltinTable = true, t.inBuiltinTable || !slices.Contains(s.files, f)
+			}
 		}
 	}
 	if t == nil {

@@ -26,6 +26,10 @@ func (e Effect) String() string { return effectNames[e] }
 type Type struct {
 	canonical string
 	listed    bool
+	// inBuiltinTable says that the type's own entry, or one of them, is built in.
+	inBuiltinTable bool
+	// mentioned holds the paths that an entry names in a field about comparing or in its links, even to take a fact back.
+	mentioned map[string]bool
 
 	effects        map[string]Effect
 	other          Effect          // that of any argument which effects lacks
@@ -73,6 +77,41 @@ func (t *Type) Replaces(path string) Effect {
 		return Sometimes
 	}
 	return effect
+}
+
+// InBuiltinTable reports whether the type has an entry of its own in the built-in tables.
+func (t *Type) InBuiltinTable() bool { return t != nil && t.inBuiltinTable }
+
+// ListsEffect reports whether an entry gives the effect of exactly path.
+func (t *Type) ListsEffect(path string) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := t.effects[path]
+	return ok
+}
+
+// StatesEffect reports whether the entries say anything about the effect at path, even that it is unknown.
+func (t *Type) StatesEffect(path string) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := longest(t.effects, path)
+	return ok || t.Replaces(path) != Unknown
+}
+
+// Mentions reports whether an entry says how to compare path, or what it links to, or takes such a fact back.
+// The keys of a map such as "tags.*" count.
+func (t *Type) Mentions(path string) bool {
+	if t == nil {
+		return false
+	}
+	for prefix := range prefixes(path) {
+		if t.mentioned[prefix+".*"] {
+			return true
+		}
+	}
+	return t.mentioned[path]
 }
 
 // Cleared reports whether leaving path out of the configuration empties it: it is optional, not computed and

@@ -26,7 +26,7 @@ const (
 func diagnostics(a *analysis.Analysis, edits *blame.Edits, more hcl.Diagnostics, cycles []wire.Cycle) []wire.Diagnostic {
 	in := a.Inputs
 	out := []wire.Diagnostic{}
-	secrets := a.Plan.Config.Secrets()
+	secrets := a.Plan.Graph.Secrets()
 	previous := tidy(in.BeforeDiagnostics)
 	previousProblems := make([]problem, len(previous))
 	for i, d := range previous {
