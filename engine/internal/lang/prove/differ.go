@@ -231,7 +231,7 @@ func (p *Prover) afterApply(v *value.Value, depth int) *value.Value {
 		return value.Or(conditions...)
 	}
 	if condition, ifTrue, ifFalse := value.Cases(v); condition != nil {
-		return pick(condition, p.afterApply(ifTrue, depth+1), p.afterApply(ifFalse, depth+1))
+		return value.Or(p.afterApply(condition, depth+1), pick(condition, p.afterApply(ifTrue, depth+1), p.afterApply(ifFalse, depth+1)))
 	}
 	if !v.IsPartial() {
 		return undecided(v)

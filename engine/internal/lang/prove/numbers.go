@@ -1,115 +1,112 @@
 package prove
 
 import (
-	"math"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// differences is a system of inequalities of the form x - y <= limit. It has a solution unless the graph with
-// an edge from y to x for each of them has a cycle of negative weight.
-type differences struct {
-	// nodes numbers the unknowns by their hash. Node 0 is the number zero.
-	nodes map[uint64]int
-	edges []edge
+// inequality says that a sum is below zero, or if it is not strict, at most zero.
+type inequality struct {
+	value.Sum
+	strict bool
 }
 
-type edge struct {
-	from, to int
-	weight   int64
-}
+// These bound the system of inequalities, so that the work is small and no product overflows.
+const (
+	maxInequalities = 512
+	maxNumber       = 1 << 30
+)
 
-// scale multiplies each limit, so that subtracting 1 from it turns <= into < for numbers that may be fractions.
-const scale = 1 << 12
-
-// numbersFit reports whether some numbers satisfy all the assumed atoms of the form a < b.
+// numbersFit reports whether some numbers may satisfy all the assumed atoms of the form a < b.
 func (s *search) numbersFit() bool {
-	d := &differences{nodes: map[uint64]int{0: 0}}
+	var system []inequality
+	bounded := map[uint64]bool{}
 	for _, atom := range s.assumed {
-		if sides := atom.atom.Operands(value.OpLess); sides != nil {
-			a, b := value.SumOf(sides[0]), value.SumOf(sides[1])
-			if atom.truth == yes {
-				d.add(a.Plus(-1, b), true)
-			} else {
-				d.add(b.Plus(-1, a), false)
+		sides := atom.atom.Operands(value.OpLess)
+		if sides == nil {
+			continue
+		}
+		a, b := value.SumOf(sides[0]), value.SumOf(sides[1])
+		next := inequality{Sum: b.Plus(-1, a)}
+		if atom.truth == yes {
+			next = inequality{a.Plus(-1, b), true}
+		}
+		if next.strict && !slices.ContainsFunc(next.Terms, func(m value.Multiple) bool { return !m.Of.IsWhole() }) {
+			next.Constant, next.strict = next.Constant+1, false
+		}
+		system = append(system, next)
+		for _, term := range next.Terms {
+			if !bounded[term.Of.Hash()] {
+				bounded[term.Of.Hash()], system = true, append(system, boundsOf(term.Of)...)
 			}
 		}
 	}
-	return !s.spend(4*len(d.edges)+len(d.edges)*len(d.nodes)/16) || d.solvable()
+	return s.solvable(system)
 }
 
-// add records sum < 0 if strict, and otherwise sum <= 0.
-func (d *differences) add(sum value.Sum, strict bool) {
-	limit := -sum.Constant * scale
-	if strict && slices.ContainsFunc(sum.Terms, func(m value.Multiple) bool { return !m.Of.IsWhole() }) {
-		limit--
-	} else if strict {
-		limit -= scale
-	}
-	var plus, minus int
-	for _, term := range sum.Terms {
-		switch {
-		case term.Factor == 1 && plus == 0:
-			plus = d.node(term.Of)
-		case term.Factor == -1 && minus == 0:
-			minus = d.node(term.Of)
-		default:
-			d.addCombination(sum.Terms, limit)
-			return
-		}
-	}
-	d.edges = append(d.edges, edge{minus, plus, limit})
-}
-
-// addCombination records terms <= limit where the terms are no plain difference. Together they count as one unknown.
-func (d *differences) addCombination(terms []value.Multiple, limit int64) {
-	hash := uint64(0)
-	for _, term := range terms {
-		hash += uint64(term.Factor) * term.Of.Hash()
-	}
-	if negated, known := d.nodes[-hash]; known {
-		d.edges = append(d.edges, edge{negated, 0, limit})
-		return
-	}
-	if _, known := d.nodes[hash]; !known {
-		d.nodes[hash] = len(d.nodes)
-	}
-	d.edges = append(d.edges, edge{0, d.nodes[hash], limit})
-}
-
-// node returns the number of an unknown, and records its bounds.
-func (d *differences) node(v *value.Value) int {
-	const maxBound = math.MaxInt32
-	n, known := d.nodes[v.Hash()]
-	if known {
-		return n
-	}
-	n = len(d.nodes)
-	d.nodes[v.Hash()] = n
+func boundsOf(v *value.Value) []inequality {
+	var bounds []inequality
 	least, most := v.Bounds()
-	if least > -maxBound && least < maxBound {
-		d.edges = append(d.edges, edge{n, 0, -least * scale})
+	if -maxNumber < least && least < maxNumber {
+		bounds = append(bounds, inequality{Sum: value.Sum{Constant: least, Terms: []value.Multiple{{Factor: -1, Of: v}}}})
 	}
-	if most > -maxBound && most < maxBound {
-		d.edges = append(d.edges, edge{0, n, most * scale})
+	if -maxNumber < most && most < maxNumber {
+		bounds = append(bounds, inequality{Sum: value.Sum{Constant: -most, Terms: []value.Multiple{{Factor: 1, Of: v}}}})
 	}
-	return n
+	return bounds
 }
 
-// solvable is the Bellman-Ford test for a cycle of negative weight.
-func (d *differences) solvable() bool {
-	distance := make([]int64, len(d.nodes))
-	for range len(d.nodes) + 1 {
-		settled := true
-		for _, e := range d.edges {
-			if shorter := distance[e.from] + e.weight; shorter < distance[e.to] {
-				distance[e.to], settled = shorter, false
+// solvable is Fourier-Motzkin elimination. It removes one unknown at a time, by adding each upper bound of it to each lower bound.
+func (s *search) solvable(system []inequality) bool {
+	for len(system) <= maxInequalities && s.spend(len(system)) {
+		if slices.ContainsFunc(system, inequality.isFalse) {
+			return false
+		}
+		system = slices.DeleteFunc(system, func(q inequality) bool { return len(q.Terms) == 0 || q.isHuge() })
+		if len(system) == 0 {
+			break
+		}
+		unknown := system[0].Terms[0].Of
+		var upper, lower, others []inequality
+		for _, q := range system {
+			switch factor := q.factorOf(unknown); {
+			case factor > 0:
+				upper = append(upper, q)
+			case factor < 0:
+				lower = append(lower, q)
+			default:
+				others = append(others, q)
 			}
 		}
-		if settled {
-			return true
+		if !s.spend(len(upper) * len(lower)) {
+			break
+		}
+		for _, u := range upper {
+			for _, l := range lower {
+				sum := value.Sum{}.Plus(-l.factorOf(unknown), u.Sum).Plus(u.factorOf(unknown), l.Sum)
+				others = append(others, inequality{sum, u.strict || l.strict})
+			}
+		}
+		system = others
+	}
+	return true
+}
+
+func (q inequality) isFalse() bool {
+	return len(q.Terms) == 0 && (q.Constant > 0 || q.strict && q.Constant == 0)
+}
+
+func (q inequality) isHuge() bool {
+	huge := func(n int64) bool { return max(n, -n) > maxNumber }
+	return huge(q.Constant) || slices.ContainsFunc(q.Terms, func(m value.Multiple) bool { return huge(m.Factor) })
+}
+
+func (q inequality) factorOf(unknown *value.Value) int64 {
+	for _, term := range q.Terms {
+		if value.Same(term.Of, unknown) {
+			return term.Factor
 		}
 	}
-	return false
+	return 0
 }

@@ -86,8 +86,13 @@ func (s *search) expand(leaf *formula, depth int) *formula {
 			return s.formula(spelled, depth)
 		}
 	}
-	if has := condition.Operands(value.OpHas); has != nil { // A collection that has a key is not empty.
-		return &formula{op: value.OpAnd, parts: []*formula{leaf, s.formula(value.Less(value.Int(0), value.Length(has[0])), depth)}}
+	if has := condition.Operands(value.OpHas); has != nil {
+		// A collection that has a key is not empty, and a list is longer than each of its indexes.
+		index := value.Int(0)
+		if has[1].IsWhole() && has[1].Type() == cty.Number {
+			index = has[1]
+		}
+		return &formula{op: value.OpAnd, parts: []*formula{leaf, s.formula(value.Less(index, value.Length(has[0])), depth)}}
 	}
 	return leaf
 }

@@ -41,6 +41,9 @@ func isKeyOf(coll, key *Value) *Value {
 	if !coll.IsOffline() || coll.IsPartial() || key.Operands(opVariable) == nil && key.Operands(opPick) == nil {
 		return Has(coll, key)
 	}
+	if picked := key.Operands(opPick); picked != nil && Equal(picked[0].elementOrSelf(), picked[1]).IsFalse() {
+		return falseValue
+	}
 	if key.Type() == cty.Number && key.Operands(opVariable) != nil && !Same(key.Operands(opVariable)[0], coll) {
 		return Has(coll, key)
 	}
@@ -244,7 +247,10 @@ func (p Part) solve(key *Value) (values []*Value, condition *Value) {
 	how := p.Describe(own)
 	for i, variable := range p.Over {
 		picked := derive(hasOffline, opPick, variable.Type(), []*Value{how, key, Int(int64(i))})
-		values = append(values, picked.NotNull().Unmarked())
+		if picked = picked.NotNull().Unmarked(); variable.Type() == cty.Number {
+			picked = picked.asIndex()
+		}
+		values = append(values, picked)
 	}
 	return values, trueValue
 }

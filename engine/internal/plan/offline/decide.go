@@ -30,7 +30,8 @@ func (p *planner) Managed(r *attrs.Resource, s *walk.Scope, c *change.Change) {
 	planned := p.plannedValue(r, c, outcomes)
 	var changes []*change.Change
 	for _, o := range outcomes {
-		if o.Action == wire.NoOp && (len(changes) > 0 || o.Prior == nil) {
+		// Beside other outcomes, a no-op is listed only if none of them shows that the object moves.
+		if o.Action == wire.NoOp && (o.Prior == nil || len(changes) > 0 && (o.Prior.Previous == o.Addr || slices.ContainsFunc(changes, hasPrior))) {
 			continue
 		}
 		if o.Value = planned; o.Action != wire.NoOp {
@@ -90,6 +91,8 @@ func (p *planner) outcomes(r *attrs.Resource, s *walk.Scope, c *change.Change, c
 func sameKindOfKeys(before, after change.Presence) bool {
 	return len(before.Keys) != len(after.Keys) || slices.EqualFunc(before.Keys, after.Keys, value.Same)
 }
+
+func hasPrior(c *change.Change) bool { return c.Prior != nil }
 
 func with(c *change.Change, action wire.Action) *change.Change {
 	copied := *c

@@ -24,13 +24,14 @@ func NewKeyGuesser(w *Walker) *KeyGuesser { return &KeyGuesser{w: w, plan: w.pla
 // UnknownKeys returns the keys that the value shows, those that exist, and [*] for any others.
 // That is an assumption when the value is not known offline, and an error when it is known only after apply.
 func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
+	r.previous = g.previous(r)
 	g.checkKnownInTime(r)
 	existing := g.w.existing.Keys(r.Of, r.Argument)
 	if r.failed() {
 		return r.failedKeys(existing, len(g.w.objects.Wildcards(r.Of)) > 0)
 	}
 	b := &blockKeys{
-		Repetition: r, w: g.w, previous: g.previous(r), existing: existing,
+		Repetition: r, w: g.w, existing: existing,
 		wildcards: g.w.objects.Wildcards(r.Of), named: r.namedKeys(g.plan.Budget.Instances.Max),
 	}
 	if !g.w.options.SkipImports {
@@ -46,8 +47,6 @@ func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
 type blockKeys struct {
 	*Repetition
 	w *Walker
-	// previous is the block in the previous configuration, or nil.
-	previous *Repetition
 	// These are the sorted keys that the value shows, that objects have, and that import blocks name.
 	named, existing, imported []addr.Key
 	// wildcards are the objects of a previous [*] instance.
@@ -201,6 +200,7 @@ func (g *KeyGuesser) checkKnownInTime(r *Repetition) {
 		g.plan.Report(diag.Errorf("unknown-expansion", r.Range, fmt.Sprintf(summary, r.Argument),
 			"The instances of %s depend on %s, so the plan cannot tell which there are. "+advice, r.Address, change.DescribeSources(deciding)))
 	} else if when := g.plan.Prover.AfterApply(deciding, r.Outer.Condition()); !when.IsFalse() && !g.w.options.Applied {
+		r.late = when
 		g.plan.Report(diag.Warningf("unknown-expansion", r.Range, "The "+r.Argument+" may be known only after apply",
 			"The instances of %s may depend on a change that is not applied yet, and the plan then fails. "+
 				"Whether they do depends on %s, not known offline. "+advice, r.Address, change.DescribeSources(deciding)))
@@ -271,8 +271,10 @@ func (w *Walker) splitWildcards(of change.Repeated, e *expansion) {
 				}
 			}
 		}
-		if variable := wildcard.Variable(); variable != nil {
-			presence := &wildcard.Object.Presence
+		presence := &wildcard.Object.Presence
+		if e.unknown != nil && e.unknown.failed() { // After an error, nothing is said to come or go.
+			presence.When = nil
+		} else if variable := wildcard.Variable(); variable != nil {
 			presence.When = value.And(presence.Condition(), isOther(variable, taken))
 		}
 	}

@@ -22,6 +22,11 @@ type Repetition struct {
 	Imported bool
 	// parts are those of a for_each, as a map or a set. They are nil if the value has an error or is no collection.
 	parts *value.Partial
+	// late is the condition under which the value is known only after apply, or nil. The plan then fails, and
+	// changes nothing, so the block is taken to have the keys of previous.
+	late *value.Value
+	// previous is the block in the previous configuration, or nil.
+	previous *Repetition
 }
 
 func newRepetition(block change.Unexpanded, of change.Repeated, outer change.Presence) *Repetition {
@@ -62,6 +67,9 @@ func (r *Repetition) Has(key *value.Value) *value.Value {
 	}
 	if when == nil || when.IsNull() {
 		return value.Bool(false)
+	}
+	if r.late != nil && r.previous != nil {
+		when = value.Or(value.And(r.late, r.previous.Has(key)), value.And(value.Not(r.late), when))
 	}
 	return value.And(when).Unmarked()
 }
