@@ -143,6 +143,8 @@ func (s *search) satisfy(f *formula) bool {
 		return true
 	case t != open:
 		return t == yes
+	case len(s.assumed) > 2*maxDepth:
+		return true
 	}
 	atom, wanted := openAtom(f, yes)
 	s.assumed = append(s.assumed, atom)

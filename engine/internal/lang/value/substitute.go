@@ -9,6 +9,9 @@ import (
 // MaxSubstituted bounds the values that one substitution visits. What lies beyond stays unknown.
 const MaxSubstituted = 2048
 
+// maxSubstitutedDepth bounds how deeply a substitution recurses, since WebAssembly has a small stack.
+const maxSubstitutedDepth = 96
+
 // Substitute returns v with each of from, a variable or a term over variables, replaced by the value at the same
 // place in to. Whatever was computed from them is computed again, so it may become known.
 func Substitute(v *Value, from, to []*Value) *Value {
@@ -68,7 +71,8 @@ type substitution struct {
 	// variables are those among from. With none, from is a choice.
 	variables []*Value
 	// done holds the results so far, since terms share their parts.
-	done map[*body]*Value
+	done  map[*body]*Value
+	depth int
 }
 
 func (s *substitution) affects(v *Value) bool {
@@ -90,9 +94,9 @@ func (s *substitution) apply(v *Value) *Value {
 		if s.done == nil {
 			s.done = map[*body]*Value{}
 		}
-		s.done[v.body] = nil
+		s.done[v.body], s.depth = nil, s.depth+1
 		result = s.rebuild(v)
-		s.done[v.body] = result
+		s.done[v.body], s.depth = result, s.depth-1
 	}
 	if result == nil {
 		return v
@@ -116,7 +120,7 @@ func (s *substitution) all(values []*Value) []*Value {
 
 // rebuild computes v again from its substituted parts. It returns nil if none changes.
 func (s *substitution) rebuild(v *Value) *Value {
-	if len(s.done) > MaxSubstituted || v.Len() > MaxSubstituted {
+	if len(s.done) > MaxSubstituted || v.Len() > MaxSubstituted || s.depth > maxSubstitutedDepth {
 		return s.opaque(v)
 	}
 	if v.kind != UnknownKind {

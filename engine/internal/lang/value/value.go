@@ -7,6 +7,9 @@
 // Terms. An unknown's term is a hash of the expression that produced it, so that "${var.x}-a" can be recognised in two
 // configurations, and told from "${var.x}-b".
 //
+// Partly known values. A value that is not known offline also keeps its structure: the branches of a choice (If), the
+// pieces of a text, the terms of a Sum, and the known members of a collection (Partial).
+//
 // Open objects. Without a provider's schema, a resource has the arguments that are configured, and any other attribute
 // reads as an unknown.
 //
