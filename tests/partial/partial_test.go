@@ -115,7 +115,7 @@ func actionsOf(result *wire.Result) actions {
 }
 
 func standsFor(address, instance string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(address), regexp.QuoteMeta("[*]"), `\[(\d+|"[^"]*")\]`)
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(address), regexp.QuoteMeta("[*]"), `\[(\d+|"([^"\\]|\\.)*")\]`)
 	return regexp.MustCompile("^" + pattern + "$").MatchString(instance)
 }
 

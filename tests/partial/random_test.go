@@ -109,7 +109,7 @@ func (g *generator) value() string {
 // For the other case it makes no claim: see "A key that joins or leaves" in docs/reference/values.md.
 func joinsUnknownKeys(claims *wire.Result, fault string) bool {
 	for _, c := range claims.Changes {
-		if c.Possible && (c.Action == wire.Create || c.Action == wire.Delete) && strings.HasPrefix(fault, "update "+c.Address+" happens") {
+		if c.Possible && (c.Action == wire.Create || c.Action == wire.Delete) && strings.Contains(fault, " "+c.Address+" happens") {
 			return true
 		}
 	}

@@ -243,6 +243,9 @@ func (c *call) flatParts(sequence *value.Value, depth int64) *value.Partial {
 
 // flattenAgain flattens a value that was not known to be a sequence or a single element.
 func (c *call) flattenAgain(operands []*value.Value) *value.Value {
+	if elem := operands[0]; elem.IsOffline() && elem.Type() == cty.DynamicPseudoType && !elem.IsPartial() && !isSingle(elem) {
+		return nil
+	}
 	return c.recompute([]*value.Value{value.Tuple(operands)})
 }
 

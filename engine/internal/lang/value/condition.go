@@ -209,6 +209,12 @@ func (v *Value) Excluding(set *Value) *Value {
 	return v.withBody(func(b *body) { b.editExtras(func(e *extra) { e.excluded = set }) })
 }
 
+// SameExclusions reports whether Excluding has ruled out the same values for two unknowns.
+func SameExclusions(a, b *Value) bool {
+	x, y := a.body.extras().excluded, b.body.extras().excluded
+	return x == y || x != nil && y != nil && Same(x, y)
+}
+
 // excludes reports whether Excluding has ruled out a known value for the unknown v.
 func (v *Value) excludes(known *Value) bool {
 	excluded := v.body.extras().excluded

@@ -129,8 +129,9 @@ func (v *Value) Settled() *Value {
 
 // recomputeElement is Index, but also reads a set at a position.
 func recomputeElement(operands []*Value) *Value {
-	if i, known := operands[1].Int64(); known && operands[0].IsSequence() && i >= 0 && i < int64(operands[0].Len()) {
-		return operands[0].At(int(i))
+	coll := operands[0]
+	if coll.kind == SetKind {
+		coll = List(coll.body.ty.ElementType(), coll.body.elems).MarkedLike(coll)
 	}
-	return orFailure(Index(operands[0], operands[1]))
+	return orFailure(Index(coll, operands[1]))
 }

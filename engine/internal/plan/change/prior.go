@@ -48,6 +48,8 @@ type Object struct {
 	Presence Presence
 	// FromWildcard says that the object is one of those that a [*] object stands for.
 	FromWildcard bool
+
+	argsBeforeNarrowing *value.Value
 }
 
 // Key identifies the object.

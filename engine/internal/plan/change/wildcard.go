@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -58,8 +59,35 @@ func (w Wildcard) substitute(v, key *value.Value) *value.Value {
 	return value.Substitute(v, []*value.Value{w.Variable()}, []*value.Value{key})
 }
 
-// With returns a copy of the object in which key takes the place of the variable.
-func (w Wildcard) With(key *value.Value) *Object {
+// Narrow gives the object the variable of the [*] instance that takes it over. That is the same variable, but it
+// may be known not to be some keys, which have instances of their own now.
+func (w Wildcard) Narrow(variable *value.Value) {
+	if w.Variable() == nil || value.SameExclusions(w.Variable(), variable) {
+		return
+	}
+	args := cmp.Or(w.Object.argsBeforeNarrowing, w.Object.Args)
+	*w.Object = *w.with(variable)
+	w.Object.argsBeforeNarrowing = args
+}
+
+// Against returns the object to compare arguments with. Narrow may have rewritten a term that the arguments still have.
+func (o *Object) Against(args *value.Value) *Object {
+	if o.argsBeforeNarrowing == nil {
+		return o
+	}
+	elems := make([]*value.Value, o.Args.Len())
+	for i, name := range o.Args.Keys() {
+		if elems[i] = o.argsBeforeNarrowing.Get(name); args.Get(name) == nil || !value.Same(elems[i], args.Get(name)) {
+			elems[i] = o.Args.At(i)
+		}
+	}
+	object := *o
+	object.Args = value.SortedObject(o.Args.Keys(), elems)
+	return &object
+}
+
+// with returns a copy of the object in which key takes the place of the variable.
+func (w Wildcard) with(key *value.Value) *Object {
 	object := *w.Object
 	object.Rest, object.Presence.When = w.substitute(object.Rest, key), w.substitute(object.Presence.When, key)
 	if object.Args != nil { // Each argument has its own bound on the work.
@@ -78,7 +106,8 @@ func (w Wildcard) With(key *value.Value) *Object {
 
 // At returns the object that the wildcard stands for at one key.
 func (w Wildcard) At(key addr.Key) *Object {
-	object := w.With(KeyValue(key))
+	object := w.with(KeyValue(key))
+	object.argsBeforeNarrowing = nil
 	object.Addr, object.Previous = w.In(object.Addr, key), w.In(object.Previous, key)
 	if w.Variable() != nil {
 		object.Presence.Keys = slices.Delete(object.Presence.Keys, w.level, w.level+1)
@@ -86,7 +115,7 @@ func (w Wildcard) At(key addr.Key) *Object {
 	return object
 }
 
-// Fuel returns about how much work With and At are.
+// Fuel returns about how much work Narrow and At are.
 func (w Wildcard) Fuel() int64 {
 	if w.Object.Args == nil {
 		return 1

@@ -258,7 +258,7 @@ func (w *Walker) splitWildcards(of change.Repeated, e *expansion) {
 		for _, m := range e.members {
 			switch name := change.KeyValue(m.key); {
 			case m.key.Kind == addr.AnyKey && wildcard.Fits(m.presence.Keys[0]):
-				*wildcard.Object = *wildcard.With(m.presence.Keys[0])
+				wildcard.Narrow(m.presence.Keys[0])
 			case wildcard.Fits(name):
 				taken = append(taken, m.key)
 				if m.existed != nil || w.plan.Budget.SpendOutside(wildcard.Fuel()) != nil {

@@ -82,7 +82,7 @@ func (w *Walker) priorObject(r *attrs.Resource, c *change.Change) *change.Object
 	if object := w.objects.Current(c.Addr); object != nil && w.plan.Prover.CanHold(object.Presence.Condition()) {
 		// Nothing says that the previous instances had this key, but an import block that is new says that they did not.
 		c.Importing = object.FromWildcard && w.imports.isNew(c)
-		return object
+		return object.Against(c.Args)
 	}
 	id, imported := w.imports.ids[c.Addr]
 	if !imported {
