@@ -87,7 +87,7 @@ func (b *blockKeys) refine(k *Key, hasRest bool) bool {
 		k.InRest = true
 	case contains(b.imported, k.Key): // Without the instance, the import is an error.
 		k.When = nil
-	case b.fromState && exists && (b.previous == nil || prover.Implies(b.previous.Has(name), k.When)):
+	case b.fromState && exists && b.isTakenToStay(k):
 		k.When = nil
 	case b.fromState && !exists && b.previous != nil && len(b.existing) > 0:
 		return k.When.IsTrue() || !prover.Implies(k.When, b.previous.Has(name)) // If it was not made before, it is not made now.
@@ -98,6 +98,22 @@ func (b *blockKeys) refine(k *Key, hasRest bool) bool {
 		k.Existed = existedAt(b.wildcards, k.Key)
 	}
 	return true
+}
+
+// isTakenToStay reports whether nothing suggests that an instance in state goes: the previous configuration
+// does not have the block, or had the key only when this one has it too.
+func (b *blockKeys) isTakenToStay(k *Key) bool {
+	previous := b.w.plan.Prior.Previous
+	if previous == nil {
+		return true
+	}
+	if b.previous != nil {
+		return b.w.plan.Prover.Implies(b.previous.Has(change.KeyValue(k.Key)), k.When)
+	}
+	_, repeatedOtherwise := previous.Repetitions[b.Of]
+	single := previous.Current(addr.Instance{Module: b.Of.Module, Block: b.Of.Block}) != nil ||
+		b.Of.Call != "" && previous.HasModule(b.Of.Module.Child(b.Of.Call, addr.Key{}))
+	return !repeatedOtherwise && !single
 }
 
 // rest returns the [*] instance, for the keys that are not decided on their own, and whether there can be one.
@@ -114,7 +130,7 @@ func (b *blockKeys) rest(chosen, decided []addr.Key) (Key, bool) {
 		if rest.Existed = b.previous.Has(variable); len(b.existing) > 0 {
 			isNew = value.Not(rest.Existed)
 		}
-	case b.fromState && len(b.existing) > 0:
+	case b.fromState && slices.ContainsFunc(chosen, func(key addr.Key) bool { return contains(b.existing, key) }):
 		return rest, false
 	case len(b.wildcards) == 0 && b.parts != nil:
 		rest.Existed = b.computesExistingKey()
