@@ -47,6 +47,8 @@ func (o *orphans) targeted(node *refgraph.Node, object *change.Object) bool {
 	switch {
 	case object.Deposed != "":
 		return o.targets.HasDeposed(object.Addr)
+	case !o.targets.HasNode(node):
+		return false
 	case o.targets.HasInstance(node, object.Addr):
 		return true
 	case node.Kind == refgraph.Orphan:

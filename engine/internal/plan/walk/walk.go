@@ -101,6 +101,8 @@ func (w *Walker) Walk(decider Decider) bool {
 		}
 		if w.Targets.HasNode(node) {
 			w.visit(node)
+		} else if len(w.plan.Excludes) > 0 && node.Kind == refgraph.Resource {
+			decider.Unconfigured(node) // Its deposed objects wait for nothing, so they are excluded only by name.
 		}
 	}
 	return true
