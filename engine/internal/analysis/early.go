@@ -84,7 +84,7 @@ func (e *early) checkValue(tree *config.Tree, expr config.Expr, what string) (*v
 	if late.Kind == eval.Var {
 		problem.Detail = what + " depends on var." + late.Name + ". Terraform allows that only if the variable has const = true. " +
 			"If OpenTofu is your tool, use --engine opentofu."
-		diag.OnlyIn(wire.OpenTofu, problem)
+		problem = diag.OnlyIn(wire.OpenTofu, problem)
 	}
 	return v, problem
 }

@@ -34,7 +34,7 @@ func TestFlagsFromTheEnvironment(t *testing.T) {
 func TestNoFlagFromTheEnvironmentIsDroppedSilently(t *testing.T) {
 	folder(t, map[string]string{"main.tf": pair})
 	for flags, want := range map[string]string{
-		"-refresh-only": "cannot follow -refresh-only", "-target-file=hunter2": "cannot follow -target-file", "-state hunter2": "cannot follow -state",
+		"-refresh-only": "cannot follow -refresh-only", "-generate-config-out=hunter2": "cannot follow -generate-config-out", "-state hunter2": "cannot follow -state",
 		"-since=HEAD": "cannot follow -since", "-var a=1 hunter2": "argument 3 is not a flag", "-var 'a=hunter2": "check its quotes",
 		"-var": "needs a value", "-refresh=hunter2": "not valid",
 	} {

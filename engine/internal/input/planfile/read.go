@@ -106,7 +106,7 @@ func (r *reader) createAndForget(c *Change) wire.Action {
 // unknownAction stands in for an action of a later release, with a warning. It goes by whether there is an object before and
 // after, and takes the more destructive reading: an object that goes is deleted, and one that stays may be replaced.
 func (r *reader) unknownAction(c *Change) {
-	shown := ""
+	var shown string
 	switch {
 	case c.Addr.Mode == addr.Data:
 		c.Action, shown = wire.Read, "a read"

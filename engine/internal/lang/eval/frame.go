@@ -245,7 +245,7 @@ func (f *frame) diagnostics(messages map[messageKey]string) hcl.Diagnostics {
 			}
 			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", messages[key]))
 			if p.errorKind == otherFunction {
-				diag.OnlyIn(otherEngine(f.env.Engine), diags[len(diags)-1])
+				diag.Of(diags[len(diags)-1]).OnlyIn = otherEngine(f.env.Engine)
 			}
 		}
 	}

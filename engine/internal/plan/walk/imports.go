@@ -94,7 +94,8 @@ func (im *imports) id(s *Scope, imp *config.Import) *value.Value {
 	if imp.ID == nil {
 		return value.Failure()
 	}
-	id, problem := s.Expr(imp.ID), ""
+	id := s.Expr(imp.ID)
+	var problem string
 	switch _, err := value.Convert(id, cty.String); {
 	case id.HasAfterApply() || id.IsNull() || err != nil:
 		problem = "The id must be a string that is known when planning."
