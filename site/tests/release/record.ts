@@ -27,6 +27,7 @@ const workspace: Required<Workspace> = {
     destroy: true,
     refresh: false,
     targets: ["module.app"],
+    excludes: ["module.other"],
     replace: ["module.app.acme_store.new"],
     modules: { "acme/app/any": "../modules/app" },
   },
