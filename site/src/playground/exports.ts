@@ -28,7 +28,8 @@ export function exportItems(playground: Playground): MenuItem[] {
   const rendering = (format: Format) => async () => {
     const plan = session.shown.peek()?.plan;
     if (!plan) throw new Error("There is no plan to export yet.");
-    const onWarning = (text: string) => (playground.notice.value = { text });
+    // This notice stays until it is closed, since a dialog for saving the file may cover the page.
+    const onWarning = (text: string) => (playground.notice.value = { text, failed: true });
     const options = { view: explorer.viewOptions.peek(), onWarning };
     return new Blob([await plan.render(explorer.order.peek(), format, options)]);
   };
