@@ -18,7 +18,7 @@ BIOME := jsbridge/node_modules/.bin/biome
 GO_TEST := PLANGRAPH_NATIVE= PLANGRAPH_WASM="$(CURDIR)/$(WASM)" go test -count=1
 
 .NOTPARALLEL:
-.PHONY: help run worker wasm site dist check test test-go test-js size lint format generate record-release oracle bench load fuzz clean
+.PHONY: help run worker wasm site dist check test test-go test-js size lint format generate packs record-release oracle bench load fuzz clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' Makefile
@@ -78,6 +78,9 @@ format: $(NPM_PACKAGES) ## Format all code
 
 generate: ## Write jsbridge/src/wire.ts again, after a change to engine/wire
 	go run ./jsbridge/wiregen engine/wire > jsbridge/src/wire.ts
+
+packs: ## Write engine/packs/data again, from clones in DIR/OWNER/NAME (CLONES=DIR, and perhaps PACKS=hashicorp/aws@6.58.0)
+	go run ./engine/internal/cmd/genpack -clones $(or $(CLONES),$(error set CLONES to a folder of clones)) $(PACKS)
 
 record-release: site/node_modules/.package-lock.json ## Record a release's public surface, for the tests to keep (RELEASE=COMMIT)
 	@.ci/install chromium

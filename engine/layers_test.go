@@ -30,6 +30,8 @@ var layers = [][]string{
 	{"report"},
 	{"editor"},
 	{"pipeline"},
+	{"packgen"},
+	{"cmd"},
 }
 
 // layerOf returns the index in layers of a path such as "lang/eval", or -1.
