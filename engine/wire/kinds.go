@@ -54,6 +54,8 @@ const (
 	AssumedZeroIsUnset = "zero-is-unset"
 	// AssumedReordered is about a list whose elements differ only in their order.
 	AssumedReordered = "reordered"
+	// AssumedKept is about an argument that is no longer set, and whose value the provider keeps.
+	AssumedKept = "kept"
 	// AssumedMayReplace is about an argument that may force replacement.
 	AssumedMayReplace = "may-replace"
 	// AssumedImport is about an object that is imported, and so cannot be read offline.
@@ -70,6 +72,8 @@ const (
 	AssumedProviderDefaults = "provider-defaults"
 	// AssumedProviderSettings is about objects whose provider has other settings than before.
 	AssumedProviderSettings = "provider-settings"
+	// AssumedProviderRelease is about a provider whose pack is of another release than the one in use, or could not be loaded.
+	AssumedProviderRelease = "provider-release"
 	// AssumedProviderLoop is about steps that are left unordered because of a loop through a provider.
 	AssumedProviderLoop = "provider-loop"
 	// AssumedPlanOutline is about the parts of the configuration that plan JSON leaves out.

@@ -53,7 +53,7 @@ func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 			a.Text = "Some arguments go from not set to false or 0, or back, such as " + doubt.Path + " of " + c.Node.Name +
 				". Most providers do not tell these apart, so they are taken as unchanged."
 		case diff.Kept:
-			key.kind, a.Remedy = "kept", passPlan
+			key.kind, a.Remedy = wire.AssumedKept, passPlan
 			a.Text = doubt.Path + " of " + c.Node.Name + " is no longer set. The provider can compute it, so it is taken to keep its value."
 		case diff.Reordered:
 			key, a.Remedy = assumptionKey{kind: "reordered"}, passPlan

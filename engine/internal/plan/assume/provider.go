@@ -5,12 +5,13 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Packs records, once for each provider, that its facts are not those of the release in use.
 func (l *Log) Packs() {
 	note := func(choice *provider.Choice, text, remedy string) {
-		l.assume(assumptionKey{kind: "provider-release", detail: choice.Source}, "", func() change.Assumption {
+		l.assume(assumptionKey{kind: wire.AssumedProviderRelease, detail: choice.Source}, "", func() change.Assumption {
 			return change.Assumption{Text: text, Remedy: remedy, Range: l.plan.Graph.ProviderConstraints()[choice.Source].Range}
 		})
 	}
