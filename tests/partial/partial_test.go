@@ -191,7 +191,8 @@ func checkCase(t *testing.T, text string) []byte {
 			}
 		}
 	}
-	if worked == 0 && claims.Outcome == wire.OutcomeOK {
+	// OpenTofu cannot apply in one go a first configuration whose count uses an id.
+	if worked == 0 && !*tofuFlag && claims.Outcome == wire.OutcomeOK {
 		t.Error("the plan fails for every value, so nothing was checked")
 	}
 	text = strings.TrimRight(wantLines.ReplaceAllString(text, ""), "\n") + "\n"

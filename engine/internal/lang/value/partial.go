@@ -473,10 +473,10 @@ func (c converter) convertPartial(v *Value, ty cty.Type) *Value {
 	}
 	p = p.Map(func(part Part) *Value { return orFailure(c.convert(part.Elem, elem)) })
 	var result *Value
-	switch {
-	case to == SetKind:
+	switch to {
+	case SetKind:
 		result = Keyed(SetKind, ty, p.Parts)
-	case to == ListKind:
+	case ListKind:
 		result = p.AsSequence(ListKind).Value(ty)
 	default:
 		p.Kind = MapKind

@@ -30,7 +30,7 @@ func (c *comparison) loose(at position, want, have *value.Value, inList bool) {
 	case c.againstState && (!want.IsKnown() || want.Rest() != nil):
 		c.offline(at, want, have)
 	case want.IsOffline() || have != nil && have.IsOffline(),
-		have != nil && !c.againstState && !want.HasAfterApply() && want.IsSequence() && have.IsSequence() && !(want.LengthKnown() && have.LengthKnown()):
+		have != nil && !c.againstState && !want.HasAfterApply() && want.IsSequence() && have.IsSequence() && (!want.LengthKnown() || !have.LengthKnown()):
 		c.under(c.differs(at, want, have, inList), func() { c.change(at, want) })
 	case have == nil || have.IsNull():
 		c.newlySet(at, want)

@@ -161,9 +161,10 @@ func (x *expander) expandUnknown(e *expansion, r *Repetition) {
 		if r.failed() && key.Kind == addr.AnyKey {
 			name = value.Derive(r.Argument, name.Type(), value.Failure()).NotNull()
 		}
-		if r.Argument == change.ByCount {
+		switch r.Argument {
+		case change.ByCount:
 			m.index = name
-		} else if r.Argument == change.ByForEach {
+		case change.ByForEach:
 			m.eachKey, m.eachValue = name, x.eachValue(r, name)
 		}
 		e.members = append(e.members, m)
