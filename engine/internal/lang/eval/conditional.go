@@ -48,7 +48,7 @@ func (n *conditional) eval(f *frame) *value.Value {
 	switch {
 	case ty == cty.NilType:
 		return f.fail(badBranches, n.rng, lazyError(func() string { return describeBranches(yes, no) }))
-	case test == nil:
+	case test == nil || test.IsFailure():
 		return failure.Typed(n.boundedType(ty, 0))
 	case test.IsKnown() && test.True():
 		return n.result(f, yes, ty).SensitiveLike(test, no).EphemeralLike(test, no)

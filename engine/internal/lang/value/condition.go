@@ -83,7 +83,7 @@ func If(condition, yes, no *Value) *Value {
 	}
 	switch {
 	case condition.IsFailure():
-		return condition
+		return condition.Typed(cty.DynamicPseudoType)
 	case condition.IsTrue(), !condition.IsAfterApply() && !condition.IsKnown() && interchangeable(yes, no):
 		return yes.SensitiveLike(condition, no)
 	case condition.IsKnown():
