@@ -43,6 +43,8 @@ const (
 	// AssumedCount and AssumedForEach are about the instances of a block whose count or for_each is not known offline.
 	AssumedCount   = "count"
 	AssumedForEach = "for-each"
+	// AssumedNoOverlap is about a key that joins or leaves the known entries of a for_each map, and may be among the others too.
+	AssumedNoOverlap = "no-overlap"
 	// AssumedPreviousInstances is about which instances the previous configuration made.
 	AssumedPreviousInstances = "previous-instances"
 	// AssumedUnchanged and AssumedChanged are about an argument that cannot be compared with its previous value.

@@ -3,6 +3,7 @@ package assume
 import (
 	"fmt"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -28,6 +29,17 @@ func (l *Log) Keys(block change.Unexpanded, keeps, wildcard bool) {
 		inputs, remedy := settledBy(block.Value)
 		return change.Assumption{Range: block.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
 			"The %s of %s depends on %s, not known offline. %s", block.Argument, block.Node.Name, change.DescribeSources(block.Value), guess)}
+	})
+}
+
+// NoOverlap records that a key which joins or leaves the known entries of a for_each map is only created or destroyed.
+// inRest is the condition under which the entries that are not known have that key too.
+func (l *Log) NoOverlap(block change.Unexpanded, key addr.Key, inRest *value.Value) {
+	l.assume(assumptionKey{kind: wire.AssumedNoOverlap, node: block.Node}, block.Address+key.String(), func() change.Assumption {
+		inputs, remedy := settledBy(inRest)
+		return change.Assumption{Range: block.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
+			"A key joins or leaves the for_each of %s. %s, not known offline, is taken not to give that key another value.",
+			block.Node.Name, change.DescribeSources(inRest))}
 	})
 }
 

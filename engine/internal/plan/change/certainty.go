@@ -20,6 +20,8 @@ type Presence struct {
 	When *value.Value
 	// Keys holds a variable for each [*] in the address, outermost first. When may use them.
 	Keys []*value.Value
+	// Assumed is a further condition, or nil. It is taken to hold, because state has the instance and nothing says that it goes.
+	Assumed *value.Value
 }
 
 // Condition returns When, or true if that is nil.
@@ -30,10 +32,13 @@ func (p Presence) IsCertain() bool { return p.Condition().IsTrue() }
 
 // Within returns the presence of an instance inside a module instance that has the presence outer.
 func (p Presence) Within(outer Presence) Presence {
-	if outer.When == nil && outer.Keys == nil {
+	if outer.When == nil && outer.Keys == nil && outer.Assumed == nil {
 		return p
 	}
-	return Presence{value.And(outer.Condition(), p.Condition()), slices.Concat(outer.Keys, p.Keys)}
+	return Presence{
+		When: value.And(outer.Condition(), p.Condition()), Keys: slices.Concat(outer.Keys, p.Keys),
+		Assumed: value.And(orTrue(outer.Assumed), orTrue(p.Assumed)),
+	}
 }
 
 func orTrue(condition *value.Value) *value.Value {
@@ -67,11 +72,14 @@ func (c *Change) Outcomes() []*Change { return append([]*Change{c}, c.Alternativ
 // its address has an instance before or after the apply.
 func (d *Draft) SetCondition(c *Change, when, exists *value.Value) {
 	c.When, c.Possible, c.DecidedBy = nil, false, nil
-	if d.Prover.Implies(value.Bool(true), when) {
-		return
+	if !d.Prover.Implies(value.Bool(true), when) {
+		c.When, c.DecidedBy = when, Inputs(when)
+		c.Possible = !HasWildcard(c.Addr) || !d.Prover.Implies(exists, when)
 	}
-	c.When, c.DecidedBy = when, Inputs(when)
-	c.Possible = !HasWildcard(c.Addr) || !d.Prover.Implies(exists, when)
+	// The rest of the plan goes by the assumption, but the change itself is not called certain.
+	if assumed := orTrue(c.Presence.Assumed); !assumed.IsTrue() {
+		c.Possible, c.DecidedBy = true, Inputs(value.And(c.Condition(), assumed))
+	}
 }
 
 // HasWildcard reports whether an address has a [*] key, its own or that of a module call.

@@ -82,6 +82,8 @@ type ModuleInstance struct {
 	// Origin is the address that the instance had before any move. The outputs of a module whose source is not at hand
 	// are known by it, so that moving the module changes none of them.
 	Origin addr.ModuleInstance
+	// Presence says when the configuration has the instance.
+	Presence Presence
 	// Values holds the value of each variable, local, output and resource at its Node.Slot, or nil if it was not evaluated.
 	Values []*value.Value
 }

@@ -59,10 +59,10 @@ func (w Wildcard) substitute(v, key *value.Value) *value.Value {
 	return value.Substitute(v, []*value.Value{w.Variable()}, []*value.Value{key})
 }
 
-// Narrow gives the object the variable of the [*] instance that takes it over. That is the same variable, but it
-// may be known not to be some keys, which have instances of their own now.
+// Narrow gives the object the variable of the [*] instance that takes it over. That is another variable if an
+// outer [*] has become a known key. Otherwise it may be known not to be some keys, which have instances of their own now.
 func (w Wildcard) Narrow(variable *value.Value) {
-	if w.Variable() == nil || value.SameExclusions(w.Variable(), variable) {
+	if w.Variable() == nil || value.Same(w.Variable(), variable) && value.SameExclusions(w.Variable(), variable) {
 		return
 	}
 	args := cmp.Or(w.Object.argsBeforeNarrowing, w.Object.Args)

@@ -44,19 +44,29 @@ func (k *checker) checkRemoved(blocks removedBlocks) {
 	k.plan.Report(diags...)
 }
 
-// checkMoved reports the moved blocks whose source is still declared.
+// checkMoved reports the moved blocks whose source is still declared. That is a warning if the source may not be there.
 func (k *checker) checkMoved() {
 	for _, st := range k.moves.Statements {
-		stillHas := func(f *walk.Frame) bool { return k.stillHas(f.Addr, st) }
-		if k.declares(st.Static(st.From)) && slices.ContainsFunc(k.w.Frames(k.plan.Graph.Modules[st.Module]), stillHas) {
+		if !k.declares(st.Static(st.From)) {
+			continue
+		}
+		var surest *change.Presence
+		for _, f := range k.w.Frames(k.plan.Graph.Modules[st.Module]) {
+			if p := k.sourceOf(st, f.Addr); p != nil && (surest == nil || p.IsCertain()) {
+				surest = p
+			}
+		}
+		if surest != nil {
+			restore := k.plan.OnlyIf(*surest)
 			k.plan.Report(diag.Errorf("moved-still-declared", st.Header, "A moved object is still declared",
 				"This block moves %s to %s, but the configuration still has %[1]s.", st.From, st.To))
+			restore()
 		}
 	}
 }
 
-// stillHas reports whether the source of a move exists in one instance of the module that declares the move.
-func (k *checker) stillHas(module addr.ModuleInstance, st *move.Statement) bool {
+// sourceOf returns when the source of a move exists in one instance of the module that declares the move, or nil if it never does.
+func (k *checker) sourceOf(st *move.Statement, module addr.ModuleInstance) *change.Presence {
 	calls := st.From.Module.Calls()
 	if st.From.IsModule() && !st.Keyed() {
 		calls = calls[:len(calls)-1]
@@ -64,11 +74,13 @@ func (k *checker) stillHas(module addr.ModuleInstance, st *move.Statement) bool 
 	for _, call := range calls {
 		module = module.Child(call.Name, call.Key)
 	}
-	if st.From.IsModule() || !st.Keyed() {
-		return k.plan.Modules[module] != nil
+	if instance := k.plan.Modules[module]; instance != nil && (st.From.IsModule() || !st.Keyed()) {
+		return &instance.Presence
 	}
-	c := k.plan.Current(addr.Instance{Module: module, Block: st.From.Block, Key: st.From.Key})
-	return c != nil && c.Args != nil
+	if c := k.plan.Current(addr.Instance{Module: module, Block: st.From.Block, Key: st.From.Key}); c != nil && c.Args != nil {
+		return &c.Presence
+	}
+	return nil
 }
 
 // checkOptions reports the targets, -replace addresses and --data entries that match nothing.

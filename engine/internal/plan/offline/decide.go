@@ -186,7 +186,7 @@ func (p *planner) plannedValue(r *attrs.Resource, c *change.Change, outcomes []o
 
 // explainCondition rewords the cause of a create or a delete that happens only for some values.
 func explainCondition(c *change.Change) {
-	if !c.Possible || len(c.Causes) != 1 {
+	if !c.Possible || c.When == nil || len(c.Causes) != 1 {
 		return
 	}
 	deciding := change.DescribeSources(c.When) + ", not known offline."

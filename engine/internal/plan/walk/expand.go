@@ -86,7 +86,7 @@ func (x *expander) expand(node *refgraph.Node, s *Scope, r config.Repetition, of
 	var unknown *value.Value
 	if e.members, unknown = read(block.Value, block.Range); unknown != nil {
 		block.Value = unknown
-		x.expandUnknown(&e, newRepetition(block, of, s.Frame.presence))
+		x.expandUnknown(&e, newRepetition(block, of, s.Frame.Presence))
 	}
 	x.plan.Repetitions[of] = block
 	s.w.splitWildcards(of, &e)

@@ -16,9 +16,8 @@ type Frame struct {
 	parent *Frame
 	// member holds the count.index or each values with which the call's arguments are evaluated.
 	member member
-	// presence and existed are those of the member, together with those of the enclosing module instances.
-	presence change.Presence
-	existed  *value.Value
+	// existed is that of the member, or else that of an enclosing module instance.
+	existed *value.Value
 	// calls holds the module calls that have been expanded here, by name.
 	calls map[string]*call
 	// validating marks a frame that is no instance, but stands for the module before anything is planned. See ValidateUnevaluated.
@@ -42,7 +41,7 @@ func (w *Walker) addFrame(parent *Frame, address addr.ModuleInstance, module *re
 		f.Origin = previous.Origin
 	}
 	if parent != nil {
-		f.Parent, f.presence, f.existed = parent.ModuleInstance, m.presence.Within(parent.presence), cmp.Or(m.existed, parent.existed)
+		f.Parent, f.Presence, f.existed = parent.ModuleInstance, m.presence.Within(parent.Presence), cmp.Or(m.existed, parent.existed)
 	}
 	w.plan.Modules[address], w.frames[module] = f.ModuleInstance, append(w.frames[module], f)
 	return f
@@ -79,7 +78,7 @@ func (f *Frame) outputs(only string) *value.Value {
 		return value.Failure()
 	}
 	if m.Opaque != nil {
-		identity := append([]*value.Value{value.String(string(f.Origin))}, f.presence.Keys...)
+		identity := append([]*value.Value{value.String(string(f.Origin))}, f.Presence.Keys...)
 		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, identity...).NotNull()
 	}
 	get := func(node *refgraph.Node) *value.Value {

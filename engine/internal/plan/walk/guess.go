@@ -16,6 +16,8 @@ import (
 type KeyGuesser struct {
 	w    *Walker
 	plan *change.Draft
+	// moved caches movedKeys.
+	moved map[blockKey]blockKey
 }
 
 // NewKeyGuesser returns a KeyGuesser that goes by the walker's existing objects.
@@ -24,14 +26,14 @@ func NewKeyGuesser(w *Walker) *KeyGuesser { return &KeyGuesser{w: w, plan: w.pla
 // UnknownKeys returns the keys that the value shows, those that exist, and [*] for any others.
 // That is an assumption when the value is not known offline, and an error when it is known only after apply.
 func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
-	r.previous = g.previous(r)
-	g.checkKnownInTime(r)
 	existing := g.w.existing.Keys(r.Of, r.Argument)
+	r.previous = g.previous(r, existing)
+	g.checkKnownInTime(r)
 	if r.failed() {
 		return r.failedKeys(existing, len(g.w.objects.Wildcards(r.Of)) > 0)
 	}
 	b := &blockKeys{
-		Repetition: r, w: g.w, existing: existing,
+		Repetition: r, g: g, w: g.w, existing: existing,
 		wildcards: g.w.objects.Wildcards(r.Of), named: r.namedKeys(g.plan.Budget.Instances.Max),
 	}
 	if !g.w.options.SkipImports {
@@ -46,6 +48,7 @@ func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
 // blockKeys chooses the instances of one block.
 type blockKeys struct {
 	*Repetition
+	g *KeyGuesser
 	w *Walker
 	// These are the sorted keys that the value shows, that objects have, and that import blocks name.
 	named, existing, imported []addr.Key
@@ -87,33 +90,32 @@ func (b *blockKeys) refine(k *Key, hasRest bool) bool {
 		k.InRest = true
 	case contains(b.imported, k.Key): // Without the instance, the import is an error.
 		k.When = nil
-	case b.fromState && exists && b.isTakenToStay(k):
-		k.When = nil
+	case b.fromState && exists:
+		if made := b.madeWhen(k.Key); made == nil {
+			k.When, k.Assumed = nil, k.When
+		} else if prover.Implies(made, k.When) {
+			k.When = nil
+		}
 	case b.fromState && !exists && b.previous != nil && len(b.existing) > 0:
 		return k.When.IsTrue() || !prover.Implies(k.When, b.previous.Has(name)) // If it was not made before, it is not made now.
-	case besideRest && exists && !named && !k.When.IsTrue():
+	case besideRest && exists && !named && !k.When.IsTrue() && b.g.beforeMove(b.Of, k.Key).Key == k.Key:
+		b.assumeNoOverlap(k.Key, k.When)
 		b.w.objects.MayStay(b.Of, k.Key, k.When)
 		return false
 	case besideRest && !exists:
 		k.Existed = existedAt(b.wildcards, k.Key)
+		b.assumeNoOverlap(k.Key, k.Existed)
 	}
 	return true
 }
 
-// isTakenToStay reports whether nothing suggests that an instance in state goes: the previous configuration
-// does not have the block, or had the key only when this one has it too.
-func (b *blockKeys) isTakenToStay(k *Key) bool {
-	previous := b.w.plan.Prior.Previous
-	if previous == nil {
-		return true
+// assumeNoOverlap records what is left out for a key that joins or leaves the known entries of a map.
+// inRest is the condition under which the unknown entries have that key too.
+func (b *blockKeys) assumeNoOverlap(key addr.Key, inRest *value.Value) {
+	isMap := func(r *Repetition) bool { return r != nil && r.parts != nil && r.parts.Kind >= value.ObjectKind }
+	if (isMap(b.Repetition) || isMap(b.previous)) && b.w.plan.Prover.CanHold(inRest) {
+		b.w.Assume.NoOverlap(b.Unexpanded, key, inRest)
 	}
-	if b.previous != nil {
-		return b.w.plan.Prover.Implies(b.previous.Has(change.KeyValue(k.Key)), k.When)
-	}
-	_, repeatedOtherwise := previous.Repetitions[b.Of]
-	single := previous.Current(addr.Instance{Module: b.Of.Module, Block: b.Of.Block}) != nil ||
-		b.Of.Call != "" && previous.HasModule(b.Of.Module.Child(b.Of.Call, addr.Key{}))
-	return !repeatedOtherwise && !single
 }
 
 // rest returns the [*] instance, for the keys that are not decided on their own, and whether there can be one.
@@ -130,7 +132,7 @@ func (b *blockKeys) rest(chosen, decided []addr.Key) (Key, bool) {
 		if rest.Existed = b.previous.Has(variable); len(b.existing) > 0 {
 			isNew = value.Not(rest.Existed)
 		}
-	case b.fromState && slices.ContainsFunc(chosen, func(key addr.Key) bool { return contains(b.existing, key) }):
+	case b.fromState && slices.ContainsFunc(chosen, func(key addr.Key) bool { return contains(b.existing, key) && b.madeWhen(key) == nil }):
 		return rest, false
 	case len(b.wildcards) == 0 && b.parts != nil:
 		rest.Existed = b.computesExistingKey()
@@ -152,18 +154,6 @@ func (b *blockKeys) computesExistingKey() *value.Value {
 func contains(sorted []addr.Key, key addr.Key) bool {
 	_, found := slices.BinarySearchFunc(sorted, key, addr.Key.Compare)
 	return found
-}
-
-// previous returns the block's count, for_each or enabled in the previous configuration, or nil if it had none or another.
-func (g *KeyGuesser) previous(r *Repetition) *Repetition {
-	if g.plan.Prior.Previous == nil {
-		return nil
-	}
-	block, had := g.plan.Prior.Previous.Repetitions[r.Of]
-	if !had || block.Argument != r.Argument {
-		return nil
-	}
-	return newRepetition(block, r.Of, r.Outer)
 }
 
 // existedAt returns the condition under which one of the objects with a [*] key stands for an instance with that key.
@@ -239,11 +229,13 @@ func NewKeyIndex(prior *change.Prior, instances iter.Seq[addr.Instance]) *KeyInd
 	}}
 }
 
+// keyKinds has the kind of key that each argument gives.
+var keyKinds = map[string]addr.KeyKind{change.ByCount: addr.IntKey, change.ByForEach: addr.StringKey, change.ByEnabled: addr.NoKey}
+
 // Keys returns a block's sorted keys, of the kind that an argument such as change.ByCount gives.
 func (index *KeyIndex) Keys(of change.Repeated, argument string) []addr.Key {
 	index.build()
-	kind := map[string]addr.KeyKind{change.ByCount: addr.IntKey, change.ByForEach: addr.StringKey, change.ByEnabled: addr.NoKey}[argument]
-	keys := slices.DeleteFunc(slices.Clone(index.keys[of]), func(key addr.Key) bool { return key.Kind != kind })
+	keys := slices.DeleteFunc(slices.Clone(index.keys[of]), func(key addr.Key) bool { return key.Kind != keyKinds[argument] })
 	slices.SortFunc(keys, addr.Key.Compare)
 	return slices.Compact(keys)
 }

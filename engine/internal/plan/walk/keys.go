@@ -25,6 +25,8 @@ type Repetition struct {
 	// late is the condition under which the value is known only after apply, or nil. The plan then fails, and
 	// changes nothing, so the block is taken to have the keys of previous.
 	late *value.Value
+	// onlyIf, if it is set, is a further condition for every key: that the module instance is there.
+	onlyIf *value.Value
 	// previous is the block in the previous configuration, or nil.
 	previous *Repetition
 }
@@ -67,6 +69,9 @@ func (r *Repetition) Has(key *value.Value) *value.Value {
 	}
 	if when == nil || when.IsNull() {
 		return value.Bool(false)
+	}
+	if r.onlyIf != nil {
+		when = value.And(when, r.onlyIf)
 	}
 	if r.late != nil && r.previous != nil {
 		when = value.Or(value.And(r.late, r.previous.Has(key)), value.And(value.Not(r.late), when))
@@ -137,6 +142,8 @@ type Key struct {
 	addr.Key
 	// When is the condition under which the block has the instance. It is nil for always.
 	When *value.Value
+	// Assumed is as in change.Presence.
+	Assumed *value.Value
 	// Existed, if it is set, is the condition under which the instance is not new, although it has no object.
 	Existed *value.Value
 	// InRest says that the instance is only there to be imported. In the block's value, the [*] instance stands for it.
@@ -152,7 +159,7 @@ func (x *expander) expandUnknown(e *expansion, r *Repetition) {
 		return
 	}
 	for _, key := range keys {
-		m := member{key: key.Key, presence: change.Presence{When: key.When}, existed: key.Existed, inRest: key.InRest}
+		m := member{key: key.Key, presence: change.Presence{When: key.When, Assumed: key.Assumed}, existed: key.Existed, inRest: key.InRest}
 		name := change.KeyValue(key.Key)
 		if key.Kind == addr.AnyKey {
 			name = r.variable(e.keys())

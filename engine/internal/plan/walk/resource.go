@@ -22,7 +22,7 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 	expansions := make(map[*Frame]expansion, len(w.frames[node.Module]))
 	for _, f := range w.frames[node.Module] {
 		if !w.plan.Halted() {
-			restore := w.plan.OnlyIf(f.presence)
+			restore := w.plan.OnlyIf(f.Presence)
 			expansions[f] = w.expander.expand(node, w.scope(f), node.Resource.Repetition, change.Repeated{Module: f.Addr, Block: node.Addr.Block})
 			restore()
 		}
@@ -36,7 +36,7 @@ func (w *Walker) resourceVisitor(node *refgraph.Node) func(*refgraph.Node, *Fram
 				break
 			}
 			s.member, s.self = m, nil
-			c := &change.Change{Addr: addr.Instance{Module: f.Addr, Block: node.Addr.Block, Key: m.key}, Node: node, Presence: m.presence.Within(f.presence)}
+			c := &change.Change{Addr: addr.Instance{Module: f.Addr, Block: node.Addr.Block, Key: m.key}, Node: node, Presence: m.presence.Within(f.Presence)}
 			if w.Targets.HasInstance(node, c.Addr) {
 				w.instance(r, s, c)
 			} else {

@@ -57,7 +57,7 @@ func (w *Walker) toValidate() []bool {
 
 // hasInstance reports whether a module has an instance that is certainly there.
 func (w *Walker) hasInstance(m *refgraph.Module) bool {
-	return slices.ContainsFunc(w.frames[m], func(f *Frame) bool { return f.presence.IsCertain() })
+	return slices.ContainsFunc(w.frames[m], func(f *Frame) bool { return f.Presence.IsCertain() })
 }
 
 // validatingFrames holds the one frame in which each module is validated.

@@ -113,7 +113,7 @@ func (w *Walker) visit(node *refgraph.Node) {
 	each := func(evaluate func(*refgraph.Node, *Frame)) {
 		for _, f := range frames {
 			if w.spend(node.Range, 0) {
-				restore := w.plan.OnlyIf(f.presence)
+				restore := w.plan.OnlyIf(f.Presence)
 				evaluate(node, f)
 				restore()
 			}
