@@ -23,9 +23,8 @@ var (
 	shrinkFlag = flag.Bool("shrink", false, "make each disagreement minimal before writing it")
 )
 
-// TestSeeds compares the engine with the real tools on generated changes, in every mode.
-func TestSeeds(t *testing.T) {
-	o := newOracle(t)
+// eachSeed runs the seeds that the flags ask for, in parallel.
+func eachSeed(t *testing.T, run func(t *testing.T, seed int)) {
 	count := *seedsFlag
 	if count == 0 {
 		count = 1
@@ -33,30 +32,38 @@ func TestSeeds(t *testing.T) {
 			count = 5
 		}
 	}
-	totals := &tally{outcomes: map[string]int{}}
-	t.Cleanup(func() { t.Log(totals) })
 	for i := range count {
 		seed := max(1, *seedFlag) + i
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			change := generate.New(seed)
-			s, err := o.scenarioOf(t, change, o.tools...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			totals.add(s)
-			var failed []scenario.Case
-			for _, c := range cases(t, s) {
-				if err := check(c); err != nil {
-					t.Errorf("%s: %v", c.Name, err)
-					failed = append(failed, c)
-				}
-			}
-			if len(failed) > 0 {
-				o.keep(t, seed, change, failed[0])
-			}
+			run(t, seed)
 		})
 	}
+}
+
+// TestSeeds compares the engine with the real tools on generated changes, in every mode.
+func TestSeeds(t *testing.T) {
+	o := newOracle(t)
+	totals := &tally{outcomes: map[string]int{}}
+	t.Cleanup(func() { t.Log(totals) })
+	eachSeed(t, func(t *testing.T, seed int) {
+		change := generate.New(seed)
+		s, err := o.scenarioOf(t, change, o.tools...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		totals.add(s)
+		var failed []scenario.Case
+		for _, c := range cases(t, s) {
+			if err := check(c); err != nil {
+				t.Errorf("%s: %v", c.Name, err)
+				failed = append(failed, c)
+			}
+		}
+		if len(failed) > 0 {
+			o.keep(t, seed, change, failed[0])
+		}
+	})
 }
 
 // TestExcludeSeeds takes the generated changes that have -target flags, and plans them with -exclude in their place.

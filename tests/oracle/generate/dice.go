@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 )
 
 // dice makes random choices, each with a name. A choice depends only on the seed and its name, never on the choices made
@@ -14,6 +17,10 @@ type dice struct {
 	// taken lists the names of the choices that were not zero, in the order in which they were first made.
 	taken []string
 	seen  map[string]bool
+}
+
+func newDice(seed int, off map[string]bool) *dice {
+	return &dice{seed: seed, off: off, seen: map[string]bool{}}
 }
 
 func (d *dice) roll(name string) float64 {
@@ -42,6 +49,35 @@ func pick[T any](d *dice, name string, options ...T) T {
 		return options[i]
 	}
 	return options[0]
+}
+
+// shrink switches off choices for as long as what the dice generate stays interesting.
+// Whole blocks go first, since each takes many choices with it.
+func (d *dice) shrink(interesting func(*dice) bool) *dice {
+	isBlock := func(name string) bool { return !strings.Contains(strings.TrimSuffix(name, " added edited"), " ") }
+	for _, size := range []int{2, 1} {
+		d = d.switchOff(size, isBlock, interesting)
+	}
+	for _, size := range []int{6, 2, 1} {
+		d = d.switchOff(size, func(string) bool { return true }, interesting)
+	}
+	return d
+}
+
+// switchOff tries to switch off the chosen names, in groups of the given size, starting from the last.
+func (d *dice) switchOff(size int, chosen func(name string) bool, interesting func(*dice) bool) *dice {
+	names := slices.DeleteFunc(slices.Clone(d.taken), func(name string) bool { return !chosen(name) })
+	slices.Reverse(names)
+	for some := range slices.Chunk(names, size) {
+		off := maps.Clone(d.off)
+		for _, name := range some {
+			off[name] = true
+		}
+		if smaller := newDice(d.seed, off); interesting(smaller) {
+			d = smaller
+		}
+	}
+	return d
 }
 
 // sided makes the choices for one side of a change. The side after repeats the choices of the side before, except

@@ -5,7 +5,6 @@ package generate
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/tests/scenario"
 )
@@ -20,10 +19,9 @@ type Change struct {
 }
 
 // New returns the change of a seed.
-func New(seed int) *Change { return build(seed, map[string]bool{}) }
+func New(seed int) *Change { return build(newDice(seed, map[string]bool{})) }
 
-func build(seed int, off map[string]bool) *Change {
-	d := &dice{seed: seed, off: off, seen: map[string]bool{}}
+func build(d *dice) *Change {
 	pace := 0.4 + d.roll("pace")
 	before, after := sided{d, false, pace}, sided{d, true, pace}
 	oldRoot, newRoot := before.layOut("", 0), after.layOut("", 0)
@@ -69,30 +67,6 @@ func flags(d *dice, oldRoot, newRoot *module) []string {
 }
 
 // Shrink switches off random choices for as long as the change stays interesting.
-// Whole blocks go first, since each takes many choices with it.
 func (c *Change) Shrink(interesting func(*Change) bool) *Change {
-	isBlock := func(name string) bool { return !strings.Contains(strings.TrimSuffix(name, " added edited"), " ") }
-	for _, size := range []int{2, 1} {
-		c = c.switchOff(size, isBlock, interesting)
-	}
-	for _, size := range []int{6, 2, 1} {
-		c = c.switchOff(size, func(string) bool { return true }, interesting)
-	}
-	return c
-}
-
-// switchOff tries to switch off the chosen names, in groups of the given size, starting from the last.
-func (c *Change) switchOff(size int, chosen func(name string) bool, interesting func(*Change) bool) *Change {
-	names := slices.DeleteFunc(slices.Clone(c.dice.taken), func(name string) bool { return !chosen(name) })
-	slices.Reverse(names)
-	for some := range slices.Chunk(names, size) {
-		off := maps.Clone(c.dice.off)
-		for _, name := range some {
-			off[name] = true
-		}
-		if smaller := build(c.dice.seed, off); interesting(smaller) {
-			c = smaller
-		}
-	}
-	return c
+	return build(c.dice.shrink(func(d *dice) bool { return interesting(build(d)) }))
 }

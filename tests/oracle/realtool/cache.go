@@ -31,6 +31,13 @@ func (c Cache) Record(ctx context.Context, t Tool, files scenario.Files, state [
 	})
 }
 
+// Plan returns the cached result of Tool.Plan, and runs it if there is none.
+func (c Cache) Plan(ctx context.Context, t Tool, before, after scenario.Files) (Planned, error) {
+	return remember(c, []any{"plan", t.Engine, t.Version, before, after}, func() (Planned, error) {
+		return t.Plan(ctx, before, after)
+	})
+}
+
 func remember[T any](c Cache, inputs []any, compute func() (T, error)) (value T, err error) {
 	key, err := json.Marshal(append(inputs, cacheFormat))
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 type event struct {
 	Type       string
 	Diagnostic struct{ Severity, Summary string }
-	Hook       struct {
+	// Hook is set in an event about a refresh or an apply, and Change in one about a planned change.
+	Hook, Change struct {
 		Action   string
 		Resource struct{ Addr string }
 	}
