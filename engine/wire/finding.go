@@ -45,7 +45,10 @@ type Fix struct {
 	Title string  `json:"title"`
 	// Verified says that the engine planned every stage: the finding is gone, nothing new fails,
 	// and the end state is the one asked for.
+	// An edit must also hold for other values of the root's variables. A fix that rests on a guess is not verified.
 	Verified bool `json:"verified"`
+	// Harm says what even a successful run of the fix costs: an outage, or lost data. Note repeats it.
+	Harm string `json:"harm,omitempty"`
 	// Note gives caveats, and says why a fix is not verified.
 	Note   string  `json:"note,omitempty"`
 	Stages []Stage `json:"stages"`

@@ -81,6 +81,9 @@ type Cycle struct {
 	Graph string `json:"graph"`
 	// Addresses are the resources or instances on the loop.
 	Addresses []string `json:"addresses"`
+	// Possible says that a step on the loop happens only for some of the values that are not known offline.
+	// Such a loop leaves the outcome ok.
+	Possible bool `json:"possible,omitempty"`
 	// Hops go once round the loop: each After is the next Before. Their ends are step ids, or names of blocks and values.
 	Hops []Edge `json:"hops"`
 }

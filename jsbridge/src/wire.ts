@@ -193,8 +193,11 @@ export interface Fix {
   /**
    * Verified says that the engine planned every stage: the finding is gone, nothing new fails,
    * and the end state is the one asked for.
+   * An edit must also hold for other values of the root's variables. A fix that rests on a guess is not verified.
    */
   verified: boolean;
+  /** Harm says what even a successful run of the fix costs: an outage, or lost data. Note repeats it. */
+  harm?: string;
   /** Note gives caveats, and says why a fix is not verified. */
   note?: string;
   stages: Stage[];
@@ -311,6 +314,11 @@ export interface Cycle {
   graph: string;
   /** Addresses are the resources or instances on the loop. */
   addresses: string[];
+  /**
+   * Possible says that a step on the loop happens only for some of the values that are not known offline.
+   * Such a loop leaves the outcome ok.
+   */
+  possible?: boolean;
   /** Hops go once round the loop: each After is the next Before. Their ends are step ids, or names of blocks and values. */
   hops: Edge[];
 }

@@ -26,7 +26,7 @@ func TestHazardCases(t *testing.T) {
 			for _, f := range result.Findings {
 				got.WriteString(f.ID + ":")
 				for _, fix := range f.Fixes {
-					got.WriteString(map[bool]string{true: " verified", false: " advice"}[fix.Verified])
+					got.WriteString(" " + standingOf(fix))
 				}
 				got.WriteString("\n")
 			}

@@ -66,8 +66,8 @@ func checkFixes(t *testing.T, request wire.Request, result *wire.Result) {
 			t.Errorf("%s has no fix", f.ID)
 		}
 		for _, fix := range f.Fixes {
-			if advice := fix.Kind == wire.FixAdvice; advice == fix.Verified || advice != (len(fix.Stages) == 0) || advice != strings.Contains(fix.Note, "Not verified") {
-				t.Errorf("%s: a fix is either verified and has stages, or is advice that says it is not: %+v", f.ID, fix)
+			if advice := fix.Kind == wire.FixAdvice; advice && fix.Verified || advice != (len(fix.Stages) == 0) || fix.Verified == strings.Contains(fix.Note, "Not verified") {
+				t.Errorf("%s: advice has no stages and is not verified, and a fix that is not verified says so: %+v", f.ID, fix)
 			}
 			if err := carryOut(t, request, result, f, fix); err != nil {
 				t.Errorf("%s: %v\n%s", f.ID, err, describe(fix))

@@ -223,7 +223,7 @@ const realPlan = `{"format_version": "1.2", "terraform_version": "1.15.5",
 func TestRealPlan(t *testing.T) {
 	request := strict(t, nil, mainFile(linked))
 	request.Plan = []byte(realPlan)
-	fix := firstOf(t, plan(t, request), "replace-while-linked").Fixes[0]
+	fix := firstOf(t, plan(t, request), "replace-while-linked").Fixes[1]
 	var commands []string
 	for _, stage := range fix.Stages {
 		commands = append(commands, stage.Commands...)

@@ -96,7 +96,7 @@ func (in *Inputs) plan(stage Stage, input change.Input, diags hcl.Diagnostics) *
 		a.Cycles = a.Apply.Cycles()
 	}
 	switch {
-	case planned && len(a.Cycles) > 0:
+	case planned && slices.ContainsFunc(a.Cycles, func(cycle wire.Cycle) bool { return !cycle.Possible }):
 		a.Outcome = wire.OutcomeCycle
 	case !planned:
 		a.Outcome = wire.OutcomeError

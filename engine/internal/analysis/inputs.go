@@ -49,6 +49,8 @@ type Inputs struct {
 	cache     *config.Cache
 	// hadFiles says that the previous configuration's root module has a file that the engine reads.
 	hadFiles bool
+	// withholdsInputs makes every root variable, and the workspace, not known offline. See Environment.
+	withholdsInputs bool
 }
 
 // Stage is the input of one plan: a configuration, the objects that exist, and the options.
@@ -223,14 +225,16 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
 	input := change.Input{
 		Files: stage.Files, Prior: stage.Prior, ImportedPlan: stage.ImportedPlan, Mode: stage.Mode,
-		Data: in.data, Workspace: in.workspace, Providers: in.Providers, Budget: in.Budget,
+		Data: in.data, Workspace: in.workspace, AnyWorkspace: in.withholdsInputs, Providers: in.Providers, Budget: in.Budget,
 	}
 	if before {
 		input.Fallback = in.Files
 	}
 	var variableDiags hcl.Diagnostics
 	variables := func(root *config.Module) map[string]vars.Given {
-		if input.Variables == nil {
+		if input.Variables == nil && in.withholdsInputs {
+			input.Variables = withheld(root)
+		} else if input.Variables == nil {
 			input.Variables, variableDiags = vars.Gather(root, vars.Sources{
 				Options: in.Options, Engine: in.engine, Before: before, Files: stage.Files, Current: in.Files, Budget: in.Budget,
 			})

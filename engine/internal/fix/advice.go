@@ -28,7 +28,8 @@ func (t *Task) withAdvice(fixes []wire.Fix) []wire.Fix {
 	switch {
 	case len(fixes) == 0:
 		caveat = t.whyUnverified()
-	case advice.Beside == BesideAnyFix, advice.Beside == BesideRollout && fixes[0].Kind == wire.FixRollout:
+	// A fix that does harm should not be the only way out that the user is told of.
+	case fixes[0].Harm != "", advice.Beside == BesideAnyFix, advice.Beside == BesideRollout && fixes[0].Kind == wire.FixRollout:
 	default:
 		return fixes
 	}

@@ -13,6 +13,12 @@ import (
 type Candidate struct {
 	Title, Note string
 	Stages      []Stage
+	// Doubt says what the candidate takes on trust, such as that two objects are one. It is then offered, but not as verified.
+	Doubt string
+	// Harm says what it costs even when it works: an outage, or lost data. Such a fix comes last.
+	Harm string
+	// OnlyOrders says that the edits only add to depends_on, which means the same whatever the variables are.
+	OnlyOrders bool
 	// unlinks are the holders that must let go of an object before it is destroyed.
 	unlinks []unlink
 	AllowedDeviations
@@ -26,6 +32,8 @@ type AllowedDeviations struct {
 	Rekeys func(addr.Instance) bool
 	// Forgets is a resource that leaves the state without being destroyed.
 	Forgets addr.Resource
+	// Replaces are the resources that the fix replaces, although the user's own apply does not.
+	Replaces []addr.Resource
 	// MovesUnseen, if set, reports whether an object is in a module, not at hand, that the fix moves. It is then kept,
 	// although no change shows that, and whatever reads the module's outputs keeps its value.
 	MovesUnseen func(addr.Instance) bool

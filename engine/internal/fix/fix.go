@@ -7,6 +7,7 @@ package fix
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
@@ -79,12 +80,17 @@ func Offer(a *analysis.Analysis, findings []*hazard.Finding, rules Rules) [][]wi
 	return fixes
 }
 
-// search tries strategies until the finding has as many fixes as wanted.
+// soundOffers counts the fixes so far that are verified and do no harm.
+func (t *Task) soundOffers() int {
+	return len(slices.DeleteFunc(slices.Clone(t.offers), func(o *offer) bool { return o.drawback() > leavesWarning }))
+}
+
+// search tries strategies until the finding has as many sound fixes as wanted.
 func (t *Task) search(wanted int) {
-	for ; len(t.untried) > 0 && len(t.offers) < wanted; t.untried = t.untried[1:] {
+	for ; len(t.untried) > 0 && t.soundOffers() < wanted; t.untried = t.untried[1:] {
 		var fix *offer
 		strategy := &t.untried[0]
-		if strategy.LastResort && len(t.offers) > 0 {
+		if strategy.LastResort && t.soundOffers() > 0 {
 			continue
 		}
 		if n := len(t.all.Findings); strategy.Joint && t.cause == nil && n > 1 && n <= MaxJoint {
@@ -102,7 +108,7 @@ func (t *Task) search(wanted int) {
 	}
 }
 
-// try returns the first candidate of a strategy that is verified and leaves no warning, or else the first that is verified, or nil.
+// try returns the candidate of a strategy that passes its checks with the least drawback, or nil.
 func (t *Task) try(strategy *Strategy) *offer {
 	if !t.reproduced() || !t.Spend(t.planCost/proposalsPerPlan+int64(len(t.Matches))) {
 		return nil
@@ -113,25 +119,23 @@ func (t *Task) try(strategy *Strategy) *offer {
 			continue
 		}
 		for _, c := range t.aroundMoves(proposed) {
-			o := t.verify(c)
-			if o != nil && o.warning == "" {
-				return o
+			if o := t.verify(c); o != nil && (best == nil || o.drawback() < best.drawback()) {
+				best = o
 			}
-			best = cmp.Or(best, o)
+			if best != nil && best.drawback() == noDrawback {
+				return best
+			}
 		}
 	}
 	return best
 }
 
-// ranked returns the finding's fixes: those with no drawback, then those that leave a warning, then advice.
+// ranked returns the finding's fixes, the least drawback first, and then advice.
 func (t *Task) ranked() []wire.Fix {
+	offers := slices.SortedStableFunc(slices.Values(t.offers), func(a, b *offer) int { return cmp.Compare(a.drawback(), b.drawback()) })
 	var fixes []wire.Fix
-	for _, warns := range []bool{false, true} {
-		for _, o := range t.offers {
-			if (o.warning != "") == warns {
-				fixes = append(fixes, o.Fix)
-			}
-		}
+	for _, o := range offers[:min(len(offers), maxFixes)] {
+		fixes = append(fixes, o.Fix)
 	}
 	return t.withAdvice(fixes)
 }

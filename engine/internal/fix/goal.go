@@ -123,6 +123,8 @@ func (p *progress) allows(c *change.Change, at addr.Instance) bool {
 		return true
 	}
 	switch {
+	case c.Replaces() && slices.Contains(p.Replaces, c.Node.Addr):
+		return !p.created[at]
 	case c.Destroys() && (p.destroyed[at] || !p.destroys[at] && !p.destroys[c.Prior.Previous]):
 		return false
 	case c.Creates():

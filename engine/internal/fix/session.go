@@ -23,6 +23,8 @@ import (
 const (
 	minAllowance = 3_000_000
 	plansAllowed = 3
+	// plansPerEnvironment is for the previous configuration, the current one, and one edit.
+	plansPerEnvironment = 3
 	// allowanceForMoreFixes replaces that allowance once each finding has had its turn, for the search for second and third fixes.
 	allowanceForMoreFixes = 1_000_000
 	// maxSmallPlan is the most fuel that a plan may take for further fixes to be sought at all, or any fix for a finding of severity info.
@@ -72,7 +74,9 @@ type Session struct {
 	forced []addr.Target
 	// downloaded holds the folders of the modules that are not the user's to edit.
 	downloaded map[string]bool
-	commands   commandLine
+	// environments are the other uses of the root module, in which an edit must hold too.
+	environments []*environment
+	commands     commandLine
 	// moved are the objects that the request's plan moves.
 	moved []*change.Object
 }
@@ -85,7 +89,9 @@ func newSession(a *analysis.Analysis, findings []*hazard.Finding, rules Rules) *
 		commands: newCommandLine(a), partial: a.Inputs.Diagnostics.HasErrors() || a.Inputs.BeforeDiagnostics.HasErrors(),
 	}
 	spent := s.Budget.Spent()
-	s.Budget.TotalFuel.Max = min(s.Budget.TotalFuel.Max, spent+minAllowance+plansAllowed*(spent+s.planCost))
+	s.environments = otherEnvironments(a)
+	plans := int64(plansAllowed + plansPerEnvironment*len(s.environments))
+	s.Budget.TotalFuel.Max = min(s.Budget.TotalFuel.Max, spent+minAllowance+plans*(spent+s.planCost))
 	for _, m := range a.Plan.Graph.Modules {
 		if m.Downloaded && m.Module != nil {
 			s.downloaded[path.Clean(m.Dir)] = true
@@ -154,6 +160,11 @@ func (s *Session) Spend(fuel int64) bool {
 
 // Replan plans the request's files with some texts replaced. It returns nil once the allowance is spent.
 func (s *Session) Replan(texts map[string][]byte, prior *change.Prior, mode change.Mode) *analysis.Analysis {
+	return s.replan(s.analysis, texts, prior, mode)
+}
+
+// replan is Replan in the environment of any analysis.
+func (s *Session) replan(from *analysis.Analysis, texts map[string][]byte, prior *change.Prior, mode change.Mode) *analysis.Analysis {
 	cost := s.planCost
 	for _, text := range texts {
 		cost += fuelPerByte * int64(len(text))
@@ -161,7 +172,7 @@ func (s *Session) Replan(texts map[string][]byte, prior *change.Prior, mode chan
 	if !s.Spend(cost) {
 		return nil
 	}
-	a := s.analysis.Replan(analysis.Variant{Edits: texts, Prior: prior, Mode: mode, Budget: s.Budget})
+	a := from.Replan(analysis.Variant{Edits: texts, Prior: prior, Mode: mode, Budget: s.Budget})
 	if !s.Spend(0) {
 		return nil
 	}

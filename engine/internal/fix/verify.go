@@ -16,19 +16,14 @@ import (
 // baseline is what the request's own apply does, and what is wrong with it.
 type baseline struct {
 	findings map[string]wire.Severity
-	errors   map[string]int
+	problems map[problem]int
 	needs    map[wire.Need]bool
 	goal     *goal
-	// destroysUnseen holds the instances of modules that are not at hand which the apply destroys.
-	destroysUnseen map[addr.ModuleInstance]bool
+	plan     *change.Plan
 }
 
 func (s *Session) newBaseline(a *analysis.Analysis, findings []*hazard.Finding) *baseline {
-	b := &baseline{findings: map[string]wire.Severity{}, errors: countErrors(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
-	b.destroysUnseen = map[addr.ModuleInstance]bool{}
-	for _, instance := range a.Plan.OpaqueInstances {
-		b.destroysUnseen[instance.Addr] = instance.Action == wire.Delete
-	}
+	b := &baseline{findings: map[string]wire.Severity{}, plan: a.Plan, problems: countProblems(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
 	for _, f := range findings {
 		b.findings[f.ID] = f.Severity
 		for _, m := range f.Matches {
@@ -43,16 +38,42 @@ func (s *Session) newBaseline(a *analysis.Analysis, findings []*hazard.Finding) 
 	return b
 }
 
-// countErrors counts a plan's errors by their id. Unlike their places, those counts survive an edit.
-func countErrors(a *analysis.Analysis) map[string]int {
-	counts := map[string]int{"cycle": len(a.Cycles)}
+// problem is a kind of diagnostic. Unlike their places, the counts of each kind survive an edit.
+type problem struct {
+	id       string
+	severity hcl.DiagnosticSeverity
+}
+
+func countProblems(a *analysis.Analysis) map[problem]int {
+	counts := map[problem]int{{"cycle", hcl.DiagError}: len(a.Cycles)}
 	for _, d := range a.Diagnostics {
-		if d.Severity == hcl.DiagError {
-			counts[diag.Of(d).ID]++
-		}
+		counts[problem{diag.Of(d).ID, d.Severity}]++
 	}
 	return counts
 }
+
+// hasNewProblems reports whether a plan has more errors or warnings of some kind than were counted. A warning may be a check that now fails.
+// A target that matches nothing is no matter: a stage of a rollout may be left with nothing to do.
+func hasNewProblems(counted map[problem]int, a *analysis.Analysis) bool {
+	for kind, n := range countProblems(a) {
+		if n > counted[kind] && kind.id != "option-unmatched" {
+			return true
+		}
+	}
+	return false
+}
+
+// destroysMoreUnseen reports whether a plan destroys an instance of a module that is not at hand, which the user's own plan keeps.
+func destroysMoreUnseen(asked, got *change.Plan) bool {
+	destroyed := map[addr.ModuleInstance]bool{}
+	for _, m := range asked.OpaqueInstances {
+		destroyed[m.Addr] = m.Action == wire.Delete
+	}
+	return slices.ContainsFunc(got.OpaqueInstances, func(m *change.OpaqueInstance) bool { return m.Action == wire.Delete && !destroyed[m.Addr] })
+}
+
+// maxDoubts bounds the reasons that a note gives for a fix not being verified.
+const maxDoubts = 2
 
 // A stage of a fix carries its graph only up to this size.
 const (
@@ -60,19 +81,52 @@ const (
 	maxShownEdges = 120
 )
 
-// offer is a verified fix, with what its stages still have wrong.
+// offer is a fix that passed its checks, with what its stages still have wrong.
 type offer struct {
 	wire.Fix
 	// warning describes a warning that the fix brings in, or is empty.
 	warning string
 	// othersRemain says that other error findings of the request's own plan are still there. stops says that planning still fails.
 	othersRemain, stops bool
+	// doubts say why the fix is not verified after all.
+	doubts []string
+}
+
+// doubt takes the mark "verified" away, for a reason. An empty reason is none.
+func (o *offer) doubt(reason string) {
+	if reason != "" && !slices.Contains(o.doubts, reason) {
+		o.Verified, o.doubts = false, append(o.doubts, reason)
+	}
+}
+
+// drawback ranks fixes, the best first.
+type drawback uint8
+
+const (
+	noDrawback drawback = iota
+	leavesWarning
+	notVerified
+	doesHarm
+)
+
+func (o *offer) drawback() drawback {
+	switch {
+	case o.Harm != "":
+		return doesHarm
+	case !o.Verified:
+		return notVerified
+	case o.warning != "":
+		return leavesWarning
+	default:
+		return noDrawback
+	}
 }
 
 // verify plans a candidate stage by stage. It returns nil unless the findings are gone,
 // nothing new fails, and the end state is the one asked for.
 func (t *Task) verify(c *Candidate) *offer {
-	fix := &offer{Fix: wire.Fix{Kind: wire.FixRollout, Title: c.Title, Verified: true}}
+	fix := &offer{Fix: wire.Fix{Kind: wire.FixRollout, Title: c.Title, Harm: c.Harm, Verified: true}}
+	fix.doubt(c.Doubt)
 	if len(c.Stages) == 1 && c.Stages[0].Edits != nil && slices.Equal(c.Stages[0].Mode.Targets, t.Mode.Targets) {
 		fix.Kind = wire.FixEdit
 	}
@@ -82,7 +136,7 @@ func (t *Task) verify(c *Candidate) *offer {
 	for i, st := range c.Stages {
 		var texts map[string][]byte
 		if st.Edits != nil {
-			if texts = st.Edits.Texts(); st.Edits.Spoiled() || len(texts) == 0 {
+			if texts = st.Edits.Texts(); st.Edits.Spoiled() || len(texts) == 0 || fix.Kind == wire.FixEdit && !t.keepsComments(texts) {
 				return nil
 			}
 		}
@@ -91,7 +145,7 @@ func (t *Task) verify(c *Candidate) *offer {
 		planned := mode
 		planned.Replace = slices.Concat(mode.Replace, done.pendingReplacements(mode, t.forced))
 		a := t.Replan(texts, prior, planned)
-		if a == nil || !done.record(a) || !t.judge(a, fix) {
+		if a == nil || !done.record(a) || !t.judge(a, fix) || !t.checkChanges(c, a.Plan, fix) {
 			return nil
 		}
 		current := version{texts: texts, secrets: a.Plan.Graph.Secrets()}
@@ -110,9 +164,14 @@ func (t *Task) verify(c *Candidate) *offer {
 			prior = a.Applied()
 		} else if !done.reaches(a.Plan, st.Edits != nil) {
 			return nil
+		} else if fix.Kind == wire.FixEdit && fix.Verified {
+			fix.doubt(t.doubtElsewhere(c, texts, a.Plan))
 		}
 	}
-	fix.Note = Sentences(c.Note, fix.warning)
+	fix.Note = Sentences(c.Harm, c.Note, fix.warning)
+	if !fix.Verified {
+		fix.Note = Sentences("Not verified.", Sentences(fix.doubts[:min(len(fix.doubts), maxDoubts)]...), fix.Note)
+	}
 	if fix.Kind == wire.FixRollout {
 		if fix.othersRemain || fix.stops {
 			fix.Note = Sentences(fix.Note, "Other errors in this result affect these stages too: fix them first.")
@@ -126,13 +185,7 @@ func (t *Task) verify(c *Candidate) *offer {
 
 // judge reports whether a stage is free of the task's findings and of new errors, and notes what else is wrong with it.
 func (t *Task) judge(a *analysis.Analysis, o *offer) bool {
-	for id, n := range countErrors(a) {
-		if n > t.base.errors[id] {
-			return false
-		}
-	}
-	// A stage may destroy what cannot be seen only if the user's own apply does.
-	if slices.ContainsFunc(a.Plan.OpaqueInstances, func(m *change.OpaqueInstance) bool { return m.Action == wire.Delete && !t.base.destroysUnseen[m.Addr] }) {
+	if hasNewProblems(t.base.problems, a) || destroysMoreUnseen(t.base.plan, a.Plan) {
 		return false
 	}
 	// What rests on a file that is not at hand was not verified.

@@ -65,6 +65,7 @@ func (s *Search) findings(detector Detector, matches []*Match) []*Finding {
 	var findings []*Finding
 	byBlocks := map[string]*Finding{}
 	for _, m := range matches {
+		m.Certain = m.Certain && m.condition() == nil
 		if m.Range.Filename == "" && m.Subject != nil && m.Subject.Node.Resource != nil {
 			_, m.Range = change.Locate(m.Subject.Node.Resource.Body, m.Path, m.Subject.Node.Range)
 		}
@@ -91,7 +92,7 @@ func (s *Search) describe(detector Detector, f *Finding) {
 	for i, m := range f.Matches[:min(len(f.Matches), maxDescribed)] {
 		d := detector.Describe(s, m)
 		if i == 0 {
-			f.Summary, f.Detail = d.Summary, d.Detail
+			f.Summary, f.Detail = d.Summary, d.Detail+m.caveat()
 			s.locate(f, d.Related)
 		}
 		f.Steps, f.FailsAt = s.appendSteps(f.Steps, d.Steps), s.appendSteps(f.FailsAt, d.FailsAt)

@@ -35,6 +35,10 @@ type Match struct {
 	// IfReplaced says that the mistake is one only if a change that is planned as an update turns out to be a replacement.
 	IfReplaced bool
 
+	// RestsOn lists further changes without which there is no mistake. If one of them, or Subject, Target or Via,
+	// happens only for some values that are not known offline, the match is at most a warning.
+	RestsOn []*change.Change
+
 	// Others and Names are further objects and blocks that the finding lists among its addresses.
 	Others []*change.Change
 	Names  []string

@@ -15,6 +15,8 @@ type Loop struct {
 	Hops []Hop
 	// Changes are those of all the steps in the set.
 	Changes []*change.Change
+	// Possible says that one of the Hops starts at a step that happens only for some values.
+	Possible bool
 }
 
 // loop returns the loop in one strongly connected component.
@@ -29,6 +31,7 @@ func (e *explainer) loop(sorting *graph.Sorting, scc int) Loop {
 		if labels = append(labels, arc.Label); e.isStep(arc.After) {
 			slices.Reverse(labels)
 			hop := Hop{Before: Node{Step: from.step()}, After: Node{Step: e.nodes[arc.After].step()}, Why: &labelled{e, labels}}
+			loop.Possible = loop.Possible || !from.change.IsCertain()
 			loop.Hops, labels = append(loop.Hops, hop), nil
 		}
 	}
@@ -44,7 +47,7 @@ func (e *explainer) loop(sorting *graph.Sorting, scc int) Loop {
 func (a *Apply) Cycles() []wire.Cycle {
 	var cycles []wire.Cycle
 	for _, loop := range a.Loops {
-		cycle := wire.Cycle{Graph: wire.CycleInApply, Addresses: []string{}, Hops: []wire.Edge{}}
+		cycle := wire.Cycle{Graph: wire.CycleInApply, Addresses: []string{}, Hops: []wire.Edge{}, Possible: loop.Possible}
 		for _, hop := range loop.Hops {
 			cycle.Hops, cycle.Addresses = append(cycle.Hops, hop.Wire()), append(cycle.Addresses, hop.Before.Addr.String())
 		}

@@ -33,13 +33,14 @@ func TestHeredocsKeepTheirLineEnds(t *testing.T) {
 	})
 }
 
-func TestAFixIsVerifiedInAFileWithCRLF(t *testing.T) {
+// An edit is offered only if planning the edited file shows that it works.
+func TestAnEditIsOfferedInAFileWithCRLF(t *testing.T) {
 	block := func(name string) string {
 		return crlf("resource \"terraform_data\" \"" + name + "\" {\n  triggers_replace = <<E\none\nE\n}\n")
 	}
 	result := example{before: block("old"), config: block("new")}.plan()
-	if len(result.Findings) != 1 || !result.Findings[0].Fixes[0].Verified {
-		t.Errorf("want one finding with a verified fix, got %+v", result.Findings)
+	if len(result.Findings) != 1 || result.Findings[0].Fixes[0].Kind != "edit" {
+		t.Errorf("want one finding with an edit, got %+v", result.Findings)
 	}
 }
 

@@ -24,6 +24,8 @@ type Model interface {
 	Updated(args, pending, existing *value.Value, edited bool) *value.Value
 	// Imported returns the attributes that an import with this id puts in state.
 	Imported(id *value.Value) *value.Value
+	// NeverGenerates reports whether the provider cannot have given an attribute this known value.
+	NeverGenerates(attribute string, v *value.Value) bool
 	// MovedFrom converts the attributes or arguments of an object that a moved block brings from another type. old may be nil.
 	MovedFrom(typeName string, old *value.Value) *value.Value
 }
@@ -105,6 +107,12 @@ func plannedTerraformData(args, id, output *value.Value) *value.Value {
 
 func (t *terraformData) Imported(id *value.Value) *value.Value {
 	return value.SortedObject(terraformDataAttributes, []*value.Value{id, null, null, null})
+}
+
+// NeverGenerates rules out an id that is no UUID.
+func (t *terraformData) NeverGenerates(attribute string, v *value.Value) bool {
+	const uuidLength = 36
+	return attribute == "id" && v.Kind() == value.StringKind && len(v.Str()) != uuidLength
 }
 
 // MovedFrom converts a null_resource, the one type that terraform_data accepts a move from.

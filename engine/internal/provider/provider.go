@@ -163,6 +163,10 @@ type Identities interface {
 	// Spans reports whether objects are the same whatever a setting of the provider says, as a role is in every region.
 	Spans(setting string) bool
 
+	// IsCredential guesses that an object is a key, password or certificate. A new one under another address is then a rotation.
+	IsCredential() bool
+	// LikelyExclusive guesses that two objects cannot have the same value of an argument at once, as with a subnet's range.
+	LikelyExclusive(argument string) bool
 	// Renamable reports whether a name that is set by this argument is only a label, so that another would do.
 	Renamable(argument string) bool
 	// ImportID returns the id that imports an object, given its name and the values of its Unique.Scope.
@@ -197,6 +201,8 @@ type Links interface {
 	FreeText(path string) bool
 	// NamesParent reports whether an argument says what the object is inside, as "project" and "cluster_id" do.
 	NamesParent(argument string) bool
+	// NamesPlace is the wider guess that an argument says where the object lives: a parent, or a host, backend or group.
+	NamesPlace(argument string) bool
 	// HoldsOtherID reports whether path is named as if it held the id of an object of another type.
 	HoldsOtherID(path string) bool
 	// SuggestedBy reports whether another object's argument is named after this type, as "store_id" is after acme_store.

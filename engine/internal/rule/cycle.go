@@ -20,7 +20,7 @@ var Cycle = &Rule{
 		Problem:  "No order exists, because steps or values wait for each other.",
 		Signal:   "There is a loop among references, or one that appears once deletes, the dependencies in state and create-first flags are added.",
 		NotWhen:  "Modules refer to each other, but the values inside them form no loop.",
-		Severity: "Always `error`.",
+		Severity: "`error`, or `warning` when a step on the loop is only possible.",
 		Remedy:   "Move one link into a resource of its own. For a loop through deletes, split the change into two applies.",
 		Example:  cycleExample,
 	},
@@ -62,6 +62,9 @@ func findCycle(s *hazard.Search) []*hazard.Match {
 			byBlocks[loopOf(m).blocks], matches = m, append(matches, m)
 			continue
 		}
+		if loopOf(same).Possible && !loopOf(m).Possible {
+			same.RestsOn = nil // This loop is there whatever the values are.
+		}
 		same.Names, same.Others = append(same.Names, m.Names...), slices.Concat(same.Others, m.Others)
 		same.SilencedAt = append(same.SilencedAt, m.SilencedAt...)
 	}
@@ -94,7 +97,7 @@ func matchStepLoop(s *hazard.Search, i int) *hazard.Match {
 	}
 	var blocks []string
 	for _, hop := range l.steps {
-		blocks = append(blocks, hop.Before.Addr.Resource().String())
+		blocks, m.RestsOn = append(blocks, hop.Before.Addr.Resource().String()), append(m.RestsOn, s.Plan.Current(hop.Before.Addr))
 	}
 	l.blocks = firstBlocks(blocks)
 	return m

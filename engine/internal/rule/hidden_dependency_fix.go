@@ -21,12 +21,16 @@ func useReference(t *fix.Task) []*fix.Candidate {
 	m := t.First()
 	subject, target := m.Subject.Node, m.Target.Node
 	places := nameExpressions(t, m)
-	if target.Resource == nil || len(places) == 0 {
+	if target.Resource == nil || len(places) == 0 || hasVaryingInstances(t, target) {
 		return nil
 	}
 	var variants []*fix.Candidate
 	top := edit.CommonModule(subject.Module, target.Module)
 	offer := func(place config.Expr, in *refgraph.Module, routed edit.RoutedValue) {
+		// Any other expression may mean another object for other values, so the fix for it is depends_on.
+		if _, isLiteral := edit.Literal(place); !isLiteral {
+			return
+		}
 		d := t.Draft()
 		expr := edit.Route(d, routed, in)
 		d.Replace(place.Range(), expr)

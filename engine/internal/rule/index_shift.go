@@ -186,23 +186,23 @@ func adviseForEach(t *fix.Task) fix.Advice {
 
 var indexShiftExample = Example{
 	Before: `
-variable "names" {
-  default = ["logs", "media"]
+locals {
+  names = ["logs", "media"]
 }
 
 resource "aws_s3_bucket" "all" {
-  count  = length(var.names)
-  bucket = "example-${var.names[count.index]}"
+  count  = length(local.names)
+  bucket = "example-${local.names[count.index]}"
 }
 `,
 	After: `
-variable "names" {
-  default = ["audit", "logs", "media"]
+locals {
+  names = ["audit", "logs", "media"]
 }
 
 resource "aws_s3_bucket" "all" {
-  count  = length(var.names)
-  bucket = "example-${var.names[count.index]}"
+  count  = length(local.names)
+  bucket = "example-${local.names[count.index]}"
 }
 `,
 }

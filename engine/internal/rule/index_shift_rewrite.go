@@ -34,7 +34,7 @@ type counted struct {
 func newCounted(t *fix.Task, node *refgraph.Node) *counted {
 	b := &counted{node: node, in: node.Module, name: node.Addr.Block.String(), depth: -1}
 	if node.Resource != nil {
-		b.exprs = slices.Concat(edit.Expressions(node.Resource.Body), edit.Expressions(node.Resource.Provisioners))
+		b.exprs = edit.InstanceExpressions(node.Resource)
 	} else {
 		b.in, b.name = node.Module.Parent, "module."+node.Module.Call.Name
 		b.depth, b.exprs = edit.Depth(b.in), edit.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
@@ -156,7 +156,7 @@ func rewriteToForEach(t *fix.Task, d *draft.Draft, blocks []*counted) {
 	for _, b := range blocks {
 		edited := edit.Block(d, b.node)
 		count, found := edited.Argument("count")
-		if !found {
+		if !found || edited.ReadsOutside("count", b.exprs) {
 			d.Spoil()
 			return
 		}

@@ -170,11 +170,13 @@ func dropCreateFirst(t *fix.Task, own bool) []*fix.Candidate {
 			edit.Block(d, node).DropCreateFirst(*node.Resource.CreateBeforeDestroy)
 		}
 	}
-	note := "The old " + subject.Node.Name + " is then deleted first, so for a moment there is none."
+	harm := "The old " + subject.Node.Name + " is then deleted first, so for a moment there is none."
 	if others := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return name == subject.Node.Name }); len(others) > 0 {
-		note += " The same goes for any later replacement of " + fix.Listed(others) + "."
+		harm += " The same goes for any later replacement of " + fix.Listed(others) + "."
 	}
-	return fix.One(t.Edit(d, "Take create_before_destroy out of "+fix.Listed(sources), note))
+	c := t.Edit(d, "Take create_before_destroy out of "+fix.Listed(sources), "")
+	c.Harm = harm
+	return fix.One(c)
 }
 
 func adviseAnotherName(t *fix.Task) fix.Advice {

@@ -56,7 +56,7 @@ func findPrematureRead(s *hazard.Search) []*hazard.Match {
 			if sendsNewValue(found[0], lookup.By[path]) && len(s.Before.FoundBy(c, lookup, path)) == 0 && !s.Plan.WasRead(c) {
 				singled := links.SinglesOut(c, path)
 				matches = append(matches, &hazard.Match{
-					Subject: c, Target: found[0], Path: path, Attribute: lookup.By[path], Certain: known && singled && !mayNotExist(c) && !mayNotExist(found[0]),
+					Subject: c, Target: found[0], Path: path, Attribute: lookup.By[path], Certain: known && singled,
 				})
 			}
 			break
@@ -109,7 +109,8 @@ func readDuringApply(b *safe.Builder, f *hazard.Finding) {
 func dropDataSource(t *fix.Task) []*fix.Candidate {
 	m := t.First()
 	dataSource, target := m.Subject.Node, m.Target
-	if len(t.Matches) > 1 || m.Subject.Addr.Key.Kind != addr.NoKey || target.Node.Resource == nil || dataSource.Resource.Check != nil {
+	if len(t.Matches) > 1 || m.Subject.Addr.Key.Kind != addr.NoKey || target.Node.Resource == nil || dataSource.Resource.Check != nil ||
+		len(dataSource.Resource.Preconditions)+len(dataSource.Resource.Postconditions) > 0 || hasVaryingInstances(t, target.Node) {
 		return nil
 	}
 	d, exprs := t.Draft(), map[string]string{}

@@ -132,7 +132,7 @@ func applySourceFirst(t *fix.Task) []*fix.Candidate {
 	c := targetsFirst(t)
 	replaced := func(source *change.Change) bool { return cmp.Or(source.WaitsOn, source).Replaces() }
 	if c != nil && slices.ContainsFunc(t.Targets(), replaced) {
-		c.Note = "Objects inside what is replaced are lost with it. The second stage finds them gone, and creates them again."
+		c.Harm, c.Note = "Objects inside what is replaced are lost with it.", "The second stage finds them gone, and creates them again."
 	}
 	return fix.One(c)
 }

@@ -50,6 +50,33 @@ var renameWithoutMove = &Rule{
 type renameSearch struct {
 	links.Comparer
 	order *order.Apply
+	// taken holds the match of each deleted object that has one.
+	taken map[*change.Change]*hazard.Match
+}
+
+// identity is the Evidence of a match between two objects.
+type identity struct {
+	// equal says that the facts give the two the same unique identity, or that they belong to one renamed parent.
+	equal bool
+	// ambiguous says that another object could as well be one of the pair.
+	ambiguous bool
+}
+
+// choose returns the first of some possible matches of one new object whose Target is free, or nil.
+// It marks as ambiguous every match that has a rival.
+func (s *renameSearch) choose(possible []*hazard.Match) *hazard.Match {
+	var chosen *hazard.Match
+	for _, m := range possible {
+		if rival := s.taken[m.Target]; rival != nil {
+			rival.Evidence.(*identity).ambiguous = true
+		} else if chosen == nil {
+			chosen = m
+		}
+	}
+	if chosen != nil {
+		chosen.Evidence.(*identity).ambiguous = slices.ContainsFunc(possible, func(m *hazard.Match) bool { return m.Target != chosen.Target })
+	}
+	return chosen
 }
 
 // findRenameWithoutMove matches each Subject that is created with a Target that is deleted, when the two are one real object.
@@ -75,14 +102,13 @@ func findRenameWithoutMove(s *hazard.Search) []*hazard.Match {
 	rank := evaluationRanks(s.Plan)
 	created := s.Managed(func(c *change.Change) bool { return c.Action == wire.Create && !c.NotApplied })
 	ordered := slices.SortedStableFunc(slices.Values(created), func(a, b *change.Change) int { return rank[a.Node] - rank[b.Node] })
-	search := &renameSearch{links.Comparer{Index: s.Index, Renamed: map[*change.Change]*change.Change{}}, s.Order}
+	search := &renameSearch{links.Comparer{Index: s.Index, Renamed: map[*change.Change]*change.Change{}}, s.Order, map[*change.Change]*hazard.Match{}}
 	bySubject := map[*change.Change]*hazard.Match{}
-	taken := map[*change.Change]bool{}
 	for _, c := range ordered {
 		for _, kind := range kinds[c.Node.Type.Family()] {
 			likeliest := slices.Concat(byKeys[keysOf(kind, c)], deleted[kind][:min(len(deleted[kind]), links.MaxNamesakes)])
-			if m := renamed(search, c, likeliest, taken); m != nil {
-				bySubject[c], search.Renamed[c], taken[m.Target] = m, m.Target, true
+			if m := search.choose(possibleRenames(search, c, likeliest)); m != nil {
+				bySubject[c], search.Renamed[c], search.taken[m.Target] = m, m.Target, m
 				break
 			}
 		}
@@ -105,20 +131,22 @@ func keysOf(kind string, c *change.Change) string {
 	return strings.Join(append(keys, c.Addr.Key.String()), "")
 }
 
-// renamed matches a new object with the deleted one that it really is, or returns nil. It looks by name, and then among the likeliest.
-func renamed(s *renameSearch, c *change.Change, likeliest []*change.Change, taken map[*change.Change]bool) *hazard.Match {
+// possibleRenames matches a new object with each deleted one that it may really be. It looks by name, and then among the likeliest.
+func possibleRenames(s *renameSearch, c *change.Change, likeliest []*change.Change) []*hazard.Match {
+	var possible []*hazard.Match
 	n, named := s.IdentityNaming(c)
 	name := s.After.Read(c, n.Name)
 	if !named || len(name) == 0 {
 		for _, old := range likeliest {
-			if taken[old] || c.Args == nil || !links.ShareAPI(old, c) {
+			// A new key or password with the same arguments is a rotation.
+			if c.Args == nil || c.Node.Type.IsCredential() || !links.ShareAPI(old, c) {
 				continue
 			}
 			if parent := renamedParent(s, old, c, c.Args.Keys()); parent != nil && sameButForRenames(s, old, c) || sameArguments(s, old, c) {
-				return &hazard.Match{Subject: c, Target: old, Via: parent}
+				possible = append(possible, &hazard.Match{Subject: c, Target: old, Via: parent, Evidence: &identity{equal: parent != nil}})
 			}
 		}
-		return nil
+		return possible
 	}
 	var namesakes []*change.Change
 	for _, v := range name {
@@ -127,16 +155,19 @@ func renamed(s *renameSearch, c *change.Change, likeliest []*change.Change, take
 	paths := append([]string{n.Name}, n.Scope...)
 	for i, old := range slices.Concat(namesakes, likeliest) {
 		parent := renamedParent(s, old, c, paths)
-		if !deletes(old) || taken[old] || i >= len(namesakes) && parent == nil {
+		if !deletes(old) || i >= len(namesakes) && parent == nil {
 			continue
 		}
 		if like := s.SameObject(old, c, n); like != links.Different {
 			races := !s.order.Precedes(order.DestroyStep(old), order.WriteStep(c))
-			certain := n.Known && like == links.Same && races && !mayNotExist(c) && parent == nil
-			return &hazard.Match{Subject: c, Target: old, Via: parent, Path: n.Name, Attribute: n.Name, Certain: certain}
+			certain := n.Known && like == links.Same && races && parent == nil
+			possible = append(possible, &hazard.Match{
+				Subject: c, Target: old, Via: parent, Path: n.Name, Attribute: n.Name, Certain: certain,
+				Evidence: &identity{equal: n.Known && like == links.Same || parent != nil},
+			})
 		}
 	}
-	return nil
+	return possible
 }
 
 // renamedParent returns a renamed object that the planned object holds at one of some paths, where the old object held it under its old address.
@@ -231,6 +262,11 @@ func adviseMoving(t *fix.Task) fix.Advice {
 		from, to = fix.InstanceTarget(m.Target.Addr), fix.InstanceTarget(m.Subject.Addr)
 	}
 	switch {
+	case !from.IsModule() && t.First().Subject.Node.Type.IsCredential():
+		return fix.Advice{
+			Title: fmt.Sprintf("Give %s another name than %s, or move it if it is meant to be the same", to, from),
+			How:   "A moved block would keep the old key, password or certificate, so plangraph writes none.",
+		}
 	case from.Block.Type != to.Block.Type:
 		return fix.Advice{
 			Title: fmt.Sprintf("Forget %s, and import the object as %s", from, to),
@@ -247,22 +283,22 @@ func adviseMoving(t *fix.Task) fix.Advice {
 
 var renameWithoutMoveExample = Example{
 	Before: `
-variable "users" {
-  default = ["ci", "ops"]
+locals {
+  users = ["ci", "ops"]
 }
 
 resource "aws_iam_user" "all" {
   count = 2
-  name  = var.users[count.index]
+  name  = local.users[count.index]
 }
 `,
 	After: `
-variable "users" {
-  default = ["ci", "ops"]
+locals {
+  users = ["ci", "ops"]
 }
 
 resource "aws_iam_user" "all" {
-  for_each = toset(var.users)
+  for_each = toset(local.users)
   name     = each.key
 }
 `,

@@ -26,7 +26,7 @@ func addMoved(t *fix.Task) []*fix.Candidate {
 	options := make([][][]edit.Move, len(family))
 	optionCount := 0
 	for i, member := range family {
-		if options[i] = moveOptions(member); len(options[i]) == 0 {
+		if options[i] = moveOptions(member); len(options[i]) == 0 || member.First().Subject.Node.Type.IsCredential() {
 			return nil
 		}
 		optionCount = max(optionCount, len(options[i]))
@@ -49,11 +49,42 @@ func addMoved(t *fix.Task) []*fix.Candidate {
 				all = append(all, moves...)
 			}
 			if differs {
-				variants = append(variants, t.Edit(d, moveTitle(family, all), ""))
+				c := t.Edit(d, moveTitle(family, all), "")
+				c.Doubt = doubtOfMoves(t, family, all)
+				variants = append(variants, c)
 			}
 		}
 	}
 	return variants
+}
+
+// doubtOfMoves says why some moved blocks are a guess, or returns "". The move of a whole module is sure if that of one object in it is.
+func doubtOfMoves(t *fix.Task, family []*fix.Task, moves []edit.Move) string {
+	if len(moves) == 1 && moves[0].From.IsModule() && slices.ContainsFunc(t.FindingsOfRule(), func(f *hazard.Finding) bool {
+		m := f.Matches[0]
+		return m.Subject != nil && m.Via == nil && doubtOfRename(m) == "" && moves[0].From.Contains(m.Target.Addr) && moves[0].To.Contains(m.Subject.Addr)
+	}) {
+		return ""
+	}
+	for _, member := range family {
+		for _, m := range member.Matches {
+			if doubt := doubtOfRename(m); doubt != "" {
+				return doubt
+			}
+		}
+	}
+	return ""
+}
+
+func doubtOfRename(m *hazard.Match) string {
+	switch evidence := m.Evidence.(*identity); {
+	case evidence.ambiguous:
+		return "It is a guess: other objects could as well be paired with " + m.Target.Name() + " or " + m.Subject.Name() + "."
+	case !evidence.equal:
+		return "It is a guess: no unique name shows that " + m.Target.Name() + " and " + m.Subject.Name() + " are one object."
+	default:
+		return ""
+	}
 }
 
 func movedBlockTitle(m edit.Move) string {
@@ -156,7 +187,7 @@ func moduleOf(t *fix.Task, moves []edit.Move) *refgraph.Module {
 // forgetAndImport hands an object over to a resource of another type, with a removed block and an import block.
 func forgetAndImport(t *fix.Task) []*fix.Candidate {
 	m := t.First()
-	if moduleRenameOf(m) != nil {
+	if moduleRenameOf(m) != nil || m.Subject.Node.Type.IsCredential() {
 		return nil
 	}
 	old := m.Target.Node
@@ -179,7 +210,7 @@ func forgetAndImport(t *fix.Task) []*fix.Candidate {
 	edit.AddBelow(d, t.Plan.Graph.Root, m.Subject.Node, strings.Join(blocks, "\n\n"))
 	c := t.Edit(d, "Forget "+old.Name+", and import the object as "+m.Subject.Node.Name,
 		"Only the provider can check the id. The real plan must show an import, and nothing to create or destroy.")
-	c.Forgets = old.Addr
+	c.Forgets, c.Doubt = old.Addr, doubtOfMoves(t, []*fix.Task{t}, nil)
 	return fix.One(c)
 }
 

@@ -35,10 +35,11 @@ var replaceWhileLinked = &Rule{
 	Remedy: fix.Remedy{
 		Strategies: []fix.Strategy{
 			{Propose: fix.FixCause},
+			{Propose: replaceAlong},
 			{Propose: createFirst},
 			{Propose: createFirstWithPrefix},
-			{Propose: unlinkReplaceRelink, Joint: true},
 			{Propose: createFirstWithSuffix},
+			{Propose: unlinkReplaceRelink, Joint: true},
 		},
 		Advise:         adviseCreatingFirst,
 		FollowsDestroy: true,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/fix/edit"
@@ -12,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // createFirst sets create_before_destroy on the replaced resource, or else on its holder, from which it spreads.
@@ -64,22 +66,57 @@ func unlinkReplaceRelink(t *fix.Task) []*fix.Candidate {
 	if targets == nil {
 		return nil
 	}
-	note := "Between the two stages, " + fix.Names(holders) + " runs without the link."
 	for _, f := range t.Findings {
 		removeLink(t, d, f.Matches[0])
 	}
-	if slices.ContainsFunc(t.Findings, func(f *hazard.Finding) bool { return f.Matches[0].Link == nil }) {
-		note += " No fact says whether the provider allows that."
-	}
 	first := fix.Stage{Title: "Unlink " + fix.Names(holders), Edits: d, Mode: t.Targeted(targets)}
-	return fix.One(t.Rollout("Unlink, replace, then link again", note, []fix.Stage{first},
-		"Put the link back, and replace "+fix.Names(t.Targets())).Unlinking(t.Matches))
+	c := t.Rollout("Unlink, replace, then link again", "", []fix.Stage{first}, "Put the link back, and replace "+fix.Names(t.Targets()))
+	c.Harm = "Between the two stages, " + fix.Names(holders) + " runs without the link, which may be an outage."
+	if slices.ContainsFunc(t.Matches, func(m *hazard.Match) bool { return m.Link == nil && !m.Subject.Node.Type.StandsIn() }) {
+		c.Doubt = "No fact says whether the provider accepts the block without the link."
+	}
+	return fix.One(c.Unlinking(t.Matches))
+}
+
+// replaceAlong gives a child that its parent's replacement takes along a replace_triggered_by, so that it is made again.
+// It names the parent's id, which changes only in a replacement. The whole resource would also count its updates.
+func replaceAlong(t *fix.Task) []*fix.Candidate {
+	child, parent := t.First().Subject.Node, t.First().Target.Node
+	if onDelete(t.First()) != provider.Cascades || child.Resource == nil || child.Module != parent.Module {
+		return nil
+	}
+	key := t.First().Target.Addr.Key.String()
+	switch {
+	case key == "":
+	case child.Resource.Count != nil:
+		key = "[count.index]"
+	case child.Resource.ForEach != nil:
+		key = "[each.key]"
+	}
+	// Every instance of the child must belong to the parent that the entry gives it, or it would be replaced for nothing.
+	for _, m := range t.Matches {
+		if key != m.Target.Addr.Key.String() && m.Subject.Addr.Key != m.Target.Addr.Key {
+			return nil
+		}
+	}
+	for _, c := range t.ByNode[child] {
+		if survives(c) && key == t.First().Target.Addr.Key.String() && !slices.Contains(t.Subjects(), c) {
+			return nil
+		}
+	}
+	d := t.Draft()
+	edit.Block(d, child).AddReplaceTrigger(parent.Addr.Block.String() + key + "." + parent.Type.IDAttribute())
+	c := t.Edit(d, "Replace "+child.Name+" together with "+parent.Name+", with replace_triggered_by", "")
+	c.Replaces = []addr.Resource{child.Addr}
+	return fix.One(c)
 }
 
 // removeLink takes out of Subject's block the element, argument or nested block that holds Target.
 func removeLink(t *fix.Task, d *draft.Draft, m *hazard.Match) {
 	subject, holds := m.Subject.Node, t.Downstream(m.Target.Node)
-	optional := m.Link == nil || m.Link.Optional
+	// Without facts an argument is taken as optional, unless it says where its object lives: a parent is never unlinked.
+	optional := m.Link != nil && m.Link.Optional && m.Link.OnDelete != provider.Cascades ||
+		m.Link == nil && !subject.Type.NamesPlace(m.Path)
 	arguments := edit.ArgumentsAt(subject, m.Path)
 	if len(arguments) > 1 {
 		arguments = slices.DeleteFunc(arguments, func(a edit.Argument) bool { return !edit.Reads(subject.Module, a.Expr, holds) })
@@ -98,6 +135,8 @@ func removeLink(t *fix.Task, d *draft.Draft, m *hazard.Match) {
 			d.RemoveElements(list, held)
 		case !optional:
 			d.Spoil()
+		case a.Within != nil && m.Link == nil && len(edit.ArgumentsAt(subject, m.Path)) == len(arguments):
+			d.Spoil() // Providers often require at least one such block.
 		case a.Within != nil && !subject.Type.Cleared(m.Path):
 			d.Remove(a.Within.Whole)
 		default:

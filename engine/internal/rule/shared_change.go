@@ -2,7 +2,6 @@ package rule
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/fix"
@@ -31,11 +30,6 @@ func survives(c *change.Change) bool { return c.Prior != nil && !destroys(c) }
 // sendsNewValue reports whether the apply sends an argument to the API with a value that the object does not have yet.
 func sendsNewValue(c *change.Change, path string) bool {
 	return creates(c) || updates(c) && links.Alters(c, path)
-}
-
-// mayNotExist reports whether an instance stands for a count or for_each that is not known offline.
-func mayNotExist(c *change.Change) bool {
-	return c.Addr.Key.Kind == addr.AnyKey || strings.Contains(string(c.Addr.Module), "[*]")
 }
 
 // either returns yes when a condition holds, and otherwise no.

@@ -3,11 +3,13 @@ package rule
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/fix/edit"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
@@ -17,20 +19,13 @@ import (
 // lowerIfUnsure lowers the severity of a match that rests on a missing order, where the plan does not show enough to be sure of it.
 func lowerIfUnsure(s *hazard.Search, m *hazard.Match) *hazard.Match {
 	m.Harmless = m.Harmless || s.HidesOrder(m.Subject)
-	m.Certain = m.Certain && !m.Harmless && !mayNotExist(m.Subject) && !mayNotExist(m.Target)
+	m.Certain = m.Certain && !m.Harmless
 	return m
 }
 
 // orderCaveat says why lowerIfUnsure lowered a match, if it did.
 func orderCaveat(s *hazard.Search, m *hazard.Match) string {
-	switch {
-	case s.HidesOrder(m.Subject):
-		return " Plan JSON leaves out local values, and one of them may give the order. Pass the configuration's folder too, to be sure."
-	case mayNotExist(m.Subject) || mayNotExist(m.Target):
-		return " Whether both have instances is not known offline."
-	default:
-		return ""
-	}
+	return either(s.HidesOrder(m.Subject), " Plan JSON leaves out local values, and one of them may give the order. Pass the configuration's folder too, to be sure.", "")
 }
 
 func adviseWaiting(t *fix.Task) fix.Advice {
@@ -84,6 +79,7 @@ func addDependsOn(t *fix.Task, matches []*hazard.Match) *fix.Candidate {
 		title = fmt.Sprintf("Add depends_on to %d blocks", len(waiters))
 	}
 	c := t.Edit(d, title, "")
+	c.OnlyOrders = true
 	switch {
 	case first.Kind == refgraph.Expand:
 		c.Note = "Everything in " + first.Name + " then waits, and its data sources are read during the apply whenever what it waits for changes."
@@ -165,4 +161,34 @@ func skipRefresh(t *fix.Task, why string) []*fix.Candidate {
 		Note:   fix.Sentences(why, "Changes made outside "+t.ToolName()+" go unnoticed in that apply."),
 		Stages: []fix.Stage{{Title: "Apply without a refresh", Mode: mode}},
 	})
+}
+
+// hasVaryingInstances reports whether the count or for_each of a resource, or of a module around it, may differ between environments.
+// A reference to one of its instances could then fail in another.
+func hasVaryingInstances(t *fix.Task, resource *refgraph.Node) bool {
+	g := t.Plan.Graph
+	blocks := []*refgraph.Node{resource}
+	for _, module := range edit.Descent(g.Root, resource.Module) {
+		blocks = append(blocks, module.Expand)
+	}
+	var read []int
+	for _, block := range blocks {
+		for _, arc := range g.Waits[block.ID] {
+			if arc.Label.Rule == refgraph.Repetition {
+				read = append(read, arc.On)
+			}
+		}
+		if r := edit.Repetition(block); slices.ContainsFunc([]config.Expr{r.Count, r.ForEach, r.Enabled}, func(expr config.Expr) bool {
+			return expr != nil && strings.Contains(t.Text(expr.Range()), ".workspace")
+		}) {
+			return true
+		}
+	}
+	for id, reached := range g.Upstream(read) {
+		node := g.Nodes[id]
+		if reached && (node.Kind == refgraph.Variable && node.Module == g.Root || node.Value != nil && strings.Contains(t.Text(node.Value.Range), ".workspace")) {
+			return true
+		}
+	}
+	return false
 }

@@ -14,7 +14,7 @@ var unknownExpansion = &Rule{
 		Problem:  "The plan stops because `count`, or the keys of `for_each`, are known only after the apply.",
 		Signal:   "They derive from a computed attribute of a new or replaced resource, or from a delayed lookup.",
 		NotWhen:  "Only the values of a map are unknown; the attribute is set in the configuration; or the resource exists already.",
-		Severity: "Always `error`.",
+		Severity: "`error`, or `warning` when the change that it waits for is only possible.",
 		Remedy:   "Use fixed map keys or a separate boolean, or apply the source first with `-target`.",
 		Example:  unknownExpansionExample,
 	},
@@ -24,7 +24,7 @@ var unknownExpansion = &Rule{
 	Describe: describeUnknownExpansion,
 	Order:    keepRealOrder,
 	Remedy: fix.Remedy{
-		Strategies: []fix.Strategy{{Propose: useKnownKeys}, {Propose: applyTargetsFirst, Joint: true}},
+		Strategies: []fix.Strategy{{Propose: useKnownKeys}, {Propose: applyInLayers, Joint: true}},
 		Advise:     adviseKnownKeys,
 	},
 }

@@ -49,13 +49,16 @@ func useKnownKeys(t *fix.Task) []*fix.Candidate {
 		return nil
 	}
 	// In a set the key is the value.
-	var body config.Body
+	var exprs []config.Expr
 	if node.Resource != nil {
-		body = node.Resource.Body
+		exprs = edit.InstanceExpressions(node.Resource)
 	} else {
-		body.Attributes = node.Module.Call.Arguments
+		exprs = edit.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
 	}
-	for _, ref := range edit.References(edit.Expressions(body)...) {
+	if edit.Block(d, node).ReadsOutside("each", exprs) {
+		return nil
+	}
+	for _, ref := range edit.References(exprs...) {
 		if ref.Kind == eval.Each && ref.Name == "key" {
 			d.Replace(ref.Range, "each.value")
 		}

@@ -22,7 +22,7 @@ func (t *Tree) List(dir, pattern string) ([]string, Status) {
 	case status == Missing || t.sealed || answer.Refused != "":
 		return nil, status
 	}
-	if names := t.below(dir); len(names) > 0 {
+	if names := t.Below(dir); len(names) > 0 {
 		return names, Found
 	}
 	return nil, Unavailable
@@ -30,7 +30,7 @@ func (t *Tree) List(dir, pattern string) ([]string, Status) {
 
 // Names returns the sorted names of the request's files directly in dir. It records no need.
 func (t *Tree) Names(dir string) []string {
-	return slices.DeleteFunc(t.below(dir), func(name string) bool { return strings.Contains(name, "/") })
+	return slices.DeleteFunc(t.Below(dir), func(name string) bool { return strings.Contains(name, "/") })
 }
 
 // All returns the sorted paths of all the request's files. It records no need.
@@ -61,8 +61,8 @@ func IsConfiguration(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu"))
 }
 
-// below returns the sorted paths, relative to dir, of the files at any depth in it.
-func (t *Tree) below(dir string) []string {
+// Below returns the sorted paths, relative to dir, of the files at any depth in it.
+func (t *Tree) Below(dir string) []string {
 	if isAbsolute(dir) {
 		return nil
 	}

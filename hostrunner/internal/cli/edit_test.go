@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -52,17 +53,38 @@ func TestEditsThatWouldLoseSomethingAreRefused(t *testing.T) {
 	}
 }
 
+func TestReplaceFilesLeavesEverythingWhenItCannotGoOn(t *testing.T) {
+	original := map[string]string{"a": "a", "b": "b"}
+	dir := folder(t, original)
+	files := []replacement{
+		{path: filepath.Join(dir, "a"), original: []byte("a"), content: []byte("A"), exists: true},
+		{path: filepath.Join(dir, "b"), original: []byte("b"), content: []byte("B"), exists: true},
+	}
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	if err := replaceFiles(interrupted, files); err == nil {
+		t.Error("it went on after an interrupt")
+	}
+	same(t, contents(t, dir), original)
+
+	check(t, os.Chmod(files[1].path, 0o444))
+	if err := replaceFiles(t.Context(), files); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("a read-only file gives %v", err)
+	}
+	same(t, contents(t, dir), original)
+}
+
 func TestReplaceFilesIsAllOrNothing(t *testing.T) {
 	dir := folder(t, map[string]string{"a": "a", "b": "edited meanwhile"})
 	a := replacement{path: filepath.Join(dir, "a"), original: []byte("a"), content: []byte("A"), exists: true}
 	b := replacement{path: filepath.Join(dir, "b"), original: []byte("b"), content: []byte("B"), exists: true}
-	if err := replaceFiles([]replacement{a, b}); err == nil {
+	if err := replaceFiles(t.Context(), []replacement{a, b}); err == nil {
 		t.Error("a file that had changed was replaced")
 	}
 	same(t, contents(t, dir), map[string]string{"a": "a", "b": "edited meanwhile"})
 
 	check(t, os.Chmod(a.path, 0o750))
-	check(t, replaceFiles([]replacement{a, {path: filepath.Join(dir, "c"), content: []byte("C")}}))
+	check(t, replaceFiles(t.Context(), []replacement{a, {path: filepath.Join(dir, "c"), content: []byte("C")}}))
 	same(t, contents(t, dir), map[string]string{"a": "A", "b": "edited meanwhile", "c": "C"})
 	if runtime.GOOS != "windows" {
 		same(t, must(os.Stat(a.path)).Mode(), 0o750)

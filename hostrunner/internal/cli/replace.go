@@ -2,11 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 )
 
 // replacement is the new content of a file on disk.
@@ -17,7 +20,10 @@ type replacement struct {
 }
 
 // replaceFiles replaces every file or none. All are written beside their targets before any is renamed into place.
-func replaceFiles(files []replacement) error {
+// A signal to stop is held back meanwhile. It cancels the work before the first rename, and is too late after it.
+func replaceFiles(ctx context.Context, files []replacement) error {
+	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer release()
 	staged := make([]string, 0, len(files))
 	defer func() {
 		for _, name := range staged {
@@ -43,6 +49,9 @@ func replaceFiles(files []replacement) error {
 		}
 		staged = append(staged, name)
 	}
+	if ctx.Err() != nil {
+		return errors.New("it was interrupted")
+	}
 	for i, file := range files {
 		if err := os.Rename(staged[i], file.path); err != nil {
 			return errors.Join(err, restore(files[:i]))
@@ -65,18 +74,25 @@ func restore(files []replacement) error {
 	return errors.Join(errs...)
 }
 
-// stage writes content to a hidden file beside path, with the mode of path, and returns its name.
+// stage writes content to a hidden file beside path, with the mode and owner of path, and returns its name.
+// It refuses a read-only file, which a rename would replace all the same.
 func stage(path string, content []byte) (string, error) {
 	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
+	original, err := os.Stat(path)
+	if err == nil {
+		mode = original.Mode().Perm()
+	} else if original, err = os.Stat(filepath.Dir(path)); err != nil { // A new file gets the owner of its folder.
+		return "", err
+	}
+	if mode&0o200 == 0 {
+		return "", fmt.Errorf("%s is read-only", path)
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".plangraph-*")
 	if err != nil {
 		return "", err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, copyOwner(file, original), file.Chmod(mode), file.Sync(), file.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}
 	return file.Name(), nil

@@ -50,7 +50,7 @@ func (j *job) writeFixes(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := replaceFiles(files); err != nil {
+	if err := replaceFiles(ctx, files); err != nil {
 		return fmt.Errorf("the fixes were not written: %w", err)
 	}
 	for _, r := range repairs {
@@ -75,8 +75,16 @@ func (j *job) chooseRepairs(result *wire.Result) []repair {
 	for _, finding := range result.Findings {
 		obstacle := errors.New("it has no verified fix that is one edit and one apply")
 		for _, fix := range finding.Fixes {
-			if !fix.Verified || fix.Kind != wire.FixEdit || len(fix.Stages) != 1 {
+			if fix.Kind != wire.FixEdit || len(fix.Stages) != 1 {
 				continue
+			}
+			if !fix.Verified {
+				obstacle = errors.New(fix.Title + ". " + fix.Note)
+				continue
+			}
+			if fix.Harm != "" {
+				obstacle = errors.New("its edit has a cost that is yours to accept. " + fix.Harm)
+				break
 			}
 			if obstacle = j.obstacleTo(repair{finding, fix}, chosen); obstacle == nil {
 				chosen = append(chosen, repair{finding, fix})

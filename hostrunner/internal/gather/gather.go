@@ -124,6 +124,9 @@ func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.current == nil {
+		t.addVariableFiles(files)
+	}
 	manifest, err := t.readManifest()
 	if err == nil {
 		files[t.Name(moduleManifest)] = manifest
@@ -131,6 +134,24 @@ func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 		return nil, err
 	}
 	return files, nil
+}
+
+// maxVariableFiles bounds the files that addVariableFiles reads.
+const maxVariableFiles = 32
+
+// addVariableFiles adds the variables files in the root module's folder and directly below it, with which the engine tries a fix
+// in other environments. The plan itself does not use them, so one that cannot be read is left out.
+func (t *Tree) addVariableFiles(files map[string]wire.Content) {
+	for _, pattern := range []string{"*.tfvars{,.json}", "*/*.tfvars{,.json}"} {
+		names, _ := t.list(t.root, pattern)
+		for _, name := range names[:min(len(names), maxVariableFiles)] {
+			if name = path.Join(t.root, name); files[name] == nil {
+				if content, err := t.readFile(name); err == nil {
+					files[name] = content
+				}
+			}
+		}
+	}
 }
 
 // isConfiguration reports whether name is a configuration file. Like Terraform, it ignores hidden files.

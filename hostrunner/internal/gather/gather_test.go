@@ -92,8 +92,8 @@ func TestSettleGathersOnlyWhatIsNeeded(t *testing.T) {
 	same(t, len(rounds), 0)
 	same(t, req.Answers, []wire.Answer{{Need: gone, Missing: true}})
 	same(t, slices.Sorted(maps.Keys(req.Files)), []string{
-		"env/.terraform/modules/modules.json", "env/a.tf.json", "env/b.tofu", "env/main.tf", "env/terraform.tfvars", "env/x.auto.tfvars.json",
-		"m/main.tf", "m/user.sh",
+		"env/.terraform/modules/modules.json", "env/a.tf.json", "env/b.tofu", "env/main.tf", "env/prod.tfvars", "env/terraform.tfvars",
+		"env/x.auto.tfvars.json", "m/main.tf", "m/user.sh",
 	})
 }
 

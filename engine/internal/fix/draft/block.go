@@ -50,6 +50,19 @@ func (b *Block) Text() string {
 	return string(text)
 }
 
+// ReadsOutside reports whether the block refers to a name, such as "count" or "each", anywhere but in some expressions.
+// A destroy-time provisioner may, and no plan evaluates that.
+func (b *Block) ReadsOutside(name string, exprs []hclsyntax.Expression) bool {
+	found := false
+	_ = hclsyntax.VisitAll(b.syntax.Body, func(node hclsyntax.Node) hcl.Diagnostics {
+		if read, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && read.Traversal.RootName() == name {
+			found = found || !slices.ContainsFunc(exprs, func(expr hclsyntax.Expression) bool { return expr != nil && expr.Range().Overlaps(read.SrcRange) })
+		}
+		return nil
+	})
+	return found
+}
+
 func (b *Block) file() []byte { return b.draft.text(b.whole.Filename) }
 
 func (b *Block) replace(start, end int, text string) {
@@ -99,6 +112,28 @@ func (b *Block) SetCreateFirst() {
 	}
 }
 
+// AddReplaceTrigger adds an entry to the block's replace_triggered_by.
+func (b *Block) AddReplaceTrigger(entry string) {
+	const name = "replace_triggered_by"
+	lifecycle := b.lifecycle()
+	switch {
+	case lifecycle == nil:
+		b.addLines(b.syntax, true, "lifecycle {", b.indentUnit()+name+" = ["+entry+"]", "}")
+	case lifecycle.Body.Attributes[name] == nil:
+		b.addLines(lifecycle, false, name+" = ["+entry+"]")
+	default:
+		b.addToList(lifecycle.Body.Attributes[name], entry)
+	}
+}
+
+func (b *Block) addToList(attribute *hclsyntax.Attribute, entries ...string) {
+	if list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
+		b.draft.addElements(list, entries, b.indentUnit())
+	} else {
+		b.draft.Spoil()
+	}
+}
+
 // DropCreateFirst takes out the create_before_destroy at a range, and a lifecycle block that holds nothing else.
 func (b *Block) DropCreateFirst(setting hcl.Range) {
 	lifecycle := b.lifecycle()
@@ -119,10 +154,8 @@ func (b *Block) AddDependsOn(entries ...string) {
 	attribute := b.syntax.Body.Attributes["depends_on"]
 	if attribute == nil {
 		b.addLines(b.syntax, true, "depends_on = ["+strings.Join(entries, ", ")+"]")
-	} else if list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-		b.draft.addElements(list, entries, b.indentUnit())
 	} else {
-		b.draft.Spoil()
+		b.addToList(attribute, entries...)
 	}
 }
 

@@ -66,9 +66,9 @@ func (d *Draft) add(name string, e edit) {
 	d.edits[name] = append(d.edits[name], e)
 }
 
-// Replace puts text in the place of a range.
+// Replace puts text in the place of a range. Any comment in the range is kept, after the text.
 func (d *Draft) Replace(rng hcl.Range, text string) {
-	d.add(rng.Filename, edit{rng.Start.Byte, rng.End.Byte, text})
+	d.add(rng.Filename, edit{rng.Start.Byte, rng.End.Byte, d.withCommentsOf(rng, text)})
 }
 
 // Remove takes out an argument or a block. When it has its lines to itself they go too, and so does a blank line that would be left over.

@@ -50,6 +50,19 @@ func Expressions(body config.Body) []config.Expr {
 	return all
 }
 
+// InstanceExpressions lists the expressions that are evaluated for each instance of a resource. Destroy-time provisioners are not among them.
+func InstanceExpressions(r *config.Resource) []config.Expr {
+	return slices.Concat(Expressions(r.Body), Expressions(r.Provisioners), conditionExpressions(r.Preconditions), conditionExpressions(r.Postconditions))
+}
+
+func conditionExpressions(conditions []config.Condition) []config.Expr {
+	var exprs []config.Expr
+	for _, c := range conditions {
+		exprs = append(exprs, c.Condition, c.Message)
+	}
+	return exprs
+}
+
 // Visit calls each for every syntax node in some expressions, which may be nil.
 func Visit(exprs []config.Expr, each func(hclsyntax.Node)) {
 	for _, expr := range exprs {
@@ -76,7 +89,13 @@ func References(exprs ...config.Expr) []eval.Ref {
 func Uses(m *refgraph.Module, keep func(*eval.Ref) bool) []eval.Ref {
 	var exprs []config.Expr
 	for _, r := range m.Tree.Resources {
-		exprs = append(append(append(exprs, r.Count, r.ForEach), Expressions(r.Body)...), Expressions(r.Provisioners)...)
+		exprs = append(append(exprs, r.Count, r.ForEach), InstanceExpressions(r)...)
+	}
+	for _, check := range m.Checks {
+		exprs = append(exprs, conditionExpressions(check.Asserts)...)
+	}
+	for _, variable := range m.Tree.Variables {
+		exprs = append(exprs, conditionExpressions(variable.Validations)...)
 	}
 	for _, call := range m.Tree.Calls {
 		exprs = append(append(exprs, call.Count, call.ForEach), Expressions(config.Body{Attributes: call.Arguments})...)
@@ -85,7 +104,7 @@ func Uses(m *refgraph.Module, keep func(*eval.Ref) bool) []eval.Ref {
 		exprs = append(exprs, Expressions(provider.Body)...)
 	}
 	for _, output := range m.Tree.Outputs {
-		exprs = append(exprs, output.Value)
+		exprs = append(append(exprs, output.Value), conditionExpressions(output.Preconditions)...)
 	}
 	exprs = append(exprs, Expressions(config.Body{Attributes: m.Tree.Locals})...)
 	return slices.DeleteFunc(References(exprs...), func(ref eval.Ref) bool { return !keep(&ref) })

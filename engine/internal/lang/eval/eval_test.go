@@ -260,7 +260,7 @@ func TestProvenance(t *testing.T) {
 		`aws_x.many.*.id[2]`:                  {"aws_x.many[*] id", true},
 		`"${aws_x.old.name}/x"`:               {"aws_x.old name", false},
 		`"${aws_x.old.id}/x"`:                 {"aws_x.old id", false},
-		`[aws_x.old][var.a].id`:               {"aws_x.old id", false},
+		`[aws_x.old][var.a].id`:               {"aws_x.old id", true},
 		`!aws_x.old.on`:                       {"aws_x.old on", false},
 		`aws_x.old.rule[0].port + 1`:          {"aws_x.old rule.port", false},
 		`{ (aws_x.old.name) = 1 }`:            {"aws_x.old name", false},

@@ -45,6 +45,8 @@ func (x *Finder) Arguments(s *walk.Scope, c *change.Change) []change.Cause {
 		switch {
 		case d.MarkOnly:
 			cause.Text = d.Path + " keeps its value, and changes only in what is sensitive"
+		case d.InMap && (d.Want == nil || d.Want.IsNull()):
+			cause.Text = d.Path + " loses an entry"
 		case d.Want == nil || d.Want.IsNull():
 			cause.Text = d.Path + " is no longer set"
 		case d.Want.HasAfterApply() && c.Args == nil:

@@ -32,7 +32,9 @@ type Input struct {
 	// Data holds the attribute values of a --data file, by the address of a data source or an existing object.
 	Data      map[string]*value.Value
 	Workspace string
-	Prior     *Prior
+	// AnyWorkspace makes terraform.workspace not known offline, so that the plan speaks of every workspace.
+	AnyWorkspace bool
+	Prior        *Prior
 	// ImportedPlan is a plan that Terraform or OpenTofu made, or nil. Its actions replace our own.
 	ImportedPlan *planfile.Plan
 	Mode
@@ -60,6 +62,8 @@ type Plan struct {
 	Repetitions map[Repeated]Unexpanded
 	// Unexpanded are the blocks whose count or for_each is known only after apply.
 	Unexpanded []Unexpanded
+	// MayBeUnexpanded are those for which that is so only for some of the values that are not known offline.
+	MayBeUnexpanded []Unexpanded
 	// PreviousModules holds the module instances of the previous configuration, by the address that this plan's moves give each.
 	PreviousModules map[addr.ModuleInstance]*ModuleInstance
 	// Unseen is what changes and could not be looked into. OpaqueInstances are the module instances, of those whose

@@ -23,6 +23,8 @@ type Difference struct {
 	Want *value.Value
 	// When is the condition, on values not known offline, under which the argument changes. It is nil if it always does.
 	When *value.Value
+	// InMap says that the difference is in one entry of the map at Path. Want is then that entry's.
+	InMap bool
 	// MarkOnly says that the value is the same, and only whether it is sensitive changes.
 	MarkOnly bool
 }
@@ -191,7 +193,7 @@ func (c *comparison) compare(at position, want, have *value.Value) {
 // change records a difference. Of several at one reported path, it keeps the one most likely to replace the object.
 // If that happens only for some values, it keeps the others too.
 func (c *comparison) change(at position, want *value.Value) {
-	d := Difference{Path: at.reported, Effect: c.Type.Replaces(at.full), Want: want, When: c.when}
+	d := Difference{Path: at.reported, Effect: c.Type.Replaces(at.full), Want: want, When: c.when, InMap: at.reported != at.full}
 	i := slices.IndexFunc(c.Changed, func(seen Difference) bool { return seen.Path == d.Path })
 	switch {
 	case i < 0:

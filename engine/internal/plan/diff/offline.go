@@ -9,6 +9,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/prove"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // This file compares values that are not known offline. They differ under a condition, which may be true or false.
@@ -30,6 +31,9 @@ func (c *comparison) under(when *value.Value, record func()) {
 
 // differs returns the condition under which two values differ for the provider.
 func (c *comparison) differs(at position, want, have *value.Value, inList bool) *value.Value {
+	if have != nil && (cannotBeGenerated(want, have) || cannotBeGenerated(have, want)) {
+		return value.Bool(true)
+	}
 	how := prove.Comparison{Types: c.Typed && !c.againstState}
 	if !c.isExact() {
 		how = prove.Comparison{Loose: true, Unordered: !c.Type.Ordered(at.full) && c.Type.Listed() || c.Type.IsSet(at.full), InList: inList}
@@ -42,6 +46,16 @@ func (c *comparison) differs(at position, want, have *value.Value, inList bool) 
 		}
 	}
 	return c.Shared.prover().Differ(want, cmp.Or(have, unset), c.given(), how)
+}
+
+// cannotBeGenerated reports whether generated is an attribute that its provider made up, and written is a value that it never has.
+func cannotBeGenerated(written, generated *value.Value) bool {
+	origin, copied := generated.Copied()
+	if !copied || !generated.IsOffline() || !written.IsKnown() {
+		return false
+	}
+	resourceType, ok := origin.Schema.(provider.Type)
+	return ok && resourceType.Model() != nil && resourceType.Model().NeverGenerates(origin.Attribute, written)
 }
 
 // condition returns the condition under which there is any difference.

@@ -5,11 +5,12 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // KeyGuesser implements Decider.UnknownKeys when there is no imported plan to consult.
@@ -207,6 +208,7 @@ func (g *KeyGuesser) checkKnownInTime(r *Repetition) {
 			"The instances of %s depend on %s, so the plan cannot tell which there are. "+advice, r.Address, change.DescribeSources(deciding)))
 	} else if when := g.plan.Prover.AfterApply(deciding, r.Outer.Condition()); !when.IsFalse() && !g.w.options.Applied {
 		r.late = when
+		g.plan.MayBeUnexpanded = append(g.plan.MayBeUnexpanded, r.Unexpanded)
 		g.plan.Report(diag.Warningf("unknown-expansion", r.Range, "The "+r.Argument+" may be known only after apply",
 			"The instances of %s may depend on a change that is not applied yet, and the plan then fails. "+
 				"Whether they do depends on %s, not known offline. "+advice, r.Address, change.DescribeSources(deciding)))

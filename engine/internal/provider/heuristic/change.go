@@ -9,12 +9,14 @@ import (
 var placeArguments = slices.Concat(parentArguments, []string{"backend", "domain", "group", "host", "location", "owner", "parent", "path", "team", "type"})
 
 // fixedEndings are the endings of arguments that few APIs can change in an existing object.
-var fixedEndings = []string{"name", "image", "port", "protocol", "cidr", "cidr_block", "range", "family", "engine", "kind", "algorithm", "public_key"}
+var fixedEndings = []string{"name", "image", "port", "protocol", "cidr", "cidr_block", "range", "family", "engine", "kind", "algorithm", "key"}
 
 // namesPlace reports whether an argument seems to name an object's one parent or place, as "zone" and "vpc_id" do.
 func namesPlace(argument string) bool {
 	if subject := subjectOf(argument); subject != argument && subject != singular(argument) {
-		return subject != "" && !strings.HasSuffix(argument, "s") && !endsWithWords(subject, "image") && argument != "display_name"
+		// A project_key names a parent, but a private_key is only key material.
+		isKeyMaterial := endsWithWords(argument, "key") && !slices.Contains(placeArguments, subject)
+		return subject != "" && !isKeyMaterial && !strings.HasSuffix(argument, "s") && !endsWithWords(subject, "image") && argument != "display_name"
 	}
 	return slices.Contains(placeArguments, argument)
 }

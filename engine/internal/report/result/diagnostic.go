@@ -183,5 +183,8 @@ func cycleDiagnostic(cycle wire.Cycle) wire.Diagnostic {
 		names = append(names, names[0])
 	}
 	out.Detail = fmt.Sprintf("Each of these must come before the next, so the %s cannot run: %s.", cycle.Graph, strings.Join(names, " -> "))
+	if cycle.Possible {
+		out.Severity, out.Detail = wire.Warning, out.Detail+" One of those steps happens only for some values that are not known offline."
+	}
 	return out
 }

@@ -1,0 +1,162 @@
+package fix
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// An edit goes into code that every environment shares. This file checks that it does no harm in the others.
+
+// environment is the user's own change, planned with other variables.
+type environment struct {
+	analysis.Environment
+	// planned is nil until the environment is first needed.
+	planned *analysis.Analysis
+}
+
+// maxVarFiles bounds the variables files for which an edit is planned. The symbolic plan covers the others.
+const maxVarFiles = 8
+
+// otherEnvironments lists the one that stands for all, and then one for each variables file at hand that the request does not use.
+// There are none if the configuration has no input that could differ.
+func otherEnvironments(a *analysis.Analysis) []*environment {
+	if len(a.Plan.Config.Variables) == 0 && !mentionsWorkspace(a.Plan) {
+		return nil
+	}
+	environments := []*environment{{}}
+	for _, name := range a.Stage.Files.Below(".") {
+		stem := strings.TrimSuffix(name, ".json")
+		automatic := stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")
+		inUse := slices.ContainsFunc(a.Inputs.Options.VarFlags, func(flag wire.VarFlag) bool { return path.Clean(flag.File) == name })
+		ofAnotherRoot := path.Dir(name) != "." && slices.ContainsFunc(a.Stage.Files.Names(path.Dir(name)), source.IsConfiguration)
+		if path.Ext(stem) == ".tfvars" && !automatic && !inUse && !ofAnotherRoot && len(environments) <= maxVarFiles {
+			environments = append(environments, &environment{Environment: analysis.Environment{VarFile: name}})
+		}
+	}
+	return environments
+}
+
+func mentionsWorkspace(plan *change.Plan) bool {
+	return slices.ContainsFunc(plan.Config.All(), func(tree *config.Tree) bool {
+		return tree.Module != nil && slices.ContainsFunc(tree.Files, func(name string) bool {
+			text, _ := plan.Files.Text(name)
+			return bytes.Contains(text, []byte(".workspace"))
+		})
+	})
+}
+
+// doubtElsewhere plans an edit in the other environments, and says for which values it holds if that is not all of them.
+// here is the edit's plan in the request's own environment.
+func (t *Task) doubtElsewhere(c *Candidate, texts map[string][]byte, here *change.Plan) string {
+	var harmed, unharmed []string
+	var harmedBlock *refgraph.Node
+	for _, env := range t.environments {
+		if c.OnlyOrders && (env.VarFile == "" || t.isLargePlan()) {
+			continue // What waits for what is the same for all values.
+		}
+		if env.planned == nil && t.Spend(2*t.planCost) {
+			env.planned = t.analysis.In(env.Environment, t.Budget)
+		}
+		var edited *analysis.Analysis
+		if env.planned != nil {
+			edited = t.replan(env.planned, texts, env.planned.Stage.Prior, change.Mode{})
+		}
+		if edited == nil {
+			return "It holds for the values that this plan has. The steps allowed for verifying fixes ran out before others were tried."
+		}
+		switch block, holds := holdsIn(c, env.planned, edited, here); {
+		case holds:
+			unharmed = append(unharmed, env.VarFile)
+		default:
+			harmed = append(harmed, env.VarFile)
+			if harmedBlock == nil {
+				harmedBlock = block
+			}
+		}
+	}
+	if len(harmed) == 0 {
+		return ""
+	}
+	doubt := "It holds for the value that this plan has of " + inputsBehind(harmedBlock, here) + ", and may not in an environment with another."
+	if files := slices.DeleteFunc(unharmed, func(name string) bool { return name == "" }); len(files) > 0 {
+		doubt += " It also holds with " + strings.Join(files, ", ") + "."
+	}
+	if files := slices.DeleteFunc(harmed, func(name string) bool { return name == "" }); len(files) > 0 {
+		doubt += " With " + strings.Join(files, ", ") + " it would destroy or change other objects, or fail."
+	}
+	return doubt
+}
+
+// holdsIn reports whether an edit leaves another environment with the objects that it would have had, and destroys no more there.
+// If not, it also returns a block at fault, where one is known.
+func holdsIn(c *Candidate, asked, edited *analysis.Analysis, here *change.Plan) (*refgraph.Node, bool) {
+	wanted, left := newGoal(asked.Plan), map[addr.Instance]bool{}
+	p := newProgress(wanted, c)
+	unexpanded := func(node *refgraph.Node) bool {
+		return slices.ContainsFunc(asked.Plan.Unexpanded, func(block change.Unexpanded) bool {
+			return block.Node.Addr == node.Addr || block.Node.Kind == refgraph.Expand && block.Node.Module.Path.Contains(node.Addr.Module)
+		})
+	}
+	for _, got := range appliedChanges(edited.Plan) {
+		// Moved blocks with keys in them are right only where the instances are those that they were written for.
+		if c.Rekeys != nil && c.Rekeys(got.Addr) {
+			if own := here.Current(got.Addr); own == nil || asked.Stage.Prior.Previous != nil && !sameMove(own, got) {
+				return got.Node, false
+			}
+		} else if got.Destroys() && !wanted.destroys[got.Addr] && !wanted.destroys[got.Prior.Previous] && !slices.Contains(c.Replaces, got.Node.Addr) {
+			return got.Node, false
+		}
+		if !ExistsAfter(got) || unexpanded(got.Node) {
+			continue
+		}
+		at := p.address(got.Addr)
+		if want := wanted.changes[at]; want == nil || !ExistsAfter(want) || !p.sameArguments(want, got) {
+			return got.Node, false
+		}
+		left[at] = true
+	}
+	for _, at := range slices.SortedFunc(maps.Keys(wanted.changes), addr.Instance.Compare) {
+		if want := wanted.changes[at]; ExistsAfter(want) && !left[at] && !unexpanded(want.Node) {
+			return want.Node, false
+		}
+	}
+	return nil, !hasNewProblems(countProblems(asked), edited) && !destroysMoreUnseen(asked.Plan, edited.Plan)
+}
+
+// sameMove reports whether two changes take their objects from the same address, or both have none.
+func sameMove(a, b *change.Change) bool {
+	return a.Prior == nil && b.Prior == nil || a.Prior != nil && b.Prior != nil && a.Prior.Previous == b.Prior.Previous
+}
+
+// inputsBehind names the root variables that a block depends on, and the workspace if the configuration reads it. block may be nil.
+func inputsBehind(block *refgraph.Node, plan *change.Plan) string {
+	g := plan.Graph
+	var upstream []bool
+	if block != nil && g.Resource(block.Addr) != nil {
+		upstream = g.Upstream([]int{g.Resource(block.Addr).ID})
+	}
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(g.Root.Variables)) {
+		if upstream == nil || upstream[g.Root.Variables[name].ID] {
+			names = append(names, "var."+name)
+		}
+	}
+	if mentionsWorkspace(plan) {
+		names = append(names, "terraform.workspace")
+	}
+	if len(names) == 0 {
+		return "each variable"
+	}
+	return Listed(names)
+}
