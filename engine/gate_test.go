@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	database  = "resource \"aws_db_instance\" \"main\" {\n  identifier = \"a\"\n}\n"
-	encrypted = "resource \"aws_db_instance\" \"main\" {\n  identifier = \"a\"\n  storage_encrypted = true\n}\n"
+	database  = "resource \"aws_db_instance\" \"main\" {\n  identifier = \"a\"\n  instance_class = \"m\"\n}\n"
+	encrypted = "resource \"aws_db_instance\" \"main\" {\n  identifier = \"a\"\n  instance_class = \"m\"\n  storage_encrypted = true\n}\n"
 	workers   = "resource \"terraform_data\" \"w\" {\n  for_each = toset([\"a b\", \"c\"])\n}\n"
 	remote    = "module \"db\" {\n  source = \"acme/db/aws\"\n}\n"
 	resized   = "module \"db\" {\n  source = \"acme/db/aws\"\n  size = 2\n}\n"

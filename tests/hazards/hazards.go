@@ -134,7 +134,10 @@ func (c *Case) readWant(text string) error {
 func (c *Case) Check(result *wire.Result) error {
 	var ids []string
 	for _, d := range result.Diagnostics {
-		ids = append(ids, d.ID)
+		// A case leaves out the arguments that its hazard does not depend on.
+		if d.ID != "schema-required" {
+			ids = append(ids, d.ID)
+		}
 	}
 	if !slices.Equal(ids, c.Diagnostics) {
 		return fmt.Errorf("the diagnostics are %+v, want %q", result.Diagnostics, c.Diagnostics)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -24,6 +25,9 @@ const (
 	maxSearches = 500
 	maxWarnings = 100
 )
+
+// maxTypos is the most letters in which a name is taken to be misspelt. Providers have many names that differ in three.
+const maxTypos = 2
 
 type checker struct {
 	diags    hcl.Diagnostics
@@ -99,7 +103,7 @@ func (k *checker) body(node *refgraph.Node, where string, block *provider.Block,
 	}
 	missing := names(block, func(a *provider.Attribute) bool { return a.Flags.Has(provider.Required) && !meant[a.Name] })
 	if header != nil && block.Complete && len(missing) > 0 {
-		k.warn(node, "schema-required", *header, "Missing required argument", fmt.Sprintf("%s requires %s.", where, strings.Join(missing, " and ")))
+		k.warn(node, "schema-required", *header, "Missing required argument", fmt.Sprintf("%s requires %s.", where, strings.Join(missing, ", ")))
 	}
 }
 
@@ -137,6 +141,9 @@ func names(block *provider.Block, keep func(*provider.Attribute) bool) []string 
 func (k *checker) unknown(node *refgraph.Node, id string, rng hcl.Range, summary, text, given string, known []string) (nearest string) {
 	if k.searches++; k.searches <= maxSearches {
 		nearest = diag.Nearest(given, known)
+	}
+	if levenshtein.Distance(given, nearest, nil) > maxTypos {
+		nearest = ""
 	}
 	switch {
 	case nearest != "":
