@@ -70,6 +70,8 @@ func readData(name string, args interp.Args) (interp.Value, bool) {
 type diffCall struct {
 	method    string
 	key, when interp.Value
+	// read lists the keys that the function had read by then.
+	read []interp.Value
 }
 
 // customizeDiff follows a CustomizeDiff function for an object that exists, and records what it may force.
@@ -78,6 +80,7 @@ func (s *sdkSchema) customizeDiff(t *pack.Type, function interp.Value) {
 		return
 	}
 	var calls []diffCall
+	var read []interp.Value
 	escaped := false
 	model := interp.Model{
 		Method: func(receiver interp.Value, name string, args interp.Args) (interp.Value, bool) {
@@ -93,7 +96,7 @@ func (s *sdkSchema) customizeDiff(t *pack.Type, function interp.Value) {
 				return &interp.Term{Op: opKeysUnder, Args: args}, true
 			case "ForceNew", "SetNew", "SetNewComputed", "Clear":
 				for _, key := range interp.Alternatives(args.At(0)) {
-					call := diffCall{method: name, key: key, when: s.Path()}
+					call := diffCall{method: name, key: key, when: s.Path(), read: read}
 					if !interp.Known(args.At(0)) {
 						call.when = interp.And(call.when, interp.Unknown())
 					}
@@ -102,6 +105,7 @@ func (s *sdkSchema) customizeDiff(t *pack.Type, function interp.Value) {
 				return nil, true
 			}
 			if v, ok := readData(name, args); ok {
+				read = append(read, args.At(0))
 				return v, true
 			}
 			return interp.Unknown(), true
@@ -170,6 +174,12 @@ func (s *sdkSchema) setNew(t *pack.Type, path string, call diffCall) {
 	// The google provider plans effective_labels from labels.
 	if own, ok := strings.CutPrefix(path, "effective_"); ok {
 		t.Block = editAt(t.Block, own, alwaysReplace, mayReplace)
+	} else if call.method == "SetNew" && !a.Settable() {
+		// The value may have been made from any argument that was read.
+		for _, key := range call.read {
+			other, _ := keyPath(key)
+			t.Block = editAt(t.Block, other, mayReplaceWithin, mayReplace)
+		}
 	}
 	for _, other := range changedKeys(call.when) {
 		if other != path {
