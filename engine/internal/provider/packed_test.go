@@ -247,7 +247,7 @@ func TestSchemaWarnings(t *testing.T) {
 		{text: `resource "acme_partial" "a" { nmae = "x" }`},
 		{text: `resource "acme_pool" "a" {; name = "x"; provider = acme; depends_on = []; lifecycle {};}`},
 	} {
-		newer := c.want + " A newer release may differ."
+		newer := c.want + " The release that you run may differ."
 		if c.far || c.want == "" {
 			newer = ""
 		}
@@ -294,6 +294,19 @@ func TestInferredFactsGiveWarnings(t *testing.T) {
 		if req.Options.NoPacks = true; len(run(t, acmePacks(t), req).Findings) > 0 {
 			t.Errorf("%s is found without the pack too", rule)
 		}
+	}
+}
+
+// A condition that cannot be decided is no more reason to expect a replacement than an unknown effect was.
+func TestAnUndecidedConditionAddsNoFinding(t *testing.T) {
+	held := func(arguments string) map[string]wire.Content {
+		return files(`resource "acme_server" "a" {; name = "a";` + arguments + `;}; resource "acme_partial" "b" { server_id = acme_server.a.id }`)
+	}
+	if got := run(t, acmePacks(t), wire.Request{Before: held(``), Files: held(`key = "y"`)}).Findings; len(got) > 0 {
+		t.Errorf("got %+v", got)
+	}
+	if got := run(t, acmePacks(t), wire.Request{Before: held(``), Files: held(`image = "y"`)}).Findings; len(got) != 1 {
+		t.Errorf("for a certain replacement, got %+v", got)
 	}
 }
 

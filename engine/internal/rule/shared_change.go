@@ -69,8 +69,11 @@ func listsAny(resources map[addr.Resource]bool) func(*refgraph.Deps) bool {
 // With everyUnknown, that is any argument of which the facts say nothing, and otherwise one whose name suggests it.
 func suspectedCause(c *change.Change, everyUnknown bool) string {
 	for _, d := range c.Differences {
-		suspect := d.Effect == provider.Sometimes || d.Effect == provider.Unknown && (everyUnknown || c.Node.Type.LikelyReplaces(d.Top()))
-		if updates(c) && suspect && !c.Node.Type.Descriptive(d.Top()) {
+		// Many of a pack's conditions seldom hold, as that a version goes down, so only a listed type's "sometimes" is a sign by itself.
+		t := c.Node.Type
+		listed := d.Effect == provider.Sometimes && (t.Listed() || t.Block("") == nil)
+		suspect := listed || d.Effect != provider.Never && (everyUnknown || t.LikelyReplaces(d.Top()))
+		if updates(c) && suspect && !t.Descriptive(d.Top()) {
 			return d.Path
 		}
 	}

@@ -161,7 +161,7 @@ func (k *checker) warn(node *refgraph.Node, id string, rng hcl.Range, summary, t
 	case choice.FromSchema():
 		detail = fmt.Sprintf("In the schema of %s, %s", choice.Source, text)
 	case choice.Fit == provider.MayBeNewer:
-		detail += " A newer release may differ."
+		detail += " The release that you run may differ."
 	}
 	warning := diag.Warningf(id, rng, summary, "%s", detail)
 	diag.Of(warning).NoSnippet = id == "schema-argument" // The name that was meant may be a sensitive one.
