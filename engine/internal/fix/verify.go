@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/schemacheck"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -24,6 +25,12 @@ type baseline struct {
 
 func (s *Session) newBaseline(a *analysis.Analysis, findings []*hazard.Finding) *baseline {
 	b := &baseline{findings: map[string]wire.Severity{}, plan: a.Plan, problems: countProblems(a), needs: map[wire.Need]bool{}, goal: newGoal(a.Plan)}
+	// A fix may put back a block of the previous configuration. Its misspelt or missing names are then nothing new.
+	if previous := a.Plan.Prior.Previous; previous != nil {
+		for _, d := range schemacheck.Check(previous.Graph) {
+			b.problems[problem{diag.Of(d).ID, d.Severity}]++
+		}
+	}
 	for _, f := range findings {
 		b.findings[f.ID] = f.Severity
 		for _, m := range f.Matches {

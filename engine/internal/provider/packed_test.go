@@ -300,9 +300,9 @@ func TestInferredFactsGiveWarnings(t *testing.T) {
 // A condition that cannot be decided is no more reason to expect a replacement than an unknown effect was.
 func TestAnUndecidedConditionAddsNoFinding(t *testing.T) {
 	held := func(arguments string) map[string]wire.Content {
-		return files(`resource "acme_server" "a" {; name = "a";` + arguments + `;}; resource "acme_partial" "b" { server_id = acme_server.a.id }`)
+		return files(`variable "v" {}; resource "acme_server" "a" {; name = "a";` + arguments + `;}; resource "acme_partial" "b" { server_id = acme_server.a.id }`)
 	}
-	if got := run(t, acmePacks(t), wire.Request{Before: held(``), Files: held(`key = "y"`)}).Findings; len(got) > 0 {
+	if got := run(t, acmePacks(t), wire.Request{Before: held(`size = 1`), Files: held(`size = var.v`)}).Findings; len(got) > 0 {
 		t.Errorf("got %+v", got)
 	}
 	if got := run(t, acmePacks(t), wire.Request{Before: held(``), Files: held(`image = "y"`)}).Findings; len(got) != 1 {
