@@ -45,8 +45,11 @@ func (sd *Side) Find(of provider.Ref, v *value.Value, askerSide *Side, asker *ch
 	return sd.FindWithin(of, unique.Scope, v, askerSide, asker, path)
 }
 
-// FindWithin is Find with the arguments that make up the scope given. This side must have an object of the kind.
+// FindWithin is Find with the arguments that make up the scope given.
 func (sd *Side) FindWithin(of provider.Ref, scope []string, v *value.Value, askerSide *Side, asker *change.Change, path string) []*change.Change {
+	if len(sd.OfKind(of.Type)) == 0 {
+		return nil
+	}
 	ix := sd.indexOf(of, scope, asker, path)
 	key, ok := ix.spell.Key(v)
 	if !ok {
@@ -116,9 +119,11 @@ func (sd *Side) identifiedBy(v *value.Value) []Entry {
 					sd.indexIdentity(c, handle)
 				}
 			}
-			if _, attributes := sd.Bodies(c); attributes != nil && sd.IsBefore {
-				for _, attribute := range c.Node.Type.AssignedIDs() {
-					sd.indexIdentity(c, attribute)
+			if _, attributes := sd.Bodies(c); attributes != nil && attributes.IsMapping() && sd.IsBefore {
+				for _, attribute := range attributes.Keys() {
+					if isAssignedID(c, attribute) {
+						sd.indexIdentity(c, attribute)
+					}
 				}
 			}
 		}

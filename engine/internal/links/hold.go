@@ -85,7 +85,7 @@ func (sd *Side) held(c *change.Change, l Leaf) []Hold {
 		return holds
 	}
 	if l.link != nil {
-		return slices.Concat(sd.heldByFacts(c, l), sd.heldInText(c, l))
+		return slices.Concat(sd.heldByFacts(c, l), sd.heldInText(c, l), sd.mentioned(c, l))
 	}
 	if !sd.IsBefore || !l.value.IsKnown() {
 		return nil
@@ -143,7 +143,8 @@ func (sd *Side) isIdentity(c *change.Change, l Leaf, h Hold, copied bool) bool {
 	linked := h.Link != nil && slices.Contains(h.Link.To, provider.Ref{Type: h.Object.Node.Type.Kind(), Path: h.Attribute})
 	// Any attribute that the provider chose, such as a fingerprint, stands for the object in an argument that is named after its type.
 	namedAfter := copied && l.link == nil && h.Object.Node.Type.SuggestedBy(l.Path) && !WasConfigured(h.Object, h.Attribute)
-	if !linked && !namedAfter && !h.Object.Node.Type.Identifies(h.Attribute) {
+	assigned := h.Object.Node.Type.IdentifiesIfAssigned(h.Attribute) && !WasConfigured(h.Object, h.Attribute)
+	if !linked && !namedAfter && !assigned && !h.Object.Node.Type.Identifies(h.Attribute) {
 		return false
 	}
 	written, known := Text(l.value)

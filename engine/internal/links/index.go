@@ -13,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -115,7 +116,9 @@ func sameProvider(a, b *change.Change) bool {
 
 // isAssignedID reports whether an attribute of an object is an identifier that its provider assigned.
 func isAssignedID(c *change.Change, attribute string) bool {
-	return slices.Contains(c.Node.Type.AssignedIDs(), attribute)
+	t := c.Node.Type
+	return slices.Contains(t.AssignedIDs(), attribute) || t.IdentifiesIfAssigned(attribute) && t.Replaces(attribute) == provider.Unknown &&
+		!t.HoldsOtherID(attribute) && !WasConfigured(c, attribute)
 }
 
 // MaxChain bounds how far a cause or a value is followed through other objects.

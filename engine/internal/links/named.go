@@ -27,7 +27,7 @@ func (sd *Side) Named(c *change.Change, l Leaf) []Hold {
 	case !l.link.MustExist:
 		return nil
 	}
-	if holds := sd.heldByFacts(c, l); len(holds) > 0 {
+	if holds := slices.Concat(sd.heldByFacts(c, l), sd.mentioned(c, l)); len(holds) > 0 {
 		return holds
 	}
 	return sd.namedInID(c, l)
@@ -72,14 +72,41 @@ func (sd *Side) namedInID(c *change.Change, l Leaf) []Hold {
 	return holds
 }
 
+// mentioned returns the objects that the link's pattern finds inside the text of a leaf.
+// Unless the text says in which project or account they are, that is a guess.
+func (sd *Side) mentioned(c *change.Change, l Leaf) []Hold {
+	written, _ := Text(l.value)
+	var holds []Hold
+	for _, mention := range l.link.Extract.Mentions(written) {
+		for _, ref := range l.link.To {
+			for _, object := range sd.FindWithin(ref, nil, value.String(mention.Value), sd, c, l.Path) {
+				if place := sd.isAt(object, mention.Places); place == Same || place == Undecided && sd.within(c, object) {
+					holds = append(holds, Hold{Entry: Entry{object, ref.Path}, Path: l.Path, Link: l.link, Guessed: place != Same})
+				}
+			}
+		}
+	}
+	return holds
+}
+
+// isAt compares some places with an object's arguments of the same names, or else with its provider's settings.
+func (sd *Side) isAt(c *change.Change, places map[string]string) Likeness {
+	if len(places) == 0 {
+		return Undecided
+	}
+	result := Same
+	for name, place := range places {
+		own := sd.argumentOrSetting(c, name)
+		result = min(result, Spelling(Verbatim).Compare(own, Reading{value.String(place)}))
+	}
+	return result
+}
+
 // idIsElsewhere reports whether an id that ends in an object's name puts it in another project, region or account.
 func (sd *Side) idIsElsewhere(id string, c *change.Change) bool {
 	places, ownedByVendor := c.Node.Type.PlacesInID(id)
 	return ownedByVendor || slices.ContainsFunc(c.Node.Type.Provider().Scope, func(scope string) bool {
-		own := sd.Read(c, scope)
-		if len(own) == 0 {
-			own = sd.Setting(c, scope)
-		}
+		own := sd.argumentOrSetting(c, scope)
 		// A project may be given by its number.
 		return strings.ContainsFunc(places[scope], unicode.IsLetter) && Conflict(Verbatim, own, Reading{value.String(places[scope])})
 	})

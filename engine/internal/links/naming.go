@@ -6,6 +6,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/provider"
 )
 
 // Naming says which arguments tell one real object of a type from another.
@@ -29,7 +30,7 @@ func (sd *Side) NameOf(c *change.Change) string {
 // UniqueNaming returns the name that two objects of a type cannot share. A type that the facts list without one has none.
 func (ix *Index) UniqueNaming(c *change.Change) (Naming, bool) {
 	if unique, known := c.Node.Type.Unique(); known {
-		return Naming{unique.Name, unique.Scope, true}, true
+		return Naming{unique.Name, ix.After.scopeOfName(c, unique.Name, unique.Scope), true}, true
 	}
 	if c.Node.Type.Listed() {
 		return Naming{}, false
@@ -45,10 +46,28 @@ func (ix *Index) UniqueNaming(c *change.Change) (Naming, bool) {
 	return Naming{Name: name, Scope: c.Node.Type.GuessNameScope(name, args.Keys())}, true
 }
 
+// scopeOfName returns the arguments within which an object's name is unique. Those are the ones that the facts list, unless
+// its block leaves one out that is named like a parent. It may then be written for another release, which names the parent
+// by other arguments, so the likely ones count too.
+func (sd *Side) scopeOfName(c *change.Change, name string, listed []string) []string {
+	args, _ := sd.Bodies(c)
+	lacks := func(path string) bool { return c.Node.Type.NamedLikeParent(path) && !IsSet(ValueAt(args, path)) }
+	if args == nil || !args.IsMapping() || !slices.ContainsFunc(listed, lacks) {
+		return listed
+	}
+	scope := slices.Clone(listed)
+	for _, argument := range args.Keys() {
+		if argument != name && c.Node.Type.NamedLikeParent(argument) && c.Node.Type.Replaces(argument) != provider.Never && !slices.Contains(scope, argument) {
+			scope = append(scope, argument)
+		}
+	}
+	return scope
+}
+
 // IdentityNaming returns the arguments that say which real object an instance manages.
 func (ix *Index) IdentityNaming(c *change.Change) (Naming, bool) {
 	if identity := c.Node.Type.Identity(); len(identity) > 0 {
-		return Naming{identity[0], identity[1:], true}, true
+		return Naming{identity[0], ix.After.scopeOfName(c, identity[0], identity[1:]), true}, true
 	}
 	return ix.UniqueNaming(c)
 }

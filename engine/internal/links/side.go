@@ -17,12 +17,15 @@ type Side struct {
 	byAttribute map[indexKey]*attributeIndex
 	// byID holds the objects by the values of their identifiers and names.
 	byID map[uint64][]Entry
+	// claims holds the claims of each object, and byClaim the first few claims to each value.
+	claims  map[*change.Change][]Claim
+	byClaim map[claimKey][]Claim
 	// lastWords holds the last word of each type's name.
 	lastWords map[string]bool
 }
 
 func newSide(ix *Index, isBefore bool) *Side {
-	return &Side{Index: ix, IsBefore: isBefore, byAttribute: map[indexKey]*attributeIndex{}}
+	return &Side{Index: ix, IsBefore: isBefore, byAttribute: map[indexKey]*attributeIndex{}, claims: map[*change.Change][]Claim{}}
 }
 
 // exists reports whether a managed object is there on this side.

@@ -142,6 +142,8 @@ type Identities interface {
 	Distinctive(id string) bool
 	// Identifies reports whether an attribute stands for its object, as an id or a name does and a port does not.
 	Identifies(attribute string) bool
+	// IdentifiesIfAssigned reports whether an attribute stands for its object when the provider chose its value, as an email or a slug does.
+	IdentifiesIfAssigned(attribute string) bool
 	// IsName reports whether an attribute is the object's own name.
 	IsName(attribute string) bool
 	// BorrowsName reports whether the attribute that tells objects of this type apart is really the name of something else,
@@ -156,6 +158,8 @@ type Identities interface {
 
 	// Unique returns the name that two objects cannot share, if the facts give one.
 	Unique() (Unique, bool)
+	// Exclusives lists the other values that only one object may have at a time.
+	Exclusives() []Exclusive
 	// GuessNameScope picks, from an object's arguments, those within which the name at namePath is likely to be unique.
 	GuessNameScope(namePath string, arguments []string) []string
 	// Identity lists the arguments that, by the facts, together say which real object an instance manages. The name is first.
@@ -188,8 +192,10 @@ type Links interface {
 	Link(path string) (Link, bool)
 	// LikelyLink returns what a pack infers that the argument at path holds, where the facts have no Link. It is only a guess.
 	LikelyLink(path string) (Link, bool)
-	// Prerequisites lists the objects that must exist first although nothing refers to them, sorted by name.
-	Prerequisites() []Prerequisite
+	// Relations lists the objects that play one role for this one although nothing refers to them, sorted by name.
+	Relations(role Role) []Relation
+	// Serials lists the parents that take one write at a time, at the provider releases that the configuration allows.
+	Serials() []Serial
 	// Related returns the type of a kind that a link, prerequisite or lookup of this type names.
 	Related(kind string) Type
 	// ForceDeleteArguments lists the boolean arguments that are likely to let an object be deleted while it is in use.
@@ -203,6 +209,8 @@ type Links interface {
 	NamesParent(argument string) bool
 	// NamesPlace is the wider guess that an argument says where the object lives: a parent, or a host, backend or group.
 	NamesPlace(argument string) bool
+	// NamedLikeParent reports whether an argument may name the object's parent by its id or name, as "server_name" does.
+	NamedLikeParent(argument string) bool
 	// HoldsOtherID reports whether path is named as if it held the id of an object of another type.
 	HoldsOtherID(path string) bool
 	// SuggestedBy reports whether another object's argument is named after this type, as "store_id" is after acme_store.

@@ -19,8 +19,20 @@ type (
 	Link = facts.Link
 	// OnDelete says what happens when an object is deleted while a link still holds it.
 	OnDelete = facts.OnDelete
-	// Prerequisite is an object that must exist first, although nothing refers to it.
-	Prerequisite = facts.Prerequisite
+	// Relation ties an object to another that it has no reason to refer to, such as a prerequisite.
+	Relation = facts.Relation
+	// Role says what the other object of a Relation is to this one.
+	Role = facts.Role
+	// Exclusive is a value that only one object may have at a time.
+	Exclusive = facts.Exclusive
+	// Serial is a parent that takes one write at a time.
+	Serial = facts.Serial
+	// Condition says which values some arguments must have for a fact to apply.
+	Condition = facts.Condition
+	// Pattern is a regular expression in a fact.
+	Pattern = facts.Pattern
+	// Evidence says how a fact is known.
+	Evidence = facts.Evidence
 	// Lookup says how a data source finds a managed object.
 	Lookup = facts.Lookup
 )
@@ -64,4 +76,20 @@ const (
 	Refused  = facts.Refused
 	Cascades = facts.Cascades
 	Allowed  = facts.Allowed
+)
+
+// The values of Role.
+const (
+	Needs       = facts.Needs
+	NeedsToPlan = facts.NeedsToPlan
+	ListedBy    = facts.ListedBy
+	GuardedBy   = facts.GuardedBy
+	WaitsFor    = facts.WaitsFor
+)
+
+// The values of Relation.Tie.
+const (
+	TieRange   = facts.TieRange
+	TieAccount = facts.TieAccount
+	TieAwaited = facts.TieAwaited
 )

@@ -205,22 +205,25 @@ func planOf(t *testing.T, a *analysis.Analysis, objects []*change.Change) []byte
 
 // otherwise lists the cases that one kind of input rightly answers in another way.
 var otherwise = map[string]string{
-	"collision-variable-without-value/state": "nothing shows that the variable has the stored value",
-	"replace-through-validation/state":       "a stored value does not say what it passed through",
-	"replace-through-validation/plan":        "a stored value does not say what it passed through",
-	"replace-no-facts-range/plan":            notReplaced,
-	"replace-sometimes/plan":                 notReplaced,
-	"collision-no-facts-edit/plan":           notReplaced,
-	"deferred-no-facts/plan":                 notReplaced,
-	"collision-random-suffix-stays/state":    madeUpWhole,
-	"unlink-by-other-attribute/state":        noFingerprint,
-	"unlink-by-other-attribute/plan":         noFingerprint,
-	"unlink-composite-monitor/state":         madeUpWhole,
-	"unlink-composite-monitor/plan":          madeUpWhole,
-	"unlink-in-json/state":                   madeUpWhole,
-	"unlink-in-json/plan":                    madeUpWhole,
-	"unlink-in-template/state":               madeUpWhole,
-	"unlink-in-template/plan":                madeUpWhole,
+	"collision-variable-without-value/state":     "nothing shows that the variable has the stored value",
+	"replace-through-validation/state":           "a stored value does not say what it passed through",
+	"replace-through-validation/plan":            "a stored value does not say what it passed through",
+	"replace-no-facts-range/plan":                notReplaced,
+	"replace-sometimes/plan":                     notReplaced,
+	"collision-no-facts-edit/plan":               notReplaced,
+	"deferred-no-facts/plan":                     notReplaced,
+	"collision-random-suffix-stays/state":        madeUpWhole,
+	"unlink-by-assigned-attribute/state":         noFingerprint,
+	"unlink-by-assigned-attribute/plan":          noFingerprint,
+	"azurerm-subnet-renamed-under-balancer/plan": "the plan says that the balancer is not replaced",
+	"unlink-by-other-attribute/state":            noFingerprint,
+	"unlink-by-other-attribute/plan":             noFingerprint,
+	"unlink-composite-monitor/state":             madeUpWhole,
+	"unlink-composite-monitor/plan":              madeUpWhole,
+	"unlink-in-json/state":                       madeUpWhole,
+	"unlink-in-json/plan":                        madeUpWhole,
+	"unlink-in-template/state":                   madeUpWhole,
+	"unlink-in-template/plan":                    madeUpWhole,
 }
 
 const (
@@ -268,7 +271,7 @@ func TestEveryKindOfInput(t *testing.T) {
 // failsToPlan reports whether the real tool would have no plan to give.
 func failsToPlan(c *hazards.Case) bool {
 	return slices.ContainsFunc(c.Findings, func(f hazards.Finding) bool {
-		return f.Rule == "premature-read" || f.Rule == "provider-depends-on-resource"
+		return f.Rule == "premature-read" || f.Rule == "provider-depends-on-resource" || f.Rule == "plan-time-prerequisite"
 	})
 }
 

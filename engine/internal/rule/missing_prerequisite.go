@@ -22,10 +22,11 @@ var missingPrerequisite = &Rule{
 		Brief: "An object does not wait for a policy, permission or API that it needs",
 		Problem: "An object needs a third resource that it has no reason to mention: a role's policy, an enabled API, a permission, a listener. " +
 			"It fails on create, or hangs on destroy.",
-		Signal:  "The facts know the pair of types, the two are tied to the same role, project, vault or target, and no path orders them.",
+		Signal: "The facts know the pair of types, the two are tied to the same role, project, vault or target, and no path orders them. " +
+			"Some pairs matter only when both are deleted.",
 		NotWhen: "A path exists; the prerequisite exists already or is not in the configuration; or it serves another object or refers to Y itself.",
 		Severity: "`error` when the facts say that it always fails. `warning` when it fails only in some set-ups. " +
-			"`info` when Y already waits for another policy of the same role, or plan JSON hides a local value that may give the order.",
+			"`info` when the pattern mostly works, Y already waits for another policy of the same role, or plan JSON hides a local value that may give the order.",
 		Remedy:  "Add `depends_on` to Y, or to the module output that Y reads.",
 		Example: missingPrerequisiteExample,
 	},
@@ -46,26 +47,19 @@ var missingPrerequisite = &Rule{
 }
 
 // prerequisiteSearch looks for unmet prerequisites: on the After side among the creates and updates, and on the Before side among the deletes.
-type prerequisiteSearch struct {
-	*links.Side
-	search    *hazard.Search
-	suppliers map[*provider.Prerequisite]*suppliers
-}
+type prerequisiteSearch struct{ *relationSearch }
 
 // findMissingPrerequisite matches each Subject with a Target that is its prerequisite, when nothing orders the two. Both are
 // created or updated, or both are deleted. Path is the argument that ties the two, and Via the object that it holds, if that
-// is in the plan. The Evidence is the *provider.Prerequisite.
+// is in the plan. The Evidence is the *provider.Relation.
 func findMissingPrerequisite(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	for _, sd := range []*links.Side{s.After, s.Before} {
-		ps := &prerequisiteSearch{sd, s, map[*provider.Prerequisite]*suppliers{}}
+		ps := &prerequisiteSearch{newRelationSearch(s, sd)}
 		for _, c := range s.Managed(ps.acts) {
-			prerequisites := c.Node.Type.Prerequisites()
-			for i := range prerequisites {
-				for _, path := range prerequisites[i].Through {
-					if ps.applies(c, &prerequisites[i], path) {
-						matches = append(matches, ps.unmet(c, &prerequisites[i], path)...)
-					}
+			for r := range ps.related(c, provider.Needs) {
+				if ps.applies(c, r) {
+					matches = append(matches, ps.unmet(c, r)...)
 				}
 			}
 		}
@@ -80,48 +74,33 @@ func (ps *prerequisiteSearch) acts(c *change.Change) bool {
 	return writes(c)
 }
 
-func (ps *prerequisiteSearch) applies(c *change.Change, prerequisite *provider.Prerequisite, path string) bool {
-	unset := func(when string) bool { return len(ps.Read(c, when)) == 0 }
-	return (ps.IsBefore && prerequisite.OnDestroy || !ps.IsBefore && sendsNewValue(c, path)) && !slices.ContainsFunc(prerequisite.When, unset)
+func (ps *prerequisiteSearch) applies(c *change.Change, r related) bool {
+	if ps.IsBefore {
+		return r.OnDestroy || r.DestroyOnly
+	}
+	return !r.DestroyOnly && sendsNewValue(c, r.path)
 }
 
 // unmet returns a match for each object that meets a prerequisite of c, and that nothing orders against c.
-func (ps *prerequisiteSearch) unmet(c *change.Change, prerequisite *provider.Prerequisite, path string) []*hazard.Match {
-	all := ps.suppliersOf(prerequisite)
-	if len(all.byValue)+len(all.byObject) == 0 {
-		return nil
-	}
-	own := ps.tieOrSetting(c, path, prerequisite)
-	var via *change.Change
-	if len(own.Objects) > 0 {
-		via = own.Objects[0]
-	}
-	if prerequisite.Then != "" {
-		var next links.Tie
-		for _, object := range own.Objects {
-			next.Merge(ps.TieAt(object, prerequisite.Then))
-		}
-		own = next
-	}
-	tied, sure := ps.forCaller(prerequisite, slices.DeleteFunc(all.meeting(own), func(p *supplier) bool { return !ps.serves(p, c, prerequisite) }))
+func (ps *prerequisiteSearch) unmet(c *change.Change, r related) []*hazard.Match {
 	var matches []*hazard.Match
 	met, waits := false, false
-	for _, p := range tied {
+	for _, p := range r.others {
 		switch {
 		case ps.inTime(p.Object, c):
 			met, waits = true, waits || ps.search.Order.Ordered(ps.step(p.Object), ps.step(c))
 		case ps.search.HasRoomFor(p.Object, matches == nil) && !ps.search.Order.Ordered(ps.step(p.Object), ps.step(c)):
-			matches = append(matches, &hazard.Match{Subject: c, Target: p.Object, Via: via, Path: path, Attribute: p.Attribute, Evidence: prerequisite})
+			matches = append(matches, r.match(c, p))
 		}
 	}
 	// With several targets in one argument, a prerequisite of one says nothing about the others.
-	if met && prerequisite.Any && len(own.Objects) <= 1 {
+	if met && r.Any && !r.several {
 		return nil
 	}
 	var kept []*hazard.Match
 	for _, m := range matches {
 		// If the object already waits for some of its prerequisites, the author has most likely picked those that matter.
-		m.Certain, m.Harmless = sure && !met && !prerequisite.Possible, waits && !prerequisite.Any
+		m.Certain, m.Harmless = r.sure && !met, waits && !r.Any || r.UsuallyWorks
 		if ps.search.RecordPair(m.Target, kept == nil) {
 			kept = append(kept, lowerIfUnsure(ps.search, m))
 		}
@@ -147,11 +126,11 @@ func (ps *prerequisiteSearch) inTime(p, c *change.Change) bool {
 
 func describeMissingPrerequisite(s *hazard.Search, m *hazard.Match) hazard.Description {
 	user, required := m.Subject.Name(), m.Target.Name()
-	prerequisite := m.Evidence.(*provider.Prerequisite).Name
+	prerequisite := relationOf(m).Name
 	outcome := either(m.Certain, "fails", "may fail")
 	d := hazard.Description{
 		Summary: user + " does not wait for " + required + ", which it " + either(m.Certain, "needs", "may need"),
-		Detail: user + " needs " + prerequisite + ", and " + required + " is tied to it through " + m.Path +
+		Detail: user + " needs " + prerequisite + ", and " + required + " is tied to it" + through(m) +
 			". Nothing orders the two, so it " + outcome + " if it starts first." + orderCaveat(s, m),
 		Steps:   []order.Step{order.WriteStep(m.Target), order.WriteStep(m.Subject)},
 		FailsAt: []order.Step{order.WriteStep(m.Subject)},
@@ -159,13 +138,16 @@ func describeMissingPrerequisite(s *hazard.Search, m *hazard.Match) hazard.Descr
 	}
 	if deletes(m.Subject) {
 		d.Summary = required + " may be deleted while " + user + " still needs it"
-		d.Detail = user + " needs " + prerequisite + " until it is gone, and " + required + " is tied to it through " + m.Path +
+		d.Detail = user + " needs " + prerequisite + " until it is gone, and " + required + " is tied to it" + through(m) +
 			". Nothing orders the two deletes, so its own " + outcome + " or hangs if it comes last." + orderCaveat(s, m)
 		d.Steps, d.FailsAt = []order.Step{order.DestroyStep(m.Subject), order.DestroyStep(m.Target)}, []order.Step{order.DestroyStep(m.Subject)}
 	}
-	if m.Harmless && !s.HidesOrder(m.Subject) {
+	if relationOf(m).UsuallyWorks {
+		d.Detail += " This is common, and mostly works."
+	} else if m.Harmless && !s.HidesOrder(m.Subject) {
 		d.Detail += " It is ordered against another of them, which may be all that it needs."
 	}
+	d.Detail += citation(relationOf(m).Evidence)
 	return d
 }
 

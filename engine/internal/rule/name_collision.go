@@ -17,8 +17,9 @@ var nameCollision = &Rule{
 	ID: "name-collision",
 	Doc: Doc{
 		Brief:   "A create-first replacement asks for a name that is taken",
-		Problem: "A create-first replacement asks for a unique name that the old object still has.",
-		Signal:  "X is replaced create-first, and its unique name does not change. The setting spreads from a resource to everything that it depends on.",
+		Problem: "A create-first replacement asks for a unique name, or another exclusive value, that the old object still has.",
+		Signal: "X is replaced create-first, and its unique name does not change, or it keeps an address range, a priority or an element of a list " +
+			"that only one object may have. The setting spreads from a resource to everything that it depends on.",
 		NotWhen: "The name is generated, changes or need not be unique; the new object is in another parent, region or account; or nothing is replaced.",
 		Severity: "`error` when the facts say that the name is unique and it is known to stay, and otherwise `warning`. " +
 			"It is also a `warning` when no fact settles whether the edit replaces X.",
@@ -57,6 +58,9 @@ func findNameCollision(s *hazard.Search) []*hazard.Match {
 	}
 	for _, c := range s.Managed(createdFirst) {
 		n, name := s.KeepsName(c)
+		if kept, keeps := s.KeptClaim(c); keeps && (name != links.Same || !n.Known) {
+			n, name = links.Naming{Name: kept.Path, Known: true}, links.Same
+		}
 		if name == links.Different {
 			continue
 		}
@@ -97,7 +101,13 @@ func describeNameCollision(s *hazard.Search, m *hazard.Match) hazard.Description
 		FailsAt: []order.Step{order.WriteStep(c)},
 		Related: []wire.Note{s.NoteCause(c)},
 	}
+	kept, keeps := s.KeptClaim(c)
 	switch unique, known := c.Node.Type.Unique(); {
+	case keeps && kept.Path == m.Path && m.Path != unique.Name && !m.IfReplaced:
+		d.Summary = "The new " + c.Name() + " asks for " + kept.Name + " that the old one still has"
+		d.Detail = c.Name() + " is replaced create-first, and its " + m.Path + " " + either(kept.Range, "overlaps", "repeats") + " the old one's. " +
+			either(kept.Overwrites, "The create takes that over, and the delete that follows removes it.", "Only one object may have that, so the create fails.") +
+			citation(kept.Evidence)
 	case m.IfReplaced:
 		d.Summary = c.Name() + " may be replaced under the name that it still has"
 		d.Detail = doubtOfReplacing(c, setsOwnCreateFirst(c)) + " It is create-first and its " + m.Path +

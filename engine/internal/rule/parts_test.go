@@ -25,7 +25,7 @@ func missingParts(r *rule.Rule) []string {
 			}
 		}
 	}
-	if len(r.Remedy.Strategies) == 0 || slices.ContainsFunc(r.Remedy.Strategies, func(s fix.Strategy) bool { return s.Propose == nil }) {
+	if slices.ContainsFunc(r.Remedy.Strategies, func(s fix.Strategy) bool { return s.Propose == nil }) {
 		missing = append(missing, "Remedy.Strategies")
 	}
 	if r.Remedy.Advise == nil {

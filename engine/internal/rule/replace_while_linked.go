@@ -78,7 +78,8 @@ func findReplaceWhileLinked(s *hazard.Search) []*hazard.Match {
 			if m.IfReplaced && (h.Guessed || h.Object.Node.Type.Listed() && onDelete(m) != provider.Refused) || !s.RecordPair(h.Object, i == 0) {
 				continue
 			}
-			if _, name := s.KeepsName(h.Object); name != links.Different {
+			_, keepsValue := s.KeptClaim(h.Object)
+			if _, name := s.KeepsName(h.Object); name != links.Different || keepsValue {
 				m.Evidence = keepsName{}
 			}
 			// If the holder turns out to be replaced, it is gone in time.
@@ -117,7 +118,10 @@ func describeReplaceWhileLinked(s *hazard.Search, m *hazard.Match) hazard.Descri
 		d.Detail += " The replacement starts with the change to " + m.Via.Name() + "."
 		d.Related = append(d.Related, s.NoteCause(m.Via))
 	}
-	if _, known := m.Target.Node.Type.Unique(); targetKeepsName(m) {
+	unique, known := m.Target.Node.Type.Unique()
+	if kept, keeps := s.KeptClaim(m.Target); keeps && kept.Path != unique.Name {
+		d.Detail += " create_before_destroy alone would not help, because the new object asks for " + kept.Name + " that the old one has."
+	} else if targetKeepsName(m) {
 		d.Detail += " create_before_destroy alone " + either(known, "would", "may") + " not help, because the new object has the name of the old one."
 	}
 	return d

@@ -29,6 +29,13 @@ var all = []*Rule{
 	unorderedRefresh,
 	emptyResourceGap,
 	lostModuleDependency,
+	duplicateName,
+	valueHandover,
+	concurrentOnParent,
+	inlineConflict,
+	guardTooEarly,
+	planTimePrerequisite,
+	waitsForDependent,
 }
 
 // All returns every rule, in the order of the reference page.

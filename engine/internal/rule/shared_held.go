@@ -27,9 +27,9 @@ func matchOf(h links.Hold, subject *change.Change) *hazard.Match {
 func consequence(m *hazard.Match) string {
 	switch onDelete(m) {
 	case provider.Refused:
-		return "The API refuses to delete an object that is in use."
+		return "The API refuses to delete an object that is in use." + citation(m.Link.Evidence)
 	case provider.Cascades:
-		return "The delete takes " + m.Subject.Name() + " with it."
+		return "The delete takes " + m.Subject.Name() + " with it." + citation(m.Link.Evidence)
 	default:
 		return "No fact says whether the API allows that. If it does not, the delete fails."
 	}

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"slices"
 	"strings"
@@ -11,31 +12,33 @@ import (
 func TestBuiltinFilesAreValid(t *testing.T) {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
-	for provider := range embedded() {
-		text, err := data.ReadFile("data/" + provider + ".json")
-		if err != nil {
-			t.Fatal(err)
-		}
-		f, err := parse(provider+".json", text, Builtin())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if p := f.Providers[provider]; len(f.Providers) != 1 || p.Source == "" || p.Version == "" {
-			t.Errorf("%s.json must name its own provider, with a source and a version", provider)
-		}
-		for name := range f.Types {
-			if ProviderOf(name) != provider {
-				t.Errorf("%s would never be found in %s.json", name, provider)
+	for provider, names := range embeddedNames() {
+		for i, name := range names {
+			text, err := data.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
 			}
-		}
-		if _, err := zip.Write(text); err != nil {
-			t.Fatal(err)
+			f, err := parse(name, text, Builtin())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if p := f.Providers[provider]; i == 0 && (len(f.Providers) != 1 || p.Source == "" || p.Version == "") {
+				t.Errorf("%s must name its own provider, with a source and a version", name)
+			}
+			for typeName := range f.Types {
+				if ProviderOf(typeName) != provider {
+					t.Errorf("%s would never be found in %s", typeName, name)
+				}
+			}
+			if _, err := zip.Write(text); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 	if err := zip.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if budget := 120 << 10; packed.Len() > budget {
+	if budget := 150 << 10; packed.Len() > budget {
 		t.Errorf("the files take %d bytes with gzip, over their share of the module, %d", packed.Len(), budget)
 	}
 }
@@ -43,8 +46,13 @@ func TestBuiltinFilesAreValid(t *testing.T) {
 // Every type and argument that a relation names must be one that the tables know.
 func TestBuiltinRelationsAreConsistent(t *testing.T) {
 	for _, load := range embedded() {
-		for name, e := range load().Types {
-			typ := Builtin().Type(name)
+		if load()[0].Partial {
+			continue
+		}
+		// The partial files may name types that the tables lack.
+		tables := &Set{files: load()[:1], noBuiltin: true}
+		for name, e := range load()[0].Types {
+			typ := tables.Type(name)
 			for _, ref := range mentions(name, typ, e) {
 				target := Builtin().Type(ref.Type)
 				switch {
@@ -67,6 +75,58 @@ func TestBuiltinRelationsAreConsistent(t *testing.T) {
 	}
 }
 
+func TestEachFactAboutBehaviourRecordsItsEvidence(t *testing.T) {
+	checked := 0
+	for _, load := range embedded() {
+		for _, f := range load() {
+			for name, e := range f.Types {
+				for _, evidence := range evidenceIn(e) {
+					if checked++; f.Partial && (evidence.Kind == "" || (evidence.Kind == "model") != (evidence.URL == "")) {
+						t.Errorf("%s has the evidence %+v, want a kind, and a link unless it is a model's knowledge", name, evidence)
+					}
+				}
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("there are no facts")
+	}
+}
+
+func evidenceIn(e *entry) []Evidence {
+	var all []Evidence
+	for _, relations := range e.relations() {
+		for _, r := range relations {
+			if r != nil {
+				all = append(all, r.Evidence)
+			}
+		}
+	}
+	for _, x := range e.Exclusives {
+		all = append(all, x.Evidence)
+	}
+	for _, s := range e.Serials {
+		all = append(all, s.Evidence)
+	}
+	for _, link := range e.Links {
+		if link != nil {
+			all = append(all, *cmp.Or(link.Evidence, &Evidence{}))
+		}
+	}
+	if e.Unique != nil {
+		all = append(all, e.Unique.Evidence)
+	}
+	return all
+}
+
+func parseRefs(texts []string) []Ref {
+	refs := make([]Ref, len(texts))
+	for i, text := range texts {
+		refs[i].Type, refs[i].Path, _ = strings.Cut(text, ".")
+	}
+	return refs
+}
+
 // mentions returns the arguments that an entry's relations name. A Ref with no path names only a type.
 func mentions(name string, typ *Type, e *entry) []Ref {
 	var refs []Ref
@@ -85,8 +145,8 @@ func mentions(name string, typ *Type, e *entry) []Ref {
 			add(to.Type, link.LiftedBy)
 		}
 	}
-	for phrase := range e.Prerequisites {
-		need := typ.prerequisites[phrase]
+	for phrase := range e.Needs {
+		need := typ.relations[Needs][phrase]
 		add(name, slices.Concat(need.Through, need.When)...)
 		refs = append(refs, need.From...)
 	}
@@ -187,7 +247,7 @@ func TestBuiltinNamesAndPrerequisites(t *testing.T) {
 	equal(t, "record", typ("aws_route53_record").Identity(), []string{"name", "zone_id", "type", "set_identifier"})
 	equal(t, "alias", typ("kubernetes_config_map").Canonical(), "kubernetes_config_map_v1")
 	equal(t, "lookup", only(typ("azurerm_resource_group").Lookup()), Lookup{Of: "azurerm_resource_group", By: map[string]string{"name": "name"}})
-	equal(t, "API of an unlisted type", typ("google_compute_vpn_tunnel").Prerequisites(), []Prerequisite{{
+	equal(t, "API of an unlisted type", typ("google_compute_vpn_tunnel").Relations(Needs)[:1], []Relation{{
 		Name: "its API to be enabled", From: []Ref{{"google_project_service", "project"}}, Through: []string{"project"},
 		OrUnset: true, Any: true, Where: map[string]string{"service": "compute.googleapis.com"},
 	}})

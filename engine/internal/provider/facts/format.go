@@ -9,6 +9,8 @@ const formatVersion = 1
 type file struct {
 	FormatVersion int                 `json:"format_version"`
 	Providers     map[string]Provider `json:"providers"`
+	// Partial says that the entries give only some facts about their types, so they do not make a type listed.
+	Partial bool `json:"partial"`
 	// Types is keyed by type name, or by a pattern: a prefix that ends in "_", then "*".
 	Types map[string]*entry `json:"types"`
 }
@@ -33,38 +35,38 @@ type entry struct {
 	Normalize map[string]string          `json:"normalize"`
 	Defaults  map[string]json.RawMessage `json:"defaults"`
 
-	Unique        *Unique                       `json:"unique"`
-	Identity      []string                      `json:"identity"`
-	Spans         []string                      `json:"spans"`
-	Links         map[string]*linkEntry         `json:"links"`
-	Prerequisites map[string]*prerequisiteEntry `json:"needs"`
-	Lookup        *Lookup                       `json:"lookup"`
-	PlanNeedsAPI  *bool                         `json:"plan_needs_api"`
-	HoldsData     *bool                         `json:"holds_data"`
+	Unique       *Unique               `json:"unique"`
+	Identity     []string              `json:"identity"`
+	Spans        []string              `json:"spans"`
+	Links        map[string]*linkEntry `json:"links"`
+	Lookup       *Lookup               `json:"lookup"`
+	PlanNeedsAPI *bool                 `json:"plan_needs_api"`
+	HoldsData    *bool                 `json:"holds_data"`
+
+	// These are keyed by a phrase for messages. A null one removes what an earlier entry said.
+	Needs       map[string]*Relation  `json:"needs"`
+	NeedsToPlan map[string]*Relation  `json:"needs_to_plan"`
+	ListedBy    map[string]*Relation  `json:"listed_by"`
+	GuardedBy   map[string]*Relation  `json:"guarded_by"`
+	WaitsFor    map[string]*Relation  `json:"waits_for"`
+	Exclusives  map[string]*Exclusive `json:"exclusive"`
+	Serials     map[string]*Serial    `json:"one_at_a_time"`
 }
 
 // linkEntry is a Link as it is written. A null one removes what an earlier entry said.
 type linkEntry struct {
-	To        []string `json:"to"`
-	MustExist *bool    `json:"must_exist"`
-	OnDelete  string   `json:"on_delete"`
-	LiftedBy  string   `json:"lifted_by"`
-	Optional  *bool    `json:"optional"`
+	To        []Ref     `json:"to"`
+	MustExist *bool     `json:"must_exist"`
+	OnDelete  string    `json:"on_delete"`
+	LiftedBy  string    `json:"lifted_by"`
+	Optional  *bool     `json:"optional"`
+	Extract   *Pattern  `json:"extract"`
+	Evidence  *Evidence `json:"evidence"`
 }
 
-// prerequisiteEntry is a Prerequisite as it is written. A null one removes what an earlier entry said.
-type prerequisiteEntry struct {
-	From      []string          `json:"from"`
-	Through   []string          `json:"through"`
-	Then      string            `json:"then"`
-	OrUnset   bool              `json:"or_unset"`
-	When      []string          `json:"when"`
-	Where     map[string]string `json:"where"`
-	Caller    map[string]string `json:"caller"`
-	Agree     map[string]string `json:"agree"`
-	Any       bool              `json:"any"`
-	Possible  bool              `json:"possible"`
-	OnDestroy bool              `json:"on_destroy"`
+// relations returns the entry's relations, indexed by their Role.
+func (e *entry) relations() [roles]map[string]*Relation {
+	return [...]map[string]*Relation{Needs: e.Needs, NeedsToPlan: e.NeedsToPlan, ListedBy: e.ListedBy, GuardedBy: e.GuardedBy, WaitsFor: e.WaitsFor}
 }
 
 // effectLists returns the entry's lists of arguments, indexed by their Effect.

@@ -14,7 +14,7 @@ func newType(canonical string) *Type {
 		cleared: map[string]bool{}, ordered: map[string]bool{}, opaque: map[string]bool{},
 		volatile: map[string]bool{}, planned: map[string]bool{},
 		normalize: map[string]string{}, defaults: map[string]json.RawMessage{},
-		links: map[string]Link{}, prerequisites: map[string]Prerequisite{},
+		links: map[string]Link{},
 	}
 }
 
@@ -45,15 +45,26 @@ func (t *Type) merge(e *entry) {
 	for path, link := range e.Links {
 		t.mergeLink(path, link)
 	}
-	for name, p := range e.Prerequisites {
-		if p == nil {
-			delete(t.prerequisites, name)
+	for role, relations := range e.relations() {
+		mergeNamed(&t.relations[role], relations, func(r *Relation) *string { return &r.Name })
+	}
+	mergeNamed(&t.exclusives, e.Exclusives, func(x *Exclusive) *string { return &x.Name })
+	mergeNamed(&t.serials, e.Serials, func(s *Serial) *string { return &s.Name })
+}
+
+// mergeNamed replaces each fact whole, or removes it if it is null. name returns the field that gets the fact's phrase.
+func mergeNamed[F any](merged *map[string]F, facts map[string]*F, name func(*F) *string) {
+	for phrase, fact := range facts {
+		if fact == nil {
+			delete(*merged, phrase)
 			continue
 		}
-		t.prerequisites[name] = Prerequisite{
-			Name: name, From: parseRefs(p.From), Through: p.Through, Then: p.Then, OrUnset: p.OrUnset,
-			When: p.When, Where: p.Where, Caller: p.Caller, Agree: p.Agree, Any: p.Any, Possible: p.Possible, OnDestroy: p.OnDestroy,
+		if *merged == nil {
+			*merged = map[string]F{}
 		}
+		named := *fact
+		*name(&named) = phrase
+		(*merged)[phrase] = named
 	}
 }
 
@@ -85,12 +96,14 @@ func (t *Type) mergeLink(path string, e *linkEntry) {
 		link = Link{Path: path, MustExist: true}
 	}
 	if e.To != nil {
-		link.To = parseRefs(e.To)
+		link.To = e.To
 	}
 	overrideSet(&link.MustExist, e.MustExist)
 	override(&link.OnDelete, OnDelete(e.OnDelete))
 	override(&link.LiftedBy, e.LiftedBy)
 	overrideSet(&link.Optional, e.Optional)
+	overrideSet(&link.Extract, e.Extract)
+	overrideSet(&link.Evidence, e.Evidence)
 	t.links[path] = link
 }
 
@@ -114,7 +127,10 @@ func (t *Type) finish() {
 	}
 	t.volatileList, t.plannedList = flagged(t.volatile), flagged(t.planned)
 	maps.DeleteFunc(t.defaults, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-	t.prerequisiteList = sortedValues(t.prerequisites)
+	for role, relations := range t.relations {
+		t.relationLists[role] = sortedValues(relations)
+	}
+	t.exclusiveList, t.serialList = sortedValues(t.exclusives), sortedValues(t.serials)
 	if t.identity == nil && t.unique.Name != "" {
 		t.identity = append([]string{t.unique.Name}, t.unique.Scope...)
 	}

@@ -28,7 +28,8 @@ type Unique struct {
 	Global bool `json:"global"`
 	// Overwrites says that a second create succeeds and takes the object over. The collision then shows
 	// later: deleting the old instance deletes the one real object.
-	Overwrites bool `json:"overwrites"`
+	Overwrites bool     `json:"overwrites"`
+	Evidence   Evidence `json:"evidence"`
 }
 
 // Unique returns the type's unique name, if it is known to have one.
@@ -55,12 +56,10 @@ func (t *Type) Spans(setting string) bool { return t != nil && slices.Contains(t
 // Ref is an argument or attribute of a type, written "aws_vpc.id" in a file.
 type Ref struct{ Type, Path string }
 
-func parseRefs(refs []string) []Ref {
-	parsed := make([]Ref, len(refs))
-	for i, ref := range refs {
-		parsed[i].Type, parsed[i].Path, _ = strings.Cut(ref, ".")
-	}
-	return parsed
+// UnmarshalText reads the form that files have.
+func (r *Ref) UnmarshalText(text []byte) error {
+	r.Type, r.Path, _ = strings.Cut(string(text), ".")
+	return nil
 }
 
 // OnDelete says what happens when an object is deleted while a link still holds it. The zero value is not known.
@@ -89,6 +88,9 @@ type Link struct {
 	LiftedBy string
 	// Optional says that an update in place can remove the link, by leaving out the argument or the block that it is in.
 	Optional bool
+	// Extract, when set, finds the identities inside a longer text, as an account's name is inside its address.
+	Extract  Pattern
+	Evidence Evidence
 }
 
 // Targets reports whether the link can point at the given canonical type.
@@ -108,46 +110,6 @@ func (t *Type) Link(path string) (Link, bool) {
 	}
 	link, ok := t.links[path]
 	return link, ok
-}
-
-// Prerequisite is an object that must exist first, although the type has no reason to refer to it.
-//
-// For example, a Lambda function (Y) refers to its role, and fails without the policy attachment (P) that also
-// refers to that role. In general, P is a prerequisite of Y when Y sets every argument in When, P's type is in From,
-// P has the values in Where, and the two are tied: one of Y's Through arguments and P's From argument hold the same
-// value, or the same object (perhaps by different attributes, such as a role's ARN and its name).
-type Prerequisite struct {
-	// Name is a noun phrase for messages, such as "the policies of its role".
-	Name    string
-	From    []Ref
-	Through []string
-	// Then, when set, adds one hop: the tie is made by this argument of the object that Through holds.
-	// An event source mapping reaches a role through "function_name", then "role".
-	Then string
-	// OrUnset says that an unset argument on either side stands for the provider's setting of the same name.
-	OrUnset bool
-	When    []string
-	// Where holds strings; numbers and booleans are compared in their string form.
-	Where map[string]string
-	// Caller maps an argument of P to a data source type. P grants access to whoever that argument names, and only
-	// the identity that runs the apply matters: unless the value comes from such a data source, the prerequisite is only Possible.
-	Caller map[string]string
-	// Agree maps an argument of P to one of Y. When both are set and hold different objects, P serves someone else.
-	Agree map[string]string
-	// Any says that one such P is enough. Otherwise each of them may be required.
-	Any bool
-	// Possible says that the create fails only in some set-ups, so a missing order is a risk and not a certainty.
-	Possible bool
-	// OnDestroy says that P must also exist while Y is deleted.
-	OnDestroy bool
-}
-
-// Prerequisites returns the type's prerequisites, sorted by name.
-func (t *Type) Prerequisites() []Prerequisite {
-	if t == nil {
-		return nil
-	}
-	return t.prerequisiteList
 }
 
 // Lookup says how a data source finds a managed object, and fails when there is none.

@@ -1,6 +1,6 @@
 // Package facts reads and merges facts files. They say which arguments force replacement, how state differs from
-// configuration, which names are unique, and which types link to others or have prerequisites. There is one built-in
-// file for each provider, and a user's files override those. Only package provider imports it.
+// configuration, which names are unique, and which types link to others or have prerequisites. A provider has built-in
+// files for its arguments and for its API's behaviour, and a user's files override those. Only package provider imports it.
 //
 // An argument path is dotted and has no indexes, as in "version.instance_template".
 // Slices and maps that the package returns are shared and must not be changed.
@@ -92,7 +92,7 @@ func ProviderOf(typeName string) string {
 // layers returns the files that may have facts about a provider. A later one overrides an earlier one.
 func (s *Set) layers(provider string) []*file {
 	if load, ok := embedded()[provider]; ok && !s.noBuiltin {
-		return append([]*file{load()}, s.files...)
+		return slices.Concat(load(), s.files)
 	}
 	return s.files
 }
@@ -124,7 +124,7 @@ func (s *Set) resolve(name string) *Type {
 				t = newType(canonical)
 			}
 			t.merge(e)
-			if !strings.HasSuffix(key, "*") {
+			if !f.Partial && !strings.HasSuffix(key, "*") {
 				t.listed, t.inBuiltinTable = true, t.inBuiltinTable || !slices.Contains(s.files, f)
 			}
 		}

@@ -59,7 +59,7 @@ func TestStoredVersion1File(t *testing.T) {
 	equal(t, "links", sortedValues(service.links), []Link{{
 		Path: "mount.store_id", To: []Ref{{"acme_store", "id"}}, OnDelete: Refused, LiftedBy: "force", Optional: true,
 	}})
-	equal(t, "needs", service.Prerequisites(), []Prerequisite{{
+	equal(t, "needs", service.Relations(Needs), []Relation{{
 		Name: "a grant on its store's zone", From: []Ref{{"acme_grant", "zone"}}, Through: []string{"mount.store_id"},
 		Then: "zone", OrUnset: true, When: []string{"mount"}, Where: map[string]string{"level": "write"},
 		Caller: map[string]string{"user": "acme_me"}, Possible: true, OnDestroy: true,
@@ -98,7 +98,7 @@ func TestOverrideOfRelations(t *testing.T) {
 	equal(t, "link field", only(s.Link("vpc_config.subnet_ids")),
 		Link{Path: "vpc_config.subnet_ids", To: []Ref{{"aws_subnet", "id"}}, MustExist: true, OnDelete: Allowed})
 	equal(t, "removed link", only(s.Link("role_arn")), Link{})
-	equal(t, "removed need", s.Prerequisites(), nil)
+	equal(t, "removed need", s.Relations(Needs), nil)
 	equal(t, "removed name", s.Identity(), nil)
 }
 

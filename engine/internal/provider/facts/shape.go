@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -44,6 +45,9 @@ func (s *shape) next() int {
 	return len(s.text) - len(bytes.TrimLeft(s.text[s.dec.InputOffset():], " \t\r\n,:"))
 }
 
+// removable are the types of the facts that null takes back.
+var removable = []reflect.Type{reflect.TypeFor[*linkEntry](), reflect.TypeFor[*Relation](), reflect.TypeFor[*Exclusive](), reflect.TypeFor[*Serial]()}
+
 // value reads the next value, which must fit t.
 func (s *shape) value(field string, t reflect.Type) *problem {
 	if t == reflect.TypeFor[json.RawMessage]() {
@@ -57,10 +61,18 @@ func (s *shape) value(field string, t reflect.Type) *problem {
 		return problemf(field, "%v", err)
 	}
 	if t.Kind() == reflect.Pointer {
-		if token == nil && (t == reflect.TypeFor[*linkEntry]() || t == reflect.TypeFor[*prerequisiteEntry]()) {
+		if token == nil && slices.Contains(removable, t) {
 			return nil
 		}
 		t = t.Elem()
+	}
+	if text, isString := token.(string); isString && t == reflect.TypeFor[Pattern]() {
+		if _, err := regexp.Compile(text); err != nil {
+			return problemf(field, "%v", err)
+		}
+	}
+	if t == reflect.TypeFor[Pattern]() || t == reflect.TypeFor[Ref]() {
+		t = reflect.TypeFor[string]()
 	}
 	if got, want := describeToken(token), kindNames[t.Kind()]; got != want {
 		return problemf(field, "expected %s, found %s", want, got)
@@ -110,6 +122,9 @@ func (s *shape) property(object string, t reflect.Type, seen map[string]bool) *p
 	}
 	var names []string
 	for f := range t.Fields() {
+		if f.Tag.Get("json") == "-" {
+			continue
+		}
 		if f.Tag.Get("json") == key {
 			return s.value(field, f.Type)
 		}

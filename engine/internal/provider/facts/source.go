@@ -20,5 +20,5 @@ func BuiltinCovers(name, source string) bool {
 	if namespace, own, _ := strings.Cut(source, "/"); slices.Contains(sharedNamespaces, namespace) {
 		return own == name || name == "google" && own == "google-beta"
 	}
-	return strings.HasSuffix("/"+strings.ToLower(load().Providers[name].Source), "/"+source)
+	return strings.HasSuffix("/"+strings.ToLower(load()[0].Providers[name].Source), "/"+source)
 }

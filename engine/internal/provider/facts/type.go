@@ -41,18 +41,24 @@ type Type struct {
 	normalize                 map[string]string
 	defaults                  map[string]json.RawMessage
 
-	unique           Unique
-	identity         []string
-	spans            []string
-	links            map[string]Link
-	prerequisites    map[string]Prerequisite
-	prerequisiteList []Prerequisite
-	lookup           Lookup
-	planNeedsAPI     bool
-	holdsData        *bool // nil when no entry says
+	unique       Unique
+	identity     []string
+	spans        []string
+	links        map[string]Link
+	lookup       Lookup
+	planNeedsAPI bool
+	holdsData    *bool // nil when no entry says
+
+	// Each map is keyed by the facts' phrases, and each list is its map's values in that order.
+	relations     [roles]map[string]Relation
+	relationLists [roles][]Relation
+	exclusives    map[string]Exclusive
+	exclusiveList []Exclusive
+	serials       map[string]Serial
+	serialList    []Serial
 }
 
-// Listed reports whether the type has an entry of its own. One that only a pattern such as "aws_*" covers is not listed.
+// Listed reports whether the type has an entry of its own. One that only a pattern such as "aws_*", or a partial file, covers is not listed.
 func (t *Type) Listed() bool { return t != nil && t.listed }
 
 // HoldsData reports whether destroying an object loses data. known is false when no entry says.

@@ -11,6 +11,7 @@ var (
 	providerSyntax = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 	typeSyntax     = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
 	patternSyntax  = regexp.MustCompile(`^[A-Za-z][\w-]*_\*$`)
+	urlSyntax      = regexp.MustCompile(`^https://[\w./%#?=&~+:@-]+$`)
 	pathSyntax     = regexp.MustCompile(`^[A-Za-z_][\w-]*(\.[A-Za-z_][\w/-]*)*$`)
 )
 
@@ -66,9 +67,7 @@ func (v *validator) entry(field, name string, e *entry) {
 	for _, path := range pathKeys(v, join(field, "links"), e.Links) {
 		v.link(join(field, "links."+path), name, path, e.Links[path])
 	}
-	for _, phrase := range slices.Sorted(maps.Keys(e.Prerequisites)) {
-		v.prerequisite(join(field, "needs."+phrase), e.Prerequisites[phrase])
-	}
+	v.behaviour(field, e)
 	if e.Lookup != nil {
 		v.lookup(join(field, "lookup"), e.Lookup)
 	}
@@ -105,6 +104,7 @@ func (v *validator) unique(field string, u *Unique) {
 	v.path(join(field, "name"), u.Name)
 	v.paths(join(field, "scope"), u.Scope)
 	v.optionalPath(join(field, "prefix"), u.Prefix)
+	v.evidence(field, u.Evidence)
 }
 
 func (v *validator) link(field, typeName, path string, l *linkEntry) {
@@ -115,25 +115,17 @@ func (v *validator) link(field, typeName, path string, l *linkEntry) {
 		_, known := v.base.Type(typeName).Link(path)
 		v.require(known && l.To == nil, field, `"to" must list what the argument holds, such as "aws_vpc.id"`)
 	}
-	v.refs(join(field, "to"), l.To)
+	v.refs(join(field, "to"), l.To, v.path)
+	if l.Extract != nil {
+		v.extract(join(field, "extract"), *l.Extract)
+	}
+	if l.Evidence != nil {
+		v.evidence(field, *l.Evidence)
+	}
 	if l.OnDelete != "" {
 		v.oneOf(join(field, "on_delete"), l.OnDelete, []string{string(Refused), string(Cascades), string(Allowed)})
 	}
 	v.optionalPath(join(field, "lifted_by"), l.LiftedBy)
-}
-
-func (v *validator) prerequisite(field string, p *prerequisiteEntry) {
-	if p == nil {
-		return
-	}
-	v.require(len(p.From) > 0 && len(p.Through) > 0, field, `"from" and "through" must each list at least one argument`)
-	v.refs(join(field, "from"), p.From)
-	v.paths(join(field, "through"), p.Through)
-	v.paths(join(field, "when"), p.When)
-	pathKeys(v, join(field, "where"), p.Where)
-	pathKeys(v, join(field, "caller"), p.Caller)
-	pathKeys(v, join(field, "agree"), p.Agree)
-	v.optionalPath(join(field, "then"), p.Then)
 }
 
 func (v *validator) lookup(field string, l *Lookup) {
@@ -148,10 +140,13 @@ func (v *validator) lookup(field string, l *Lookup) {
 	}
 }
 
-func (v *validator) refs(field string, refs []string) {
-	for i, ref := range parseRefs(refs) {
-		v.require(typeSyntax.MatchString(ref.Type) && pathSyntax.MatchString(ref.Path), index(field, i),
+// refs checks a list of attributes, each with its type. checkPath checks what follows the type.
+func (v *validator) refs(field string, refs []Ref, checkPath func(field, path string)) {
+	for i, ref := range refs {
+		first, _, _ := strings.Cut(ref.Path, ">")
+		v.require(typeSyntax.MatchString(ref.Type) && pathSyntax.MatchString(first), index(field, i),
 			`expected a type and one of its attributes, such as "aws_vpc.id"`)
+		checkPath(index(field, i), ref.Path)
 		canonical := v.with.canonical(ref.Type)
 		v.require(canonical == ref.Type, index(field, i), "write %s, which covers %s too", canonical, ref.Type)
 	}

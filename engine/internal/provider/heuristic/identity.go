@@ -35,6 +35,26 @@ func (t *Type) Identifies(attribute string) bool {
 	return slices.Contains(assignedIDs, attribute) || t.IsName(attribute) || subject != attribute && endsWithWords(t.noun, subject)
 }
 
+// identifierEndings end the names of attributes that no two objects share.
+var identifierEndings = []string{
+	"arn", "urn", "crn", "ocid", "uuid", "guid", "self_link", "href", "fingerprint", "thumbprint", "email", "slug", "accessor", "qualified_name",
+	"unique_id", "resource_id", "resource_manager_id", "versionless_id", "object_id", "node_id", "client_id", "principal_id",
+}
+
+// IdentifiesIfAssigned leaves out an attribute that is named after another thing, as "role_arn" is, unless it only qualifies
+// the object's own identifier, as "invoke_arn" does.
+func (t *Type) IdentifiesIfAssigned(attribute string) bool {
+	for _, qualifier := range []string{"qualified_", "fully_", "invoke_", "versionless_", "resource_"} {
+		if slices.Contains(identifierEndings, strings.TrimPrefix(attribute, qualifier)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(identifierEndings, func(ending string) bool {
+		subject, ends := strings.CutSuffix(attribute, "_"+ending)
+		return ends && endsWithWords(t.noun, subject)
+	})
+}
+
 // Single counts, for a value that is not known offline, only the names that always mean one string. For a value that is
 // known after apply any singular name counts, since the other answer would refuse a count that the real tool accepts.
 func (t *Type) Single(path string, afterApply bool) bool {

@@ -31,6 +31,10 @@ func (t *Type) NamesParent(argument string) bool {
 	return slices.Contains(parentArguments, subjectOf(argument))
 }
 
+func (t *Type) NamedLikeParent(argument string) bool {
+	return strings.HasSuffix(argument, "_id") || strings.HasSuffix(argument, "_name")
+}
+
 // roles maps an argument that is named for the part that an object plays to the nouns of the types that may play it.
 var roles = map[string][]string{"owner": {"user", "role", "team", "group"}, "username": {"user"}, "member": {"user"}, "backend": {"mount"}}
 

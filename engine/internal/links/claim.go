@@ -1,0 +1,226 @@
+package links
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
+	"github.com/plangraph/plangraph/engine/internal/provider"
+)
+
+// Claim is one value that an object has, and that the facts let no other have at the same time: its unique name, or an exclusive value.
+type Claim struct {
+	*provider.Exclusive
+	Object *change.Change
+	// Path is the argument that holds the value.
+	Path string
+	// IsName says that it is the object's unique name.
+	IsName bool
+	key    claimKey
+}
+
+// claimKey is equal for claims to the same value. A known address range is in addresses, and any other value is hashed.
+type claimKey struct {
+	provider, phrase string
+	scope, value     uint64
+	addresses        netip.Prefix
+	// inside makes it the key of the ranges that lie inside addresses.
+	inside bool
+}
+
+// Claims returns what an object claims on this side. It leaves out a claim whose condition is not known to hold.
+func (sd *Side) Claims(c *change.Change) []Claim {
+	claims, done := sd.claims[c]
+	if done || !sd.exists(c) {
+		return claims
+	}
+	if unique, known := c.Node.Type.Unique(); known {
+		name := &provider.Exclusive{
+			Name: "the name", Values: []string{unique.Name}, Scope: sd.scopeOfName(c, unique.Name, unique.Scope),
+			Global: unique.Global, Overwrites: unique.Overwrites, Evidence: unique.Evidence,
+		}
+		if !c.Node.Type.Identifies(unique.Name) {
+			name.Name = "the " + unique.Name
+		}
+		claims = sd.claimsOf(c, name, true)
+	}
+	for _, x := range c.Node.Type.Exclusives() {
+		onSide := sd.Meets(c, x.SideIf)
+		if onSide == Different {
+			x.Side = "not " + x.Side
+		}
+		if onSide != Undecided && sd.Meets(c, x.If) == Same {
+			claims = append(claims, sd.claimsOf(c, &x, false)...)
+		}
+	}
+	sd.claims[c] = claims
+	return claims
+}
+
+func (sd *Side) claimsOf(c *change.Change, x *provider.Exclusive, isName bool) []Claim {
+	base := claimKey{provider: c.Node.Type.ProviderName(), phrase: x.Name}
+	if isName {
+		base.phrase = c.Node.Type.Kind()
+	}
+	var claims []Claim
+	for _, base.scope = range sd.ScopeKeys(c, x.Scope) {
+		for _, path := range x.Values {
+			for _, v := range flatten(sd.Read(c, path)) {
+				key, ok := base, false
+				if x.Range {
+					key.addresses, ok = rangeOf(v)
+				}
+				if !ok {
+					key.value, ok = SpellingAt(c, path).Key(v)
+				}
+				// An unknown with no origin, such as uuid(), is another value each time that it is written.
+				if ok && (v.HasOrigin() || !v.HasAfterApply()) {
+					claims = append(claims, Claim{x, c, path, isName, key})
+				}
+			}
+		}
+	}
+	return claims
+}
+
+// ScopeKeys returns hashes that objects share when they have the same values for some arguments: one of the values as
+// configured, and one as stored if that differs. An argument that has its default counts as unset, and so does one that
+// repeats the provider's setting. There is none if a value stands in for an error.
+func (sd *Side) ScopeKeys(c *change.Change, scope []string) []uint64 {
+	var configured, stored []*value.Value
+	for _, path := range scope {
+		r := sd.Read(c, path)
+		if slices.ContainsFunc(r, diff.Failed) {
+			return nil
+		}
+		fallback, _ := c.Node.Type.Default(path)
+		if len(r) == 0 || r.Is("false") || r.Is(strings.Trim(string(fallback), `"`)) || slices.Contains(c.Node.Type.Provider().Scope, path) {
+			r = Reading{value.String("")}
+		}
+		configured, stored = append(configured, spelled(c, path, r[0])), append(stored, spelled(c, path, r[len(r)-1]))
+	}
+	return slices.Compact([]uint64{value.Tuple(configured).Hash(), value.Tuple(stored).Hash()})
+}
+
+func spelled(c *change.Change, path string, v *value.Value) *value.Value {
+	if written, known := Text(v); known {
+		return value.String(c.Node.Type.Normalize(path, written))
+	}
+	return v
+}
+
+// around returns the keys of the ranges that contain a key's own, and are larger.
+func (k claimKey) around() []claimKey {
+	var keys []claimKey
+	for bits := range max(0, k.addresses.Bits()) {
+		outer := k
+		outer.addresses = netip.PrefixFrom(k.addresses.Addr(), bits).Masked()
+		keys = append(keys, outer)
+	}
+	return keys
+}
+
+// Collides reports whether two claims are to the same value, or to ranges that overlap. It does not ask in which account they are.
+func (a Claim) Collides(b Claim) bool {
+	if a.key.addresses.Overlaps(b.key.addresses) {
+		a.key.addresses = b.key.addresses
+	}
+	return a.key == b.key && (a.Side == "" || a.Side != b.Side)
+}
+
+// KeptClaim returns a claim of a replacement's new object, other than to its name, that collides with one of the old object.
+func (ix *Index) KeptClaim(c *change.Change) (Claim, bool) {
+	for _, claim := range ix.After.Claims(c) {
+		if !claim.IsName && ix.Before.Has(c, claim) && (claim.Global || !Apart(ix.Before, c, ix.After, c)) {
+			return claim, true
+		}
+	}
+	return Claim{}, false
+}
+
+// Has reports whether an object has, on this side, a claim that collides with the one given.
+func (sd *Side) Has(c *change.Change, claim Claim) bool {
+	return slices.ContainsFunc(sd.Claims(c), claim.Collides)
+}
+
+// Rivals returns the first few claims of other objects on this side that collide with a claim, which is made on the After side.
+func (sd *Side) Rivals(claim Claim) []Claim {
+	if sd.byClaim == nil {
+		sd.indexClaims()
+	}
+	inside := claim.key
+	inside.inside = true
+	var rivals []Claim
+	for _, key := range append([]claimKey{claim.key, inside}, claim.key.around()...) {
+		for _, other := range sd.byClaim[key] {
+			if other.Object != claim.Object && claim.Collides(other) && (claim.Global || Together(sd, other.Object, sd.After, claim.Object)) {
+				rivals = append(rivals, other)
+			}
+		}
+	}
+	return rivals
+}
+
+func (sd *Side) indexClaims() {
+	sd.byClaim = map[claimKey][]Claim{}
+	add := func(key claimKey, claim Claim) {
+		if len(sd.byClaim[key]) < MaxNamesakes {
+			sd.byClaim[key] = append(sd.byClaim[key], claim)
+		}
+	}
+	for _, c := range sd.Objects {
+		for _, claim := range sd.Claims(c) {
+			add(claim.key, claim)
+			for _, outer := range claim.key.around() {
+				outer.inside = true
+				add(outer, claim)
+			}
+		}
+	}
+}
+
+// Together reports whether two objects are known to be in one account and region. That is more than not being Apart:
+// two provider configurations must agree in every setting that could choose an account. Two providers that work together,
+// as helm and kubernetes do, are taken to share one.
+func Together(sideA *Side, a *change.Change, sideB *Side, b *change.Change) bool {
+	if Apart(sideA, a, sideB, b) || hasProviderInstances(a) || hasProviderInstances(b) {
+		return false
+	}
+	t := a.Node.Type
+	for _, name := range t.Provider().Scope {
+		x, y := sideA.argumentOrSetting(a, name), sideB.argumentOrSetting(b, name)
+		// State records the value that an unset argument got from the environment.
+		fromEnvironment := len(x) == 0 && !configures(b, name) || len(y) == 0 && !configures(a, name)
+		if !t.Spans(name) && !fromEnvironment && Spelling(Verbatim).Compare(x, y) != Same {
+			return false
+		}
+	}
+	if a.Node.Provider == b.Node.Provider || !sameProvider(a, b) {
+		return true
+	}
+	var names []string
+	for _, c := range []*change.Change{a, b} {
+		if settings := sideA.Plan.Settings[c.Node.Provider]; settings != nil && settings.IsMapping() {
+			names = append(names, settings.Keys()...)
+		}
+	}
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		return !t.Spans(name) && Spelling(Verbatim).Compare(sideA.Setting(a, name), sideB.Setting(b, name)) != Same
+	})
+}
+
+func (sd *Side) argumentOrSetting(c *change.Change, name string) Reading {
+	if own := sd.Read(c, name); len(own) > 0 {
+		return own
+	}
+	return sd.Setting(c, name)
+}
+
+// hasProviderInstances reports whether an object's provider configuration has for_each, so that its settings are not one value.
+func hasProviderInstances(c *change.Change) bool {
+	p := c.Node.Provider
+	return p != nil && p.Settings != nil && p.Settings.ForEach != nil
+}
