@@ -69,6 +69,12 @@ func TestFirstFixes(t *testing.T) {
 		"unordered-refresh":            "story-azurerm-orphan-refresh",
 		"empty-resource-gap":           "story-count-zero-chain",
 		"lost-module-dependency":       "lost-unchanged-module",
+		"value-handover":               "aws-rule-priority-handed-over",
+		"concurrent-on-parent":         "okta-ranked-rules-at-once",
+		"guard-too-early":              "azurerm-lock-before-contents",
+		"plan-time-prerequisite":       "kubernetes-manifest-before-its-kind",
+		"waits-for-dependent":          "kubernetes-claim-waits-for-its-pod",
+		"provider-instance-removed":    "instance-removed-from-set",
 	} {
 		t.Run(rule, func(t *testing.T) {
 			i := slices.IndexFunc(cases, func(c *hazards.Case) bool { return c.Name == name })

@@ -74,7 +74,7 @@ func findConcurrentOnParent(s *hazard.Search) []*hazard.Match {
 				}
 				if m == nil {
 					m = &hazard.Match{Subject: w.object, Target: earlier.object, Path: w.path, Attribute: earlier.path, Evidence: q}
-					m.Harmless = !w.Fails || !earlier.Fails || s.HidesOrder(w.object) || mayNotExist(w.object) || mayNotExist(earlier.object)
+					m.Harmless = !w.Fails || !earlier.Fails || s.HidesOrder(w.object) || !w.object.Presence.IsCertain() || !earlier.object.Presence.IsCertain()
 					matches = append(matches, m)
 				} else {
 					m.Others = append(m.Others, earlier.object)

@@ -38,7 +38,7 @@ var duplicateName = &Rule{
 func findDuplicateName(s *hazard.Search) []*hazard.Match {
 	var matches []*hazard.Match
 	seen := map[*change.Change]bool{}
-	for _, c := range s.Managed(func(c *change.Change) bool { return writes(c) && !mayNotExist(c) }) {
+	for _, c := range s.Managed(func(c *change.Change) bool { return writes(c) && c.Presence.IsCertain() }) {
 		if m := duplicateOf(s, c, seen); m != nil {
 			matches = append(matches, m)
 		}
@@ -52,7 +52,7 @@ func duplicateOf(s *hazard.Search, c *change.Change, earlier map[*change.Change]
 	for _, claim := range newClaims(s, c) {
 		for _, rival := range s.After.Rivals(claim) {
 			other := rival.Object
-			if mayNotExist(other) || !s.Before.Has(other, claim) && !earlier[other] {
+			if !other.Presence.IsCertain() || !s.Before.Has(other, claim) && !earlier[other] {
 				continue
 			}
 			m := &hazard.Match{Subject: c, Target: other, Path: claim.Path, Attribute: rival.Path, Evidence: claim}
@@ -73,10 +73,8 @@ func newClaims(s *hazard.Search, c *change.Change) []links.Claim {
 	})
 }
 
-func claimOf(m *hazard.Match) links.Claim { return m.Evidence.(links.Claim) }
-
 func describeDuplicateName(s *hazard.Search, m *hazard.Match) hazard.Description {
-	second, first, claim := m.Subject.Name(), m.Target.Name(), claimOf(m)
+	second, first, claim := m.Subject.Name(), m.Target.Name(), m.Evidence.(links.Claim)
 	d := hazard.Description{
 		Summary: second + " asks for " + claim.Name + " that " + first + " has too",
 		Detail:  "The " + m.Path + " of " + second + " " + either(claim.Range, "overlaps", "repeats") + " the " + m.Attribute + " of " + first + ". ",

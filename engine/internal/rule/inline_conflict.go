@@ -51,7 +51,7 @@ func findInlineConflict(s *hazard.Search) []*hazard.Match {
 				found[parent] = true
 				m := r.match(c, p)
 				m.Via, m.Attribute = nil, r.List
-				m.Harmless = r.UsuallyWorks || !writes(c) && !writes(parent) || mayNotExist(c) || mayNotExist(parent)
+				m.Harmless = r.UsuallyWorks || !writes(c) && !writes(parent) || !c.Presence.IsCertain() || !parent.Presence.IsCertain()
 				matches = append(matches, m)
 			}
 		}

@@ -216,6 +216,10 @@ var otherwise = map[string]string{
 	"unlink-by-assigned-attribute/state":         noFingerprint,
 	"unlink-by-assigned-attribute/plan":          noFingerprint,
 	"azurerm-subnet-renamed-under-balancer/plan": "the plan says that the balancer is not replaced",
+	"instance-removed-from-set/state":            noProviderKeys,
+	"instance-removed-from-set/both":             noProviderKeys,
+	"instance-removed-from-map/state":            noProviderKeys,
+	"instance-removed-from-map/both":             noProviderKeys,
 	"unlink-by-other-attribute/state":            noFingerprint,
 	"unlink-by-other-attribute/plan":             noFingerprint,
 	"unlink-composite-monitor/state":             madeUpWhole,
@@ -227,9 +231,10 @@ var otherwise = map[string]string{
 }
 
 const (
-	madeUpWhole   = "the text is made up as a whole, so it does not hold the made-up id"
-	noFingerprint = "the made-up objects have no fingerprint or slug"
-	notReplaced   = "the plan says that nothing is replaced"
+	madeUpWhole    = "the text is made up as a whole, so it does not hold the made-up id"
+	noFingerprint  = "the made-up objects have no fingerprint or slug"
+	noProviderKeys = "the made-up state does not say which provider instance made an object"
+	notReplaced    = "the plan says that nothing is replaced"
 )
 
 // Each case is written with a previous configuration. A state, both, or a plan must give the same findings.

@@ -50,7 +50,7 @@ func findPlanTimePrerequisite(s *hazard.Search) []*hazard.Match {
 		}
 		for i, p := range all[0].others {
 			if m := all[0].match(c, p); s.RecordPair(p.Object, i == 0) {
-				m.Certain = all[0].sure && !mayNotExist(c) && !mayNotExist(p.Object)
+				m.Certain = all[0].sure
 				matches = append(matches, m)
 			}
 		}

@@ -36,6 +36,7 @@ var all = []*Rule{
 	guardTooEarly,
 	planTimePrerequisite,
 	waitsForDependent,
+	providerInstanceRemoved,
 }
 
 // All returns every rule, in the order of the reference page.

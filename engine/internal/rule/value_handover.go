@@ -30,13 +30,13 @@ var valueHandover = &Rule{
 	Describe: describeValueHandover,
 	Order:    eachPairing(freeValueFirst),
 	Remedy: fix.Remedy{
-		Strategies: []fix.Strategy{{Propose: dependOn}, {Propose: releaseFirst, Joint: true}},
+		Strategies: []fix.Strategy{{Propose: waitForRelease}, {Propose: releaseFirst, Joint: true}},
 		Advise:     adviseFreeValue,
 	},
 }
 
 // findValueHandover matches each Subject that takes the value at Path with the Target that gives it up, unless that comes first.
-// The Evidence is the Subject's links.Claim.
+// The Evidence is a *handover.
 func findValueHandover(s *hazard.Search) []*hazard.Match {
 	if !slices.ContainsFunc(s.Objects, func(c *change.Change) bool { return destroys(c) || updates(c) }) {
 		return nil
@@ -53,12 +53,38 @@ func findValueHandover(s *hazard.Search) []*hazard.Match {
 					continue
 				}
 				found[giver] = true
-				m := &hazard.Match{Subject: c, Target: giver, Path: claim.Path, Attribute: rival.Path, Evidence: claim, Certain: links.ShareAPI(c, giver)}
+				m := &hazard.Match{Subject: c, Target: giver, Path: claim.Path, Attribute: rival.Path, Evidence: &handover{Claim: claim}, Certain: links.ShareAPI(c, giver)}
 				matches = append(matches, lowerIfUnsure(s, m))
 			}
 		}
 	}
-	return withoutMoves(s, matches)
+	matches = withoutMoves(s, matches)
+	traceHandovers(matches)
+	return matches
+}
+
+// handover is the value that a match's Subject takes.
+type handover struct {
+	links.Claim
+	// chained says that the Target takes another object's value in its turn. circular says that such a chain has no end,
+	// as in a swap, or is too long to follow.
+	chained, circular bool
+}
+
+func handoverOf(m *hazard.Match) *handover { return m.Evidence.(*handover) }
+
+func traceHandovers(matches []*hazard.Match) {
+	givers := map[*change.Change][]*change.Change{}
+	for _, m := range matches {
+		givers[m.Subject] = append(givers[m.Subject], m.Target)
+	}
+	for _, m := range matches {
+		reached := []*change.Change{m.Target}
+		for i := 0; i < len(reached) && len(reached) <= maxWaits; i++ {
+			reached = append(reached, givers[reached[i]]...)
+		}
+		handoverOf(m).chained, handoverOf(m).circular = len(reached) > 1, len(reached) > maxWaits
+	}
 }
 
 // withoutMoves leaves out the matches whose Subject is an existing object at another address. Other rules report those.
@@ -82,7 +108,7 @@ func releaseStep(c *change.Change) order.Step {
 }
 
 func describeValueHandover(s *hazard.Search, m *hazard.Match) hazard.Description {
-	taker, giver, claim := m.Subject.Name(), m.Target.Name(), claimOf(m)
+	taker, giver, claim := m.Subject.Name(), m.Target.Name(), handoverOf(m)
 	take, release := order.WriteStep(m.Subject), releaseStep(m.Target)
 	d := hazard.Description{
 		Summary: taker + " takes " + claim.Name + " that " + giver + " may still have",
@@ -106,9 +132,24 @@ func freeValueFirst(b *safe.Builder, p pairing) {
 	p.require(b, safe.FreeName, releases, safe.Writers(p.subjects...), giver+" gives up the value before "+taker+" takes it.")
 }
 
+// waitForRelease makes each Subject depend on its Target. No order helps when the values go round in a circle.
+func waitForRelease(t *fix.Task) []*fix.Candidate {
+	if slices.ContainsFunc(t.Matches, func(m *hazard.Match) bool { return handoverOf(m).circular }) {
+		return nil
+	}
+	return dependOn(t)
+}
+
 // releaseFirst applies the changes that give up the values in a stage of their own, with -target.
 func releaseFirst(t *fix.Task) []*fix.Candidate {
-	return fix.One(t.ApplyFirst(t.Targets(), "Between the two applies, no object has the value."))
+	if slices.ContainsFunc(t.Matches, func(m *hazard.Match) bool { return handoverOf(m).chained }) {
+		return nil
+	}
+	c := t.ApplyFirst(t.Targets(), "")
+	if c != nil {
+		c.Harm = "Between the two applies, no object has the value."
+	}
+	return fix.One(c)
 }
 
 func adviseFreeValue(t *fix.Task) fix.Advice {

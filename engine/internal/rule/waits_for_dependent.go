@@ -46,7 +46,7 @@ func findWaitsForDependent(s *hazard.Search) []*hazard.Match {
 			for _, p := range r.others[1:] {
 				m.Others = append(m.Others, p.Object)
 			}
-			m.Certain = r.sure && !mayNotExist(c) && !mayNotExist(m.Target)
+			m.Certain = r.sure
 			matches = append(matches, m)
 			break
 		}

@@ -60,6 +60,8 @@ type Plan struct {
 	UnknownKeys map[Repeated]*value.Value
 	// Repetitions holds every count, for_each and enabled, known or not.
 	Repetitions map[Repeated]Unexpanded
+	// LostProvider holds the objects that are to be destroyed, and whose provider instance is no longer in the configuration.
+	LostProvider map[*Object]bool
 	// Unexpanded are the blocks whose count or for_each is known only after apply.
 	Unexpanded []Unexpanded
 	// MayBeUnexpanded are those for which that is so only for some of the values that are not known offline.

@@ -75,6 +75,10 @@ func (w *Walker) CheckStoredProvider(node *refgraph.Node, object *change.Object)
 	}
 	keys := w.providerKeys[provider]
 	if keys != nil && !keys[key] || provider.Settings.ForEach == nil && key.Kind != addr.NoKey && node.Kind == refgraph.Orphan {
+		if w.plan.LostProvider == nil {
+			w.plan.LostProvider = map[*change.Object]bool{}
+		}
+		w.plan.LostProvider[object] = true
 		w.plan.Report(diag.Errorf("provider-missing", provider.Range, "Provider instance not found",
 			"%s was made with %s%s, which is no longer in the configuration. Keep that instance until the object is destroyed.",
 			object.Addr, provider.Name, key))
