@@ -187,6 +187,9 @@ func TestResultsAreOnTouchedLines(t *testing.T) {
 
 // unrelatedToTheEdit are the results that no edited line is behind. They keep their own place.
 var unrelatedToTheEdit = []string{
+	"hazards/aws-gateway-under-public-address: missing-prerequisite",
+	"hazards/azurerm-machine-and-pool-link: missing-prerequisite",
+	"hazards/guard-lingers-on-destroy: guard-too-early",
 	"edits/old-error: input/invalid-index",
 	// In these nothing is edited: -replace or -destroy makes the change.
 	"hazards/collision-kubernetes: name-collision",
