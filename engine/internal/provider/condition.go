@@ -248,7 +248,8 @@ func countReplacing(block *Block, blocks operand) (count int, known bool) {
 		}
 		if sets == Maybe {
 			return 0, false
-		} else if sets == Yes {
+		}
+		if sets == Yes {
 			count++
 		}
 	}

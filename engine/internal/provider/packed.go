@@ -135,7 +135,7 @@ func (t *packedType) Cleared(path string) bool {
 	}
 	// The parts of an object are cleared one by one, and the provider may fill in some of them.
 	isObject := at.Kind == pack.Object || at.Kind == pack.UnknownKind || at.Kind == pack.Map && at.Nested != nil
-	return at.Flags&(pack.Optional|pack.Required) != 0 && !isObject && !t.Type.Opaque(path) &&
+	return at.Flags&(pack.Optional|pack.Required) != 0 && !isObject && !t.Opaque(path) &&
 		at.Flags&(pack.Computed|pack.HasDefault|pack.Normalized|pack.WriteOnly) == 0
 }
 
@@ -169,7 +169,7 @@ func (t *packedType) IsSet(path string) bool {
 
 func (t *packedType) Lenient(path string) bool {
 	at := t.locate(path)
-	if at.Attribute == nil || !at.Flags.Has(pack.Normalized) || t.Type.Normalizes(path) || t.users.Mentions(path) {
+	if at.Attribute == nil || !at.Flags.Has(pack.Normalized) || t.Normalizes(path) || t.users.Mentions(path) {
 		return false
 	}
 	return !t.inTable()
