@@ -4,6 +4,7 @@ import { asEngineError } from "./error.js";
 import { allowOrigin, authorized } from "./http/access.js";
 import { callFor, drain, ROUTES, readJson } from "./http/request.js";
 import { fromReply, healthy, Refusal } from "./http/response.js";
+import { encodePacks } from "./packs.js";
 import { decodeReply, encodeCall } from "./protocol.js";
 import { Reactor } from "./reactor.js";
 import type { Limits } from "./wire.js";
@@ -21,12 +22,14 @@ const LIMITS: Limits = {
   total_steps: 20_000_000,
 };
 
-/** The Worker's variables and secrets. */
+/** The Worker's variables, secrets and bindings. */
 export interface Env {
   /** When set, the bearer token that every /v1 route requires. */
   PLANGRAPH_TOKEN?: string;
   /** Origins that may call the API from a browser, separated by commas. "*" allows any. */
   PLANGRAPH_ORIGINS?: string;
+  /** The binding of static assets that have the provider packs in /packs/. Without it, the engine uses no packs. */
+  PLANGRAPH_ASSETS?: { fetch(url: string): Promise<Response> };
 }
 
 export interface Handler {
@@ -35,12 +38,13 @@ export interface Handler {
 
 /**
  * Gives a Worker's default export. `module` is an import of plangraph.wasm.
- * One instance serves the isolate. It keeps nothing between calls, and is replaced after a trap.
+ * One instance serves the isolate. It keeps only provider packs between calls, and is replaced after a trap.
  */
 export function createHandler(module: WebAssembly.Module): Handler {
-  const reactor = new Reactor(module, MAX_MEMORY_MIB);
+  let reactor: Reactor | undefined;
   return {
     async fetch(request, env = {}) {
+      reactor ??= new Reactor(module, MAX_MEMORY_MIB, env.PLANGRAPH_ASSETS !== undefined);
       const response = await answer(request, env, reactor).catch(refuse);
       await drain(request);
       response.headers.set("Cache-Control", "no-store");
@@ -66,9 +70,25 @@ async function answer(request: Request, env: Env, reactor: Reactor): Promise<Res
   }
   const call = { ...callFor(route.op, route.parameters, url.searchParams), limits: LIMITS };
   const json = route.method === "POST" ? await readJson(request, MAX_BODY_BYTES) : undefined;
-  // Synchronous, because workerd does not let one request wait on a promise of another.
-  const [line = new Uint8Array(), ...body] = reactor.sendForPieces(encodeCall(call, json), MAX_REPLY_MIB);
-  return fromReply(decodeReply(line), body);
+  for (;;) {
+    // Synchronous, because workerd does not let one request wait on a promise of another.
+    const [line = new Uint8Array(), ...body] = reactor.sendForPieces(encodeCall(call, json), MAX_REPLY_MIB);
+    const reply = decodeReply(line);
+    if (!reply.packs) return fromReply(reply, body);
+    const supplied = decodeReply(reactor.sendSync(await encodePacks(reply.packs, (name) => readPack(name, env, url))));
+    if (supplied.status !== "ok") {
+      // The instance would plan without that pack from now on.
+      reactor.close();
+      throw new Refusal("internal", supplied.message ?? "a provider pack is damaged");
+    }
+  }
+}
+
+/** A failure fails the request. To plan without the pack would change every later answer of this isolate too. */
+async function readPack(name: string, env: Env, origin: URL): Promise<Uint8Array> {
+  const response = await env.PLANGRAPH_ASSETS?.fetch(new URL(`/packs/${name}`, origin).href);
+  if (!response?.ok) throw new Refusal("internal", `the Worker's assets did not give /packs/${name}`);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 function refuse(error: unknown): Response {

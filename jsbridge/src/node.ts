@@ -1,8 +1,11 @@
 // The entry point for Node.
 
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { asEngineError } from "./error.js";
 import { load as loadModule } from "./load.js";
+import type { PackSource } from "./packs.js";
 import type { Planner } from "./planner.js";
 
 export * from "./api.js";
@@ -10,6 +13,8 @@ export * from "./api.js";
 export interface LoadOptions {
   /** Fails a call with `limit` when the instance grows past this. The module's own maximum is 1024. */
   maxMemoryMiB?: number;
+  /** A folder is a path or a file URL. The default is the packs in this package. */
+  packs?: PackSource;
 }
 
 /**
@@ -23,5 +28,13 @@ export async function load(
   const bytes = await readFile(path).catch((error: unknown) => {
     throw asEngineError(error, "load", "cannot load the plangraph module");
   });
-  return loadModule(bytes, options);
+  const { packs } = options;
+  return loadModule(bytes, {
+    ...options,
+    packs: packs === false || typeof packs === "function" ? packs : (name) => readPack(name, packs),
+  });
+}
+
+function readPack(name: string, folder: string | URL = new URL("../packs", import.meta.url)): Promise<Uint8Array> {
+  return readFile(join(typeof folder === "string" ? folder : fileURLToPath(folder), name));
 }

@@ -1,5 +1,5 @@
 import { asEngineError, EngineError } from "./error.js";
-import { type Bytes, join, type Transport } from "./protocol.js";
+import { type Bytes, encodeCall, join, type Transport } from "./protocol.js";
 import { Wasi } from "./wasi.js";
 
 /** The module's exports; see wasm/main.go. */
@@ -22,12 +22,15 @@ interface Instance {
 export class Reactor implements Transport {
   readonly #module: WebAssembly.Module;
   readonly #maxMemoryMiB: number | undefined;
+  readonly #asksForPacks: boolean;
   #instance: Instance | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(module: WebAssembly.Module, maxMemoryMiB?: number) {
+  /** With `asksForPacks`, a reply may ask for provider packs, and the caller must supply them. */
+  constructor(module: WebAssembly.Module, maxMemoryMiB?: number, asksForPacks = false) {
     this.#module = module;
     this.#maxMemoryMiB = maxMemoryMiB;
+    this.#asksForPacks = asksForPacks;
   }
 
   send(message: Bytes, signal?: AbortSignal): Promise<Bytes> {
@@ -79,6 +82,7 @@ export class Reactor implements Transport {
       throw explain(error, wasi.stderr);
     }
     this.#instance = { exports, wasi };
+    if (this.#asksForPacks) this.sendForPieces(encodeCall({ op: "packs" }));
     return this.#instance;
   }
 }

@@ -1,5 +1,6 @@
 import { asEngineError, EngineError } from "./error.js";
-import { compile, type LoadOptions, type ModuleSource } from "./load.js";
+import { compile, type LoadOptions, type ModuleSource, packLoader } from "./load.js";
+import { PackSupplier } from "./packs.js";
 import { Planner } from "./planner.js";
 import type { Bytes, Transport } from "./protocol.js";
 import type { FromWorker, ToWorker } from "./worker-messages.js";
@@ -18,20 +19,25 @@ export interface WorkerOptions extends LoadOptions {
  * and the calls after it go to a new worker. The module is fetched and compiled once.
  */
 export async function loadInWorker(source: ModuleSource, options: WorkerOptions): Promise<Planner> {
-  return new Planner(new WorkerTransport(await compile(source, options), options));
+  const module = await compile(source, options);
+  const loader = packLoader(source, options);
+  const transport = new WorkerTransport(module, options, loader !== undefined);
+  return new Planner(loader ? new PackSupplier(transport, loader) : transport);
 }
 
 class WorkerTransport implements Transport {
   readonly #module: WebAssembly.Module;
   readonly #options: WorkerOptions;
+  readonly #asksForPacks: boolean;
   #worker: Worker | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #running: PromiseSettlers | undefined;
   #closed = false;
 
-  constructor(module: WebAssembly.Module, options: WorkerOptions) {
+  constructor(module: WebAssembly.Module, options: WorkerOptions, asksForPacks: boolean) {
     this.#module = module;
     this.#options = options;
+    this.#asksForPacks = asksForPacks;
   }
 
   send(message: Bytes, signal?: AbortSignal): Promise<Bytes> {
@@ -76,7 +82,7 @@ class WorkerTransport implements Transport {
           : this.#running?.reject(new EngineError(data.code, data.message));
       worker.onerror = ({ message = "its script did not load" }) =>
         this.#stop(new EngineError("internal", `the worker failed: ${message}`));
-      worker.postMessage({ module: this.#module, maxMemoryMiB: this.#options.maxMemoryMiB } satisfies ToWorker);
+      worker.postMessage({ module: this.#module, maxMemoryMiB: this.#options.maxMemoryMiB, asksForPacks: this.#asksForPacks } satisfies ToWorker);
       return worker;
     } catch (error) {
       throw asEngineError(error, "internal", "cannot start the worker");

@@ -8,7 +8,7 @@ let reactor: Reactor;
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) {
-    reactor = new Reactor(data.module, data.maxMemoryMiB);
+    reactor = new Reactor(data.module, data.maxMemoryMiB, data.asksForPacks);
     return;
   }
   try {

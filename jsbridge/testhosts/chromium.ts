@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
-import { listen, MODULE_PATH, servePlans } from "./serve.js";
+import { listen, MODULE_PATH, PACKS_PATH, servePlans } from "./serve.js";
 
 const { outputFiles } = await build({
   entryPoints: ["src/index.ts", "src/worker.ts"],
@@ -13,6 +14,7 @@ const { outputFiles } = await build({
 });
 const files = new Map(outputFiles.map(({ path, contents }) => [path, contents]));
 files.set("/plangraph.wasm", readFileSync(MODULE_PATH));
+for (const name of readdirSync(PACKS_PATH)) files.set(`/packs/${name}`, readFileSync(join(PACKS_PATH, name)));
 const url = await listen(({ url = "" }, response) => {
   response.setHeader("Content-Type", files.has(url) ? "text/javascript" : "text/html");
   response.end(files.get(url));

@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 export const MODULE_PATH = fileURLToPath(new URL("../../dist/plangraph.wasm", import.meta.url));
+export const PACKS_PATH = fileURLToPath(new URL("../../engine/packs/data", import.meta.url));
 
 export async function listen(listener: RequestListener): Promise<string> {
   const server = createServer(listener).listen(0, "127.0.0.1").unref();

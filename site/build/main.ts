@@ -1,11 +1,11 @@
-/** Writes dist/site from dist/plangraph.wasm, src/, gallery/ and the docs. */
+/** Writes dist/site from dist/plangraph.wasm, the provider packs, src/, gallery/ and the docs. */
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { bundle, bundleInMemory } from "./bundle.ts";
 import { writeDocs } from "./docs.ts";
 import { appBody, reportTemplate, sitePage } from "./pages.ts";
-import { filesBelow, modulePath, outDir } from "./paths.ts";
+import { filesBelow, modulePath, outDir, packsDir } from "./paths.ts";
 
 function digest(contents: Buffer[]): string {
   return contents
@@ -45,7 +45,11 @@ writeFileSync(
 writeDocs({ firstPaint, entries: [pages("docs"), embed("embed")] });
 
 const files = filesBelow(outDir);
-const site = { files, version: digest(files.map((file) => readFileSync(join(outDir, file)))) };
+const packs = filesBelow(packsDir)
+  .filter((name) => name.endsWith(".pack"))
+  .map((name) => `packs/${name}`);
+for (const pack of packs) cpSync(join(packsDir, basename(pack)), join(outDir, pack));
+const site = { files, packs, version: digest([...files, ...packs].map((file) => readFileSync(join(outDir, file)))) };
 await bundle(
   { "service-worker": "src/offline/service-worker.ts" },
   { entryNames: "[name]", define: { SITE: JSON.stringify(site) } },

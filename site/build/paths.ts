@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 export const siteDir = fileURLToPath(new URL("..", import.meta.url));
 export const repositoryDir = join(siteDir, "..");
 export const modulePath = join(repositoryDir, "dist", "plangraph.wasm");
+export const packsDir = join(repositoryDir, "engine", "packs", "data");
 export const outDir = join(repositoryDir, "dist", "site");
 
 export function slashPath(from: string, to: string): string {

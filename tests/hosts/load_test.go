@@ -48,7 +48,6 @@ func loadMix(t *testing.T) []loadRequest {
 			continue
 		}
 		request := cases[i%len(cases)].Request
-		request.Options.NoPacks = true // The Worker supplies no provider packs.
 		want := native(t, request)
 		mix[i] = loadRequest{http.MethodPost, "/v1/plan", encode(request), func(got exchange) bool {
 			return got.status == http.StatusOK && bytes.Equal(got.body, want)

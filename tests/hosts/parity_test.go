@@ -28,10 +28,6 @@ func TestEveryHostGivesTheNativeBytes(t *testing.T) {
 	}
 	cases = append(cases, hazardCases(wire.SafeOrder)...)
 	cases = append(cases, scenario.Case{Name: "platform-sensitive", Request: platformSensitive})
-	// The JavaScript hosts supply no provider packs.
-	for i := range cases {
-		cases[i].Request.Options.NoPacks = true
-	}
 	want := make([][]byte, len(cases))
 	for i, c := range cases {
 		if want[i] = native(t, c.Request); !bytes.HasPrefix(want[i], []byte(`{"format_version":"`+wire.FormatVersion)) {

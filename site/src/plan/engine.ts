@@ -92,6 +92,7 @@ export class Engine {
     try {
       return await loadInWorker(new URL(ASSETS.module, this.#site), {
         createWorker: () => startWorker(new URL(ASSETS.engineWorker, this.#site)),
+        packs: new URL("packs/", this.#site),
         timeoutMs,
         onProgress: ({ loaded }) => {
           this.progress.value = Math.min(1, loaded / ASSETS.moduleBytes);

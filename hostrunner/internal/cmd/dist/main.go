@@ -25,6 +25,7 @@ const (
 	commandPackage = "./hostrunner/cmd/plangraph"
 	modulePath     = "dist/plangraph.wasm"
 	sitePath       = "dist/site"
+	sitePacksPath  = "dist/site/packs"
 	noticesName    = "THIRD_PARTY_NOTICES.txt"
 	checksumsName  = "SHA256SUMS"
 )
@@ -98,6 +99,9 @@ func (r *release) embeddingOverlay() (string, error) {
 	show := func(path string) { replace[filepath.Join("hostrunner/internal/assets", path)] = path }
 	show(modulePath)
 	err := filepath.WalkDir(sitePath, func(path string, entry fs.DirEntry, err error) error {
+		if filepath.ToSlash(path) == sitePacksPath {
+			return fs.SkipDir // The binary serves the packs that its engine embeds.
+		}
 		if err == nil && !entry.IsDir() {
 			show(path)
 		}
@@ -117,6 +121,9 @@ func (r *release) embeddingOverlay() (string, error) {
 func (r *release) npm() error {
 	stage := filepath.Join(r.scratch, "npm")
 	if _, err := output(exec.Command("jsbridge/node_modules/.bin/tsc", "-p", "jsbridge/tsconfig.build.json", "--outDir", filepath.Join(stage, "lib"))); err != nil {
+		return err
+	}
+	if err := os.CopyFS(filepath.Join(stage, "packs"), os.DirFS(sitePacksPath)); err != nil {
 		return err
 	}
 	files := maps.Clone(r.legal)
