@@ -82,7 +82,11 @@ class WorkerTransport implements Transport {
           : this.#running?.reject(new EngineError(data.code, data.message));
       worker.onerror = ({ message = "its script did not load" }) =>
         this.#stop(new EngineError("internal", `the worker failed: ${message}`));
-      worker.postMessage({ module: this.#module, maxMemoryMiB: this.#options.maxMemoryMiB, asksForPacks: this.#asksForPacks } satisfies ToWorker);
+      worker.postMessage({
+        module: this.#module,
+        maxMemoryMiB: this.#options.maxMemoryMiB,
+        asksForPacks: this.#asksForPacks,
+      } satisfies ToWorker);
       return worker;
     } catch (error) {
       throw asEngineError(error, "internal", "cannot start the worker");

@@ -54,3 +54,24 @@ func commonPrefix(a, b []byte) int {
 	}
 	return size
 }
+
+// Only the packs know the arguments of these types, so each warning shows that a pack reached the engine.
+func TestEveryHostSuppliesPacks(t *testing.T) {
+	request := configuration(`
+resource "aws_athena_workgroup" "a" { nmae = "a" }
+resource "random_pet" "b" { lenght = 2 }`)
+	want := native(t, request)
+	for _, suggestion := range []string{`Did you mean \"name\"?`, `Did you mean \"length\"?`} {
+		if !bytes.Contains(want, []byte(suggestion)) {
+			t.Fatalf("%s is not in the native result:\n%s", suggestion, want)
+		}
+	}
+	for name, plan := range hosts {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := plan(t, request); !bytes.Equal(got, want) {
+				t.Errorf("got %s\nwant %s", got, want)
+			}
+		})
+	}
+}

@@ -38,7 +38,9 @@ self.addEventListener("message", (event) => {
 self.addEventListener("fetch", (event) => {
   const path = event.request.url.replace(/[?#].*/, "");
   // Some hosts serve page.html as /page, and all serve index.html as its folder.
-  const url = [path, `${path}.html`, `${path}index.html`].find((candidate) => files.has(candidate) || packs.has(candidate));
+  const url = [path, `${path}.html`, `${path}index.html`].find(
+    (candidate) => files.has(candidate) || packs.has(candidate),
+  );
   if (url && event.request.method === "GET") event.respondWith(answer(event.request, url));
 });
 

@@ -15,5 +15,8 @@ for (const step of result.steps) console.log(step.wave, step.id);
 const answer = await planner.why(request, { a: "terraform_data.network", b: "terraform_data.server" });
 console.log(answer.relation);
 
+const misspelt = await planner.plan({ files: { "main.tf": 'resource "random_pet" "a" { lenght = 2 }' } });
+console.log(misspelt.diagnostics[0]?.id);
+
 // @ts-expect-error The types are real: there is no such engine.
 request.options = { engine: "pulumi" };

@@ -1,0 +1,40 @@
+import { outDir } from "../build/paths.ts";
+import { serve } from "../build/server.ts";
+import { App } from "./app.ts";
+import { expect, test } from "./fixtures.ts";
+
+/** Only the aws pack knows this type's arguments. */
+const misspelt = {
+  after: { "main.tf": 'resource "aws_athena_workgroup" "a" {\n  name  = "a"\n  stat = "ENABLED"\n}\n' },
+};
+
+test("a configuration with only aws downloads only the aws pack, once", async ({ app, page }) => {
+  const packs: string[] = [];
+  page.on("request", (request) => request.url().includes("/packs/") && packs.push(request.url().replace(app.url, "")));
+  await app.open(misspelt);
+  await expect(page.locator(".cm-lintRange-warning")).toHaveText('stat = "ENABLED"');
+  await app.append('resource "aws_vpc" "b" {}');
+  await expect(app.node("create aws_vpc.b")).toBeVisible();
+  expect(packs).toEqual([expect.stringMatching(/^packs\/hashicorp-aws-[\d.]+pack$/)]);
+});
+
+test.describe("offline", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("the pack that a first visit used is kept, and no other", async ({ page }) => {
+    const { url, server } = await serve(outDir, 0, "/offline/");
+    await new App(page, url).open(misspelt);
+    const kept = () =>
+      page.evaluate(async () => {
+        const [name] = await caches.keys();
+        const requests = name ? await (await caches.open(name)).keys() : [];
+        return requests.map((request) => request.url).filter((url) => url.endsWith(".pack"));
+      });
+    await expect.poll(kept).toEqual([expect.stringContaining("/hashicorp-aws-")]);
+    server.close();
+    server.closeAllConnections();
+
+    await page.reload();
+    await expect(page.locator(".cm-lintRange-warning")).toHaveText('stat = "ENABLED"');
+  });
+});
