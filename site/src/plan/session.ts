@@ -53,6 +53,8 @@ export class Session {
 
   /** Replaces the workspace with an unrelated one, and clears the graph on screen. */
   open(workspace: Workspace): void {
+    // The old workspace's plan would not be shown, and might download packs that the new one does not use.
+    this.#running?.stop.abort();
     this.#gatherer = new Gatherer();
     batch(() => {
       this.opened.value++;
