@@ -10,6 +10,8 @@ import type {
   Question,
   Request,
   Result,
+  Schema,
+  SchemaQuery,
   View,
   ViewOptions,
   Symbol as WireSymbol,
@@ -95,6 +97,11 @@ export class Planner {
   /** Lists the names that the request's files declare. */
   symbols(request: Request, options: CallOptions = {}): Promise<WireSymbol[]> {
     return this.#json({ op: "symbols", ...about(request, options) }, options);
+  }
+
+  /** Lists providers, types or arguments, from the provider packs that a plan of the request would use. */
+  schema(request: Request, schema: SchemaQuery = {}, options: CallOptions = {}): Promise<Schema> {
+    return this.#json({ op: "schema", schema, ...about(request, options) }, options);
   }
 
   /** Gives configuration text in the canonical layout. */

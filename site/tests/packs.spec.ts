@@ -1,6 +1,6 @@
 import { outDir } from "../build/paths.ts";
 import { serve } from "../build/server.ts";
-import { App } from "./app.ts";
+import { App, chain } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 /** Only the aws pack knows this type's arguments. */
@@ -16,6 +16,30 @@ test("a configuration with only aws downloads only the aws pack, once", async ({
   await app.append('resource "aws_vpc" "b" {}');
   await expect(app.node("create aws_vpc.b")).toBeVisible();
   expect(packs).toEqual([expect.stringMatching(/^packs\/hashicorp-aws-[\d.]+pack$/)]);
+});
+
+test("types and arguments complete, and a hover says whether an edit replaces", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": chain } });
+  await app.append('resource "');
+  await app.editor.pressSequentially("aws_athena_workg");
+  await page.getByRole("option", { name: "aws_athena_workgroup" }).click();
+  await page.keyboard.insertText('" "a" {\n  description = "d"\n  \n}');
+  await app.editor.press("ArrowUp");
+  await app.editor.press("End");
+  await app.editor.pressSequentially("na");
+  await page.getByRole("option", { name: /^name.*required/ }).click();
+  await page.keyboard.insertText('"a"');
+  await expect(app.node("create aws_athena_workgroup.a")).toBeVisible();
+
+  for (const [name, effect] of [
+    ["name", "replaces the object"],
+    ["description", "updates the object in place"],
+  ] as const) {
+    // The name has no element of its own, so point just past the line's indent.
+    await page.locator(".cm-line", { hasText: `${name} =` }).hover({ position: { x: 44, y: 10 } });
+    await expect(page.locator(".cm-effect")).toContainText(`Changing this argument ${effect}. (hashicorp/aws `);
+    await page.mouse.move(0, 0);
+  }
 });
 
 test.describe("offline", () => {

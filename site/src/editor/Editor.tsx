@@ -21,6 +21,7 @@ import { type Range, utf16Offsets } from "plangraph";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { appearance } from "./appearance.ts";
 import { type Block, blockAtCursor, type Names, namesSupport } from "./language.ts";
+import { type AskSchema, schemaSupport } from "./schema.ts";
 
 export interface EditorProps {
   /** Each id has its own undo history and cursor. */
@@ -34,6 +35,7 @@ export interface EditorProps {
   /** Undefined keeps the present markers, which move with the text as it is edited. */
   markers?: Marker[];
   names?: Names;
+  schema?: AskSchema;
   destination?: { range: Range; focus: boolean };
   onArrive?(): void;
   /** `pastedOver` says that a paste replaced all of the text. */
@@ -74,7 +76,7 @@ function report(update: ViewUpdate, props: EditorProps): void {
 }
 
 function newState(latest: { current: EditorProps }): EditorState {
-  const { name, text, hint, names } = latest.current;
+  const { name, text, hint, names, schema } = latest.current;
   const format = () => {
     latest.current.onFormat?.();
     return true;
@@ -85,6 +87,7 @@ function newState(latest: { current: EditorProps }): EditorState {
       [lineNumbers(), highlightActiveLine(), history(), indentOnInput(), bracketMatching(), closeBrackets()],
       [appearance, language(name), revealed, diff.of([]), hint ? placeholder(hint) : []],
       names ? [autocompletion({ icons: false }), namesSupport(names)] : [],
+      schema ? schemaSupport(schema) : [],
       keymap.of([
         { key: "Shift-Alt-f", run: format },
         ...closeBracketsKeymap,

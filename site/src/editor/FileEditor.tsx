@@ -5,6 +5,7 @@ import { fileText, type Side, withFile } from "../workspace/workspace.ts";
 import { Editor } from "./Editor.tsx";
 import type { Names } from "./language.ts";
 import { markers } from "./markers.ts";
+import type { AskSchema } from "./schema.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Gives the markers for a file, or undefined if the file has changed since the newest plan. */
@@ -35,6 +36,13 @@ function names(workbench: Workbench, path: string): Names {
   };
 }
 
+function schema({ session }: Workbench, path: string): AskSchema {
+  return async (query) => {
+    const asked = session.shown.peek()?.plan.schema({ ...query, module: folderOf(path) });
+    return (await asked?.catch(() => undefined)) ?? {};
+  };
+}
+
 interface Props {
   workbench: Workbench;
   side: Side;
@@ -60,6 +68,7 @@ export function FileEditor({ workbench, side, onPasteOver, onFormat }: Props) {
       original={comparing ? (fileText(workspace.before, path) ?? "") : undefined}
       markers={useMarkers(workbench, side, path, text, fileText(session.latest.value?.workspace[side], path))}
       names={side === "after" ? names(workbench, path) : undefined}
+      schema={side === "after" ? schema(workbench, path) : undefined}
       destination={destination?.range.filename === path ? destination : undefined}
       onArrive={() => (workbench.destination.value = undefined)}
       onChange={(typed, pastedOver) => {

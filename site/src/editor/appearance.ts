@@ -23,7 +23,7 @@ const theme = EditorView.theme({
   ".cm-tooltip": { borderRadius: "8px", overflow: "hidden", boxShadow: "var(--shadow)" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: tint("--accent", 20), color: "var(--text)" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
-  ".cm-diagnostic": { maxWidth: "440px", padding: "8px 10px", font: "13px/1.45 var(--sans)" },
+  ".cm-diagnostic, .cm-effect": { maxWidth: "440px", padding: "8px 10px", font: "13px/1.45 var(--sans)" },
   ".cm-textfield, .cm-button": { background: "var(--surface)", color: "var(--text)", border: "1px solid var(--line)" },
   ".cm-deletedChunk": { background: tint("--destroy", 9), paddingLeft: "0" },
   // As in a unified diff, so that colour is not the only sign.

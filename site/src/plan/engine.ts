@@ -10,6 +10,8 @@ import {
   type RenderOptions,
   type Request,
   type Result,
+  type Schema,
+  type SchemaQuery,
 } from "plangraph";
 import { nextTask } from "../ui/next-task.ts";
 import type { Gatherer } from "../workspace/gather.ts";
@@ -22,6 +24,7 @@ const timeoutMs = 120_000;
 export interface LivePlan extends Plan {
   render(order: Order, format: Format, options: RenderOptions): Promise<string>;
   symbols(): Promise<EngineSymbol[]>;
+  schema(query: SchemaQuery): Promise<Schema>;
 }
 
 export class Engine {
@@ -73,6 +76,10 @@ export class Engine {
       view: (order, options) => about(order, (planner) => planner.view(order, options)),
       why: (order, question) => about(order, (planner) => planner.why(order, question)),
       render: (order, format, options) => about(order, (planner) => planner.render(order, format, options)),
+      schema: (query) => {
+        const { files = {}, root, options } = request;
+        return this.#exclusively((planner) => planner.schema({ files, root, options }, query));
+      },
       symbols: () => {
         symbols ??= this.#exclusively((planner) => {
           this.#kept.clear();
