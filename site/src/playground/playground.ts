@@ -33,6 +33,26 @@ function isUntouched(workspace: Workspace): boolean {
   return JSON.stringify(workspace) === JSON.stringify(untouched);
 }
 
+interface Link {
+  workspace: Workspace;
+  notice?: string;
+}
+
+/** Reads the link in the address bar, and removes it from there. */
+async function takeLink(): Promise<Link | undefined> {
+  const { hash, pathname, search } = location;
+  if (hash === "") return undefined;
+  // A reload should bring back later edits, not the link again.
+  history.replaceState(null, "", pathname + search);
+  const id = new URLSearchParams(hash.slice(1)).get("example");
+  const example = examples.find((candidate) => candidate.id === id);
+  if (id !== null && !example) throw new Error(`There is no example named "${id}".`);
+  if (example) return { workspace: example.workspace };
+  const shared = await unpack(hash);
+  const leftOut = shared?.leftOut.length ? ` It left out ${new Intl.ListFormat("en").format(shared.leftOut)}.` : "";
+  return shared && { workspace: shared.workspace, notice: `Opened a shared link.${leftOut}` };
+}
+
 export class Playground {
   readonly workbench: Workbench;
   readonly notice = signal<Notice | undefined>(undefined);
@@ -41,12 +61,14 @@ export class Playground {
 
   /** Opens the link in the address bar, or else the saved work, or else the first story. */
   static async start(engine: Engine): Promise<Playground> {
-    const [current, earlier] = await Promise.allSettled([loadCurrent(), loadEarlier()]);
+    // The link is read first, so that the workspace that it replaces is never planned, and downloads no pack.
+    const link = takeLink();
+    const [current, earlier] = await Promise.allSettled([loadCurrent(), loadEarlier(), link]);
     const playground = new Playground(engine, (current.status === "fulfilled" && current.value) || firstExample);
     if (earlier.status === "fulfilled") playground.earlier.value = earlier.value;
     if (current.status === "rejected") playground.#fail("Your saved work could not be read.");
-    addEventListener("hashchange", () => playground.#openLink());
-    await playground.#openLink();
+    addEventListener("hashchange", () => playground.#openLink(takeLink()));
+    await playground.#openLink(link);
     return playground;
   }
 
@@ -153,19 +175,10 @@ export class Playground {
     this.notice.value = { text, failed: true };
   }
 
-  async #openLink(): Promise<void> {
-    const { hash, pathname, search } = location;
-    if (hash === "") return;
-    // A reload should bring back later edits, not the link again.
-    history.replaceState(null, "", pathname + search);
-    await this.attempt(async () => {
-      const id = new URLSearchParams(hash.slice(1)).get("example");
-      const example = examples.find((candidate) => candidate.id === id);
-      if (id !== null && !example) throw new Error(`There is no example named "${id}".`);
-      if (example) return this.open(example.workspace);
-      const shared = await unpack(hash);
-      const leftOut = shared?.leftOut.length ? ` It left out ${new Intl.ListFormat("en").format(shared.leftOut)}.` : "";
-      if (shared) this.open(shared.workspace, `Opened a shared link.${leftOut}`);
+  #openLink(link: Promise<Link | undefined>): Promise<void> {
+    return this.attempt(async () => {
+      const opened = await link;
+      if (opened) this.open(opened.workspace, opened.notice);
     });
   }
 
