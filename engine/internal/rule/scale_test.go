@@ -59,6 +59,12 @@ var shapes = map[string]shape{
 	"each-replaced": {
 		rule: "replace-while-linked", before: sharedGroups + ownGroup, config: strings.Replace(sharedGroups, `"g$`, `"h$`, 1) + ownGroup,
 	},
+	"one-name": {rule: "duplicate-name", config: strings.Replace(zones, "${count.index}", "", 1)},
+	"one-bucket": {rule: "concurrent-on-parent", config: `
+resource "aws_s3_bucket_logging" "l" {
+  count  = N
+  bucket = "b"
+}`},
 	"named-zones":    {rule: "hidden-dependency", config: zones + records},
 	"unlinked-zones": {rule: "missing-state-dependency", before: zones + records, config: none},
 	"namesakes":      {rule: "rename-without-move", before: records, config: strings.Replace(records, `"r"`, `"s"`, 1)},
