@@ -43,6 +43,8 @@ const (
 	// AssumedCount and AssumedForEach are about the instances of a block whose count or for_each is not known offline.
 	AssumedCount   = "count"
 	AssumedForEach = "for-each"
+	// AssumedDefaults is about an edited block that has no instances with the defaults of variables that the real run may set.
+	AssumedDefaults = "defaults"
 	// AssumedNoOverlap is about a key that joins or leaves the known entries of a for_each map, and may be among the others too.
 	AssumedNoOverlap = "no-overlap"
 	// AssumedPreviousInstances is about which instances the previous configuration made.

@@ -54,3 +54,38 @@ func TestARemovedMapEntryIsNotARemovedArgument(t *testing.T) {
 		changes: list("update aws_sqs_queue.q (tags)"), says: list("tags loses an entry"),
 	}})
 }
+
+func TestManyComputedKeysThatWereNotEditedDoNotChange(t *testing.T) {
+	const config = `
+data "x_y" "d" {}
+resource "terraform_data" "a" {
+  for_each = { for p in setproduct(["a", "b", "c", "d", "e"], [data.x_y.d.one, "apps", data.x_y.d.two]) : "${p[1]}-${p[0]}" => p[0] }
+  input    = each.value
+}`
+	run(t, []example{{name: "the same on both sides", before: config, config: config, assumed: list("for-each")}})
+}
+
+func TestAnEditToABlockThatADefaultSwitchesOffIsStated(t *testing.T) {
+	const block = `
+variable "on" { default = false }
+resource "terraform_data" "a" {
+  count = var.on ? 1 : 0
+  input = %d
+}`
+	const required = "variable \"env\" {}"
+	for name, c := range map[string]struct {
+		example
+		stated bool
+	}{
+		"edited":                 {example{before: required + fmt.Sprintf(block, 1), config: required + fmt.Sprintf(block, 2)}, true},
+		"added":                  {example{before: required, config: required + fmt.Sprintf(block, 1)}, true},
+		"not edited":             {example{before: required + fmt.Sprintf(block, 1), config: required + fmt.Sprintf(block, 1)}, false},
+		"no variable is missing": {example{before: fmt.Sprintf(block, 1), config: fmt.Sprintf(block, 2)}, false},
+	} {
+		assumptions := c.plan().Assumptions
+		stated := len(assumptions) == 1 && assumptions[0].Kind == wire.AssumedDefaults && strings.Contains(assumptions[0].Remedy, "-var 'on=VALUE'")
+		if stated != c.stated || !stated && len(assumptions) > 0 {
+			t.Errorf("%s: the assumptions are %+v", name, assumptions)
+		}
+	}
+}

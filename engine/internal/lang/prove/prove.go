@@ -55,7 +55,7 @@ func (p *Prover) CanHold(conditions ...*value.Value) bool {
 	if !known {
 		defer p.begin()()
 		s := &search{Prover: p, formulas: map[uint64]*formula{}}
-		if answer = s.satisfy(s.formula(all, 0)); p.fuel >= 0 {
+		if answer = !p.contradictsItself(all) && s.satisfy(s.formula(all, 0)); p.fuel >= 0 {
 			p.answers[all.Hash()] = answer
 		}
 	}

@@ -35,6 +35,7 @@ func NewDraft(in Input) *Draft {
 		Plan: &Plan{
 			Input: in, Settings: map[*refgraph.Node]*value.Value{}, Modules: map[addr.ModuleInstance]*ModuleInstance{},
 			UnknownKeys: map[Repeated]*value.Value{}, Repetitions: map[Repeated]Unexpanded{}, current: map[addr.Instance]*Change{},
+			KeysFromState: map[*refgraph.Node]*value.Value{},
 		},
 		Prover: prove.New(in.Budget),
 		byNode: map[*refgraph.Node][]*Change{}, byModule: map[*refgraph.Node]map[addr.ModuleInstance]Group{},

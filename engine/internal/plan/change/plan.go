@@ -58,6 +58,8 @@ type Plan struct {
 	Modules map[addr.ModuleInstance]*ModuleInstance
 	// UnknownKeys holds the value of each count, for_each and enabled that is not known, whether offline or until apply.
 	UnknownKeys map[Repeated]*value.Value
+	// KeysFromState holds such a value for each block whose instances are taken to be those in state.
+	KeysFromState map[*refgraph.Node]*value.Value
 	// Repetitions holds every count, for_each and enabled, known or not.
 	Repetitions map[Repeated]Unexpanded
 	// LostProvider holds the objects that are to be destroyed, and whose provider instance is no longer in the configuration.

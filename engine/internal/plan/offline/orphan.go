@@ -33,6 +33,9 @@ func (o *orphans) of(node *refgraph.Node) iter.Seq[*change.Change] {
 			if object.Deposed == "" && o.plan.Current(object.Addr) != nil || !o.targeted(node, object) || !o.plan.Prover.CanHold(leaves) {
 				continue
 			}
+			if object.Deposed == "" && leaves.IsTrue() {
+				leaves = keysAreAsAssumed(o.plan, node)
+			}
 			c := o.remove(node, object)
 			o.plan.SetCondition(c, leaves, object.Presence.Condition())
 			if explainCondition(c); !yield(c) {

@@ -41,6 +41,9 @@ func (g *KeyGuesser) UnknownKeys(r *Repetition) []Key {
 		b.imported = g.w.imports.keys.Keys(r.Of, r.Argument)
 	}
 	b.fromState = g.plan.Prior.FromState && len(b.wildcards) == 0
+	if b.fromState && len(existing) > 0 && r.previous == nil {
+		g.plan.KeysFromState[r.Node] = r.Value
+	}
 	keys := b.choose()
 	g.w.Assume.Keys(r.Unexpanded, b.fromState && len(existing) > 0, len(keys) > 0 && keys[len(keys)-1].Kind == addr.AnyKey)
 	return keys

@@ -31,9 +31,13 @@ func DefaultsBehind(plan *change.Plan, d *hcl.Diagnostic) Defaults {
 	if d.Subject == nil || d.Severity != hcl.DiagError || plan.IsImported() || !slices.Contains(valueErrors, diag.Of(d).ID) {
 		return Defaults{}
 	}
+	return defaultsAt(plan, *d.Subject)
+}
+
+func defaultsAt(plan *change.Plan, expression hcl.Range) Defaults {
 	const maxFollowed = 200
 	var found Defaults
-	read, seen := readAt(plan.Graph, *d.Subject), map[*refgraph.Node]bool{}
+	read, seen := readAt(plan.Graph, expression), map[*refgraph.Node]bool{}
 	for i := 0; i < len(read.nodes) && len(seen) < maxFollowed; i++ {
 		node := read.nodes[i]
 		if node.Kind == refgraph.Whole {

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"slices"
+
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
@@ -83,7 +85,7 @@ func wireCause(in *analysis.Inputs, cause change.Cause) wire.Cause {
 	return out
 }
 
-func assumptions(a *analysis.Analysis) []wire.Assumption {
+func assumptions(a *analysis.Analysis, edits *blame.Edits) []wire.Assumption {
 	out := []wire.Assumption{}
 	add := func(assumption *change.Assumption) {
 		out = append(out, wire.Assumption{
@@ -91,10 +93,7 @@ func assumptions(a *analysis.Analysis) []wire.Assumption {
 			Range: a.Inputs.Place(assumption.Range), Addresses: list(assumption.Addresses), Inputs: list(assumption.Inputs),
 		})
 	}
-	for _, assumption := range a.Inputs.Assumptions {
-		add(assumption)
-	}
-	for _, assumption := range a.Plan.Assumptions {
+	for _, assumption := range slices.Concat(a.Inputs.Assumptions, switchedOff(edits), a.Plan.Assumptions) {
 		add(assumption)
 	}
 	if len(a.Apply.Unordered) > 0 {

@@ -42,7 +42,7 @@ func Build(found Found) *wire.Result {
 		Refresh:       found.Refresh.Wire(),
 		Cycles:        list(a.Cycles),
 		Findings:      []wire.Finding{},
-		Assumptions:   assumptions(a),
+		Assumptions:   assumptions(a, edits),
 		Needs:         list(a.Inputs.Needs()),
 	}
 	markUnrelated(out, a.Plan)
