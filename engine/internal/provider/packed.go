@@ -105,6 +105,8 @@ func (t *packedType) Replaces(path string) Effect {
 		return own
 	case table == Sometimes && !t.facts.ListsEffect(path) && !at.inside:
 		return own // The table speaks only of a block around the argument, or of an argument inside it.
+	case table == Always && own == Sometimes && !at.Flags.Has(pack.AllConditions):
+		return table // The generator could not read all the code, which is no sign that the releases differ.
 	case t.tableIsStale && !at.Flags.Has(pack.EffectInferred) && (table != Sometimes || own != Never):
 		return own // A table's "sometimes" stays, since it may stand for code that the generator could not read.
 	}

@@ -208,6 +208,17 @@ func TestATableWinsOverThePackOfItsOwnMajorRelease(t *testing.T) {
 	}
 }
 
+func TestAVaguePackDoesNotWeakenATable(t *testing.T) {
+	for flags, want := range map[pack.Flags]provider.Effect{0: provider.Always, pack.AllConditions: provider.Sometimes} {
+		queue := &pack.Type{Name: "aws_sqs_queue", Block: block(replacesWhen("name", pack.String, flags, pack.Test{Op: pack.NewEmpty}))}
+		resolver := provider.NewResolver()
+		resolver.UsePacks(packsOf(t, testPack{source: "hashicorp/aws", release: "4.1.0", resources: []*pack.Type{queue}}), nil)
+		if got := resolver.Resolve(provider.Key{Source: "hashicorp/aws", Type: queue.Name}).Replaces("name"); got != want {
+			t.Errorf("with the flags %d: got %s, want %s", flags, got, want)
+		}
+	}
+}
+
 func TestTheLockFileChoosesThePack(t *testing.T) {
 	locked := server(``)
 	locked[".terraform.lock.hcl"] = wire.Content("provider \"registry.terraform.io/hashicorp/acme\" {\n version = \"1.2.3\"\n}\n")
