@@ -13,6 +13,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"strings"
 	"unsafe"
 
 	"github.com/plangraph/plangraph/engine"
@@ -29,6 +30,13 @@ var (
 
 // The module's memory never shrinks, so its heap gets no spare room. SetMemoryLimit(-1) returns the host's GOMEMLIMIT.
 func init() { gcpace.Start(gcpace.Policy{SoftLimit: min(debug.SetMemoryLimit(-1), maxSoftLimit)}) }
+
+// The build leaves out write barriers, which is safe only while every collection stops the world.
+func init() {
+	if strings.Contains(os.Getenv("GODEBUG"), "gcstoptheworld") {
+		panic("plangraph: GODEBUG must not set gcstoptheworld")
+	}
+}
 
 //go:wasmexport plangraph_input
 func reserveInput(size uint32) unsafe.Pointer {

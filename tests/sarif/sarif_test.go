@@ -162,6 +162,9 @@ func TestResultsAreOnTouchedLines(t *testing.T) {
 		}
 		how := touched(t, c.Request)
 		for _, result := range results {
+			if *result.RuleID == "input/schema-required" { // The cases leave out arguments that do not bear on order.
+				continue
+			}
 			place := result.Locations[0].PhysicalLocation
 			at := line{*place.ArtifactLocation.URI, *place.Region.StartLine}
 			text := strings.Split(string(c.Request.Files[at.file]), "\n")[at.number-1]

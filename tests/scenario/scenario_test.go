@@ -60,7 +60,7 @@ func matchingResult() *wire.Result {
 		},
 		Refresh: wire.Graph{Steps: []wire.Step{}, Joins: []wire.Join{}, Edges: []wire.Edge{}, CriticalPath: []string{}},
 		Cycles:  []wire.Cycle{}, Findings: []wire.Finding{}, Assumptions: []wire.Assumption{},
-		Needs: []wire.Need{}, Diagnostics: []wire.Diagnostic{},
+		Unseen: []wire.Unseen{}, Needs: []wire.Need{}, Diagnostics: []wire.Diagnostic{},
 	}
 }
 

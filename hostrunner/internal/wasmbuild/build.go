@@ -25,8 +25,11 @@ var buildFlags = []string{
 	// gcstoptheworld makes each garbage collection run to its end. WebAssembly has one thread and no preemption,
 	// so a concurrent collection can stay unfinished for a whole call, while the heap keeps growing.
 	"-ldflags=-s -w -X runtime.godebugDefault=gcstoptheworld=2",
-	// Inlining makes the module larger, so it is off everywhere but in the most used parts of the standard library.
-	"-gcflags=github.com/...=-l", "-gcflags=golang.org/...=-l", "-gcflags=archive/...=-l", "-gcflags=net/...=-l",
+	// Write barriers matter only to code that runs during a collection, and with gcstoptheworld only the runtime does.
+	// Leaving them out (-wb=false) is safe with that setting alone.
+	"-gcflags=github.com/...=-l -wb=false",
+	// Inlining (-l) makes the module larger, so it is off everywhere but in the most used parts of the standard library.
+	"-gcflags=golang.org/...=-l", "-gcflags=archive/...=-l", "-gcflags=net/...=-l",
 	"-gcflags=regexp/syntax=-l", "-gcflags=time=-l", "-gcflags=os=-l", "-gcflags=fmt=-l", "-gcflags=log=-l",
 }
 
