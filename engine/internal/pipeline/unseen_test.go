@@ -40,6 +40,7 @@ func TestUnseen(t *testing.T) {
 		us       = "provider \"aws\" {\nalias = \"us\"\nregion = \"us-east-1\"\n}\n"
 		packs    = `data "archive_file" "z" { source_dir = "src" }` + "\n-- src/lib/main.py --\n"
 		variable = `variable "names" { type = set(string) }` + "\n"
+		inputs   = variable + "variable \"on\" { type = bool }\nvariable \"n\" { type = number }\n"
 	)
 	inDB := []stored{{"module.db.aws_db_instance.this", `{"id": "db-1"}`, ""}}
 	reader := func(module string) string { return `resource "aws_subnet" "s" { vpc_id = ` + module + `.id }` + "\n" }
@@ -82,6 +83,44 @@ func TestUnseen(t *testing.T) {
 		},
 		{
 			example: example{name: "keys that are not known", before: variable + call("db", "for_each = var.names"), config: variable + call("db", "for_each = var.names")},
+		},
+		{
+			example: example{name: "count becomes a switch", before: inputs + call("db", orders, `count = 1`), config: inputs + call("db", orders, `count = var.on ? 1 : 0`), says: list("destroyed, with everything in it, depends on var.on")},
+			unseen:  list(`update module.db[0] instances`),
+		},
+		{
+			example: example{name: "count becomes unknown", before: inputs + call("db", orders, `count = 1`), config: inputs + call("db", orders, `count = var.n`), says: list("destroyed, with everything in it, depends on var.n")},
+			unseen:  list(`create module.db[*] new`, `update module.db[0] instances`),
+		},
+		{
+			example: example{name: "keys become unknown", before: inputs + call("db", orders, `for_each = toset(["prod"])`), config: inputs + call("db", orders, `for_each = var.names`), says: list("destroyed, with everything in it, depends on var.names")},
+			unseen:  list(`update module.db["prod"] instances`, `create module.db[*] new`),
+		},
+		{
+			example: example{name: "a key becomes conditional", before: inputs + call("db", orders, `for_each = toset(["prod"])`), config: inputs + call("db", orders, `for_each = toset(var.on ? ["prod"] : [])`), says: list("destroyed, with everything in it, depends on var.on")},
+			unseen:  list(`update module.db["prod"] instances`),
+		},
+		{
+			example: example{name: "a key stays among unknown ones", before: inputs + call("db", orders, `for_each = toset(["prod"])`), config: inputs + call("db", orders, `for_each = setunion(var.names, ["prod"])`)},
+			unseen:  list(`create module.db[*] new`),
+		},
+		{
+			example: example{name: "a switch becomes count", before: inputs + call("db", orders, `count = var.on ? 1 : 0`), config: inputs + call("db", orders, `count = 1`), says: list("new depends on var.on")},
+			unseen:  list(`create module.db[0] new`),
+		},
+		{
+			example: example{name: "keys become known", before: inputs + call("db", orders, `for_each = var.names`), config: inputs + call("db", orders, `for_each = toset(["prod"])`), says: list("new depends on var.names")},
+			unseen:  list(`create module.db["prod"] new`, `delete module.db[*] orphan`),
+		},
+		{
+			example: example{name: "gains an unknown count", before: inputs + call("db", orders), config: inputs + call("db", orders, `count = var.on ? 1 : 0`)},
+			unseen:  list(`delete module.db orphan`, `create module.db[*] new`),
+			found:   list("warning Add a moved block from module.db to module.db[0]"),
+		},
+		{
+			example: example{name: "gains unknown keys", before: inputs + call("db", orders), config: inputs + call("db", orders, `for_each = var.names`)},
+			unseen:  list(`delete module.db orphan`, `create module.db[*] new`),
+			found:   list("warning Move module.db to the key that it should have in module.db"),
 		},
 		{
 			example: example{name: "gains count", before: call("db", orders), config: call("db", orders, "count = 1")},

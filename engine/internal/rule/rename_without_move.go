@@ -257,7 +257,7 @@ func describeRenameWithoutMove(s *hazard.Search, m *hazard.Match) hazard.Descrip
 func adviseMoving(t *fix.Task) fix.Advice {
 	var from, to addr.Target
 	if m := t.First(); moduleRenameOf(m) != nil {
-		from.Module, to.Module = moduleRenameOf(m).from, moduleRenameOf(m).to
+		from.Module, to.Module = moduleRenameOf(m).from, moduleRenameOf(m).destination(t.Plan.Graph.Root)
 	} else {
 		from, to = fix.InstanceTarget(m.Target.Addr), fix.InstanceTarget(m.Subject.Addr)
 	}
@@ -271,6 +271,11 @@ func adviseMoving(t *fix.Task) fix.Advice {
 		return fix.Advice{
 			Title: fmt.Sprintf("Forget %s, and import the object as %s", from, to),
 			How:   "Use a removed block with destroy = false, and an import block with the object's id. Some providers accept a moved block between the two types.",
+		}
+	case from.IsModule() && to.Module.HasWildcard():
+		return fix.Advice{
+			Title: fmt.Sprintf("Move %s to the key that it should have in %s", from, to.Module.Module()),
+			How:   "The keys are not known offline. Name the instance that should keep the objects in a moved block, or with state mv.",
 		}
 	case !t.Plan.Dialect.HasMoved:
 		return fix.Advice{Title: "Move the object in state before the apply", How: "Run: " + t.Command("state", "mv", from.String(), to.String()) + "."}

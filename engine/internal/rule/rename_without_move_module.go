@@ -28,6 +28,21 @@ func moduleRenameOf(m *hazard.Match) *moduleRename {
 	return rename
 }
 
+// destination returns the new address, with an index in place of each [*] of a count: the old index, or else 0.
+// The [*] of a for_each stays.
+func (r *moduleRename) destination(module *refgraph.Module) (to addr.ModuleInstance) {
+	old := r.from.Calls()
+	for i, call := range r.to.Calls() {
+		if module = module.Calls[call.Name]; call.Key.Kind == addr.AnyKey && module.Call.Count != nil {
+			if call.Key = addr.Index(0); i < len(old) && old[i].Key.Kind == addr.IntKey {
+				call.Key = old[i].Key
+			}
+		}
+		to = to.Child(call.Name, call.Key)
+	}
+	return to
+}
+
 // findRenamedModules matches each instance that is destroyed with the new instance that is most like it, if any is alike enough.
 func findRenamedModules(s *hazard.Search) []*hazard.Match {
 	var created, deleted []*change.OpaqueInstance

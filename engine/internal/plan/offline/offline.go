@@ -47,7 +47,7 @@ func Plan(in change.Input) *change.Plan {
 			block := removed.covering(addr.Resource{Module: module})
 			return block != nil && !block.Destroy
 		}
-		found := unseen.Find(finished, objects, forgotten)
+		found := unseen.Find(finished, objects, forgotten, plan.Prover.CanHold)
 		finished.Unseen, finished.OpaqueInstances = found.Unseen, found.OpaqueInstances
 		w.Assume.SameFiles(found.FilesNotCompared)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -15,6 +16,7 @@ import (
 type modules struct {
 	plan      *change.Plan
 	forgotten func(addr.Module) bool
+	canHold   func(...*value.Value) bool
 	// inState holds the instances of opaque modules in which a state has objects.
 	inState map[addr.ModuleInstance]bool
 
@@ -56,7 +58,7 @@ func (m *modules) findGone() {
 	}
 	for _, address := range slices.Sorted(maps.Keys(plan.PreviousModules)) {
 		old := plan.PreviousModules[address]
-		if !isOpaque(old.Module) || !gone(address) {
+		if !isOpaque(old.Module) || m.mayStay(address, old, gone(address)) {
 			continue
 		}
 		m.instances = append(m.instances, &change.OpaqueInstance{Addr: address, Action: wire.Delete, Evaluated: old})
@@ -71,6 +73,27 @@ func (m *modules) findGone() {
 			m.unseen = append(m.unseen, entry)
 		}
 	}
+}
+
+// mayStay reports whether the apply may keep a previous instance. If it may destroy it too, that is listed here.
+// gone says that the current configuration has no such address.
+func (m *modules) mayStay(address addr.ModuleInstance, old *change.ModuleInstance, gone bool) bool {
+	leaves, now := m.onlyHere(address, old.Presence, m.plan.Modules)
+	switch {
+	case now == nil || m.plan.Destroy || now.Module.Broken || !m.targeted(address):
+		return !gone
+	case !m.canHold(leaves):
+		return true
+	case gone || leaves.IsTrue():
+		return false
+	case now.Addr != address || !m.keysDiffer(old, now): // Otherwise compareCalls says so.
+		text := "Whether it is destroyed, with everything in it, depends on " + change.DescribeSources(leaves) + ", not known offline."
+		m.unseen = append(m.unseen, &change.Unseen{
+			Address: string(address), Action: wire.Update, Range: now.Module.Call.Header, Remedy: supplyRemedy(now.Module),
+			Causes: []change.Cause{{Kind: wire.CauseInstances, Text: text, Range: now.Module.Call.Header}},
+		})
+	}
+	return true
 }
 
 func (m *modules) whyGone(address addr.ModuleInstance) change.Cause {
@@ -117,6 +140,14 @@ func (m *modules) findNewAndChanged() {
 
 func (m *modules) add(now *change.ModuleInstance, changed map[string]bool) {
 	module, old := now.Module, m.plan.PreviousModules[now.Addr]
+	whyNew := "It is new."
+	if old == nil && module.Opaque != nil {
+		if isNew, twin := m.onlyHere(now.Addr, now.Presence, m.plan.PreviousModules); twin != nil && !m.canHold(isNew) {
+			old = twin
+		} else if twin != nil && !value.Same(isNew, now.Presence.Condition()) {
+			whyNew = "Whether it is new depends on " + change.DescribeSources(isNew) + ", not known offline."
+		}
+	}
 	entry := &change.Unseen{Address: string(now.Addr), Action: wire.Update, Range: module.Call.Header, Remedy: supplyRemedy(module)}
 	switch {
 	case module.Opaque == nil:
@@ -126,7 +157,7 @@ func (m *modules) add(now *change.ModuleInstance, changed map[string]bool) {
 		entry.Causes = []change.Cause{{Kind: wire.CauseNotCompared, Text: "Its objects in state cannot be compared with its configuration."}}
 		entry.Remedy += " Or pass the previous configuration too, to compare the calls."
 	case old == nil:
-		entry.Action, entry.Causes = wire.Create, []change.Cause{{Kind: wire.CauseNew, Text: "It is new."}}
+		entry.Action, entry.Causes = wire.Create, []change.Cause{{Kind: wire.CauseNew, Text: whyNew}}
 		m.instances = append(m.instances, &change.OpaqueInstance{Addr: now.Addr, Action: wire.Create, Evaluated: now})
 	default:
 		entry.Causes = m.compareCalls(old, now, changed)

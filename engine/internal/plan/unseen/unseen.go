@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
@@ -23,8 +24,9 @@ type Found struct {
 
 // Find looks through a finished plan. objects are the existing objects.
 // forgotten reports whether a removed block takes a module out of state without destroying it.
-func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Module) bool) Found {
-	m := &modules{plan: plan, forgotten: forgotten, inState: instancesInState(plan, objects)}
+// canHold reports whether conditions may all be true.
+func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Module) bool, canHold func(...*value.Value) bool) Found {
+	m := &modules{plan: plan, forgotten: forgotten, canHold: canHold, inState: instancesInState(plan, objects)}
 	m.findGone()
 	if !plan.Destroy {
 		m.findNewAndChanged()

@@ -49,8 +49,8 @@ func destroysIn(result *wire.Result) []destroy {
 	for i := range result.Unseen {
 		if u := &result.Unseen[i]; u.MayDestroy() {
 			fate := "may lose instances, and what they hold is not known"
-			if u.Action == wire.Delete && !addr.ModuleInstance(u.Address).HasWildcard() {
-				fate = "is destroyed, and what it holds is not known"
+			if !addr.ModuleInstance(u.Address).HasWildcard() {
+				fate = fateOf(&wire.Change{Action: wire.Delete, Possible: u.Action != wire.Delete}) + ", and what it holds is not known"
 			}
 			modules = append(modules, destroy{name: u.Address, addresses: []string{u.Address}, fate: fate, allowed: &u.Allowed})
 		}
