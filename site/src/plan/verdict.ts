@@ -19,9 +19,10 @@ export function failingSteps({ order, findings }: Result): Map<string, Finding> 
 
 /** Says whether a finding reports the same error as a diagnostic. The page then shows only the finding. */
 export function isReportedByFinding({ id, range }: Diagnostic, findings: Finding[]): boolean {
+  const rule = id === "provider-missing" ? "provider-instance-removed" : id;
   return findings.some(
     (finding) =>
-      finding.rule === id &&
+      finding.rule === rule &&
       (id === "cycle" ||
         (finding.range?.filename === range?.filename && finding.range?.start.line === range?.start.line)),
   );
