@@ -80,7 +80,7 @@ func constants(t *fix.Task, edge *refgraph.Edge) map[hcl.Range]config.Expr {
 		return nil
 	}
 	var found map[hcl.Range]config.Expr
-	for _, ref := range edit.References(edit.Expressions(edge.After.Resource.Body)...) {
+	for _, ref := range edit.References(config.Expressions(edge.After.Resource.Body)...) {
 		if edge.After.Module.Target(&ref) != edge.Before {
 			continue
 		}

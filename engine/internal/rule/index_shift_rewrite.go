@@ -37,7 +37,7 @@ func newCounted(t *fix.Task, node *refgraph.Node) *counted {
 		b.exprs = edit.InstanceExpressions(node.Resource)
 	} else {
 		b.in, b.name = node.Module.Parent, "module."+node.Module.Call.Name
-		b.depth, b.exprs = edit.Depth(b.in), edit.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
+		b.depth, b.exprs = edit.Depth(b.in), config.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
 	}
 	if length, ok := edit.Repetition(node).Count.(*hclsyntax.FunctionCallExpr); ok && length.Name == "length" && len(length.Args) == 1 {
 		b.list = t.Text(length.Args[0].Range())

@@ -53,7 +53,7 @@ func useKnownKeys(t *fix.Task) []*fix.Candidate {
 	if node.Resource != nil {
 		exprs = edit.InstanceExpressions(node.Resource)
 	} else {
-		exprs = edit.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
+		exprs = config.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
 	}
 	if edit.Block(d, node).ReadsOutside("each", exprs) {
 		return nil

@@ -38,21 +38,9 @@ func Traversal(node *refgraph.Node, path string) string {
 	return spelled.String()
 }
 
-// Expressions lists the expressions of a body, at any depth.
-func Expressions(body config.Body) []config.Expr {
-	var all []config.Expr
-	for _, attribute := range body.Attributes {
-		all = append(all, attribute.Expr)
-	}
-	for _, block := range body.Blocks {
-		all = append(append(all, block.ForEach), Expressions(block.Body)...)
-	}
-	return all
-}
-
 // InstanceExpressions lists the expressions that are evaluated for each instance of a resource. Destroy-time provisioners are not among them.
 func InstanceExpressions(r *config.Resource) []config.Expr {
-	return slices.Concat(Expressions(r.Body), Expressions(r.Provisioners), conditionExpressions(r.Preconditions), conditionExpressions(r.Postconditions))
+	return slices.Concat(config.Expressions(r.Body), config.Expressions(r.Provisioners), conditionExpressions(r.Preconditions), conditionExpressions(r.Postconditions))
 }
 
 func conditionExpressions(conditions []config.Condition) []config.Expr {
@@ -98,15 +86,15 @@ func Uses(m *refgraph.Module, keep func(*eval.Ref) bool) []eval.Ref {
 		exprs = append(exprs, conditionExpressions(variable.Validations)...)
 	}
 	for _, call := range m.Tree.Calls {
-		exprs = append(append(exprs, call.Count, call.ForEach), Expressions(config.Body{Attributes: call.Arguments})...)
+		exprs = append(append(exprs, call.Count, call.ForEach), config.Expressions(config.Body{Attributes: call.Arguments})...)
 	}
 	for _, provider := range m.Providers {
-		exprs = append(exprs, Expressions(provider.Body)...)
+		exprs = append(exprs, config.Expressions(provider.Body)...)
 	}
 	for _, output := range m.Tree.Outputs {
 		exprs = append(append(exprs, output.Value), conditionExpressions(output.Preconditions)...)
 	}
-	exprs = append(exprs, Expressions(config.Body{Attributes: m.Tree.Locals})...)
+	exprs = append(exprs, config.Expressions(config.Body{Attributes: m.Tree.Locals})...)
 	return slices.DeleteFunc(References(exprs...), func(ref eval.Ref) bool { return !keep(&ref) })
 }
 

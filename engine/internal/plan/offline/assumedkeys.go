@@ -1,10 +1,9 @@
 package offline
 
 import (
-	"cmp"
-
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -18,7 +17,7 @@ func keysAreAsAssumed(plan *change.Draft, node *refgraph.Node) *value.Value {
 		return value.Bool(true)
 	}
 	var queue []*refgraph.Node
-	refs, _ := eval.Refs(cmp.Or(node.Resource.Count, node.Resource.ForEach, node.Resource.Enabled))
+	refs, _ := eval.Refs(config.RepeatedBy(node.Resource.Repetition))
 	for i := range refs {
 		queue = append(queue, node.Module.Target(&refs[i]))
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
@@ -54,7 +55,7 @@ func defaultsAt(plan *change.Plan, expression hcl.Range) Defaults {
 				found.Variables = append(found.Variables, node.Variable.Name)
 			}
 		case node.Resource != nil:
-			exprs = append(exprs[:0], repeatedBy(node.Resource.Repetition))
+			exprs = append(exprs[:0], config.RepeatedBy(node.Resource.Repetition))
 		case node.Kind == refgraph.Opaque:
 			exprs = nil
 		}

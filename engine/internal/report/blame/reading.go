@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -27,7 +26,7 @@ func (r *reading) add(owner *refgraph.Node, scope *refgraph.Module, refs []eval.
 		case ref.Kind == eval.Terraform:
 			r.workspace = r.workspace || ref.Name == "workspace"
 		case ref.Kind == eval.Each || ref.Kind == eval.Count:
-			repeated, _ := eval.Refs(repeatedBy(repetitionOf(owner)))
+			repeated, _ := eval.Refs(config.RepeatedBy(repetitionOf(owner)))
 			r.add(nil, scope, repeated)
 		case scope.Target(ref) != nil:
 			r.nodes = append(r.nodes, scope.Target(ref))
@@ -115,9 +114,9 @@ func expressions(node *refgraph.Node) (exprs []config.Expr, scope *refgraph.Modu
 	case node.Kind == refgraph.Variable && node.Value != nil:
 		return []config.Expr{node.Value.Expr}, module.Parent
 	case node.Kind == refgraph.Expand:
-		return []config.Expr{repeatedBy(module.Call.Repetition)}, module.Parent
+		return []config.Expr{config.RepeatedBy(module.Call.Repetition)}, module.Parent
 	case node.Kind == refgraph.Opaque:
-		return bodyExpressions(config.Body{Attributes: module.Call.Arguments}), module.Parent
+		return config.Expressions(config.Body{Attributes: module.Call.Arguments}), module.Parent
 	case node.Kind == refgraph.Local:
 		exprs = []config.Expr{node.Value.Expr}
 	case node.Kind == refgraph.Validation:
@@ -125,23 +124,12 @@ func expressions(node *refgraph.Node) (exprs []config.Expr, scope *refgraph.Modu
 	case node.Output != nil:
 		exprs = append(conditions(node.Output.Preconditions), node.Output.Value)
 	case node.Settings != nil:
-		exprs = append(bodyExpressions(node.Settings.Body), node.Settings.ForEach)
+		exprs = append(config.Expressions(node.Settings.Body), node.Settings.ForEach)
 	case node.Resource != nil:
 		r := node.Resource
-		exprs = slices.Concat(bodyExpressions(r.Body), conditions(r.Preconditions), conditions(r.Postconditions), []config.Expr{repeatedBy(r.Repetition)})
+		exprs = slices.Concat(config.Expressions(r.Body), conditions(r.Preconditions), conditions(r.Postconditions), []config.Expr{config.RepeatedBy(r.Repetition)})
 	}
 	return exprs, module
-}
-
-func bodyExpressions(body config.Body) []config.Expr {
-	var exprs []config.Expr
-	for _, attribute := range body.Attributes {
-		exprs = append(exprs, attribute.Expr)
-	}
-	for _, block := range body.Blocks {
-		exprs = append(append(exprs, block.ForEach), bodyExpressions(block.Body)...)
-	}
-	return exprs
 }
 
 func conditions(blocks []config.Condition) []config.Expr {
@@ -165,6 +153,3 @@ func repetitionOf(node *refgraph.Node) config.Repetition {
 		return config.Repetition{}
 	}
 }
-
-// repeatedBy returns a block's count, for_each or enabled, or nil.
-func repeatedBy(r config.Repetition) config.Expr { return cmp.Or(r.Count, r.ForEach, r.Enabled) }

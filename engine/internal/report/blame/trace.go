@@ -108,7 +108,7 @@ func definition(plan *change.Plan, node *refgraph.Node) []hcl.Range {
 		}
 	case refgraph.Expand:
 		ranges := []hcl.Range{call.Header, call.ReleaseRange(), call.SourceRange}
-		if expr := repeatedBy(call.Repetition); expr != nil {
+		if expr := config.RepeatedBy(call.Repetition); expr != nil {
 			ranges = append(ranges, expr.Range())
 		}
 		for _, traversal := range call.DependsOn {
@@ -145,12 +145,12 @@ func (e *Edits) behindInstances(module *refgraph.Module) Line {
 func (e *Edits) behindRepetition(now, old config.Repetition, scope *refgraph.Module) Line {
 	var written, removed Line
 	var read reading
-	if expr := repeatedBy(now); expr != nil {
+	if expr := config.RepeatedBy(now); expr != nil {
 		refs, _ := eval.Refs(expr)
 		read.add(nil, scope, refs)
 		written = e.addedIn(expr.Range())
 	}
-	if expr := repeatedBy(old); expr != nil {
+	if expr := config.RepeatedBy(old); expr != nil {
 		removed = e.removedFrom(expr.Range())
 	}
 	return cmp.Or(written, removed, e.nearestOf(read.nodes))
