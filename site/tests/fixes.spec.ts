@@ -128,3 +128,31 @@ test("a rollout of commands alone is stepped through from a state", async ({ app
   await app.button("Previous stage").click();
   await expectSteps(page, ["destroy teamcity_vcs_root_git.web"]);
 });
+
+test("a stage with a hazard denies the later stages their all-clear", async ({ app, page }) => {
+  await app.visit("#example=unlink-and-delete");
+  await page.locator(".fix .primary").click();
+  await app.append('\nresource "ns1_zone" "main" { zone = "example.com" }\n');
+  await app.append('resource "ns1_record" "www" {\n  zone = "example.com"\n  domain = "www.example.com"\n}\n');
+  await app.button("Next stage").click();
+  await expect(app.headline.locator("h2.warning")).toContainText("stage 1 is taken as applied, and may fail");
+  await app.button("Previous stage").click();
+  await expect(page.locator("[data-rule=hidden-dependency]")).toBeVisible();
+  await page.locator(".fix .primary").click();
+  await app.button("Next stage").click();
+  await expect(page.locator(".rollout")).toContainText("Stage 2 of 2");
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("an applied stage cannot be typed in, and what ends a rollout says so", async ({ app, page }) => {
+  await app.visit("#example=unlink-and-delete");
+  await page.locator(".fix .primary").click();
+  await app.button("Next stage").click();
+  await expect(page.locator(".rollout")).toContainText("Stage 2 of 2");
+  await app.choose("Before");
+  await app.append("# mine");
+  await expect(page.getByText("Applied, so read-only")).toBeVisible();
+  await expect(app.editor).not.toContainText("# mine");
+  await app.drop({ "old.tf": "locals {}" });
+  await expect(page.getByText("The fix that you were stepping through was undone.")).toBeVisible();
+});

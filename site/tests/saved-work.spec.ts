@@ -193,3 +193,12 @@ test.describe("an update from release bb769bd", () => {
     await expect(await app.earlierWork()).toHaveCount(3);
   });
 });
+
+test("copies of one configuration are told apart by the line that was edited", async ({ app }) => {
+  await app.open({ after: { "main.tf": block("a", "input = 1") } });
+  for (const input of ["input = 2", "input = 3"]) {
+    await app.drop({ "main.tf": block("a", input) });
+    await expect(app.editor).toContainText(input);
+  }
+  await expect(await app.earlierWork()).toContainText(["edited at: input = 3", "edited at: input = 2"]);
+});

@@ -16,6 +16,7 @@ const stateOf = (...names: string[]) =>
   });
 
 const emptyPlan = JSON.stringify({ format_version: "1.2", planned_values: {}, resource_changes: [] });
+const kept = block("kept");
 const swapped = ["create terraform_data.new", "destroy terraform_data.old"];
 
 function expectCaveat(app: App, text: string): Promise<void> {
@@ -84,7 +85,7 @@ test("files that may come from the example are not planned against its Before, a
   await app.visit("#example=unlink-and-delete");
   await app.drop({ "main.tf": 'resource "fastly_service_compute" "edge" {\n  name = "mine"\n}\n' });
   await expectSteps(page, ["create fastly_service_compute.edge"]);
-  await expect(app.inputs).toContainText("Left outthe Before of your earlier work");
+  await expect(app.inputs).toContainText("Left outthe example's Before");
 });
 
 test("options beside a plan deny the all-clear", async ({ app }) => {
@@ -157,26 +158,106 @@ test("a state or a variables file that only Before's folder has denies the all-c
   await app.open({ after: files });
   await app.choose("Before");
   await app.drop({ "old.zip": zip({ ...files, "terraform.tfstate": stateOf("old") }) });
-  await expectCaveat(app, "the plan does not read terraform.tfstate");
+  await expectCaveat(app, "terraform.tfstate of Before is not used");
+  await app.button("Use terraform.tfstate of Before").click();
+  await expect(app.node("destroy terraform_data.old")).toBeAttached();
+  await app.button(/Remove State/).click();
   await app.drop({ "old.zip": zip({ ...files, "prod.tfvars": "n = 1" }) });
   await expectCaveat(app, "prod.tfvars changes, and is not used");
 });
 
 test("the page picks none of several states, and says that none is used", async ({ app, page }) => {
   await app.visit();
-  await app.drop({ "main.tf": block("new"), "dev.tfstate": stateOf("other"), "prod.tfstate": stateOf("old") });
+  await app.drop({
+    "main.tf": kept + block("new"),
+    "dev.tfstate": stateOf("other"),
+    "prod.tfstate": stateOf("kept", "old"),
+  });
   await expectCaveat(app, "dev.tfstate is not used");
   await page.getByLabel("Use a file").selectOption("prod.tfstate");
   await expectSteps(page, swapped);
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
 
-test("a state that has nothing of Before does not hide it in silence", async ({ app }) => {
-  await app.open({ before: { "main.tf": block("old") }, after: { "main.tf": block("new") } });
-  for (const unrelated of [stateOf(), stateOf("other")]) {
-    await app.drop({ "terraform.tfstate": unrelated });
-    await expectCaveat(app, "the state has nothing of Before");
-    await app.drop({ "terraform.tfstate": stateOf("old") });
+test("a state that lacks a block of Before does not hide it in silence", async ({ app }) => {
+  await app.open({ before: { "main.tf": kept + block("old") }, after: { "main.tf": kept + block("new") } });
+  for (const [lacking, name] of [
+    [stateOf(), "kept"],
+    [stateOf("other"), "kept"],
+    [stateOf("kept"), "old"],
+  ] as const) {
+    await app.drop({ "terraform.tfstate": lacking });
+    await expectCaveat(app, `the state counts in place of Before, and lacks terraform_data.${name}`);
+    await app.drop({ "terraform.tfstate": stateOf("kept", "old") });
     await expect(app.headline.locator("h2.good")).toBeVisible();
   }
+});
+
+test("the headline says when nothing is taken as deployed, or nothing deployed stays", async ({ app }) => {
+  await app.open({ after: { "main.tf": block("a") } });
+  await expect(app.headline.locator("h2.good")).toContainText("if none of this exists yet");
+  await app.drop({ "other.tfstate": stateOf("b", "c") });
+  await expectCaveat(app, "everything in the state is destroyed");
+});
+
+test("a variables file that only Before has is not made up for After", async ({ app, page }) => {
+  const files = { "main.tf": `variable "n" { default = 1 }\n${block("a", "count = var.n")}` };
+  await app.open({ before: files, after: files });
+  await app.choose("Before");
+  await app.drop({ "prod.tfvars": "n = 2" });
+  await expectSteps(page, ["destroy terraform_data.a[1]"]);
+  await expectCaveat(app, "After has no prod.tfvars");
+  await app.button(/Remove Before/).click();
+  await expectSteps(page, ["create terraform_data.a[0]"]);
+});
+
+test("a state that was given for another root, or for none, says so", async ({ app, page }) => {
+  const repository = { "repo.zip": zip({ "dev/main.tf": block("a"), "prod/main.tf": block("a") }) };
+  const state = { "pulled.tfstate": stateOf("a") };
+  const root = page.getByLabel("Root module");
+  await app.visit();
+  await app.drop(repository);
+  await expect(app.headline).toContainText("2 roots");
+  await app.drop(state);
+  await expectCaveat(app, "the state may be of another root");
+  await root.selectOption("prod");
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await root.selectOption("dev");
+  await expectCaveat(app, "the state may be of another root");
+  await app.button(/Remove Check/).click();
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+
+  await app.visit("#example=unlink-and-delete");
+  await app.drop({ ...repository, ...state });
+  await expectCaveat(app, "the state may be of another root");
+});
+
+test("Before beside a plan denies the all-clear", async ({ app }) => {
+  await app.open({ before: { "main.tf": block("old") }, after: { "main.tf": "locals {}" } });
+  await app.drop({ "plan.json": emptyPlan });
+  await expectCaveat(app, "Before does not change the given plan");
+});
+
+test("a blank state is no state", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": block("a") }, leftOut: ["the state"] });
+  await app.choose("State");
+  await app.append(" \n");
+  await app.drop({ "terraform.tfstate": "\n" });
+  await expect(page.getByText("terraform.tfstate is empty")).toBeVisible();
+  await expectCaveat(app, "some inputs were left out");
+});
+
+test("a change outside the root is named, in the headline, an export and a link", async ({ app }) => {
+  const files = { "main.tf": block("a"), "db/main.tf": block("db") };
+  await app.open({ before: files, after: { ...files, "db/main.tf": "" } });
+  await expectCaveat(app, "the plan does not read db/main.tf");
+  expect(String(await app.export("Markdown"))).toMatch(/^> \*\*Not the whole answer:\*\* the plan does not read db/);
+  await app.visit(new URL(await app.shareLink()).hash);
+  await expectCaveat(app, "some inputs were left out");
+});
+
+test("new files say which of the root's old ones stay", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": block("a"), "gone.tf": block("gone") } });
+  await app.drop({ "main.tf": block("b") });
+  await expect(page.getByText("Opened 1 file. Kept gone.tf.")).toBeVisible();
 });

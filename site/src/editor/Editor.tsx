@@ -33,6 +33,8 @@ export interface EditorProps {
   name: string;
   text: string;
   hint?: string;
+  /** It must stay the same for one id. */
+  readOnly?: boolean;
   /** The text to show differences from. */
   original?: string;
   /** Undefined keeps the present markers, which move with the text as it is edited. */
@@ -80,7 +82,7 @@ function report(update: ViewUpdate, props: EditorProps): void {
 
 /** Gives the state for the present id: the one that was put away, now reporting to this editor, or else a new one. */
 function stateFor(latest: { current: EditorProps }): EditorState {
-  const { id, states, name, text, hint, names, schema } = latest.current;
+  const { id, states, name, text, hint, readOnly = false, names, schema } = latest.current;
   const format = () => {
     latest.current.onFormat?.();
     return true;
@@ -88,6 +90,7 @@ function stateFor(latest: { current: EditorProps }): EditorState {
   const extensions = [
     [lineNumbers(), highlightActiveLine(), history(), indentOnInput(), bracketMatching(), closeBrackets()],
     [appearance, language(name), revealed, diff.of([]), hint ? placeholder(hint) : []],
+    EditorState.readOnly.of(readOnly),
     names ? [autocompletion({ icons: false }), namesSupport(names)] : [],
     schema ? schemaSupport(schema) : [],
     keymap.of([

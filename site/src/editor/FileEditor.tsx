@@ -1,6 +1,7 @@
 /** The editor for the open configuration file. */
 import { useMemo } from "preact/hooks";
 import { folderOf } from "../workspace/paths.ts";
+import { hasAppliedStages } from "../workspace/rollout.ts";
 import { fileText, type Side, withFile } from "../workspace/workspace.ts";
 import { Editor } from "./Editor.tsx";
 import type { Names } from "./language.ts";
@@ -58,10 +59,12 @@ export function FileEditor({ workbench, side, intercept, onFormat }: Props) {
   const text = fileText(workspace[side], path) ?? "";
   const comparing = side === "after" && workspace.before && workbench.showDiff.value;
   const destination = workbench.destination.value;
+  const readOnly = side === "before" && hasAppliedStages(workspace);
   return (
     <Editor
       states={workbench.editorStates}
-      id={`${side}/${path}`}
+      id={`${readOnly ? "applied" : side}/${path}`}
+      readOnly={readOnly}
       name={path}
       text={text}
       hint={"Paste a configuration here, or drop a folder,\na zip, a state or a plan on the page."}

@@ -10,9 +10,10 @@ import {
   relative,
 } from "../workspace/paths.ts";
 import { currentRollout, hasAppliedStages } from "../workspace/rollout.ts";
-import { unusedVariableFiles } from "../workspace/root.ts";
+import { documentOfOtherRoot, unusedVariableFiles, withGivenFor } from "../workspace/root.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import {
+  fileText,
   newWorkspace,
   type Settings,
   type Workspace,
@@ -49,7 +50,8 @@ function previousConfiguration(workspace: Workspace, ofAllRoots = false): Input[
     (path) => isConfiguration(path) && (ofAllRoots || folderOf(path) === homeOf(root)),
   ).length;
   const name = count > 0 ? plural(count, "file") : "no files in this root";
-  return [{ ...input, name, warning: count === 0, remove: () => ({ ...workspace, before: undefined }) }];
+  const variableFiles = workspace.variableFiles.filter((path) => fileText(workspace.after, path) !== undefined);
+  return [{ ...input, name, warning: count === 0, remove: () => ({ ...workspace, before: undefined, variableFiles }) }];
 }
 
 function documentsInUse(workspace: Workspace): Input[] {
@@ -66,6 +68,13 @@ function documentsInUse(workspace: Workspace): Input[] {
       remove,
     };
   });
+}
+
+function otherRoot(workspace: Workspace): Input[] {
+  const kind = documentOfOtherRoot(workspace);
+  if (!kind) return [];
+  const name = `the ${kind} may be of another root. Remove this if it is of this one`;
+  return [{ label: "Check", name, warning: true, remove: () => withGivenFor(workspace, () => undefined) }];
 }
 
 function durations(workspace: Workspace): Input[] {
@@ -92,7 +101,10 @@ function variableFiles(workspace: Workspace): Input[] {
   const { after, root, variableFiles: given } = workspace;
   const paths = Object.keys(after).filter(isVariablesFile).sort();
   const isAutomatic = (path: string) => folderOf(path) === root && isAutomaticVariablesFile(path);
-  const input = (file: string) => ({ label: "Variables", name: relative(root, file), tab: "after", file }) as const;
+  const input = (file: string): Input =>
+    fileText(after, file) === undefined
+      ? { label: "Variables", name: `${relative(root, file)} of Before`, tab: "before", file }
+      : { label: "Variables", name: relative(root, file), tab: "after", file };
   const deleted = (path: string) =>
     withoutFile(workspace.before ? withoutFile(workspace, "before", path) : workspace, "after", path);
   const giving = (files: string[]) => ({ ...workspace, variableFiles: files });
@@ -156,6 +168,7 @@ const sources = [
   leftOut,
   previousConfiguration,
   documentsInUse,
+  otherRoot,
   durations,
   variableFiles,
   typedValues,

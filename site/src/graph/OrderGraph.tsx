@@ -30,7 +30,9 @@ function sameness(safe: Result | undefined, refresh: boolean): string | undefine
 function emptyText({ result }: Plan, refresh: boolean): string {
   if (result.outcome !== "ok") return "No steps could be planned. The summary says why.";
   if (result.unseen.length > 0) return "No step could be seen. The summary says what is unseen.";
-  return refresh ? "Nothing is refreshed: no object exists yet, or refresh is off." : "No changes were found.";
+  return refresh
+    ? "Nothing is refreshed: no object exists yet, or refresh is off."
+    : "No changes to resources were found.";
 }
 
 /** Lists what the legend has to explain. In a comparison, that is only what sets the two orders apart. */

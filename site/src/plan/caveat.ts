@@ -4,10 +4,19 @@ import { folderOf, homeOf, isConfiguration } from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
+import type { Session } from "./session.ts";
 import { unusedInput } from "./unused.ts";
 
-/** Gives the weightiest caveat of the open root's plan. `amongRoots` is the one that the map of roots has for it. */
+/** Gives the caveat of the plan on screen. `amongRoots` is the one that the map of roots has for the open root. */
+export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amongRoots?: string): string | undefined {
+  if (failure.value !== undefined || shown.value !== latest.value) return "your last change is not planned";
+  if (isLate.value) return "your last change is still being planned";
+  return shown.value && caveatOf(shown.value.workspace, shown.value.plan, amongRoots);
+}
+
+/** Gives the weightiest caveat of a root's plan. */
 export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: string): string | undefined {
   const { before = {}, root, plan, log, rollouts } = workspace;
   const needs = planned?.result.needs ?? [];
@@ -15,11 +24,17 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
   if (stillLeftOut(workspace).length > 0) return caveatOfFiles(workspace, needs);
   if (previous.length > 0 && !previous.some((path) => folderOf(path) === homeOf(root)))
     return "Before has no files in this root";
+  const unsafeStage = rollouts.find((each) => each.unsafeStage !== undefined)?.unsafeStage;
+  if (unsafeStage !== undefined) return `stage ${unsafeStage + 1} is taken as applied, and may fail`;
   if (rollouts.some(({ unseen }) => unseen > 0)) return "not all of this rollout could be checked";
   if (log?.outdated && rollouts.length === 0) return "the log is older than your edits";
   if (plan?.outdated && rollouts.length === 0) return "the plan is older than your edits";
-  const read = planned?.paths && { paths: planned.paths, engine: planned.result.engine };
-  return unusedInput(workspace, read) ?? amongRoots ?? caveatOfFiles(workspace, needs);
+  return (
+    unusedInput(workspace, planned) ??
+    doubtOfDeployed(workspace, planned?.result.changes ?? []) ??
+    amongRoots ??
+    caveatOfFiles(workspace, needs)
+  );
 }
 
 /** Gives the caveat that comes from files that the page did not get. It holds for any root whose plan has these needs. */

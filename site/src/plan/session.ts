@@ -1,15 +1,26 @@
 /** Keeps a plan up to date with a workspace that is being edited. */
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { type Diagnostic, EngineError, type Fix, type Result } from "plangraph";
 import { nextTask } from "../ui/next-task.ts";
 import { Gatherer } from "../workspace/gather.ts";
 import { toRequest } from "../workspace/request.ts";
-import { atStage, currentRollout, isPlainEdit, stageFiles, startRollout } from "../workspace/rollout.ts";
+import {
+  atNextStage,
+  atStage,
+  currentRollout,
+  isPlainEdit,
+  type Moved,
+  stageFiles,
+  stageOf,
+  startRollout,
+} from "../workspace/rollout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine, LivePlan } from "./engine.ts";
 
 /** An edit stops a plan that has run this long. A shorter one may finish, because stopping means a new worker. */
 const stopAfterMs = 3000;
+/** A plan that follows a change within this time is not announced as late, so that typing does not make the page flicker. */
+const lateAfterMs = 600;
 
 export interface Planned {
   plan: LivePlan;
@@ -43,6 +54,8 @@ export class Session {
   /** Why the engine gave no plan for the workspace. */
   readonly failure = signal<string | undefined>(undefined);
   readonly busy = signal(false);
+  /** True while a change has waited noticeably long for its plan. */
+  readonly isLate = signal(false);
   /** Counts the workspaces opened, as opposed to edits of one. */
   readonly opened = signal(0);
   readonly #undoable = signal<Undoable | undefined>(undefined);
@@ -55,6 +68,7 @@ export class Session {
   readonly #onChange: ((workspace: Workspace, change: Change) => void) | undefined;
   #gatherer = new Gatherer();
   #behind = false;
+  #lateTimer: ReturnType<typeof setTimeout> | undefined;
   /** True while a replacement waits for its plan. That plan is shown even if it has errors: the last good one is of other inputs. */
   #replaced = false;
   #running: { since: number; stop: AbortController } | undefined;
@@ -107,21 +121,28 @@ export class Session {
         this.#undoable.value = { kind: "fix", text: fix.title, original: workspace, changed };
         this.edit(changed);
       } else {
-        this.replace(atStage(startRollout(workspace, fix, plan.result.unseen.length), stage).workspace);
+        this.replace(startRollout(workspace, fix, plan.result.unseen.length));
       }
-      this.fixMove.value = { file: fix.stages[stage]?.edits[0]?.filename };
+      this.fixMove.value = { file: fix.stages[0]?.edits[0]?.filename };
     });
+    if (stage > 0) void this.goToStage(stage);
   }
 
-  /** Moves the rollout in progress to another of its stages. */
-  goToStage(stage: number): void {
-    const edits = currentRollout(this.workspace.peek())?.fix.stages[stage]?.edits;
-    const { workspace, overwritten } = atStage(this.workspace.peek(), stage);
-    const conflict = `The fix changes lines that you edited in ${overwritten.join(", ")}. Your edit of those lines was dropped.`;
-    batch(() => {
-      this.replace(workspace, overwritten.length > 0 ? conflict : undefined);
-      this.fixMove.value = { file: edits?.[0]?.filename };
-    });
+  /** Moves the rollout in progress to another of its stages. Each stage is planned before it is taken as applied. */
+  async goToStage(stage: number): Promise<void> {
+    const rollout = currentRollout(this.workspace.peek());
+    if (!rollout) return;
+    if (stage <= stageOf(rollout)) return this.#move(atStage(this.workspace.peek(), stage));
+    const overwritten = new Set<string>();
+    for (let at = stageOf(rollout); at < stage; at++) {
+      const result = await this.#resultOfWorkspace();
+      const current = currentRollout(this.workspace.peek());
+      if (current?.fix !== rollout.fix || stageOf(current) !== at) return;
+      const isSafe = result?.outcome === "ok" && result.findings.every(({ severity }) => severity === "info");
+      const moved = atNextStage(this.workspace.peek(), current, isSafe);
+      for (const path of moved.overwritten) overwritten.add(path);
+      this.#move({ ...moved, overwritten: [...overwritten] });
+    }
   }
 
   /** Shows a plan of the workspace as it is, until the engine gives one or the workspace changes. */
@@ -151,7 +172,29 @@ export class Session {
     this.busy.value = false;
   }
 
+  #move({ workspace, overwritten }: Moved): void {
+    const rollout = currentRollout(workspace);
+    const conflict = `Your edits to the fix's own lines in ${overwritten.join(", ")} were dropped.`;
+    batch(() => {
+      this.replace(workspace, overwritten.length > 0 ? conflict : undefined);
+      this.fixMove.value = { file: rollout?.fix.stages[stageOf(rollout)]?.edits[0]?.filename };
+    });
+  }
+
+  /** Waits until the plan has caught up with the workspace. It gives undefined if the engine gives no plan. */
+  async #resultOfWorkspace(): Promise<Result | undefined> {
+    const { promise, resolve } = Promise.withResolvers<Result | undefined>();
+    const stop = effect(() => {
+      const latest = this.latest.value;
+      if (latest?.workspace === this.workspace.value) resolve(latest.plan.result);
+      else if (!this.busy.value) resolve(undefined);
+    });
+    return promise.finally(stop);
+  }
+
   #change(workspace: Workspace, change: Change): void {
+    clearTimeout(this.#lateTimer);
+    this.#lateTimer = setTimeout(() => (this.isLate.value = this.latest.peek()?.workspace !== workspace), lateAfterMs);
     if (this.shown.peek()?.prepared) this.shown.value = this.latest.value = undefined;
     this.workspace.value = workspace;
     this.#replaced ||= change === "replace" || change === "open";
@@ -175,6 +218,7 @@ export class Session {
       batch(() => {
         this.failure.value = undefined;
         this.latest.value = { plan, workspace };
+        if (workspace === this.workspace.peek()) this.isLate.value = false;
         if (!shown || replaced || !breaks(shown.plan.result, plan.result)) this.showLatest();
       });
     } catch (error) {

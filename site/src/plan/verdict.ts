@@ -1,6 +1,7 @@
 /** Sums a result up in a phrase. */
 import type { Finding, Result, Severity } from "plangraph";
 import { plural } from "../ui/plural.ts";
+import { isAllNew } from "./deployed.ts";
 import { logVerdict } from "./log.ts";
 
 /** Finds an error finding with no failing step. Such a finding means that the real tool stops while it plans. */
@@ -20,6 +21,8 @@ export function failingSteps({ order, findings, unavoided }: Result): Map<string
 export function verdict(result: Result, caveat?: string): { severity?: Severity; text: string } {
   const { outcome, findings, joins, unseen, changes, assumptions, diagnostics } = result;
   if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
+  if (diagnostics.some(({ id }) => id === "no-configuration"))
+    return { severity: "warning", text: "There is no configuration to plan" };
   if (outcome === "error") return { severity: "error", text: "The plan stops with an error" };
   const logged = logVerdict(result);
   if (logged) return logged;
@@ -43,6 +46,7 @@ export function verdict(result: Result, caveat?: string): { severity?: Severity;
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
-  if (findings.length > 0) return { severity: "info", text: `No hazards found, ${plural(findings.length, "note")}` };
-  return { text: "No hazards found" };
+  const clear = isAllNew(changes) ? "No hazards found if none of this exists yet" : "No hazards found";
+  if (findings.length > 0) return { severity: "info", text: `${clear}, ${plural(findings.length, "note")}` };
+  return { text: clear };
 }

@@ -6,6 +6,7 @@ import { IconButton } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { folderOf, join, segments } from "../workspace/paths.ts";
 import { pick } from "../workspace/picked.ts";
+import { hasAppliedStages } from "../workspace/rollout.ts";
 import { fileText, type Side, withFile, withoutFile } from "../workspace/workspace.ts";
 import { FileTree } from "./FileTree.tsx";
 import type { Playground } from "./playground.ts";
@@ -92,8 +93,9 @@ export function FilesTab({ playground, side }: Props) {
   const path = workbench.path.value;
   const paths = workbench.paths.value;
   const showTree = treeChoice ?? (paths.length > 1 && innerWidth > 600);
-  const exists = fileText(workspace[side], path) !== undefined;
-  const format = exists && /\.(tf|tofu|tfvars)$/.test(path) ? () => playground.format(side) : undefined;
+  const isApplied = side === "before" && hasAppliedStages(workspace);
+  const canChange = !isApplied && fileText(workspace[side], path) !== undefined;
+  const format = canChange && /\.(tf|tofu|tfvars)$/.test(path) ? () => playground.format(side) : undefined;
   const showDiff = workbench.showDiff.value;
   return (
     <>
@@ -111,9 +113,13 @@ export function FilesTab({ playground, side }: Props) {
           </button>
         )}
         {format && <IconButton icon={WandSparkles} label="Format" onClick={format} />}
-        <IconButton icon={FilePlus} label="New file" onClick={() => setNaming("new")} />
-        {exists && <IconButton icon={Pencil} label="Rename the file" onClick={() => setNaming("rename")} />}
-        {exists && (
+        {isApplied ? (
+          <small class="muted">Applied, so read-only</small>
+        ) : (
+          <IconButton icon={FilePlus} label="New file" onClick={() => setNaming("new")} />
+        )}
+        {canChange && <IconButton icon={Pencil} label="Rename the file" onClick={() => setNaming("rename")} />}
+        {canChange && (
           <IconButton
             icon={Trash2}
             label="Delete the file"

@@ -1,5 +1,6 @@
 import type { Format } from "plangraph";
 import { toPng, toSvg } from "../graph/picture.ts";
+import { caveatOnScreen } from "../plan/caveat.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
 import { plural } from "../ui/plural.ts";
 import type { Playground } from "./playground.ts";
@@ -15,6 +16,10 @@ const renderings: Record<Format, { label: string; extension: string } | undefine
   sarif: undefined,
   gitlab: undefined,
 };
+
+function asEntity(character: string): string {
+  return `&#${character.codePointAt(0)};`;
+}
 
 /** Pictures are of the graph on screen. The other formats are the engine's own renderings. */
 export function exportItems(playground: Playground): MenuItem[] {
@@ -34,7 +39,9 @@ export function exportItems(playground: Playground): MenuItem[] {
     const onWarning = (text: string) => (playground.notice.value = { text, failed: true });
     const compare = explorer.orders.peek() === "both";
     const options = { view: { ...explorer.viewOptions.peek(), races: !compare, compare }, onWarning };
-    return new Blob([await plan.render(explorer.order.peek(), format, options)]);
+    const caveat = format === "markdown" && caveatOnScreen(session, playground.repository.caveat.peek());
+    const note = caveat ? `> **Not the whole answer:** ${caveat.replace(/[^\p{L}\p{N} ,]/gu, asEntity)}.\n\n` : "";
+    return new Blob([note, await plan.render(explorer.order.peek(), format, options)]);
   };
   const item = (label: string, extension: string, make: () => Blob | Promise<Blob>): MenuItem => ({
     label,

@@ -8,8 +8,10 @@ import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
 import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
+import { folderOf, isConfiguration, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
 import { place, withLinksOf } from "../workspace/place.ts";
+import { withGivenFor } from "../workspace/root.ts";
 import { ownInputs } from "../workspace/start-over.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
 import { exampleNamed, examples, replacesExample } from "./examples.ts";
@@ -28,6 +30,19 @@ export interface UnplacedFolder {
   intake: Intake;
   tree: Tree;
   modules: MissingModule[];
+}
+
+/** What the user is told when a new state, plan, log or Before ends a rollout. */
+export const rolloutUndone = "The fix that you were stepping through was undone.";
+
+/** Names the root's files that stay beside new ones: the user may have meant to replace them all. */
+function describeKept({ after, before, root }: Workspace, { loose }: Intake, side: Side): string | undefined {
+  const names = Object.keys(loose).filter(isConfiguration);
+  const kept = Object.keys((side === "after" ? after : before) ?? {})
+    .filter((path) => folderOf(path) === root && isConfiguration(path) && !names.includes(nameOf(path)))
+    .map(nameOf);
+  if (names.length === 0 || kept.length === 0) return undefined;
+  return `Kept ${kept.length > 3 ? `the root's ${kept.length} other files` : kept.join(", ")}.`;
 }
 
 function describeIntake({ tree, loose, documents }: Intake, side: Side): string {
@@ -112,15 +127,24 @@ export class Playground {
   }
 
   place(intake: Intake, side: Side): void {
-    const { workspace, startsOver } = place(
-      this.workspace,
-      intake,
-      side,
-      exampleNamed(this.workspace.example)?.workspace,
+    const current = this.workspace;
+    const { workspace, startsOver } = place(current, intake, side, exampleNamed(current.example)?.workspace);
+    if (startsOver) {
+      this.open(workspace, describeIntake(intake, side));
+      void this.repository.openIfManyRoots();
+      return;
+    }
+    const said = [
+      describeIntake(intake, side),
+      describeKept(workspace, intake, side),
+      workspace.rollouts.length < current.rollouts.length && rolloutUndone,
+    ];
+    // On the map no root is open, so a document that is dropped there may be of any.
+    const isOnMap = this.repository.isOpen.peek() && intake.documents.length > 0;
+    this.workbench.session.replace(
+      isOnMap ? withGivenFor(workspace, () => "") : workspace,
+      said.filter(Boolean).join(" "),
     );
-    if (startsOver) this.open(workspace, describeIntake(intake, side));
-    else this.workbench.session.replace(workspace, describeIntake(intake, side));
-    if (startsOver) void this.repository.openIfManyRoots();
   }
 
   placeModule(tree: Tree, module: MissingModule): Promise<void> {

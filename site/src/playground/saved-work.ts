@@ -7,7 +7,7 @@ import * as v from "valibot";
 import type { Change } from "../plan/session.ts";
 import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
-import { livesOn, rootBlocks, textsOf } from "../workspace/describe.ts";
+import { editedLine, livesOn, rootBlocks, textsOf } from "../workspace/describe.ts";
 import { documentKinds } from "../workspace/documents.ts";
 import { currentRollout, stageOf } from "../workspace/rollout.ts";
 import { deleteSaved, type Label, listSaved, loadSaved, save } from "../workspace/storage.ts";
@@ -31,7 +31,8 @@ const tabSchema = v.object({
   view: v.optional(v.string(), ""),
 });
 
-function describe(workspace: Workspace): Pick<Label, "title" | "detail"> {
+/** `edited` is the line that was changed last. It tells apart the copies of one configuration. */
+function describe(workspace: Workspace, edited?: string): Pick<Label, "title" | "detail"> {
   const { name, example, root, after, before } = workspace;
   const blocks = rootBlocks(workspace);
   const documents = documentKinds.flatMap((kind) => workspace[kind]?.name ?? []);
@@ -45,6 +46,7 @@ function describe(workspace: Workspace): Pick<Label, "title" | "detail"> {
     ...documents,
     rollout && `stage ${stageOf(rollout) + 1} of ${rollout.fix.stages.length}`,
     blocks.length > 1 && `${plural(blocks.length, "block")}, the last ${blocks.at(-1)}`,
+    edited && `edited at: ${edited.slice(0, 60)}`,
   ];
   return { title, detail: detail.filter(Boolean).join(" · ") };
 }
@@ -73,6 +75,7 @@ export class SavedWork {
   #id: string | undefined;
   #open: Workspace | undefined;
   #onlyOpened = false;
+  #editedLine: string | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #view = () => "";
   /** True once the tab has left this page. */
@@ -120,6 +123,8 @@ export class SavedWork {
     if (change === "open") this.#onlyOpened = ![...this.#known.values()].includes(workspace);
     // Text that is pasted over an example comes as a replacement.
     else if (change !== "replace" || previous?.example) this.#onlyOpened = false;
+    this.#editedLine =
+      previous && change !== "open" ? (editedLine(previous, workspace) ?? this.#editedLine) : undefined;
     this.#open = workspace;
     clearTimeout(this.#timer);
     if (change === "edit") this.#timer = setTimeout(() => this.#flush(), saveAfterMs);
@@ -170,7 +175,8 @@ export class SavedWork {
       this.#id = id;
       this.#own.add(id);
       this.#known.set(id, workspace);
-      this.#unsaved.set(id, { id, savedAt: Date.now(), onlyOpened: this.#onlyOpened, ...describe(workspace) });
+      const described = describe(workspace, this.#editedLine);
+      this.#unsaved.set(id, { id, savedAt: Date.now(), onlyOpened: this.#onlyOpened, ...described });
       void this.#write();
     } else {
       // The edits have all been undone, so their copy is of no use.

@@ -52,7 +52,7 @@ export function Headline({ explorer, result, caveat }: { explorer: Explorer; res
         {counts.length + statuses.length === 0 &&
           !result.log?.alone &&
           result.unseen.length === 0 &&
-          result.outcome === "ok" && <li>No changes</li>}
+          result.outcome === "ok" && <li>No changes to resources</li>}
         {result.assumptions.length > 0 && (
           <li>
             <button type="button" class="text" onClick={() => (explorer.panel.value = "assumptions")}>

@@ -1,5 +1,5 @@
 /** The results of a workspace that is being edited, with what the engine is doing about it. */
-import { caveatOf } from "../plan/caveat.ts";
+import { caveatOnScreen } from "../plan/caveat.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { inputErrors, type Planned, type Session } from "../plan/session.ts";
 import { readIntake } from "../workspace/intake.ts";
@@ -103,14 +103,13 @@ export function LiveResults({ session, explorer, amongRoots }: Props & { amongRo
       <div class="results">{session.failure.value ? <Failure session={session} /> : <Loading session={session} />}</div>
     );
 
-  const isOutdated = session.failure.value !== undefined || shown !== session.latest.value;
   return (
     <Results
       explorer={explorer}
       plan={shown.plan}
       diagnostics={session.latest.value?.plan.result.diagnostics}
       remedies={remediesFor(session, shown)}
-      caveat={isOutdated ? "your last change is not planned" : caveatOf(shown.workspace, shown.plan, amongRoots)}
+      caveat={caveatOnScreen(session, amongRoots)}
     >
       {session.busy.value && !shown.prepared && <div class="working" />}
       <LoadingBehind session={session} />

@@ -1,7 +1,7 @@
 /** Says what a workspace holds, without planning it. */
 import { documentKinds } from "./documents.ts";
 import { folderOf, isConfiguration } from "./paths.ts";
-import type { Workspace } from "./workspace.ts";
+import { fileText, type Workspace } from "./workspace.ts";
 
 /** Lists the addresses of the resource and module blocks that a file's text appears to have. */
 export function blocksIn(text: string): string[] {
@@ -36,6 +36,18 @@ export function textsOf(workspace: Workspace): Set<string> {
 export function livesOn(text: string, edited: string): boolean {
   const { start, end } = commonEnds(text, edited);
   return start + end > text.length / 2;
+}
+
+/** Gives the line of a configuration file at which two workspaces first differ, as `to` has it. */
+export function editedLine(from: Workspace, to: Workspace): string | undefined {
+  for (const side of ["after", "before"] as const)
+    for (const [path, text] of Object.entries(to[side] ?? {})) {
+      const old = fileText(from[side], path) ?? "";
+      if (old === text || !isConfiguration(path)) continue;
+      const { start } = commonEnds(old, text);
+      return text.slice(text.slice(0, start).lastIndexOf("\n") + 1).match(/\S.*/)?.[0];
+    }
+  return undefined;
 }
 
 /** Counts the characters that two texts have in common at their starts and at their ends. */

@@ -52,7 +52,8 @@ export class Gatherer {
     const { unread: _, ...request } = whole;
     const needs = [...this.#needs.values()];
     const { root = ".", rollout, options } = whole;
-    const variableFiles = new Set(options?.var_flags?.map(({ file = "" }) => join(root, file)));
+    const flags = [...(options?.var_flags ?? []), ...(options?.before_var_flags ?? [])];
+    const variableFiles = new Set(flags.map(({ file = "" }) => join(root, file)));
     const kept = (files: Files | undefined, side: "before" | undefined) => {
       const needed = (kind: Need["kind"]) =>
         needs.filter((need) => need.kind === kind && (need.side || undefined) === side).map(({ path }) => path);

@@ -83,6 +83,7 @@ function checkSize(picked: Picked[]): void {
 export async function readAttachment(file: Picked): Promise<Attachment> {
   checkSize([file]);
   const text = await readText(file);
+  if (text.trim() === "") throw new Error(`${file.path} is empty, so nothing was opened.`);
   if (!isZip(text)) return { name: file.path, content: text };
   const url = await read(file.blob, "readAsDataURL");
   return { name: file.path, content: { base64: url.slice(url.indexOf(",") + 1) } };
@@ -129,7 +130,8 @@ async function readTree(picked: Picked[], zipName?: string): Promise<Tree> {
     if (isSource(path) || !isBinary(text)) texts.push([path, text]);
     // A module's terraform.tfstate stays among the files, where other root modules may read it.
     const isLocalState = nameOf(path) === "terraform.tfstate" && modules.includes(folderOf(path));
-    const kind = isLocalState || /\.backup$|(^|\/)\.terraform\//.test(path) ? undefined : await kindOf(file, text);
+    const isPassedOver = isLocalState || text.trim() === "" || /\.backup$|(^|\/)\.terraform\//.test(path);
+    const kind = isPassedOver ? undefined : await kindOf(file, text);
     if (kind)
       documents.push({ kind, attachment: { ...(await readAttachment(file)), root: moduleAround(modules, path) } });
   }

@@ -92,10 +92,13 @@ export function moduleAround(modules: string[], path: string): string | undefine
   return foldersAround(folderOf(path)).findLast((folder) => modules.includes(folder));
 }
 
-/** Picks the likeliest root module: the shallowest folder that is not kept among modules. */
+/** Lists the folders that hold configuration and are not kept among modules, shallowest first. */
+export function likelyRoots(paths: string[]): string[] {
+  return moduleFolders(paths).filter((folder) => !/(^|\/)(modules|vendor)(\/|$)/.test(folder));
+}
+
 export function likelyRoot(paths: string[]): string {
-  const folders = moduleFolders(paths);
-  return folders.find((folder) => !/(^|\/)(modules|vendor)(\/|$)/.test(folder)) ?? folders[0] ?? ".";
+  return likelyRoots(paths)[0] ?? moduleFolders(paths)[0] ?? ".";
 }
 
 /** Picks the file to show first. */

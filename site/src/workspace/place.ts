@@ -1,18 +1,21 @@
 /** Puts what was picked into a workspace. */
 import type { Intake, Tree } from "./intake.ts";
 import {
+  folderOf,
   foldersAround,
   isAutomaticVariablesFile,
   isConfiguration,
   isVariablesFile,
   join,
   likelyRoot,
+  likelyRoots,
+  localState,
   moduleFolders,
   nameOf,
   relative,
 } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { withRootDocuments } from "./root.ts";
+import { withGivenFor, withRootDocuments } from "./root.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import {
   type Files,
@@ -61,6 +64,36 @@ function withBefore(workspace: Workspace, files: Files, unread: Files = {}): Wor
   };
 }
 
+/** Offers the states that came in Before's folder. None is put in use: it may be older than what is deployed. */
+function withStatesOfBefore(workspace: Workspace, tree: Tree): Workspace {
+  const { before = {}, root, state, spare } = workspace;
+  const local = fileText(before, localState(root));
+  const found = [
+    ...(local?.trim() ? [{ name: nameOf(localState(root)), content: local, root }] : []),
+    ...tree.documents
+      .filter(({ kind }) => kind === "state")
+      .map(({ attachment }) => ({ ...attachment, root: alignedFolder(workspace, tree, attachment.root) })),
+  ];
+  const known = new Set([state, ...spare.map(({ attachment }) => attachment)].map((each) => each?.content));
+  const offered = found
+    .filter(({ content }) => !known.has(content))
+    .map((each) => ({
+      kind: "state" as const,
+      attachment: { ...each, name: `${each.name} of Before`, outdated: true },
+    }));
+  return {
+    ...workspace,
+    before: filterFiles(before, (path) => path !== localState(root)),
+    spare: [...spare, ...offered],
+  };
+}
+
+/** Gives the path in After of a folder of Before's tree. */
+function alignedFolder(workspace: Workspace, tree: Tree, folder = "."): string | undefined {
+  const [path] = Object.keys(alignedWithAfter(workspace, tree.files, { [join(folder, "main.tf")]: "" }));
+  return path && folderOf(path);
+}
+
 /** Notes the symbolic links that did not come with a folder or a zip. */
 export function withLinksOf(workspace: Workspace, { brokenLinks, zipped }: Tree): Workspace {
   const broken = brokenLinks.map((path) => `${path}, a link to a file that was not opened`);
@@ -97,16 +130,9 @@ function fromTree(current: Workspace, tree: Tree): Workspace {
 function withLooseFiles(workspace: Workspace, loose: Files, side: Side): Workspace {
   const added = moveFiles(loose, (path) => join(workspace.root, nameOf(path)));
   if (Object.keys(added).length === 0) return workspace;
-  const given = filterFiles(added, (path) => isVariablesFile(path) && !isAutomaticVariablesFile(path));
-  const variableFiles = [...new Set([...workspace.variableFiles, ...Object.keys(given)])];
-  if (side === "after") return { ...withSide(workspace, side, { ...workspace.after, ...added }), variableFiles };
-  // A -var-file is for both sides, so After needs a copy too.
-  return {
-    ...workspace,
-    before: { ...workspace.before, ...added },
-    after: { ...given, ...workspace.after },
-    variableFiles,
-  };
+  const given = Object.keys(added).filter((path) => isVariablesFile(path) && !isAutomaticVariablesFile(path));
+  const variableFiles = [...new Set([...workspace.variableFiles, ...given])];
+  return { ...withSide(workspace, side, { ...workspace[side], ...added }), variableFiles };
 }
 
 /** Uses the first document of each kind, and keeps the others as spare ones. Among several states the user must choose. */
@@ -140,6 +166,9 @@ export function place(
   if (startsOver && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
   if (startsOver && tree) base = fromTree(base, tree);
   else if (side === "after" && addsConfiguration) base = withPlanSetAside(base);
-  if (side === "before" && tree) base = withLinksOf(withBefore(base, tree.files, tree.unread), tree);
-  return { workspace: withDocuments(withLooseFiles(base, loose, side), documents), startsOver };
+  if (side === "before" && tree)
+    base = withLinksOf(withStatesOfBefore(withBefore(base, tree.files, tree.unread), tree), tree);
+  const workspace = withDocuments(withLooseFiles(base, loose, side), documents);
+  const guessesRoot = startsOver && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
+  return { workspace: guessesRoot ? withGivenFor(workspace, () => "") : workspace, startsOver };
 }

@@ -27,10 +27,16 @@ export function toRequest(workspace: Workspace): WholeRequest {
   const applied = appliedSoFar(workspace, content(workspace.log) !== undefined);
   // An empty editor beside a document means "no configuration", as an omitted folder does on the command line.
   const noConfiguration = !hasConfiguration(after) && !applied.before && documents.some(([, text]) => text);
-  const variableFlags = [
-    ...(noConfiguration ? [] : workspace.variableFiles).map((path) => ({ file: relative(root, path) })),
+  const flagsOf = (files: WholeRequest["files"] = {}) => [
+    ...workspace.variableFiles
+      .filter((path) => Object.hasOwn(files, path))
+      .map((path) => ({ file: relative(root, path) })),
     ...(given(variables) ? [{ file: variablesFile, content: variables }] : []),
   ];
+  const variableFlags = flagsOf(noConfiguration ? {} : after);
+  // The flags of Before come on top of the others. They are needed only for a file that After lacks.
+  const isOnlyInBefore = (path: string) => !Object.hasOwn(after, path);
+  const beforeFlags = workspace.variableFiles.some(isOnlyInBefore) ? flagsOf(applied.before) : [];
   return {
     files: noConfiguration ? undefined : after,
     root: noConfiguration ? undefined : root,
@@ -52,6 +58,7 @@ export function toRequest(workspace: Workspace): WholeRequest {
       parallelism: options.parallelism,
       log_apply: workspace.log?.run,
       var_flags: variableFlags.length > 0 ? variableFlags : undefined,
+      before_var_flags: applied.before && beforeFlags.length > 0 ? beforeFlags : undefined,
       data: given(workspace.data),
       facts: given(workspace.facts) ? [workspace.facts] : undefined,
     },

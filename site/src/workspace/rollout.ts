@@ -75,7 +75,11 @@ function step(workspace: Workspace, rollout: Rollout, by: 1 | -1): Moved {
   const earlier = workspace.rollouts.slice(0, -1);
   if (from + by === beforeFix) return { workspace: { ...workspace, after, rollouts: earlier }, overwritten };
   const before = by > 0 ? workspace.after : befores.at(-1);
-  const moved = { ...rollout, befores: by > 0 ? [...befores, workspace.before] : befores.slice(0, -1) };
+  const moved = {
+    ...rollout,
+    befores: by > 0 ? [...befores, workspace.before] : befores.slice(0, -1),
+    unsafeStage: rollout.unsafeStage === from + by ? undefined : rollout.unsafeStage,
+  };
   return { workspace: { ...workspace, before, after, rollouts: [...earlier, moved] }, overwritten };
 }
 
@@ -87,6 +91,12 @@ export function atStage(workspace: Workspace, index: number): Moved {
   if (near.workspace.rollouts.length < workspace.rollouts.length) return near;
   const far = atStage(near.workspace, index);
   return { workspace: far.workspace, overwritten: [...new Set([...near.overwritten, ...far.overwritten])] };
+}
+
+/** Takes the present stage as applied. `isSafe` says that its plan has no hazard and no error. */
+export function atNextStage(workspace: Workspace, rollout: Rollout, isSafe: boolean): Moved {
+  const unsafeStage = rollout.unsafeStage ?? (isSafe ? undefined : stageOf(rollout));
+  return step(workspace, { ...rollout, unsafeStage }, 1);
 }
 
 /** Goes back to before every rollout. */

@@ -1,5 +1,5 @@
 /** Changes which folder of a workspace is the root module. */
-import { documentKinds } from "./documents.ts";
+import { type DocumentKind, documentKinds } from "./documents.ts";
 import {
   folderOf,
   isAutomaticVariablesFile,
@@ -20,14 +20,31 @@ import {
   withSpareInUse,
 } from "./workspace.ts";
 
-/** Lists the variable files that the root module could be given, and is not. */
-export function unusedVariableFiles({ after, root, variableFiles }: Workspace): string[] {
-  const modules = moduleFolders(Object.keys(after));
+/** Lists the variable files of either side that the root module could be given, and is not. */
+export function unusedVariableFiles({ before, after, root, variableFiles }: Workspace): string[] {
+  const paths = Object.keys({ ...before, ...after });
+  const modules = moduleFolders(paths);
   const isUsed = (path: string) =>
     variableFiles.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
-  return Object.keys(after)
+  return paths
     .filter((path) => isVariablesFile(path) && !isUsed(path) && (moduleAround(modules, path) ?? root) === root)
     .sort();
+}
+
+/** Notes the root that the documents in use were given for. `change` gets the one that is noted now. */
+export function withGivenFor(workspace: Workspace, change: (noted?: string) => string | undefined): Workspace {
+  const next = { ...workspace };
+  for (const kind of documentKinds) {
+    const given = workspace[kind];
+    if (given && given.root === undefined && given.name !== localState(workspace.root))
+      next[kind] = { ...given, givenFor: change(given.givenFor) };
+  }
+  return next;
+}
+
+/** Finds a document in use that was not given for the open root. */
+export function documentOfOtherRoot(workspace: Workspace): DocumentKind | undefined {
+  return documentKinds.find((kind) => (workspace[kind]?.givenFor ?? workspace.root) !== workspace.root);
 }
 
 /** Stops using what came from the root module's folder. A document that was opened by itself stays in use. */
@@ -48,7 +65,7 @@ export function withRootDocuments(workspace: Workspace): Workspace {
   let next = workspace;
   const name = localState(workspace.root);
   const content = fileText(workspace.after, name);
-  if (content && !workspace.state)
+  if (content?.trim() && !workspace.state)
     next = { ...next, state: { name, content }, after: filterFiles(next.after, (path) => path !== name) };
   for (const found of workspace.spare) {
     const { root, name, outdated } = found.attachment;
@@ -64,6 +81,8 @@ export function withRoot(workspace: Workspace, root: string): Workspace {
     source,
     relative(root, join(workspace.root, folder)),
   ]);
-  const left = withoutRootInputs(withoutRollouts(workspace));
+  // To pick a root for a document that had none is to say that it is of that root.
+  const noted = withGivenFor(workspace, (givenFor = workspace.root) => givenFor || root);
+  const left = withoutRootInputs(withoutRollouts(noted));
   return withRootDocuments(withSettings({ ...left, root }, { modules: Object.fromEntries(modules) }));
 }

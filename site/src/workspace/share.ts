@@ -51,12 +51,13 @@ export function privateInputs(workspace: Workspace): string[] {
 
 /** What `leftOut` calls a Before that did not come along to a new folder. */
 export const earlierBefore = "the Before of your earlier work";
+export const exampleBefore = "the example's Before";
 
 /** Lists what the workspace's own link or zip left out, unless the user has supplied it since. */
 export function stillLeftOut(workspace: Workspace): string[] {
   const supplied = [
     ...privateInputs(workspace),
-    ...(workspace.before || workspace.state || workspace.plan ? [earlierBefore] : []),
+    ...(workspace.before || workspace.state || workspace.plan ? [earlierBefore, exampleBefore] : []),
   ];
   return workspace.leftOut.filter(
     (entry) => !supplied.includes(entry) && fileText(workspace.after, entry) === undefined,

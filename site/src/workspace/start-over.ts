@@ -3,7 +3,7 @@ import { blocksIn, livesOn, textsOf } from "./describe.ts";
 import { documentKinds } from "./documents.ts";
 import { folderOf, isAutomaticVariablesFile, isConfiguration, isVariablesFile } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { earlierBefore, privateInputs, stillLeftOut } from "./share.ts";
+import { earlierBefore, exampleBefore, privateInputs, stillLeftOut } from "./share.ts";
 import {
   type Attachment,
   type Files,
@@ -24,6 +24,18 @@ function areVersions(a: Files | undefined, b: Files): boolean {
   return shared > 0 && 2 * shared >= Math.max(inA.size, inB.size);
 }
 
+/** Says whether Before, After or the state has any block of a new configuration. A state is searched as text. */
+function hasBlockOf({ before, after, state }: Workspace, next: Files): boolean {
+  const known = new Set([...blocksOf(before), ...blocksOf(after)]);
+  const text = typeof state?.content === "string" ? state.content : "";
+  const isInState = (address: string) => {
+    const [type, name] = address.split(".");
+    return type === "module" ? text.includes(`"${address}`) : text.includes(`"${type}"`) && text.includes(`"${name}"`);
+  };
+  // A state may be large, and a few blocks are enough to tell.
+  return [...blocksOf(next)].some((address, index) => known.has(address) || (index < 50 && isInState(address)));
+}
+
 /** Gives what the user has added to an example, without the example. `next` is the configuration that takes its place. */
 export function ownInputs(edited: Workspace, example: Workspace, next: Files): Workspace {
   const current = withoutRollouts(edited);
@@ -42,7 +54,7 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
   const after = filterFiles(ownFiles(current.after), isVariablesFile);
   return newWorkspace({
     after,
-    leftOut: isInDoubt ? [earlierBefore] : [],
+    leftOut: isInDoubt ? [exampleBefore] : [],
     variableFiles: current.variableFiles.filter((path) => Object.hasOwn(after, path)),
     ...(blocksOf(before).size > 0 && { before, unread: current.unread, mayLackLinks: current.mayLackLinks }),
     ...Object.fromEntries(documentKinds.map((kind) => [kind, ownDocument(current[kind])])),
@@ -51,14 +63,14 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
 }
 
 /**
- * Names the inputs that the open workspace has or still lacks, if a new folder looks like another version of it.
+ * Names the inputs that the open workspace has or still lacks, if a new folder may be another version of it.
  * It may as well be another environment, so the page neither uses those inputs nor drops them in silence.
  */
 export function leftBehind(current: Workspace, next: Files): string[] {
   const { after, before, root, variableFiles } = current;
   const lacking = stillLeftOut(current).filter(canBeSupplied);
   if (!hasConfiguration(after)) return lacking;
-  if (!areVersions(after, next) && !areVersions(before, next)) return [];
+  if (!hasBlockOf(current, next)) return [];
   const automatic = Object.keys(after).filter((path) => folderOf(path) === root && isAutomaticVariablesFile(path));
   const used = [...(before ? [earlierBefore] : []), ...privateInputs(current).filter(canBeSupplied)];
   return [...new Set([...lacking, ...used, ...automatic, ...variableFiles])].filter(
@@ -68,7 +80,6 @@ export function leftBehind(current: Workspace, next: Files): string[] {
 
 /** A plan or a log is of the old files, and what a folder lacked says nothing about the next one. */
 function canBeSupplied(input: string): boolean {
-  return (
-    [earlierBefore, "the state", "variable values", "data source values"].includes(input) || isVariablesFile(input)
-  );
+  const names = [earlierBefore, exampleBefore, "the state", "variable values", "data source values"];
+  return names.includes(input) || isVariablesFile(input);
 }

@@ -13,6 +13,8 @@ const attachment = v.object({
   content: v.union([v.string(), v.object({ base64: v.string() })]),
   /** The root module in whose folder it was found. One that was opened by itself has none. */
   root: v.optional(v.string()),
+  /** The root that was open when one was given by itself, once another has been picked. "" if none had been picked. */
+  givenFor: v.optional(v.string()),
   /** Marks a plan or a log that is older than a change to the configuration. */
   outdated: v.optional(v.boolean()),
   /** The run that the user has chosen in a log of several, counted from 1. */
@@ -47,6 +49,8 @@ const rollout = v.object({
   befores: v.array(v.optional(files)),
   /** How many changes were unseen when the fix was offered. */
   unseen: v.number(),
+  /** The first stage that is taken as applied although its plan had a hazard or an error. */
+  unsafeStage: v.optional(v.number()),
 });
 
 /** Links and saved work are read with this schema, so a new field needs a default. */
@@ -125,7 +129,8 @@ export function withFile(workspace: Workspace, side: Side, path: string, content
 
 export function withoutFile(workspace: Workspace, side: Side, path: string): Workspace {
   const kept = filterFiles(workspace[side] ?? {}, (other) => other !== path);
-  const variableFiles = workspace.variableFiles.filter((other) => side === "before" || other !== path);
+  const isOnOtherSide = fileText(side === "after" ? workspace.before : workspace.after, path) !== undefined;
+  const variableFiles = workspace.variableFiles.filter((other) => isOnOtherSide || other !== path);
   return { ...withSide(workspace, side, kept), variableFiles };
 }
 

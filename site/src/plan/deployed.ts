@@ -1,0 +1,53 @@
+/** Finds a reason to doubt what a plan takes as deployed. Each result follows "but". */
+import type { Change } from "plangraph";
+import { rootBlocks } from "../workspace/describe.ts";
+import { documentOfOtherRoot } from "../workspace/root.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+function exists({ action, previous_address }: Change): boolean {
+  return (action !== "create" && action !== "read") || previous_address !== undefined;
+}
+
+/** Says whether a plan has objects, and takes none of them as deployed. */
+export function isAllNew(changes: Change[]): boolean {
+  return changes.length > 0 && !changes.some(exists);
+}
+
+/** Gives the block of the root module that an address is in: a resource, or a module call. */
+function blockOf(address: string): string {
+  return address.split(/[.[]/, 2).join(".");
+}
+
+function blocksOf(changes: Change[]): Set<string> {
+  return new Set(
+    changes.flatMap(({ address, previous_address = address }) => [address, previous_address].map(blockOf)),
+  );
+}
+
+/** A state says what exists, in place of Before. This finds a block of Before for which that changes the answer. */
+function missingFromState(workspace: Workspace, changes: Change[]): string | undefined {
+  const [planned, deployed] = [blocksOf(changes), blocksOf(changes.filter(exists))];
+  const kept = new Set(rootBlocks(workspace));
+  return rootBlocks({ ...workspace, after: workspace.before ?? {} }).find(
+    (block) => !deployed.has(block) && (planned.has(block) || !kept.has(block)),
+  );
+}
+
+/** Says whether a plan of everything destroys all that is deployed, although it is no destroy. */
+function keepsNothing({ options, plan }: Workspace, changes: Change[]): boolean {
+  if (plan || options.destroy || [...options.targets, ...options.excludes].join("").trim()) return false;
+  const deployed = changes.filter(exists);
+  return deployed.length > 0 && deployed.every(({ action, possible }) => action === "delete" && !possible);
+}
+
+export function doubtOfDeployed(workspace: Workspace, changes: Change[]): string | undefined {
+  const { state, plan, log, rollouts } = workspace;
+  const ofOtherRoot = documentOfOtherRoot(workspace);
+  if (ofOtherRoot) return `the ${ofOtherRoot} may be of another root`;
+  // What exists is then the outcome of an apply, and no longer what the user gave.
+  if (log || rollouts.length > 0) return undefined;
+  const missing = state && !plan && missingFromState(workspace, changes);
+  if (missing) return `the state counts in place of Before, and lacks ${missing}`;
+  if (keepsNothing(workspace, changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
+  return undefined;
+}
