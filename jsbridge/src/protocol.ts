@@ -24,7 +24,7 @@ export interface Transport {
 
 /** Encodes a call. `requestJson`, when given, must be one valid JSON value: it is sent as written. */
 export function encodeCall(call: RawCall, requestJson?: string): Bytes {
-  const json = JSON.stringify({ protocol: PROTOCOL, ...call }, bytesAsBase64);
+  const json = JSON.stringify(withBase64({ protocol: PROTOCOL, ...call }));
   return new TextEncoder().encode(requestJson ? `${json.slice(0, -1)},"request":${requestJson}}` : json);
 }
 
@@ -48,13 +48,19 @@ export function join(pieces: Bytes[]): Bytes {
   return whole;
 }
 
-function bytesAsBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  // A Node Buffer arrives in `value` already changed by its toJSON.
-  const original = this[key];
-  if (!(original instanceof Uint8Array)) return value;
+/** Copies plain data with its bytes in base64. A replacer would do the same, but keeps JSON.stringify off its fast path. */
+function withBase64(value: unknown): unknown {
+  if (value instanceof Uint8Array) return { base64: toBase64(value) };
+  if (Array.isArray(value)) return value.map(withBase64);
+  if (typeof value !== "object" || value === null || typeof (value as { toJSON?: unknown }).toJSON === "function")
+    return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withBase64(member)]));
+}
+
+function toBase64(bytes: Uint8Array): string {
   let binary = "";
-  for (let start = 0; start < original.length; start += BASE64_CHUNK) {
-    binary += String.fromCharCode(...original.subarray(start, start + BASE64_CHUNK));
+  for (let start = 0; start < bytes.length; start += BASE64_CHUNK) {
+    binary += String.fromCharCode(...bytes.subarray(start, start + BASE64_CHUNK));
   }
-  return { base64: btoa(binary) };
+  return btoa(binary);
 }

@@ -1,8 +1,12 @@
-/** Measures the built site in Chromium, and prints each figure beside its target. An argument picks measures by name. */
+/**
+ * Measures the built site in Chromium, and prints each figure beside its target. An argument picks measures by name.
+ * With --threads it also prints where the CPU time of an edit or a large plan goes, which makes the times longer.
+ */
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "@playwright/test";
+import { parseArgs } from "node:util";
+import { chromium, type Page } from "@playwright/test";
 import { outDir } from "../build/paths.ts";
 import { serve } from "../build/server.ts";
 import type { Workspace } from "../src/workspace/workspace.ts";
@@ -10,7 +14,12 @@ import { App } from "../tests/app.ts";
 import { launchOptions } from "../tests/chromium.ts";
 import { fiveThousandInstances, largePlan, publicRoot, twentyResources, withRootAsBefore } from "./inputs.ts";
 import { downloadEnd, installProbe, longestTask, painted, sinceInput } from "./probe.ts";
+import { cpuByThread } from "./threads.ts";
 
+const { values: flags, positionals: chosen } = parseArgs({
+  options: { threads: { type: "boolean" } },
+  allowPositionals: true,
+});
 const edits = 15;
 /** A new window is still drawing the browser's own interface for a while, which is no part of any figure. */
 const windowStartMs = 2000;
@@ -37,6 +46,18 @@ function report(what: string, times: number[], targetMs?: number): void {
   console.log(`${what}: median ${median} ms, worst ${sorted.at(-1)} ms of ${sorted.length}${verdict}`);
 }
 
+/** Times something several times in a row. */
+async function repeat(page: Page, count: number, time: (run: number) => Promise<number>): Promise<number[]> {
+  const times: number[] = [];
+  const work = async () => {
+    while (times.length < count) times.push(await time(times.length));
+  };
+  if (!flags.threads) return work().then(() => times);
+  const threads = (await cpuByThread(browser, page, work)).map(([name, ms]) => [name, Math.round(ms / count)] as const);
+  console.log(`CPU time of each: ${threads.flatMap(([name, ms]) => (ms > 0 ? `${name} ${ms} ms` : [])).join(", ")}`);
+  return times;
+}
+
 async function open(app: App, workspace: Workspace): Promise<void> {
   await app.store({ version: 1, workspace });
   await app.page.goto(url);
@@ -50,12 +71,10 @@ function redraws(workspace: Workspace): Promise<number[]> {
     await painted(page, "create terraform_data.x");
     await app.editor.press("Control+End");
     for (const _ of '" {}') await page.keyboard.press("ArrowLeft");
-    const times = [];
-    for (let name = "xx"; times.length < edits; name += "x") {
+    return repeat(page, edits, async (run) => {
       await page.keyboard.insertText("x");
-      times.push(await sinceInput(page, `create terraform_data.${name}`));
-    }
-    return times;
+      return sinceInput(page, `create terraform_data.${"x".repeat(run + 2)}`);
+    });
   });
 }
 
@@ -99,8 +118,10 @@ const measures: Record<string, () => Promise<void>> = {
     const path = largePlan(folder);
     const times = await sample(1, async (app) => {
       await app.visit();
-      await app.dropFromDisk(path);
-      return sinceInput(app.page, "terraform_data.b");
+      return repeat(app.page, 1, async () => {
+        await app.dropFromDisk(path);
+        return sinceInput(app.page, "terraform_data.b");
+      });
     });
     report(`${(statSync(path).size / 1e6).toFixed(1)} MB of plan JSON, from the drop to the graph`, times, 2600);
   },
@@ -109,7 +130,6 @@ const measures: Record<string, () => Promise<void>> = {
 try {
   const machine = `${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`;
   console.log(`Chromium ${browser.version()}, ${machine}`);
-  const chosen = process.argv.slice(2);
   for (const name of chosen.length > 0 ? chosen : Object.keys(measures)) {
     const measure = measures[name];
     if (!measure) throw new Error(`There is no measure "${name}". There are: ${Object.keys(measures).join(", ")}.`);

@@ -19,11 +19,10 @@ interface Props {
 
 function Root({ workbench }: Props) {
   const { after, root, name } = workbench.session.workspace.value;
+  const paths = Object.keys(after);
   const roots = useMemo(
-    () => [
-      ...new Set([...moduleFolders(Object.keys(after)).filter((folder) => !folder.includes(".terraform/")), root]),
-    ],
-    [after, root],
+    () => [...new Set([...moduleFolders(paths).filter((folder) => !folder.includes(".terraform/")), root])],
+    [paths.join(), root],
   );
   const nameOf = (folder: string) => (folder === "." ? (name ?? "the top folder") : folder);
   return (

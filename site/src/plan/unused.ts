@@ -24,18 +24,16 @@ function ofVariables(workspace: Workspace): string | undefined {
 function ofFiles(workspace: Workspace, { paths, result }: LivePlan): string | undefined {
   if (!paths) return undefined;
   const { root, after, before, name } = workspace;
-  const meantToCount = Object.keys({ ...before, ...after }).filter(
-    (path) =>
-      !/(^|\/)\.|\.md$/.test(relative(root, path).replaceAll("../", "")) &&
-      (before ? fileStatus(workspace, path) : blocksIn(fileText(after, path) ?? "").length > 0),
-  );
-  const ignored = meantToCount.find((path) => paths.has(path) && /\.tofu(\.json)?$/.test(path));
+  const isMeantToCount = (path: string) =>
+    (before ? fileStatus(workspace, path) : blocksIn(fileText(after, path) ?? "").length > 0) &&
+    !/(^|\/)\.[^./]|\.md$/.test(relative(root, path));
+  const ignored = [...paths].find((path) => /\.tofu(\.json)?$/.test(path) && isMeantToCount(path));
   if (ignored && result.engine === "terraform") return `only OpenTofu reads ${relative(root, ignored)}`;
   // An opened repository has other roots and modules, and the map speaks for those. Even there, an empty plan is misleading.
-  const looksElsewhere = name === undefined || (before !== undefined && result.steps.length === 0);
-  const unread = meantToCount.find(
-    (path) => !paths.has(path) && (folderOf(path) === root ? !isConfiguration(path) : looksElsewhere),
-  );
+  const looksElsewhere = before !== undefined && (name === undefined || result.steps.length === 0);
+  const isUnread = (path: string) =>
+    !paths.has(path) && (folderOf(path) === root ? !isConfiguration(path) : looksElsewhere);
+  const unread = Object.keys({ ...before, ...after }).find((path) => isUnread(path) && isMeantToCount(path));
   return unread && `the plan does not read ${relative(root, unread)}`;
 }
 

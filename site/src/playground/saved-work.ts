@@ -9,9 +9,10 @@ import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
 import { editedLine, livesOn, rootBlocks, textsOf } from "../workspace/describe.ts";
 import { documentKinds } from "../workspace/documents.ts";
+import { folderOf } from "../workspace/paths.ts";
 import { currentRollout, stageOf } from "../workspace/rollout.ts";
 import { deleteSaved, type Label, listSaved, loadSaved, save } from "../workspace/storage.ts";
-import { newWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { filterFiles, newWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
 
 const saveAfterMs = 200;
@@ -37,11 +38,12 @@ function describe(workspace: Workspace, edited?: string): Pick<Label, "title" | 
   const blocks = rootBlocks(workspace);
   const documents = documentKinds.flatMap((kind) => workspace[kind]?.name ?? []);
   const rollout = currentRollout(workspace);
-  const lines = Object.values(after).reduce((sum, text) => sum + text.trimEnd().split("\n").length, 0);
+  const inRoot = Object.values(filterFiles(after, (path) => folderOf(path) === root));
+  const lines = inRoot.reduce((sum, text) => sum + text.trimEnd().split("\n").length, 0);
   const title = exampleNamed(example)?.title ?? name ?? blocks[0] ?? documents[0] ?? Object.keys(after)[0] ?? "Values";
   const detail = [
     root !== "." && `root ${root}`,
-    `${plural(Object.keys(after).length, "file")}, ${plural(lines, "line")}`,
+    `${plural(inRoot.length, "file")}, ${plural(lines, "line")}`,
     before && "Before",
     ...documents,
     rollout && `stage ${stageOf(rollout) + 1} of ${rollout.fix.stages.length}`,

@@ -84,12 +84,14 @@ function remediesFor(session: Session, shown: Planned): Remedies {
     const supplied = withOpenedModule(session.workspace.peek(), module, tree.name, tree.files);
     session.replace(withLinksOf(supplied, tree), `Opened ${tree.name} as ${module.source}.`);
   };
+  const missing = missingModules(plan.result, workspace.root);
+  const folders = missing.length > 0 ? moduleFolders(Object.keys(workspace.after)) : [];
   return {
     stager: (fix, stage) => (canApply(workspace, fix) ? () => session.applyFix(fix, stage, shown) : undefined),
     stale: workspace !== session.workspace.value,
     settle: (input, value) => session.edit(settle(session.workspace.peek(), input, value)),
-    missingModules: missingModules(plan.result, workspace.root),
-    moduleFolders: moduleFolders(Object.keys(workspace.after)).filter((folder) => folder !== workspace.root),
+    missingModules: missing,
+    moduleFolders: folders.filter((folder) => folder !== workspace.root),
     chooseModule: (module, folder) => session.replace(withChosenModule(session.workspace.peek(), module, folder)),
     openModule,
   };

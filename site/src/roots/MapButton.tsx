@@ -5,7 +5,7 @@ import { mayHaveManyRoots, type Repository } from "./repository.ts";
 /** Switches between the map of the roots and the graph of one, in the line of inputs. */
 export function MapButton({ repository, workspace }: { repository: Repository; workspace: Workspace }) {
   const isOpen = repository.isOpen.value;
-  const isOffered = useMemo(() => mayHaveManyRoots(workspace), [workspace]);
+  const isOffered = useMemo(() => mayHaveManyRoots(workspace), [Object.keys(workspace.after).join()]);
   if (!isOffered && !isOpen) return null;
   const toggle = () => {
     if (isOpen) repository.isOpen.value = false;

@@ -23,12 +23,11 @@ import {
 /** Lists the variable files of either side that the root module could be given, and is not. */
 export function unusedVariableFiles({ before, after, root, variableFiles }: Workspace): string[] {
   const paths = Object.keys({ ...before, ...after });
-  const modules = moduleFolders(paths);
   const isUsed = (path: string) =>
     variableFiles.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
-  return paths
-    .filter((path) => isVariablesFile(path) && !isUsed(path) && (moduleAround(modules, path) ?? root) === root)
-    .sort();
+  const unused = paths.filter((path) => isVariablesFile(path) && !isUsed(path));
+  const modules = unused.length > 0 ? moduleFolders(paths) : [];
+  return unused.filter((path) => (moduleAround(modules, path) ?? root) === root).sort();
 }
 
 /** Notes the root that the documents in use were given for. `change` gets the one that is noted now. */
