@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/plangraph/plangraph/engine/internal/source"
 )
@@ -160,9 +159,6 @@ func (d *Draft) apply(text []byte, offset int, edits []edit) []byte {
 	}
 	return append(out, text[at:]...)
 }
-
-// Format lays out new blocks as fmt would.
-func Format(blocks string) string { return string(hclwrite.Format([]byte(blocks))) }
 
 func lineStart(text []byte, at int) int {
 	return bytes.LastIndexByte(text[:min(at, len(text))], '\n') + 1

@@ -82,13 +82,3 @@ func jsonValues(name string, text []byte, budget *limit.Budget) (*hclsyntax.Body
 	}
 	return body, reader.diags
 }
-
-// ParseExpression parses one expression, such as the value of a -var flag. It returns nil after an error.
-func ParseExpression(name string, text []byte, budget *limit.Budget) (Expr, hcl.Diagnostics) {
-	return syntax.ParseExpression(name, text, budget)
-}
-
-// ParseTemplate parses a template with no quotes around it. It returns nil after an error.
-func ParseTemplate(name string, text []byte, budget *limit.Budget) (Expr, hcl.Diagnostics) {
-	return syntax.ParseTemplate(name, text, budget)
-}
