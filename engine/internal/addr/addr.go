@@ -167,6 +167,20 @@ func (i Instance) String() string {
 // Resource returns the address without any keys.
 func (i Instance) Resource() Resource { return Resource{Module: i.Module.Module(), Block: i.Block} }
 
+// Target returns the target that selects the instance.
+func (i Instance) Target() Target { return Target{Module: i.Module, Block: i.Block, Key: i.Key} }
+
+// HasWildcard reports whether the address has a [*] key, its own or that of a module call.
+func (i Instance) HasWildcard() bool { return i.Key.Kind == AnyKey || i.Module.HasWildcard() }
+
+// DeposedSuffix returns what follows an address to name one of its deposed objects. It is "" for the current object, which has no key.
+func DeposedSuffix(key string) string {
+	if key == "" {
+		return ""
+	}
+	return " (deposed " + key + ")"
+}
+
 // Compare orders instances by module, block and key.
 func (i Instance) Compare(other Instance) int {
 	if i.Module != other.Module {

@@ -31,7 +31,7 @@ func newGoal(plan *change.Plan) *goal {
 		if c.Destroys() && c.Prior != nil {
 			g.destroys[c.Addr], g.destroys[c.Prior.Previous] = true, true
 		}
-		if hasUnknownKey(c.Addr) {
+		if c.Addr.HasWildcard() {
 			g.unexpanded[c.Node.Addr] = true
 		}
 	}
@@ -46,11 +46,6 @@ func appliedChanges(plan *change.Plan) []*change.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *change.Change) bool {
 		return c.Addr.Mode != addr.Managed || c.Deposed != "" || c.NotApplied
 	})
-}
-
-func hasUnknownKey(instance addr.Instance) bool {
-	return instance.Key.Kind == addr.AnyKey ||
-		slices.ContainsFunc(instance.Module.Calls(), func(call addr.Call) bool { return call.Key.Kind == addr.AnyKey })
 }
 
 // ExistsAfter reports whether an address has an object in state after a change. That may be a new object.

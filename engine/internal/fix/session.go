@@ -135,7 +135,7 @@ func (s *Session) replanBaseline(findings []*hazard.Finding) {
 		for _, m := range f.Matches {
 			for _, c := range []*change.Change{m.Subject, m.Target, m.Via} {
 				if c != nil && c.Replaces() && len(s.forced) < maxForced {
-					s.forced = append(s.forced, InstanceTarget(c.Addr))
+					s.forced = append(s.forced, c.Addr.Target())
 				}
 			}
 		}

@@ -22,11 +22,11 @@ func (s *Session) TargetsFor(changes []*change.Change) []addr.Target {
 	}
 	var targets []addr.Target
 	for _, c := range changes {
-		target := InstanceTarget(c.Addr)
+		target := c.Addr.Target()
 		if n := chosen[c.Node]; n == len(s.ByNode[c.Node]) || n > maxInstanceTargets || c.Addr.Key.Kind == addr.AnyKey {
 			target.Key = addr.Key{}
 		}
-		if len(targets) == maxTargets || hasUnknownKey(target.Instance()) {
+		if len(targets) == maxTargets || target.Instance().HasWildcard() {
 			return nil
 		}
 		if !slices.Contains(targets, target) {
@@ -64,7 +64,7 @@ func (t *Task) aroundMoves(c *Candidate) []*Candidate {
 		for _, end := range []addr.Instance{object.Previous, object.Addr} {
 			if !first.Mode.TargetsInstance(end) {
 				end.Key = addr.Key{}
-				first.Mode.Targets = append(first.Mode.Targets, InstanceTarget(end))
+				first.Mode.Targets = append(first.Mode.Targets, end.Target())
 			}
 		}
 		if len(first.Mode.Targets) > maxTargets {
@@ -73,9 +73,4 @@ func (t *Task) aroundMoves(c *Candidate) []*Candidate {
 	}
 	c.Stages[0] = first
 	return []*Candidate{c, &apart}
-}
-
-// InstanceTarget returns the target that selects one instance.
-func InstanceTarget(instance addr.Instance) addr.Target {
-	return addr.Target{Module: instance.Module, Block: instance.Block, Key: instance.Key}
 }

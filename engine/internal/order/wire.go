@@ -3,6 +3,7 @@ package order
 import (
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -10,11 +11,7 @@ import (
 
 // ID returns the step's id in a result, such as "destroy aws_vpc.main".
 func (s Step) ID() string {
-	id := string(s.Op) + " " + s.Addr.String()
-	if s.Deposed != "" {
-		id += " (deposed " + s.Deposed + ")"
-	}
-	return id
+	return string(s.Op) + " " + s.Addr.String() + addr.DeposedSuffix(s.Deposed)
 }
 
 // ID returns the id of the step or join in a result.

@@ -168,9 +168,7 @@ func asConfigured(plan *change.Plan) *change.Prior {
 	input := plan.Input
 	input.Budget = new(*input.Budget)
 	prior, _ := replay.Configuration(input) // The plan itself reports the configuration's problems.
-	prior.Objects = slices.DeleteFunc(prior.Objects, func(o *change.Object) bool {
-		return o.Addr.Key.Kind == addr.AnyKey || o.Addr.Module.HasWildcard()
-	})
+	prior.Objects = slices.DeleteFunc(prior.Objects, func(o *change.Object) bool { return o.Addr.HasWildcard() })
 	return prior
 }
 

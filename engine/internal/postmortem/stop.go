@@ -66,7 +66,7 @@ func (r *run) objectsLeft() (*change.Prior, change.Mode) {
 			return cause.Kind == wire.CauseRequested || cause.Kind == wire.CauseLog
 		})
 		if c.Replaces() && !isDone(wire.OpDestroy, c) && (isAskedFor || r.Plan.IsImported()) {
-			mode.Replace = append(mode.Replace, fix.InstanceTarget(c.Addr))
+			mode.Replace = append(mode.Replace, c.Addr.Target())
 		}
 	}
 	applied := r.Plan.WithLeftOut(undone)

@@ -127,7 +127,7 @@ func (b *counted) slot(object addr.Instance) slot {
 // target returns the address of one of the block's instances.
 func (b *counted) target(at slot) addr.Target {
 	if b.depth < 0 {
-		return fix.InstanceTarget(addr.Instance{Module: at.around, Block: b.node.Addr.Block, Key: at.key})
+		return addr.Target{Module: at.around, Block: b.node.Addr.Block, Key: at.key}
 	}
 	return addr.Target{Module: at.around.Child(b.node.Module.Call.Name, at.key)}
 }

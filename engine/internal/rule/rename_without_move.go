@@ -297,7 +297,7 @@ func adviseMoving(t *fix.Task) fix.Advice {
 	if m := t.First(); moduleRenameOf(m) != nil {
 		from.Module, to.Module = moduleRenameOf(m).from, moduleRenameOf(m).destination(t.Plan.Graph.Root)
 	} else {
-		from, to = fix.InstanceTarget(m.Target.Addr), fix.InstanceTarget(m.Subject.Addr)
+		from, to = m.Target.Addr.Target(), m.Subject.Addr.Target()
 	}
 	switch {
 	case !from.IsModule() && t.First().Subject.Node.Type.IsCredential():

@@ -137,7 +137,7 @@ func moveOptions(t *fix.Task) [][]edit.Move {
 	var modules, resources, instances []edit.Move
 	sameKeys := true
 	for _, m := range t.Matches {
-		from, to := fix.InstanceTarget(m.Target.Addr), fix.InstanceTarget(m.Subject.Addr)
+		from, to := m.Target.Addr.Target(), m.Subject.Addr.Target()
 		instances, sameKeys = append(instances, edit.Move{From: from, To: to}), sameKeys && from.Key == to.Key
 		from.Key, to.Key = addr.Key{}, addr.Key{}
 		resources = append(resources, edit.Move{From: from, To: to})

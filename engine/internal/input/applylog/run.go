@@ -68,7 +68,7 @@ func parseAddress(text string) (addr.Instance, bool) {
 		return addr.Instance{}, false
 	}
 	instance, err := addr.ParseInstance(text)
-	return instance, err == nil && instance.Mode != addr.Ephemeral && instance.Key.Kind != addr.AnyKey && !instance.Module.HasWildcard()
+	return instance, err == nil && instance.Mode != addr.Ephemeral && !instance.HasWildcard()
 }
 
 // step records a line about a step.

@@ -74,18 +74,12 @@ func (d *Draft) SetCondition(c *Change, when, exists *value.Value) {
 	c.When, c.Possible, c.DecidedBy = nil, false, nil
 	if !d.Prover.Implies(value.Bool(true), when) {
 		c.When, c.DecidedBy = when, Inputs(when)
-		c.Possible = !HasWildcard(c.Addr) || !d.Prover.Implies(exists, when)
+		c.Possible = !c.Addr.HasWildcard() || !d.Prover.Implies(exists, when)
 	}
 	// The rest of the plan goes by the assumption, but the change itself is not called certain.
 	if assumed := orTrue(c.Presence.Assumed); !assumed.IsTrue() {
 		c.Possible, c.DecidedBy = true, Inputs(value.And(c.Condition(), assumed))
 	}
-}
-
-// HasWildcard reports whether an address has a [*] key, its own or that of a module call.
-func HasWildcard(address addr.Instance) bool {
-	return address.Key.Kind == addr.AnyKey ||
-		slices.ContainsFunc(address.Module.Calls(), func(call addr.Call) bool { return call.Key.Kind == addr.AnyKey })
 }
 
 // maxInputs bounds the inputs that are listed for one value.

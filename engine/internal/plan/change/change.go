@@ -90,12 +90,7 @@ func (k ObjectKey) Compare(other ObjectKey) int {
 func (c *Change) Key() ObjectKey { return ObjectKey{c.Addr, c.Deposed} }
 
 // Name is the object's address, with its deposed key if it has one.
-func (c *Change) Name() string {
-	if c.Deposed != "" {
-		return c.Addr.String() + " (deposed " + c.Deposed + ")"
-	}
-	return c.Addr.String()
-}
+func (c *Change) Name() string { return c.Addr.String() + addr.DeposedSuffix(c.Deposed) }
 
 // Replaces reports whether the change destroys an object and creates another.
 func (c *Change) Replaces() bool {

@@ -38,7 +38,7 @@ func NewInventory(objects []*Object) *Inventory {
 
 // Add adds an object. One with a [*] key is copied, so that a plan can narrow it to the keys that it has no other object for.
 func (inv *Inventory) Add(object *Object) {
-	if object.Stored == nil && HasWildcard(object.Addr) {
+	if object.Stored == nil && object.Addr.HasWildcard() {
 		object = new(*object)
 		for of, w := range WildcardsOf(object) {
 			inv.wildcards[of] = append(inv.wildcards[of], w)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -151,7 +152,7 @@ func (o *order) drawNodes(h *hierarchy, shown []bool) *drawing {
 				node.Label = fmt.Sprintf("%d more of %d", g.rest, g.parent.instances)
 			}
 		} else if node.Label, node.Parent = inside(h.innermost[i], step.Address); step.Deposed != "" {
-			node.Label += " (deposed " + step.Deposed + ")"
+			node.Label += addr.DeposedSuffix(step.Deposed)
 		}
 		view.Nodes = append(view.Nodes, node)
 	}

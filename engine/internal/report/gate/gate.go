@@ -30,10 +30,7 @@ func destroysIn(result *wire.Result) []destroy {
 		if !c.MayDestroy() {
 			continue
 		}
-		d := destroy{name: c.Address, addresses: []string{c.Address}, fate: fateOf(c), allowed: &c.Allowed}
-		if c.Deposed != "" {
-			d.name += " (deposed " + c.Deposed + ")"
-		}
+		d := destroy{name: c.Address + addr.DeposedSuffix(c.Deposed), addresses: []string{c.Address}, fate: fateOf(c), allowed: &c.Allowed}
 		if d.name == last {
 			continue // Another action that is possible for the same object.
 		}

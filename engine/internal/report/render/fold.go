@@ -92,14 +92,7 @@ func foldSteps(steps []waveStep) []fold[waveStep] {
 		return s.Address, string(s.Op) + s.Deposed + " " + s.Batch + strconv.FormatBool(s.possible)
 	})
 	for i, f := range folds {
-		folds[i].label += deposed(f.items[0].Deposed)
+		folds[i].label += addr.DeposedSuffix(f.items[0].Deposed)
 	}
 	return folds
-}
-
-func deposed(key string) string {
-	if key == "" {
-		return ""
-	}
-	return " (deposed " + key + ")"
 }

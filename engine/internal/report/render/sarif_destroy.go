@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -22,7 +23,7 @@ func destroyResults(changes []wire.Change, refused map[string]bool) []sarifResul
 	var blocks []string
 	byBlock := map[string][]wire.Change{}
 	for _, c := range changes {
-		if !c.MayDestroy() || !refused[c.Address+deposed(c.Deposed)] {
+		if !c.MayDestroy() || !refused[c.Address+addr.DeposedSuffix(c.Deposed)] {
 			continue
 		}
 		block := withoutKeys(c.Address)
@@ -41,7 +42,7 @@ func destroyResults(changes []wire.Change, refused map[string]bool) []sarifResul
 // destroyResult describes the first object of a resource, and counts the others.
 func destroyResult(block string, objects []wire.Change) sarifResult {
 	first := objects[0]
-	name, tense, verb := first.Address+deposed(first.Deposed), " is ", "replaced"
+	name, tense, verb := first.Address+addr.DeposedSuffix(first.Deposed), " is ", "replaced"
 	if first.Possible || first.MayReplace {
 		tense = " may be "
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -218,7 +219,7 @@ func entriesOf(outcomes []outcome) []entry {
 	for _, f := range foldInstances(outcomes, likeness) {
 		first := f.items[0]
 		e := entry{
-			kind: kindOf(first.Change), label: f.label + deposed(first.Deposed), objects: len(f.items),
+			kind: kindOf(first.Change), label: f.label + addr.DeposedSuffix(first.Deposed), objects: len(f.items),
 			possible: first.Possible, marks: marks(first), remarks: remarks(first.Change),
 		}
 		if last := remarks(f.items[len(f.items)-1].Change); !slices.EqualFunc(e.remarks, last, func(a, b wire.Note) bool { return a.Text == b.Text }) {

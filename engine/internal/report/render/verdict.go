@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/report/gate"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -69,7 +70,7 @@ func finds(result *wire.Result) string {
 func dataAtRisk(result *wire.Result) string {
 	var certain, uncertain []string
 	for c := range firstActions(result.Changes) {
-		switch name := c.Address + deposed(c.Deposed); {
+		switch name := c.Address + addr.DeposedSuffix(c.Deposed); {
 		case !c.HoldsData:
 		case c.Possible || c.MayReplace:
 			uncertain = append(uncertain, name)
