@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/input/vars"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/links"
 
@@ -42,11 +43,9 @@ func otherEnvironments(a *analysis.Analysis) []*environment {
 	}
 	environments := []*environment{{}}
 	for _, name := range a.Stage.Files.Below(".") {
-		stem := strings.TrimSuffix(name, ".json")
-		automatic := stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")
 		inUse := slices.ContainsFunc(a.Inputs.Options.VarFlags, func(flag wire.VarFlag) bool { return path.Clean(flag.File) == name })
 		ofAnotherRoot := path.Dir(name) != "." && slices.ContainsFunc(a.Stage.Files.Names(path.Dir(name)), source.IsConfiguration)
-		if path.Ext(stem) == ".tfvars" && !automatic && !inUse && !ofAnotherRoot && len(environments) <= maxVarFiles {
+		if source.IsVariablesFile(name) && !vars.IsAutomatic(name) && !inUse && !ofAnotherRoot && len(environments) <= maxVarFiles {
 			environments = append(environments, &environment{Environment: analysis.Environment{VarFile: name}})
 		}
 	}

@@ -204,7 +204,7 @@ func (f *finder) isRoot(s *side, dir string) bool {
 	folder, files := s.folders[dir], s.at(dir)
 	names := files.Names(".")
 	isOwn := func(name string) bool { return !f.borrowed[path.Join(dir, name)] }
-	hasOwnVariables := slices.ContainsFunc(names, func(name string) bool { return isOwn(name) && isVariablesFile(name) })
+	hasOwnVariables := slices.ContainsFunc(names, func(name string) bool { return isOwn(name) && source.IsVariablesFile(name) })
 	switch {
 	case s.kinds[dir] == terragruntStack:
 		return false
@@ -227,10 +227,6 @@ func (f *finder) isRoot(s *side, dir string) bool {
 	default:
 		return true
 	}
-}
-
-func isVariablesFile(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
 func declaresObjects(files *source.Tree, name string) bool {

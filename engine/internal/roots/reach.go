@@ -4,11 +4,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/input/lockfile"
+	"github.com/plangraph/plangraph/engine/internal/input/vars"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -63,8 +64,7 @@ func (r *Run) inputsDiffer(t *root, now, before *source.Tree) bool {
 
 // isReadAutomatically reports whether the tools read a file of this name in a root module, though it is not configuration.
 func isReadAutomatically(name string) bool {
-	stem := strings.TrimSuffix(name, ".json")
-	return stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars") || name == ".terraform.lock.hcl"
+	return vars.IsAutomatic(name) || name == lockfile.Path
 }
 
 // changeSummary sorts the changed files by who could read them.
@@ -84,7 +84,7 @@ func (r *Run) summarizeChanges() changeSummary {
 		if isReadAutomatically(base) {
 			changes.withAutomaticFile[path.Dir(name)] = true
 		}
-		if base == wire.UnitFile || base == wire.StackFile || source.IsConfiguration(base) || isVariablesFile(base) || isReadAutomatically(base) || name == wire.SettingsFile {
+		if base == wire.UnitFile || base == wire.StackFile || source.IsConfiguration(base) || source.IsVariablesFile(base) || isReadAutomatically(base) || name == wire.SettingsFile {
 			continue
 		}
 		changes.dataFile = true

@@ -14,7 +14,6 @@ package roots
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -27,6 +26,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -202,12 +202,5 @@ type Bug struct{ Described error }
 
 // sortedNeeds returns each need once, in a fixed order.
 func sortedNeeds(needs []wire.Need) []wire.Need {
-	set := map[wire.Need]bool{}
-	for _, need := range needs {
-		set[need] = true
-	}
-	return slices.SortedFunc(maps.Keys(set), func(a, b wire.Need) int {
-		return cmp.Or(cmp.Compare(a.Side, b.Side), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind),
-			cmp.Compare(a.Pattern, b.Pattern), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Version, b.Version))
-	})
+	return slices.Compact(slices.SortedFunc(slices.Values(needs), source.CompareNeeds))
 }

@@ -2,9 +2,9 @@ package roots
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,12 +74,7 @@ func (s *side) requestPath(name string) string { return path.Join(s.top, name) }
 func (s *side) fromTop(requestPath string) string { return relative(s.top, requestPath) }
 
 // relative returns the path from the folder base to name, or name itself if there is none.
-func relative(base, name string) string {
-	if rel, err := filepath.Rel(base, name); err == nil {
-		return filepath.ToSlash(rel)
-	}
-	return name
-}
+func relative(base, name string) string { return cmp.Or(source.Relative(base, name), name) }
 
 // growsInto reports whether files has all of the side's files, and adds no configuration to a folder that was searched.
 func (s *side) growsInto(files map[string]wire.Content) bool {

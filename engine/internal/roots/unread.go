@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -17,7 +18,7 @@ import (
 func (r *Run) editedInputs() []string {
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(r.changed)) {
-		isInput := isVariablesFile(name) && !isExample(name) || path.Base(name) == wire.UnitFile+".json"
+		isInput := source.IsVariablesFile(name) && !isExample(name) || path.Base(name) == wire.UnitFile+".json"
 		if !isInput || strings.HasPrefix(name, "../") || r.now.settings.Ignores(name) && r.before.settings.Ignores(name) {
 			continue
 		}

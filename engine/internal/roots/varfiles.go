@@ -36,9 +36,9 @@ func (r *Run) guessEnvironments(d *definition) []settings.Environment {
 			if selected, _ := files.Text(file); !slices.Contains([]string{"", "default"}, strings.TrimSpace(string(selected))) {
 				named(strings.TrimSpace(string(selected))).Workspace = strings.TrimSpace(string(selected))
 			}
-		case strings.HasSuffix(file, ".tfbackend") || isVariablesFile(file) && strings.Contains(file, "backend"):
+		case strings.HasSuffix(file, ".tfbackend") || source.IsVariablesFile(file) && strings.Contains(file, "backend"):
 			backendFiles[name] = file
-		case !isVariablesFile(file) || isExample(file):
+		case !source.IsVariablesFile(file) || isExample(file):
 		case slices.Contains(sharedNames, name):
 			shared = append(shared, wire.VarFlag{File: file})
 		default:
@@ -126,7 +126,7 @@ func (r *Run) findVarFilesApart() map[string][]varFileApart {
 	}
 	found, files := map[string][]varFileApart{}, r.now.at(".")
 	for _, file := range files.Below(".") {
-		if !isVariablesFile(file) || isExample(file) || strings.Contains(file, "backend") || isInRoot(file) {
+		if !source.IsVariablesFile(file) || isExample(file) || strings.Contains(file, "backend") || isInRoot(file) {
 			continue
 		}
 		name, environment := environmentNameIn(path.Base(file)), path.Base(path.Dir(file))

@@ -89,6 +89,11 @@ func IsConfiguration(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu"))
 }
 
+// IsVariablesFile reports whether a name ends as that of a variables file does.
+func IsVariablesFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
 // Below returns the sorted paths, relative to dir, of the files at any depth in it.
 func (t *Tree) Below(dir string) []string {
 	names := t.generatedBelow(dir)

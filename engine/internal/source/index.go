@@ -60,7 +60,7 @@ func (t *Tree) noteRead(r read) {
 	}
 	for _, full := range t.requestPaths(r.name) {
 		if !isAbsolute(full) {
-			t.reads[read{path.Join(t.layout.anchor, full), r.pattern, r.isListing, relative(t.root, full)}] = true
+			t.reads[read{path.Join(t.layout.anchor, full), r.pattern, r.isListing, Relative(t.root, full)}] = true
 		}
 		if _, held := t.files[full]; held && !r.isListing {
 			return // The files that it is laid over are not looked for.

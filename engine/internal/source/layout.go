@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -117,7 +116,7 @@ func (t *Tree) Real(name string) string {
 // FromRoot returns the path of a file from the request's root folder, which is how messages name it.
 func (t *Tree) FromRoot(name string) string {
 	if full := t.RequestPath(name); t.layout != nil && !isAbsolute(full) {
-		return relative(t.root, full)
+		return Relative(t.root, full)
 	}
 	return name
 }
@@ -133,14 +132,9 @@ func (t *Tree) Rebase(fromRoot string) string {
 // nameOf returns the relative name of a request path.
 func (t *Tree) nameOf(full string) string {
 	if t.layout == nil {
-		return relative(t.root, full)
+		return Relative(t.root, full)
 	}
-	return relative(t.Absolute("."), path.Join(t.layout.anchor, full))
-}
-
-func relative(from, to string) string {
-	between, _ := filepath.Rel(from, to) // Both start at the same folder, and from stays inside it.
-	return filepath.ToSlash(between)
+	return Relative(t.Absolute("."), path.Join(t.layout.anchor, full))
 }
 
 // Origin returns the argument that generates a file, and whether the file is generated.

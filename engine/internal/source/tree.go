@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -118,6 +119,12 @@ func (t *Tree) requestPaths(name string) []string {
 func isAbsolute(name string) bool {
 	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
 	return hasDrive || strings.IndexAny(name, `/\~`) == 0
+}
+
+// Relative returns the path from a folder to a name. It is "" if there is none, as when only one of the two is absolute.
+func Relative(from, to string) string {
+	between, _ := filepath.Rel(from, to)
+	return filepath.ToSlash(between)
 }
 
 // unreachable returns the reason why a host can never supply the path, or "" if it can.
@@ -231,8 +238,11 @@ func (t *Tree) IsIgnored(name string) bool {
 
 // Needs returns, sorted, the files and folders that were asked for and that the request lacks.
 func (t *Tree) Needs() []wire.Need {
-	return slices.SortedFunc(maps.Keys(t.needs), func(a, b wire.Need) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern),
-			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Version, b.Version))
-	})
+	return slices.SortedFunc(maps.Keys(t.needs), CompareNeeds)
+}
+
+// CompareNeeds gives the order in which a result lists needs.
+func CompareNeeds(a, b wire.Need) int {
+	return cmp.Or(cmp.Compare(a.Side, b.Side), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern),
+		cmp.Compare(a.Source, b.Source), cmp.Compare(a.Version, b.Version))
 }

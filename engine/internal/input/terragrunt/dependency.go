@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -30,7 +31,7 @@ func (d *document) unitAt(name string, to Text) Dependency {
 	if strings.HasSuffix(dir, ".hcl") {
 		dir = path.Dir(dir)
 	}
-	return Dependency{Name: name, Dir: relative(d.unitDir, dir), Range: to.Range}
+	return Dependency{Name: name, Dir: source.Relative(d.unitDir, dir), Range: to.Range}
 }
 
 // dependency returns the value of dependency.NAME.

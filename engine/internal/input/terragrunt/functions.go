@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/funcs"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -48,15 +48,15 @@ func definitionOf(name string) (minArgs, maxArgs int, run body) {
 	case "get_repo_root":
 		return 0, 0, ofDocument(func(d *document) string { return d.files.Top() })
 	case "get_path_from_repo_root":
-		return 0, 0, ofDocument(func(d *document) string { return relative(d.files.Top(), d.dir()) })
+		return 0, 0, ofDocument(func(d *document) string { return source.Relative(d.files.Top(), d.dir()) })
 	case "get_path_to_repo_root":
-		return 0, 0, ofDocument(func(d *document) string { return relative(d.dir(), d.files.Top()) })
+		return 0, 0, ofDocument(func(d *document) string { return source.Relative(d.dir(), d.files.Top()) })
 	case "get_parent_terragrunt_dir":
 		return 0, 1, ofInclude(func(_, included string) string { return included })
 	case "path_relative_to_include":
-		return 0, 1, ofInclude(func(dir, included string) string { return relative(included, dir) })
+		return 0, 1, ofInclude(func(dir, included string) string { return source.Relative(included, dir) })
 	case "path_relative_from_include":
-		return 0, 1, ofInclude(relative)
+		return 0, 1, ofInclude(source.Relative)
 	case "abspath":
 		return 1, 1, withText(name, func(d *document, file string, _ []*value.Value) (*value.Value, error) {
 			return value.String(absolute(d.unitDir, file)), nil
@@ -96,12 +96,6 @@ func definitionOf(name string) (minArgs, maxArgs int, run body) {
 	default:
 		return 0, 0, nil
 	}
-}
-
-// relative returns the path from one absolute folder to another.
-func relative(from, to string) string {
-	between, _ := filepath.Rel(from, to) // It fails only if one is absolute and the other is not.
-	return filepath.ToSlash(between)
 }
 
 // ofDocument makes a function of no arguments that gives a string.

@@ -69,10 +69,10 @@ func findAbove(d *document, name string, fallback []*value.Value) (*value.Value,
 	switch {
 	case len(fallback) > 0:
 		return fallback[0], nil
-	case isVariablesFile(name):
+	case source.IsVariablesFile(name):
 		return d.missingSecrets(name).Typed(cty.String), nil
 	default:
-		return nil, fmt.Errorf("no folder above %s has %q, up to the top of the repository", relative(d.files.Top(), d.dir()), name)
+		return nil, fmt.Errorf("no folder above %s has %q, up to the top of the repository", source.Relative(d.files.Top(), d.dir()), name)
 	}
 }
 
@@ -87,10 +87,6 @@ func (l *loader) exists(name string) bool {
 	}
 	_, status := l.files.Read(name)
 	return status == source.Found
-}
-
-func isVariablesFile(name string) bool {
-	return path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars"
 }
 
 // missingSecrets stands in for a variables file that is not there. Such a file often holds secrets, and is written just before a real run.
@@ -121,7 +117,7 @@ func readConfig(d *document, file string, fallback []*value.Value) (*value.Value
 	}
 	switch _, status := d.files.Read(name); {
 	case status == source.Unavailable && (len(fallback) == 0 || d.files.Refusal(name) != ""):
-		return unavailable(relative(d.unitDir, name)), nil
+		return unavailable(source.Relative(d.unitDir, name)), nil
 	case status != source.Found && len(fallback) > 0:
 		return fallback[0], nil
 	case status != source.Found:
@@ -146,7 +142,7 @@ func (l *loader) readOnce(name string) readResult {
 	var v *value.Value
 	switch {
 	case strings.HasSuffix(name, ".json"):
-		v = unavailable(relative(l.unitDir, name))
+		v = unavailable(source.Relative(l.unitDir, name))
 	case path.Base(name) == valuesFile:
 		v = l.valuesIn(name)
 	default:
@@ -176,9 +172,9 @@ func readVariables(d *document, file string, _ []*value.Value) (*value.Value, er
 	raw, status := d.files.Read(name)
 	switch status {
 	case source.Missing:
-		return d.missingSecrets(relative(d.unitDir, name)).Typed(cty.String), nil
+		return d.missingSecrets(source.Relative(d.unitDir, name)).Typed(cty.String), nil
 	case source.Unavailable:
-		return unavailable(relative(d.unitDir, name)).Typed(cty.String), nil
+		return unavailable(source.Relative(d.unitDir, name)).Typed(cty.String), nil
 	}
 	if err := d.budget.SpendOutside(int64(len(raw))); err != nil {
 		return nil, err
@@ -205,7 +201,7 @@ func decrypt(d *document, file string, _ []*value.Value) (*value.Value, error) {
 		return nil, errors.New(d.whyMissing(name))
 	}
 	if status == source.Unavailable {
-		identity = value.String(relative(d.unitDir, name))
+		identity = value.String(source.Relative(d.unitDir, name))
 	}
 	return value.Offline(value.Source{Kind: wire.InputOther, Name: "sops_decrypt_file()"}, identity).Typed(cty.String).NotNull(), nil
 }

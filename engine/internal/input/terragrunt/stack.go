@@ -49,7 +49,7 @@ func LoadStack(files *source.Tree, opts Options) (*Stack, hcl.Diagnostics) {
 	l := newLoader(files, opts)
 	stack := &Stack{Files: l.files}
 	for _, unit := range l.expand(l.unitDir, l.valuesBeside(path.Join(l.unitDir, wire.StackFile)), func(string) bool { return true }, 0) {
-		stack.Units = append(stack.Units, relative(l.unitDir, unit.dir))
+		stack.Units = append(stack.Units, source.Relative(l.unitDir, unit.dir))
 	}
 	stack.Sources, stack.Packages, stack.LacksValues = l.copied, l.packages, l.lackedValues && l.diags.HasErrors()
 	return stack, l.diags
@@ -162,7 +162,7 @@ func (l *loader) unitValues(unit *Unit) (*value.Value, bool) {
 	if i < 0 {
 		// In a previous configuration, this is a unit that the change adds to the stack.
 		if unit.Absent = true; !l.Applied && !l.diags.HasErrors() {
-			l.invalid(startOf(path.Join(stack, wire.StackFile)), "This stack has no unit at %s.", relative(stack, l.unitDir))
+			l.invalid(startOf(path.Join(stack, wire.StackFile)), "This stack has no unit at %s.", source.Relative(stack, l.unitDir))
 		}
 		return nil, false
 	}
