@@ -4,6 +4,7 @@ package diag
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -41,6 +42,11 @@ func Warningf(id string, rng hcl.Range, summary, detail string, args ...any) *hc
 	d := Errorf(id, rng, summary, detail, args...)
 	d.Severity = hcl.DiagWarning
 	return d
+}
+
+// StartOf returns the place of a diagnostic that is about a whole file.
+func StartOf(file string) hcl.Range {
+	return hcl.Range{Filename: file, Start: hcl.InitialPos, End: hcl.InitialPos}
 }
 
 // OnlyIn marks an error as being about something that only the given tool has, and returns it.
@@ -85,6 +91,14 @@ func Nearest(given string, names []string) string {
 		}
 	}
 	return best
+}
+
+// FirstFew joins up to maxNames of some names, and counts the rest, as in "a, b and 3 more".
+func FirstFew(names []string, maxNames int) string {
+	if len(names) <= maxNames {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
 }
 
 // Compare orders diagnostics by their place, with those that have none first.

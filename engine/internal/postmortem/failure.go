@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/input/applylog"
 	"github.com/plangraph/plangraph/engine/internal/order"
@@ -260,7 +261,7 @@ func (r *run) blameNamed(f *failure, n *names, named addr.Instance) (_ wire.Blam
 	case f.symptom() == wire.SymptomInUse || !r.graph.Has(create):
 		return "", ""
 	case !r.doneBefore(create, f.step):
-		return wire.BlameUnknown, sentences(causes[f.symptom()], "The error names "+named.String()+
+		return wire.BlameUnknown, fix.Sentences(causes[f.symptom()], "The error names "+named.String()+
 			", which this apply creates. The log does not show whether that came too late.")
 	case f.symptom() == wire.SymptomNotFound:
 		return wire.BlameOther, "The order was right: " + named.String() + ", which the error names, was created before this step started. " +

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -88,7 +88,7 @@ func (r *run) diagnostics() hcl.Diagnostics {
 			lacking = append(lacking, step.ID())
 		}
 	}
-	if differences := sentences(
+	if differences := fix.Sentences(
 		listed("The log has other actions, which are used here, for ", r.corrected),
 		listed("Only the log has ", extra), listed("Only the prediction has ", lacking),
 	); differences != "" {
@@ -119,22 +119,9 @@ func moreLikeThis(n int) string {
 
 // listed returns a sentence that ends in the first few of some names, or "" if there are none.
 func listed(start string, names []string) string {
+	const maxNames = 3
 	if len(names) == 0 {
 		return ""
 	}
-	return start + some(names) + "."
-}
-
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const maxNames = 3
-	if len(names) <= maxNames {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
-}
-
-// sentences joins those that are not empty.
-func sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	return start + diag.FirstFew(names, maxNames) + "."
 }

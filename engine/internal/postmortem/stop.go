@@ -131,7 +131,7 @@ func (v *Review) Fixes() [][]wire.Fix {
 		switch at := s.remains(f.ID); {
 		case at >= 0:
 			for _, offered := range fromStop()[at] {
-				offered.Note = sentences(offered.Note, caveat)
+				offered.Note = fix.Sentences(offered.Note, caveat)
 				fixes[i] = append(fixes[i], offered)
 			}
 		case !s.gotAnywhereWith(f):
@@ -171,7 +171,7 @@ func (s *stop) withNothingToUndo(f *hazard.Finding, fixes []wire.Fix) []wire.Fix
 	again := fix.PlainApply(s.next, "Apply again", "A plan from where the apply stopped no longer has this finding.")
 	again.Verified = s.second != nil && s.second.Outcome == wire.SecondSucceeds && !s.guessed
 	if !again.Verified && slices.ContainsFunc(s.failuresWithErrors(), func(own *failure) bool { return own.confirms(f) }) {
-		again.Note = sentences(again.Note, s.second.Text)
+		again.Note = fix.Sentences(again.Note, s.second.Text)
 	}
 	verified := slices.IndexFunc(fixes, func(offered wire.Fix) bool { return !offered.Verified })
 	if verified < 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/redact"
@@ -178,8 +179,5 @@ func removedWriterFinding(reader *root, l *link) wire.Finding {
 // listSome joins the first few names, and counts the rest.
 func listSome(names []string) string {
 	const maxNamed = 8
-	if len(names) <= maxNamed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+	return diag.FirstFew(names, maxNamed)
 }

@@ -70,7 +70,7 @@ func (r *Run) keepPreviousGate(previous settings.Gate) {
 // warnOfSettings reports an edit of the settings that would make the check see less.
 func (r *Run) warnOfSettings(rng hcl.Range, summary, detail string) {
 	if _, exists := r.now.at(".").Text(wire.SettingsFile); exists && rng.Filename == "" {
-		rng = hcl.Range{Filename: wire.SettingsFile, Start: hcl.InitialPos, End: hcl.InitialPos}
+		rng = diag.StartOf(wire.SettingsFile)
 	}
 	r.report(diag.Warningf("settings-weakened", rng, summary, "%s", detail))
 }

@@ -26,7 +26,7 @@ type project struct {
 
 // readAtlantis makes a Root, with one environment, of each project in an atlantis.yaml.
 func readAtlantis(name string, text []byte, files *source.Tree, budget *limit.Budget) ([]Root, hcl.Diagnostics) {
-	place := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
+	place := diag.StartOf(name)
 	document, err := funcs.DecodeYAML(string(text), budget)
 	if err != nil {
 		return nil, hcl.Diagnostics{limit.DiagnosticOr(err, place,

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/syntax"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
@@ -59,7 +60,7 @@ func (d *decoder) errorf(rng hcl.Range, detail string, args ...any) {
 func (d *decoder) checkVersion(body *hclsyntax.Body) bool {
 	given := body.Attributes["version"]
 	if given == nil {
-		d.errorf(hcl.Range{Filename: wire.SettingsFile, Start: hcl.InitialPos, End: hcl.InitialPos}, "The file needs the line: version = %d", Version)
+		d.errorf(diag.StartOf(wire.SettingsFile), "The file needs the line: version = %d", Version)
 	} else if v := d.constant(given.Expr, cty.Number, "a number"); v != nil && !value.Same(v, value.Int(Version)) {
 		d.errorf(given.Expr.Range(), "This release of plangraph reads only version %d of the file.", Version)
 	}
@@ -68,8 +69,7 @@ func (d *decoder) checkVersion(body *hclsyntax.Body) bool {
 
 // body reads a body in source order, and reports whatever it may not hold.
 func (d *decoder) body(body *hclsyntax.Body, knownArguments arguments, knownBlocks blocks) {
-	inOrder := func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
-	for _, argument := range slices.SortedFunc(maps.Values(body.Attributes), inOrder) {
+	for _, argument := range config.InSourceOrder(body) {
 		if read := knownArguments[argument.Name]; read != nil {
 			read(argument.Expr)
 		} else {

@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 
@@ -80,12 +79,12 @@ func (l *loader) parse(name string) *hclsyntax.Body {
 	l.fileCount, l.sourceBytes = l.fileCount+1, l.sourceBytes+int64(len(text))
 	err := cmp.Or(l.budget.Files.Check(l.fileCount), l.budget.SourceBytes.Check(l.sourceBytes), l.budget.Tokens.Check(l.tokens))
 	if err = cmp.Or(err, l.budget.SpendOutside(fuelPerFile)); err != nil {
-		l.report(limit.DiagnosticOr(err, startOf(name), nil))
+		l.report(limit.DiagnosticOr(err, diag.StartOf(name), nil))
 		return &hclsyntax.Body{}
 	}
 	body, tokens, diags := l.Config.Cache.Parse(l.files, l.files.Real(name), l.budget)
 	if l.tokens += int64(tokens); l.memory.Add(int64(tokens)*config.BytesPerToken) != nil {
-		diags = append(diags, l.budget.TotalFuel.Diagnostic(startOf(name)))
+		diags = append(diags, l.budget.TotalFuel.Diagnostic(diag.StartOf(name)))
 	}
 	if l.report(diags...); diags.HasErrors() {
 		return &hclsyntax.Body{}
@@ -154,10 +153,6 @@ func labelOf(b *hclsyntax.Block) string {
 	return b.Labels[0]
 }
 
-func inSourceOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
-	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
-}
-
 func (d *document) evaluate(expr hclsyntax.Expression) *value.Value {
 	v, diags := d.eval.Expr(expr, d)
 	d.report(diags...)
@@ -171,7 +166,7 @@ func (d *document) evaluateBlock(syntax *hclsyntax.Block) *block {
 	}
 	b := &block{kind: syntax.Type, label: labelOf(syntax), header: syntax.DefRange(), arguments: map[string]*setting{}}
 	d.blocks[syntax] = b
-	for _, attr := range inSourceOrder(syntax.Body) {
+	for _, attr := range config.InSourceOrder(syntax.Body) {
 		b.arguments[attr.Name] = &setting{name: attr.Name, value: d.evaluate(attr.Expr), place: attr.SrcRange, expr: attr.Expr}
 	}
 	return b
@@ -194,7 +189,7 @@ func (d *document) settings() *settings {
 	}
 	d.evaluateLocals()
 	d.own = &settings{top: block{arguments: map[string]*setting{}}}
-	for _, attr := range inSourceOrder(d.body) {
+	for _, attr := range config.InSourceOrder(d.body) {
 		d.checkName(attr.Name, attr.NameRange)
 		d.own.set(&setting{name: attr.Name, value: d.evaluate(attr.Expr), place: attr.SrcRange})
 	}

@@ -48,7 +48,7 @@ func (l *loader) withCandidates(files *source.Tree, name *value.Value) *value.Va
 	l.listsFiles = l.listsFiles || name.IsOffline()
 	digest, err := funcs.Candidates(files, l.budget, name, true)
 	if err != nil {
-		l.report(limit.DiagnosticOr(err, startOf(path.Join(l.unitDir, wire.UnitFile)), nil))
+		l.report(limit.DiagnosticOr(err, diag.StartOf(path.Join(l.unitDir, wire.UnitFile)), nil))
 	}
 	if digest == "" {
 		return name
@@ -91,7 +91,7 @@ func (l *loader) exists(name string) bool {
 
 // missingSecrets stands in for a variables file that is not there. Such a file often holds secrets, and is written just before a real run.
 func (d *document) missingSecrets(name string) *value.Value {
-	d.report(diag.Warningf("var-file-missing", startOf(d.files.Real(d.name)), "Variables file not found",
+	d.report(diag.Warningf("var-file-missing", diag.StartOf(d.files.Real(d.name)), "Variables file not found",
 		"This file reads %s, which is not there. Its values are not known offline, and Terragrunt fails without it.", path.Clean(name)))
 	return unavailable(path.Clean(name))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/graph"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -131,7 +132,7 @@ func (d *document) evaluateLocals() {
 	var waits graph.Graph[struct{}]
 	nodes := map[string]int{}
 	for _, b := range d.blocksOf("locals") {
-		for _, attr := range inSourceOrder(b.Body) {
+		for _, attr := range config.InSourceOrder(b.Body) {
 			nodes[attr.Name], attributes = waits.Add(), append(attributes, attr)
 			// An exposed include can lead back to a local before it is evaluated.
 			d.locals[attr.Name] = value.Offline(value.Source{Kind: wire.InputOther, Name: "local." + attr.Name}, value.String(attr.Name))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/input/vars"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -162,7 +163,7 @@ func (l *loader) unitValues(unit *Unit) (*value.Value, bool) {
 	if i < 0 {
 		// In a previous configuration, this is a unit that the change adds to the stack.
 		if unit.Absent = true; !l.Applied && !l.diags.HasErrors() {
-			l.invalid(startOf(path.Join(stack, wire.StackFile)), "This stack has no unit at %s.", source.Relative(stack, l.unitDir))
+			l.invalid(diag.StartOf(path.Join(stack, wire.StackFile)), "This stack has no unit at %s.", source.Relative(stack, l.unitDir))
 		}
 		return nil, false
 	}
@@ -198,7 +199,7 @@ func (l *loader) valuesBeside(file string) *value.Value {
 
 func (l *loader) valuesIn(name string) *value.Value {
 	d, values := l.newDocument(name, nil), map[string]*value.Value{}
-	for _, attr := range inSourceOrder(d.body) {
+	for _, attr := range config.InSourceOrder(d.body) {
 		values[attr.Name] = d.evaluate(attr.Expr)
 		l.define(attr.Name, definition{attr.SrcRange, attr.Expr})
 	}

@@ -228,12 +228,8 @@ func (l *loader) ownFiles() []Part {
 		if source.IsConfiguration(name) || vars.IsAutomatic(name) {
 			file := path.Join(l.unitDir, name)
 			text, _ := l.files.Read(file)
-			parts = append(parts, Part{Name: "the file " + name, Value: value.String(string(text)), Range: startOf(file)})
+			parts = append(parts, Part{Name: "the file " + name, Value: value.String(string(text)), Range: diag.StartOf(file)})
 		}
 	}
 	return parts
-}
-
-func startOf(file string) hcl.Range {
-	return hcl.Range{Filename: file, Start: hcl.InitialPos, End: hcl.InitialPos}
 }

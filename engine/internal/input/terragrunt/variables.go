@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/input/vars"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/funcs"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/source"
@@ -77,7 +78,7 @@ func (l *loader) noteDefinitions(body *hclsyntax.Body) {
 		eachEntry(inputs.Expr, l.define)
 	}
 	for _, b := range body.Blocks {
-		for _, attr := range inSourceOrder(b.Body) {
+		for _, attr := range config.InSourceOrder(b.Body) {
 			switch {
 			case b.Type == "locals":
 				l.define(attr.Name, definition{attr.SrcRange, attr.Expr})

@@ -17,7 +17,7 @@ import (
 // without them. That is a copy only where something is left out: the original is in the cache, and must not change.
 func (d *decoder) conform(body *hclsyntax.Body, g *grammar) *hclsyntax.Body {
 	arguments := body.Attributes
-	for _, attr := range inSourceOrder(body) {
+	for _, attr := range InSourceOrder(body) {
 		if !d.allowArgument(attr, g) {
 			if len(arguments) == len(body.Attributes) {
 				arguments = maps.Clone(arguments)
@@ -147,15 +147,6 @@ func engineName(engine wire.Engine) string {
 		return "OpenTofu"
 	}
 	return "Terraform"
-}
-
-func inSourceOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
-	attrs := make([]*hclsyntax.Attribute, 0, len(body.Attributes))
-	for _, attr := range body.Attributes {
-		attrs = append(attrs, attr)
-	}
-	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
-	return attrs
 }
 
 func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {

@@ -1,6 +1,11 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
 
 // Expressions lists the expressions of a body, at any depth. Some may be nil.
 func Expressions(body Body) []Expr {
@@ -16,3 +21,13 @@ func Expressions(body Body) []Expr {
 
 // RepeatedBy returns a block's count, for_each or enabled, or nil.
 func RepeatedBy(r Repetition) Expr { return cmp.Or(r.Count, r.ForEach, r.Enabled) }
+
+// InSourceOrder returns the arguments of a body as they are written. The parser gives them as a map.
+func InSourceOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	attrs := make([]*hclsyntax.Attribute, 0, len(body.Attributes))
+	for _, attr := range body.Attributes {
+		attrs = append(attrs, attr)
+	}
+	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	return attrs
+}

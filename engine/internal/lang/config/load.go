@@ -137,7 +137,7 @@ func (l *loader) module(dir string, names []string) *Module {
 		full := path.Join(dir, name)
 		m.Files = append(m.Files, full)
 		text, _ := l.files.Text(full)
-		start := hcl.Range{Filename: full, Start: hcl.InitialPos, End: hcl.InitialPos}
+		start := diag.StartOf(full)
 		if !l.countUp(&l.fileCount, 1, l.Budget.Files, start) || !l.countUp(&l.bytes, len(text), l.Budget.SourceBytes, start) {
 			m.Incomplete = true
 			break
@@ -197,7 +197,7 @@ func (l *loader) forEngine(dir string, names []string) []string {
 		return shadowed
 	})
 	if len(picked) == 0 && len(names) > 0 {
-		l.report(diag.Warningf("other-engine", hcl.Range{Filename: path.Join(dir, names[0]), Start: hcl.InitialPos, End: hcl.InitialPos},
+		l.report(diag.Warningf("other-engine", diag.StartOf(path.Join(dir, names[0])),
 			"Only OpenTofu files in this folder", "Terraform does not read .tofu files. If OpenTofu is your tool, use --engine opentofu."))
 	}
 	return picked

@@ -85,7 +85,7 @@ func (d *decoder) typeConstraint(expr Expr) (cty.Type, *typeexpr.Defaults) {
 }
 
 func (d *decoder) locals(block *hclsyntax.Block) {
-	for _, attr := range inSourceOrder(block.Body) {
+	for _, attr := range InSourceOrder(block.Body) {
 		if d.validName(attr.Name, attr.NameRange) && d.unique("local value "+attr.Name, attr.NameRange) {
 			d.module.Locals = append(d.module.Locals, attributeOf(attr))
 		}

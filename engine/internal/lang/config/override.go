@@ -75,7 +75,7 @@ func identity(block *hclsyntax.Block) string {
 }
 
 func (d *decoder) overrideLocals(bases map[string]*hclsyntax.Body, block *hclsyntax.Block) {
-	for _, attr := range inSourceOrder(block.Body) {
+	for _, attr := range InSourceOrder(block.Body) {
 		if base := bases[attr.Name]; base != nil {
 			base.Attributes[attr.Name] = attr
 		} else {

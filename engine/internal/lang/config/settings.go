@@ -28,12 +28,12 @@ func (d *decoder) settings(block *hclsyntax.Block) {
 			d.unique(describe(inner), inner.DefRange())
 		}
 		if inner.Type == "backend" {
-			for _, attr := range inSourceOrder(inner.Body) {
+			for _, attr := range InSourceOrder(inner.Body) {
 				d.module.Backend = append(d.module.Backend, attributeOf(attr))
 			}
 		}
 		if inner.Type == "required_providers" {
-			for _, attr := range inSourceOrder(inner.Body) {
+			for _, attr := range InSourceOrder(inner.Body) {
 				d.requiredProvider(attr)
 			}
 		}

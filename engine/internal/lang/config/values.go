@@ -40,7 +40,7 @@ func ParseValues(name string, raw []byte, engine wire.Engine, budget *limit.Budg
 		syntax.RestoreCRLF(body, ends.IsCRLF)
 	}
 	var values []*Attribute
-	for _, attr := range inSourceOrder(body) {
+	for _, attr := range InSourceOrder(body) {
 		values = append(values, attributeOf(attr))
 	}
 	for _, d := range diags {

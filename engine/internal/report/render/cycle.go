@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -63,5 +64,5 @@ func cycleTitle(cycle wire.Cycle) string {
 	if len(cycle.Addresses) == 0 {
 		return "Cycle among values"
 	}
-	return "Cycle through " + some(cycle.Addresses, maxAddresses)
+	return "Cycle through " + diag.FirstFew(cycle.Addresses, maxAddresses)
 }

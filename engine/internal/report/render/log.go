@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -130,7 +131,7 @@ func otherApplies(log *wire.ApplyLog) string {
 			others = append(others, describe(i))
 		}
 	}
-	return fmt.Sprintf("The log has %d runs, and this is number %s. --log-apply chooses another: %s.", len(log.Applies), describe(log.Apply-1), some(others, maxNotes))
+	return fmt.Sprintf("The log has %d runs, and this is number %s. --log-apply chooses another: %s.", len(log.Applies), describe(log.Apply-1), diag.FirstFew(others, maxNotes))
 }
 
 // log writes what failed, what is left half done, and what a second apply would do.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -180,6 +181,6 @@ func (p *page) plan(result *wire.Result) {
 			}
 			names = append(names, name)
 		}
-		return fmt.Sprintf("%d. %s\n", split[i][0].Wave, some(names, maxPathSteps))
+		return fmt.Sprintf("%d. %s\n", split[i][0].Wave, diag.FirstFew(names, maxPathSteps))
 	}, detailsEnd)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -114,7 +115,7 @@ func summarizeRoot(root *wire.Root) string {
 	case counts != "":
 		parts = append(parts, counts)
 	case len(root.ChangedOutputs) > 0:
-		parts = append(parts, "only outputs change: "+some(root.ChangedOutputs, maxAddresses))
+		parts = append(parts, "only outputs change: "+diag.FirstFew(root.ChangedOutputs, maxAddresses))
 	case sortAssumptions(root.Result, false).bearing > 0:
 		parts = append(parts, "no changes, under assumptions")
 	default:
@@ -148,7 +149,7 @@ func (r Repository) general() *wire.Result {
 		d := wire.Diagnostic{ID: "root-removed", Severity: wire.Warning, Summary: root.String() + " is removed", Detail: "It declared no objects."}
 		if n := len(root.Unmanaged); n > 0 {
 			d.Summary += ", which leaves " + count(n, "object") + " unmanaged"
-			d.Detail = "No apply destroys " + some(root.Unmanaged, maxNotes) + ". To be rid of them, run destroy in that root before this change is merged."
+			d.Detail = "No apply destroys " + diag.FirstFew(root.Unmanaged, maxNotes) + ". To be rid of them, run destroy in that root before this change is merged."
 		}
 		result.Diagnostics = append(result.Diagnostics, d)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -66,7 +67,7 @@ func (p *page) rootRows(limit int, rows []rootRow) {
 		head = "| Apply | Root | Change |\n|---|---|---|\n"
 	}
 	p.addList(limit, head, len(rows), func(i int) string {
-		line := "| " + inline(some(rows[i].roots, maxNotes)) + " | " + inline(rows[i].summary) + " |\n"
+		line := "| " + inline(diag.FirstFew(rows[i].roots, maxNotes)) + " | " + inline(rows[i].summary) + " |\n"
 		if rows[i].turn > 0 {
 			return fmt.Sprintf("| %d %s", rows[i].turn, line)
 		}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -38,7 +39,7 @@ func (r Repository) sarifResults(anyFile func(dir string) string) []sarifResult 
 		}
 	}
 	for i := range results {
-		results[i].text += "\n\nIn " + some(roots[i], maxRootNames) + "."
+		results[i].text += "\n\nIn " + diag.FirstFew(roots[i], maxRootNames) + "."
 	}
 	for _, result := range sarifResults(r.general()) {
 		// A removed root has no file left, so any root's will do.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -141,5 +142,5 @@ func (s section) title() (title, note string) {
 	if len(s.roots) == 1 {
 		return s.roots[0].String(), ""
 	}
-	return "The same in " + count(len(s.roots), "root"), some(rootNames(s.roots), maxRootNames) + ". Places are given for the first."
+	return "The same in " + count(len(s.roots), "root"), diag.FirstFew(rootNames(s.roots), maxRootNames) + ". Places are given for the first."
 }

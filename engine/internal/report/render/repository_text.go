@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -68,7 +69,7 @@ func (t *terminal) rootRows(rows []rootRow) {
 		if row.failed {
 			summaryStyle = red
 		}
-		names := wrap(2+len(turn), some(row.roots, maxNotes)+":")
+		names := wrap(2+len(turn), diag.FirstFew(row.roots, maxNotes)+":")
 		for _, line := range names[:len(names)-1] {
 			t.line(2, bold.of(turn), plain.of(line))
 			turn = fmt.Sprintf("%*s", len(turn), "")

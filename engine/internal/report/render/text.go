@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -166,7 +167,7 @@ func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 		t.notes(2, f.Related, maxNotes)
 	}
 	if len(f.FailsAt) > 0 {
-		t.line(2, bold.of("Fails at: "), plain.of(some(f.FailsAt, maxAddresses)))
+		t.line(2, bold.of("Fails at: "), plain.of(diag.FirstFew(f.FailsAt, maxAddresses)))
 	}
 	t.confirmation(f)
 	t.bestFix(f)

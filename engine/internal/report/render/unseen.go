@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -52,7 +53,7 @@ func unseenEntries(unseen []wire.Unseen) []entry {
 
 func unseenEntry(alike []wire.Unseen) entry {
 	u := alike[0]
-	e := entry{kind: kind{"?", unseenVerbs[u.Action], yellow}, label: some(unseenAddresses(alike), maxUnseenNames), objects: len(alike)}
+	e := entry{kind: kind{"?", unseenVerbs[u.Action], yellow}, label: diag.FirstFew(unseenAddresses(alike), maxUnseenNames), objects: len(alike)}
 	if u.MayDestroy() {
 		e.kind.style = red
 	}

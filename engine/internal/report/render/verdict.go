@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/report/gate"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -113,7 +114,7 @@ func reportGate(result *wire.Result) gateReport {
 		report.comment = allowComment(g.Destroys[0])
 	}
 	if len(g.UnusedPatterns) > 0 {
-		report.remarks = append(report.remarks, "No resource here matches --fail-on-destroy "+some(g.UnusedPatterns, maxAddresses)+".")
+		report.remarks = append(report.remarks, "No resource here matches --fail-on-destroy "+diag.FirstFew(g.UnusedPatterns, maxAddresses)+".")
 	}
 	if g.Status == wire.GatePassed && len(result.Unseen) > 0 {
 		report.remarks = append(report.remarks, "--fail-on-destroy cannot tell what an unseen change replaces. Add --fail-on-unseen to fail on one.")

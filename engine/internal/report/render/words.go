@@ -4,11 +4,11 @@
 package render
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -67,21 +67,13 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-// some lists the first few names, and counts the rest.
-func some(names []string, maxNames int) string {
-	if len(names) <= maxNames {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
-}
-
 // few lists as many of the first names as fit in about a line, and at least one. It counts the rest.
 func few(names []string) string {
 	n, length := 0, 0
 	for n < len(names) && (n == 0 || length+len(names[n]) <= proseWidth*4/5) {
 		n, length = n+1, length+len(names[n])+len(", ")
 	}
-	return some(names, n)
+	return diag.FirstFew(names, n)
 }
 
 // place is "main.tf:12", or "" for no range.
