@@ -105,7 +105,7 @@ func (o *options) addViewFlags(command *cobra.Command) {
 	flags := command.Flags()
 	o.addGraphFlag(command)
 	flags.StringVar(&o.view.Focus, "focus", "", "draw only `ADDRESS`, what it waits for and what it holds up")
-	addChoice(command, &o.view.Direction, "direction", "draw one side of --focus", "", "waits-for", "holds-up")
+	addChoice(command, &o.view.Direction, "direction", "draw one side of --focus", "", wire.WaitsFor, wire.HoldsUp)
 	flags.StringArrayVar(&o.view.Collapse, "collapse", nil, "draw the module or resource `ADDRESS` as one node; \"modules\" is every module")
 	flags.StringArrayVar(&o.view.Expand, "expand", nil, "keep the module or resource `ADDRESS` open")
 	flags.IntVar(&o.view.MaxNodes, "max-nodes", 0, "collapse the largest groups until at most `N` nodes are left")

@@ -183,7 +183,7 @@ func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
 	// The engine ignores an unknown address in --collapse or --expand. On a command line that is a typing
 	// mistake, so ask "why" about each address to get its "did you mean" error.
 	for _, group := range slices.Concat(o.view.Collapse, o.view.Expand) {
-		if group == "modules" {
+		if group == wire.AllModules {
 			continue
 		}
 		if _, err := j.do(ctx, wire.Call{Op: wire.CallWhy, Question: wire.Question{A: group, Refresh: call.View.Refresh}}); err != nil {

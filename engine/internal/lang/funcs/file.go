@@ -13,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/source"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // fileBytesPerFuel is how many bytes of a file one unit of fuel reads. It is high, because a large archive is only
@@ -74,9 +75,9 @@ func (c *call) fromRoot(name string) string {
 // unavailable is the result for a file that is not at hand.
 func (c *call) unavailable() *value.Value {
 	name := path.Clean(c.str(0))
-	from := value.Source{Kind: "file", Name: c.fromRoot(name)}
+	from := value.Source{Kind: wire.InputFile, Name: c.fromRoot(name)}
 	if c.args[0].IsSecret() {
-		from = value.Source{Kind: "other", Name: c.name + "()"}
+		from = value.Source{Kind: wire.InputOther, Name: c.name + "()"}
 	}
 	operands := append([]*value.Value{value.Offline(from, value.String(name))}, c.args[1:]...)
 	return value.Derive(c.name, c.result, operands...).NotNull().DerivedFrom(c.args[0])

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // mapText returns the body that applies f to one string.
@@ -148,7 +149,7 @@ func impure(c *call) (*value.Value, error) {
 	c.impureCalls++
 	result := c.offline(value.Int(c.impureCalls)).NonEmpty()
 	if !c.Applied {
-		source := value.AfterApply(value.Source{Kind: "other", Name: c.name + "()"})
+		source := value.AfterApply(value.Source{Kind: wire.InputOther, Name: c.name + "()"})
 		result = value.Derive(c.name, cty.String, source, value.Int(c.impureCalls)).NotNull()
 	}
 	return result.DerivedFrom(c.args...), nil

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 func allWhollyKnown(values []*value.Value) bool {
@@ -46,7 +47,7 @@ func (c *call) unknownFromArgs(ty cty.Type) *value.Value {
 
 // offline is a result that the real tool would have, and that no input to plangraph can supply.
 func (c *call) offline(identity ...*value.Value) *value.Value {
-	source := value.Source{Kind: "other", Name: c.name + "()"}
+	source := value.Source{Kind: wire.InputOther, Name: c.name + "()"}
 	return value.Offline(source, value.String(c.name), value.Tuple(identity)).Typed(c.result)
 }
 

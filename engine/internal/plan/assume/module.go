@@ -22,7 +22,7 @@ func (l *Log) MissingModule(node *refgraph.Node, f *change.ModuleInstance) {
 		if strings.HasPrefix(call.Source, ".") {
 			remedy = strings.TrimSpace("Supply the files in " + call.Source + ". " + l.plan.Files.Refusal(node.Module.Parent.Dir+"/"+call.Source))
 		}
-		return change.Assumption{Text: text, Remedy: remedy, Range: call.SourceRange, Inputs: []wire.Input{{Kind: "module", Name: call.Source}}}
+		return change.Assumption{Text: text, Remedy: remedy, Range: call.SourceRange, Inputs: []wire.Input{{Kind: wire.InputModule, Name: call.Source}}}
 	})
 }
 

@@ -30,7 +30,7 @@ func NewResource(node *refgraph.Node, in *change.Input) *Resource {
 
 // AfterApply returns a value that is known only once the change is applied.
 func AfterApply(c *change.Change) *value.Value {
-	return value.AfterApply(value.Source{Kind: "state", Instance: &c.Addr})
+	return value.AfterApply(value.Source{Kind: wire.InputState, Instance: &c.Addr})
 }
 
 // Value returns an instance's value from its arguments and stored attributes, either of which may be nil.
@@ -87,7 +87,7 @@ func (r *Resource) plannedAttributes(c *change.Change) map[string]*value.Value {
 		if planned == nil {
 			planned = map[string]*value.Value{}
 		}
-		planned[name] = value.Offline(value.Source{Kind: "other", Instance: &c.Addr}, AfterApply(c)).WithSchema(r.Type).Attr(name)
+		planned[name] = value.Offline(value.Source{Kind: wire.InputOther, Instance: &c.Addr}, AfterApply(c)).WithSchema(r.Type).Attr(name)
 		if survivesReplacement && old != nil && (c.Prior.Args == nil || !IsSet(c.Prior.Args.Get(name))) {
 			planned[name] = old.Get(name)
 		}

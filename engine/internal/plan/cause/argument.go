@@ -37,7 +37,7 @@ func (x *Finder) Arguments(s *walk.Scope, c *change.Change) []change.Cause {
 	causes := make([]change.Cause, len(c.Differences))
 	for i := range c.Differences {
 		d := &c.Differences[i]
-		cause := change.Cause{Kind: "argument", Difference: d, Range: c.Node.Range}
+		cause := change.Cause{Kind: wire.CauseArgument, Difference: d, Range: c.Node.Range}
 		var written config.Body
 		if c.Node.Resource != nil {
 			written, cause.Range = change.Locate(c.Node.Resource.Body, d.Path, c.Node.Range)

@@ -14,6 +14,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Triggers evaluates an instance's replace_triggered_by. It returns the causes for the entries that may fire, up to the first
@@ -29,7 +30,7 @@ func (x *Finder) Triggers(s *walk.Scope, c *change.Change) (causes []change.Caus
 		if !fires.IsTrue() {
 			text = "Its replace_triggered_by names " + by.Addr.String() + ", which may change."
 		}
-		causes = append(causes, change.Cause{Kind: "triggered", Text: text, Range: expr.Range(), From: []addr.Instance{by.Addr}})
+		causes = append(causes, change.Cause{Kind: wire.CauseTriggered, Text: text, Range: expr.Range(), From: []addr.Instance{by.Addr}})
 		if when = value.Or(when, fires); when.IsTrue() {
 			break
 		}

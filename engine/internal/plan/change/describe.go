@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // MaxSources bounds how many sources or origins of one value are examined.
@@ -26,13 +27,13 @@ func DescribeSources(v *value.Value) string {
 			name = source.Instance.String() + "." + source.Attribute
 		case source.Instance != nil:
 			name = source.Instance.String()
-		case source.Kind == "variable":
+		case source.Kind == wire.InputVariable:
 			name = "var." + name
-		case source.Kind == "module":
+		case source.Kind == wire.InputModule:
 			name = "the outputs of " + name
-		case source.Kind == "environment":
+		case source.Kind == wire.InputEnvironment:
 			name = "the environment variable " + name
-		case source.Kind == "file":
+		case source.Kind == wire.InputFile:
 			name = "the file " + name
 		}
 		if name != "" {

@@ -100,7 +100,7 @@ func (inv *Inventory) Deletion(plan *Plan, node *refgraph.Node, object *Object) 
 	}
 	// A deposed object is ordered by the dependencies of the current object (rule 20).
 	c.CreateFirst, c.Deps = true, nil
-	c.Causes = []Cause{{Kind: "deposed", Text: "It is left over from a replacement that did not finish."}}
+	c.Causes = []Cause{{Kind: wire.CauseDeposed, Text: "It is left over from a replacement that did not finish."}}
 	if current := inv.current[object.Addr]; current != nil {
 		c.Deps = current.Deps
 		if planned := plan.current[object.Addr]; planned != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Prior is what exists before an apply: a state, a previous configuration taken as applied, or both.
@@ -68,7 +69,7 @@ func SortObjects(objects []*Object) {
 // keys are the variables for the [*] keys in the address.
 func Identity(address *addr.Instance, nth int64, keys ...*value.Value) *value.Value {
 	identity := append([]*value.Value{value.String(address.String()), value.Int(nth)}, keys...)
-	return value.Offline(value.Source{Kind: "state", Instance: address}, identity...)
+	return value.Offline(value.Source{Kind: wire.InputState, Instance: address}, identity...)
 }
 
 // FromState returns the objects of a state.

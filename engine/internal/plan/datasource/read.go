@@ -74,7 +74,7 @@ func (x *Reader) result(r *attrs.Resource, c *change.Change, stored StoredResult
 	if r.Provider != nil {
 		providerName = r.Provider.Name
 	}
-	rest := value.Offline(value.Source{Kind: "data", Instance: &c.Addr}, value.String(c.Addr.Type), value.String(providerName), c.Args)
+	rest := value.Offline(value.Source{Kind: wire.InputData, Instance: &c.Addr}, value.String(c.Addr.Type), value.String(providerName), c.Args)
 	if read, found := x.readOtherRoot(c); found {
 		return r.Value(c, attrs.With(c.Args, read), nil, rest).OwnedBy(&c.Addr, provider.AsClosed(r.Type))
 	}
@@ -85,7 +85,7 @@ func (x *Reader) result(r *attrs.Resource, c *change.Change, stored StoredResult
 }
 
 func (x *Reader) whyDeferred(c *change.Change) change.Cause {
-	why := change.Cause{Kind: "deferred"}
+	why := change.Cause{Kind: wire.CauseDeferred}
 	switch {
 	case c.Args.HasAfterApply():
 		why.Text = "It is read during the apply, because its arguments use " + change.DescribeSources(c.Args) + ", known only then."

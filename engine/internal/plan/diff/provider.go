@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // decideEffects settles the differences that replace only for some values, where the values are known.
@@ -57,6 +58,6 @@ func (c *comparison) possibleChange(at position, want *value.Value, unknown stri
 	if c.Instance != nil {
 		term += " of " + c.Instance.String()
 	}
-	other := value.Offline(value.Source{Kind: "other", Name: unknown}, value.String(term))
+	other := value.Offline(value.Source{Kind: wire.InputOther, Name: unknown}, value.String(term))
 	c.under(c.differs(at, want, other, false), func() { c.change(at, want) })
 }

@@ -83,7 +83,7 @@ func (p *planner) outcomes(r *attrs.Resource, s *walk.Scope, c *change.Change, c
 	}
 	if when := value.And(configured, value.Not(survives)); p.plan.Prover.CanHold(when) || len(kept)+len(others) == 0 {
 		created := with(c, wire.Create)
-		created.Prior, created.Causes = nil, []change.Cause{{Kind: "new", Text: "It does not exist yet."}}
+		created.Prior, created.Causes = nil, []change.Cause{{Kind: wire.CauseNew, Text: "It does not exist yet."}}
 		others = append(others, outcome{created, when})
 	}
 	if len(kept) > 0 && kept[0].Replaces() {
@@ -157,10 +157,10 @@ func replaceAction(createFirst bool) wire.Action {
 func (p *planner) forcedReplacement(s *walk.Scope, c *change.Change) ([]change.Cause, *value.Value) {
 	var causes []change.Cause
 	if c.Prior.Tainted {
-		causes = append(causes, change.Cause{Kind: "tainted", Text: "Its object is tainted."})
+		causes = append(causes, change.Cause{Kind: wire.CauseTainted, Text: "Its object is tainted."})
 	}
 	if slices.ContainsFunc(p.plan.Replace, func(t addr.Target) bool { return t.Instance() == c.Addr }) {
-		causes = append(causes, change.Cause{Kind: "requested", Text: "-replace asks for it."})
+		causes = append(causes, change.Cause{Kind: wire.CauseRequested, Text: "-replace asks for it."})
 	}
 	triggered, when := p.causes.Triggers(s, c)
 	return append(causes, triggered...), value.Or(value.Bool(len(causes) > 0), when)

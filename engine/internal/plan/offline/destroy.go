@@ -6,6 +6,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // destroyAll replaces the changes of the plan that refreshed with a delete of every object (docs/reference/ordering.md, rule 26).
@@ -21,7 +22,7 @@ func destroyAll(plan *change.Draft, objects *change.Inventory, w *walk.Walker) {
 		if refreshed := plan.Current(object.Addr); refreshed != nil && object.Deposed == "" {
 			c.Deps, c.CreateFirst, c.Args = refreshed.Deps, refreshed.CreateFirst, refreshed.Args
 		}
-		c.Causes = []change.Cause{{Kind: "destroy-mode", Text: "A destroy removes every object."}}
+		c.Causes = []change.Cause{{Kind: wire.CauseDestroyMode, Text: "A destroy removes every object."}}
 		// Refreshing a configured instance writes its block's setting over the one in state.
 		skipDestroy(plan.Dialect, c, object.SkipDestroy && c.Args == nil)
 		notePreventDestroy(w, nil, c)

@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // withoutInherited drops the differences in which an argument such as region or project is only written out, or left out,
@@ -31,7 +32,7 @@ func withoutInherited(plan *change.Draft, c *change.Change, differences []diff.D
 		}
 		if !attrs.IsSet(inherited) {
 			name := "the " + d.Path + " of the provider's environment"
-			inherited = value.Offline(value.Source{Kind: "other", Name: name}, value.String(name))
+			inherited = value.Offline(value.Source{Kind: wire.InputOther, Name: name}, value.String(name))
 		}
 		if when := plan.Prover.Differ(written, inherited, value.Bool(true), prove.Comparison{Loose: true}); !when.IsFalse() {
 			if d.When = nil; !when.IsTrue() {

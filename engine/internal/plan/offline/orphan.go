@@ -65,7 +65,7 @@ func (o *orphans) targeted(node *refgraph.Node, object *change.Object) bool {
 func (o *orphans) remove(node *refgraph.Node, object *change.Object) *change.Change {
 	c := o.objects.Deletion(o.plan.Plan, node, object)
 	if !o.forget(c) && object.Deposed == "" {
-		c.Causes = []change.Cause{{Kind: "orphan", Text: o.why(node, object)}}
+		c.Causes = []change.Cause{{Kind: wire.CauseOrphan, Text: o.why(node, object)}}
 	}
 	o.skipDestroy(c)
 	return c
