@@ -1,11 +1,10 @@
 package fix
 
 import (
-	"strings"
-
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
+	"github.com/plangraph/plangraph/engine/internal/links"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
@@ -104,8 +103,7 @@ func (c *Candidate) Altering(resource addr.Resource, paths ...string) *Candidate
 	}
 	c.alters[resource] = []string{}
 	for _, path := range paths {
-		top, _, _ := strings.Cut(path, ".")
-		c.alters[resource] = append(c.alters[resource], top)
+		c.alters[resource] = append(c.alters[resource], links.TopOf(path))
 	}
 	return c
 }

@@ -24,6 +24,11 @@ func Names(changes []*change.Change) string {
 	if len(changes) == 1 {
 		return changes[0].Addr.String()
 	}
+	return BlockNames(changes)
+}
+
+// BlockNames names the resources of some changes.
+func BlockNames(changes []*change.Change) string {
 	var blocks []string
 	for _, c := range PerBlock(changes) {
 		blocks = append(blocks, c.Node.Name)

@@ -114,14 +114,18 @@ func firstBlocks(names []string) string {
 	return strings.Join(blocks[:min(len(blocks), maxBlocksInID)], ":")
 }
 
+// CycleDetail is the sentence that says when a cycle stops the real tool.
+func CycleDetail(cycle *wire.Cycle) string {
+	if cycle.Graph == wire.CycleInPlan {
+		return "The loop is among references, so the real tool stops before it plans anything."
+	}
+	return "The configuration has no loop, but the steps of this apply do, so the plan fails."
+}
+
 func describeCycle(_ *hazard.Search, m *hazard.Match) hazard.Description {
 	l := loopOf(m)
 	hops := l.Hops
-	d := hazard.Description{Detail: "The loop is among references, so the real tool stops before it plans anything.", Explains: "cycle"}
-	if l.steps != nil {
-		d.Detail = "The configuration has no loop, but the steps of this apply do, so the plan fails."
-		d.Hops = l.steps
-	}
+	d := hazard.Description{Detail: CycleDetail(l.Cycle), Hops: l.steps, Explains: "cycle"}
 	for i, hop := range hops {
 		if i < maxHopsDescribed {
 			d.Detail += " " + hop.Reason.Text

@@ -32,12 +32,10 @@ type counted struct {
 }
 
 func newCounted(t *fix.Task, node *refgraph.Node) *counted {
-	b := &counted{node: node, in: node.Module, name: node.Addr.Block.String(), depth: -1}
-	if node.Resource != nil {
-		b.exprs = edit.InstanceExpressions(node.Resource)
-	} else {
+	b := &counted{node: node, in: node.Module, name: node.Addr.Block.String(), depth: -1, exprs: edit.InstanceExpressions(node)}
+	if node.Resource == nil {
 		b.in, b.name = node.Module.Parent, "module."+node.Module.Call.Name
-		b.depth, b.exprs = edit.Depth(b.in), config.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
+		b.depth = edit.Depth(b.in)
 	}
 	if length, ok := edit.Repetition(node).Count.(*hclsyntax.FunctionCallExpr); ok && length.Name == "length" && len(length.Args) == 1 {
 		b.list = t.Text(length.Args[0].Range())

@@ -3,6 +3,7 @@ package rule
 import (
 	"slices"
 
+	"github.com/plangraph/plangraph/engine/internal/input/applylog"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -30,15 +31,12 @@ var symptoms = map[*Rule][]wire.Symptom{
 	deferredRead:              {},
 }
 
-var refusals = []wire.Symptom{wire.SymptomInUse, wire.SymptomNotFound, wire.SymptomExists, wire.SymptomBusy}
-
 // ShowsAs reports whether the rule's mistake can cause an error with a symptom.
 func (r *Rule) ShowsAs(symptom wire.Symptom) bool {
-	listed, isListed := symptoms[r]
-	if !isListed {
-		listed = refusals
+	if listed, isListed := symptoms[r]; isListed {
+		return slices.Contains(listed, symptom)
 	}
-	return slices.Contains(listed, symptom)
+	return applylog.IsRefusal(symptom)
 }
 
 // HarmsByBeingEarly reports whether the rule's failing step is refused because another step came before it, and not after it.

@@ -12,7 +12,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/fix/draft"
 	"github.com/plangraph/plangraph/engine/internal/fix/edit"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
@@ -49,12 +48,7 @@ func useKnownKeys(t *fix.Task) []*fix.Candidate {
 		return nil
 	}
 	// In a set the key is the value.
-	var exprs []config.Expr
-	if node.Resource != nil {
-		exprs = edit.InstanceExpressions(node.Resource)
-	} else {
-		exprs = config.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
-	}
+	exprs := edit.InstanceExpressions(node)
 	if edit.Block(d, node).ReadsOutside("each", exprs) {
 		return nil
 	}

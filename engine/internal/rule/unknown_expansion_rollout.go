@@ -38,7 +38,7 @@ func applyInLayers(t *fix.Task) []*fix.Candidate {
 		for _, resource := range fix.PerBlock(awaited) {
 			targets = append(targets, addr.Target{Module: addr.ModuleInstance(resource.Node.Addr.Module), Block: resource.Addr.Block})
 		}
-		c.Stages = slices.Insert(c.Stages, last+1, fix.Stage{Title: "Apply " + fix.Listed(blockNamesOf(awaited)), Mode: t.Targeted(targets)})
+		c.Stages = slices.Insert(c.Stages, last+1, fix.Stage{Title: "Apply " + fix.BlockNames(awaited), Mode: t.Targeted(targets)})
 		c.Note = "This mends one apply. A new environment needs the same stages."
 	}
 	return fix.One(c)
@@ -69,12 +69,4 @@ func awaitedByExpansions(t *fix.Task, plan *change.Plan) []*change.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *change.Change) bool {
 		return c.Node.ID < 0 || !upstream[c.Node.ID] || blocked[c.Node.ID] || !writes(c)
 	})
-}
-
-func blockNamesOf(changes []*change.Change) []string {
-	var names []string
-	for _, c := range fix.PerBlock(changes) {
-		names = append(names, c.Node.Name)
-	}
-	return names
 }

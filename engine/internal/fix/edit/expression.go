@@ -38,8 +38,16 @@ func Traversal(node *refgraph.Node, path string) string {
 	return spelled.String()
 }
 
-// InstanceExpressions lists the expressions that are evaluated for each instance of a resource. Destroy-time provisioners are not among them.
-func InstanceExpressions(r *config.Resource) []config.Expr {
+// InstanceExpressions lists the expressions that are evaluated for each instance of a resource or a module call.
+// Destroy-time provisioners are not among them.
+func InstanceExpressions(node *refgraph.Node) []config.Expr {
+	if node.Resource != nil {
+		return resourceExpressions(node.Resource)
+	}
+	return config.Expressions(config.Body{Attributes: node.Module.Call.Arguments})
+}
+
+func resourceExpressions(r *config.Resource) []config.Expr {
 	return slices.Concat(config.Expressions(r.Body), config.Expressions(r.Provisioners), conditionExpressions(r.Preconditions), conditionExpressions(r.Postconditions))
 }
 
@@ -77,7 +85,7 @@ func References(exprs ...config.Expr) []eval.Ref {
 func Uses(m *refgraph.Module, keep func(*eval.Ref) bool) []eval.Ref {
 	var exprs []config.Expr
 	for _, r := range m.Tree.Resources {
-		exprs = append(append(exprs, r.Count, r.ForEach), InstanceExpressions(r)...)
+		exprs = append(append(exprs, r.Count, r.ForEach), resourceExpressions(r)...)
 	}
 	for _, check := range m.Checks {
 		exprs = append(exprs, conditionExpressions(check.Asserts)...)

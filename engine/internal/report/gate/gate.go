@@ -15,7 +15,7 @@ type destroy struct {
 	// name is the address, with the key of a deposed object. addresses also has the address that the object moves from.
 	name      string
 	addresses []string
-	// fate completes a sentence that starts with the name: "is replaced".
+	// fate is as Fate gives it.
 	fate string
 	// allowed points at the Allowed field in the result.
 	allowed **wire.Note
@@ -30,7 +30,7 @@ func destroysIn(result *wire.Result) []destroy {
 		if !c.MayDestroy() {
 			continue
 		}
-		d := destroy{name: c.Address + addr.DeposedSuffix(c.Deposed), addresses: []string{c.Address}, fate: fateOf(c), allowed: &c.Allowed}
+		d := destroy{name: c.Address + addr.DeposedSuffix(c.Deposed), addresses: []string{c.Address}, fate: Fate(c), allowed: &c.Allowed}
 		if d.name == last {
 			continue // Another action that is possible for the same object.
 		}
@@ -47,7 +47,7 @@ func destroysIn(result *wire.Result) []destroy {
 		if u := &result.Unseen[i]; u.MayDestroy() {
 			fate := "may lose instances, and what they hold is not known"
 			if !addr.ModuleInstance(u.Address).HasWildcard() {
-				fate = fateOf(&wire.Change{Action: wire.Delete, Possible: u.Action != wire.Delete}) + ", and what it holds is not known"
+				fate = Fate(&wire.Change{Action: wire.Delete, Possible: u.Action != wire.Delete}) + ", and what it holds is not known"
 			}
 			modules = append(modules, destroy{name: u.Address, addresses: []string{u.Address}, fate: fate, allowed: &u.Allowed})
 		}
@@ -55,7 +55,8 @@ func destroysIn(result *wire.Result) []destroy {
 	return slices.Concat(withData, modules, others)
 }
 
-func fateOf(c *wire.Change) string {
+// Fate completes a sentence that starts with the name of an object that a change may destroy: "is replaced".
+func Fate(c *wire.Change) string {
 	verb := "replaced"
 	if c.Action == wire.Delete {
 		verb = "destroyed"

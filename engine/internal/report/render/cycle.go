@@ -46,13 +46,6 @@ func loopsOf(result *wire.Result) loops {
 	return l
 }
 
-func cycleDetail(cycle *wire.Cycle) string {
-	if cycle.Graph == wire.CycleInPlan {
-		return "The loop is among references, so the real tool stops before it plans anything."
-	}
-	return "The configuration has no loop, but the steps of this apply do, so the plan fails."
-}
-
 func reasonsOf(edge wire.Edge) []wire.Reason { return append([]wire.Reason{edge.Reason}, edge.Via...) }
 
 // diagnosticsBesideCycles leaves out the diagnostic of each cycle, which is shown hop by hop.

@@ -104,8 +104,6 @@ func loose(result *wire.Result) (labels []string, ids map[string][]string) {
 	return slices.DeleteFunc([]string{"running", "not started", notInLog}, func(label string) bool { return ids[label] == nil }), ids
 }
 
-func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
 // failureSubject is the step or the object that an error is about, if there is one.
 func failureSubject(f wire.Failure) string {
 	return cmp.Or(f.Step, f.Address, "an error with no step")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -105,7 +106,7 @@ func (p *page) findings(findings []wire.Finding, loops loops, scope Scope, sketc
 func markdownFinding(f wire.Finding, cycle *wire.Cycle, sketch *wire.View) string {
 	text := fmt.Sprintf("### %s: %s\n\n%s%s\n\n", severityTitles[f.Severity], inline(f.Summary), code(f.Rule), at(place(f.Range)))
 	if cycle != nil {
-		text += cycleDetail(cycle) + "\n\n" + markdownLoop(cycle)
+		text += rule.CycleDetail(cycle) + "\n\n" + markdownLoop(cycle)
 	} else {
 		text += inline(f.Detail) + "\n\n"
 	}

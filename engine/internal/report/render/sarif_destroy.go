@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/report/gate"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -42,14 +43,8 @@ func destroyResults(changes []wire.Change, refused map[string]bool) []sarifResul
 // destroyResult describes the first object of a resource, and counts the others.
 func destroyResult(block string, objects []wire.Change) sarifResult {
 	first := objects[0]
-	name, tense, verb := first.Address+addr.DeposedSuffix(first.Deposed), " is ", "replaced"
-	if first.Possible || first.MayReplace {
-		tense = " may be "
-	}
-	if first.Action == wire.Delete {
-		verb = "destroyed"
-	}
-	text := name + tense + verb
+	name := first.Address + addr.DeposedSuffix(first.Deposed)
+	text := name + " " + gate.Fate(&first)
 	if slices.ContainsFunc(objects, func(c wire.Change) bool { return c.HoldsData }) {
 		text += ", and holds data"
 	}

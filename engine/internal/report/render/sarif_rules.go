@@ -33,7 +33,7 @@ func describeRule(id string) ruleText {
 	}
 	kind := strings.TrimPrefix(id, diagnosticRulePrefix)
 	words := strings.ReplaceAll(kind, "-", " ")
-	title := strings.ToUpper(words[:1]) + words[1:]
+	title := capitalized(words)
 	switch {
 	case id == destroyRule:
 		return ruleText{

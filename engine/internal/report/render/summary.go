@@ -242,7 +242,7 @@ func likeness(o outcome) (address, key string) {
 	return o.Address, text.String()
 }
 
-const possibleMark = "possible"
+const possibleMark, allowedMark = "possible", "allowed"
 
 func marks(o outcome) []string {
 	var words []string
@@ -256,7 +256,7 @@ func marks(o outcome) []string {
 		words = append(words, "holds data")
 	}
 	if o.Allowed != nil {
-		words = append(words, "allowed")
+		words = append(words, allowedMark)
 	}
 	return words
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -97,7 +98,7 @@ func (t *terminal) destroys(entries []entry) {
 	}
 	t.heading(destroysTitle(entries))
 	for i := maxExplained; i < len(entries); i++ {
-		if !slices.Contains(entries[i].marks, "allowed") {
+		if !slices.Contains(entries[i].marks, allowedMark) {
 			entries[i].remarks = nil
 		}
 	}
@@ -160,7 +161,7 @@ func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 	f = withShortNames(f)
 	t.findingHeader(f)
 	if cycle != nil {
-		t.prose(2, cycleDetail(cycle))
+		t.prose(2, rule.CycleDetail(cycle))
 		t.loop(cycle)
 	} else {
 		t.prose(2, f.Detail)

@@ -58,7 +58,7 @@ func unseenEntry(alike []wire.Unseen) entry {
 		e.kind.style = red
 	}
 	if u.Allowed != nil {
-		e.marks, e.remarks = []string{"allowed"}, []wire.Note{allowedNote(u.Allowed)}
+		e.marks, e.remarks = []string{allowedMark}, []wire.Note{allowedNote(u.Allowed)}
 	}
 	for _, cause := range u.Causes {
 		if cause.Range == nil {

@@ -119,3 +119,5 @@ func standing(fix wire.Fix) string {
 		return trust
 	}
 }
+
+func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
