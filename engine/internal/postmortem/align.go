@@ -47,7 +47,7 @@ func align(a *analysis.Analysis, log *applylog.Apply) alignment {
 		stage.Prior = asConfigured(a.Plan)
 	}
 	stage.Prior = withLoggedObjects(stage.Prior, a.Plan, log, stage.Logged)
-	if log.HasWholePlan || guessed && log.Status == wire.ApplyComplete && !log.LacksStart {
+	if log.HasWholePlan || guessed && log.HasEveryStep() {
 		differs = keepUnlisted(&stage, a.Plan, guessed) || differs
 	}
 	if !differs && !guessed && stage.Destroy == a.Stage.Destroy && len(stage.Prior.Objects) == len(a.Stage.Prior.Objects) {
@@ -78,25 +78,20 @@ func existed(o *applylog.Object) bool {
 
 // inOpaqueModule reports whether an instance is inside a module whose source is not at hand.
 func inOpaqueModule(a *analysis.Analysis, instance addr.Instance) bool {
-	for module := instance.Module.Module(); module != ""; module, _ = module.Parent() {
-		if m := a.Plan.Graph.Modules[module]; m != nil {
-			return m.Opaque != nil
-		}
-	}
-	return false
+	_, module := a.Plan.OpaqueAround(instance.Module)
+	return module != nil
 }
 
 // loggedActions returns the action of each managed object that the log shows one for.
 // Where the log has one half of what the plan takes for a replacement, and no printed plan, the plan is believed.
 func loggedActions(a *analysis.Analysis, log *applylog.Apply) map[addr.Instance]wire.Action {
 	actions := map[addr.Instance]wire.Action{}
-	mayLackSteps := log.Status != wire.ApplyComplete || log.LacksStart
 	for _, o := range log.Objects {
 		action, predicted := o.Action(), a.Plan.Current(o.Addr)
 		if action == "" || o.Addr.Mode != addr.Managed || inOpaqueModule(a, o.Addr) {
 			continue
 		}
-		if o.Planned == "" && predicted != nil && mayLackSteps {
+		if o.Planned == "" && predicted != nil && !log.HasEveryStep() {
 			stays := predicted.Action != wire.Delete && predicted.Action != wire.Forget
 			if action == wire.Create && (predicted.Replaces() || predicted.MayReplace()) || action == wire.Delete && stays {
 				action = wire.Replace
@@ -126,7 +121,7 @@ func destroysEverything(a *analysis.Analysis, log *applylog.Apply) bool {
 			return false
 		}
 	}
-	return configured && (log.HasWholePlan || log.Status == wire.ApplyComplete && !log.LacksStart)
+	return configured && (log.HasWholePlan || log.HasEveryStep())
 }
 
 // changesAnAction reports whether the log changes some action of a plan, or settles one that was not sure.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/input/applylog"
 	"github.com/plangraph/plangraph/engine/internal/links"
@@ -186,19 +185,6 @@ func (r *run) restsOnGuess(f *hazard.Finding) bool {
 			return c != nil && c.Prior != nil && (r.guessed || isOnlyLogged(c) && c.Replaces())
 		})
 	})
-}
-
-// placeOf returns the header of an instance's block, in the previous configuration if it is gone. It is nil if there is none.
-func (r *run) placeOf(address addr.Instance) *wire.Range {
-	c := r.Plan.Current(address)
-	switch {
-	case c == nil:
-		return nil
-	case c.Node.Resource == nil && c.Prior != nil && c.Prior.Node != nil:
-		return r.Inputs.PlaceBefore(c.Prior.Node.Range)
-	default:
-		return r.Inputs.Place(c.Node.Range)
-	}
 }
 
 // annotateFindings marks the findings of a result that the log confirms, and adds the hazards that only its errors show.

@@ -2,6 +2,7 @@ package postmortem
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,12 +68,8 @@ func newMasker(plan *change.Plan) masker {
 			}
 		}
 	}
-	var m masker
-	for secret := range secrets {
-		m.secrets = append(m.secrets, secret)
-	}
-	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return m
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	return masker{slices.SortedFunc(maps.Keys(secrets), longestFirst)}
 }
 
 // holdsSecret reports whether an argument's name ends like that of a secret. One such as secret_id or password_length holds none.

@@ -82,7 +82,7 @@ func (r *run) diagnostics() hcl.Diagnostics {
 			extra = append(extra, step.ID())
 		}
 	}
-	showsAll := r.log.HasWholePlan || r.log.Status == wire.ApplyComplete && !r.log.LacksStart
+	showsAll := r.log.HasWholePlan || r.log.HasEveryStep()
 	for i, f := range r.fates {
 		if step := r.step(i); showsAll && f.logged == nil && f.status != wire.StepDone && !r.isListed(step) && r.isCertain(step) {
 			lacking = append(lacking, step.ID())

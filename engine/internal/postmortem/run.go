@@ -87,6 +87,15 @@ func (r *run) fateOf(step order.Step) (fate, bool) {
 
 func (r *run) step(i int) order.Step { return r.graph.Nodes[i].Step }
 
+// doneBefore reports whether the log shows that a step was done before the one at an index started.
+func (r *run) doneBefore(step order.Step, later int) bool {
+	f, _ := r.fateOf(step)
+	if own := r.fates[later].logged; f.logged != nil && own != nil {
+		return f.logged.DoneBefore(own)
+	}
+	return f.status == wire.StepDone && f.logged == nil || f.implied && r.graph.Precedes(step, r.step(later))
+}
+
 // identifySteps returns the step of the plan that each step of the log is, and lists in unplanned those that the plan lacks.
 func (r *run) identifySteps() []order.Step {
 	planned := r.Apply.Graph

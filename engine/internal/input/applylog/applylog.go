@@ -47,6 +47,9 @@ type Apply struct {
 // Object returns what the log says about an instance, or nil.
 func (a *Apply) Object(address addr.Instance) *Object { return a.objects[address.String()] }
 
+// HasEveryStep reports whether the log runs from the start of an apply to its successful end.
+func (a *Apply) HasEveryStep() bool { return a.Status == wire.ApplyComplete && !a.LacksStart }
+
 // Object is one resource instance.
 type Object struct {
 	Addr addr.Instance

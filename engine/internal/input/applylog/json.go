@@ -9,9 +9,9 @@ import (
 )
 
 var (
-	phases   = map[string]phase{"apply_start": started, "apply_progress": progressed, "apply_complete": completed, "apply_errored": errored}
-	jsonOps  = map[string]wire.Op{"create": wire.OpCreate, "update": wire.OpUpdate, "delete": wire.OpDestroy, "read": wire.OpRead}
-	jsonActs = map[string]wire.Action{
+	phases      = map[string]phase{"apply_start": started, "apply_progress": progressed, "apply_complete": completed, "apply_errored": errored}
+	jsonOps     = map[string]wire.Op{"create": wire.OpCreate, "update": wire.OpUpdate, "delete": wire.OpDestroy, "read": wire.OpRead}
+	jsonActions = map[string]wire.Action{
 		"create": wire.Create, "update": wire.Update, "delete": wire.Delete, "replace": wire.Replace, "read": wire.Read,
 		"remove": wire.Forget, "forget": wire.Forget,
 	}
@@ -118,7 +118,7 @@ func (r *reader) readPlannedChange(line []byte) {
 	if action == "noop" && !moves {
 		return
 	}
-	o := r.planned(member(resource, `"addr"`), nil, jsonActs[action])
+	o := r.planned(member(resource, `"addr"`), nil, jsonActions[action])
 	if moves {
 		o.movedFrom(member(previous, `"addr"`))
 	}

@@ -72,7 +72,7 @@ func (r *reader) readStepLine(text []byte) bool {
 		for i := range verbs {
 			if verb := &verbs[i]; hasPrefix(rest, verb.text) {
 				e := event{address: addressAtEnd(head), op: verb.op, phase: verb.phase}
-				if isDeposed && isWord(key) {
+				if isDeposed && mayBeDeposedKey(key) {
 					e.key = key
 				}
 				if e.address != nil {
@@ -126,8 +126,7 @@ func isNameByte(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '-' || c >= utf8.RuneSelf
 }
 
-// isWord reports whether text could be a deposed key.
-func isWord(text []byte) bool {
+func mayBeDeposedKey(text []byte) bool {
 	const maxKeyBytes = 16
 	return len(text) <= maxKeyBytes && !bytes.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !isNameByte(byte(r)) })
 }
@@ -234,7 +233,7 @@ func (r *reader) readHeading(text []byte) {
 	address, rest := addressAtStart(text)
 	var key []byte
 	if after, found := bytes.CutPrefix(rest, []byte("(deposed object ")); found {
-		if key, rest, _ = bytes.Cut(after, []byte(") ")); !isWord(key) {
+		if key, rest, _ = bytes.Cut(after, []byte(") ")); !mayBeDeposedKey(key) {
 			return
 		}
 	}

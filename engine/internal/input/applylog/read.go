@@ -172,13 +172,3 @@ func (r *reader) planningRun() *run {
 	}
 	return run
 }
-
-// dropPlanTimeReads forgets the reads that were done so far, which belong to the plan and not to the apply.
-func (run *run) dropPlanTimeReads() {
-	run.Steps = slices.DeleteFunc(run.Steps, func(s *Step) bool {
-		if s.Status == wire.StepDone {
-			s.Steps = nil
-		}
-		return s.Status == wire.StepDone
-	})
-}

@@ -228,6 +228,16 @@ func (r *reader) planSummary(stated counts) {
 	run.planning, run.planEnded, run.HasWholePlan = true, true, run.hasVersion || listed == stated
 }
 
+// dropPlanTimeReads forgets the reads that were done so far, which belong to the plan and not to the apply.
+func (run *run) dropPlanTimeReads() {
+	run.Steps = slices.DeleteFunc(run.Steps, func(s *Step) bool {
+		if s.Status == wire.StepDone {
+			s.Steps = nil
+		}
+		return s.Status == wire.StepDone
+	})
+}
+
 // applySummary records the last line of an apply that succeeded.
 func (r *reader) applySummary(stated counts) {
 	run := r.run()

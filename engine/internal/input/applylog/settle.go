@@ -31,7 +31,7 @@ func (run *run) settleErrors() {
 	run.Errors = slices.DeleteFunc(run.Errors, func(e *Error) bool {
 		return e.Step == nil && e.Addr == nil && e.SourceLine == 0 && slices.Contains(run.block.doubtful, e)
 	})
-	run.attributeRest(open)
+	run.assignRest(open)
 	run.Interrupted = run.Interrupted || slices.ContainsFunc(run.Errors, func(e *Error) bool { return e.Symptom == wire.SymptomCanceled })
 
 	// An error that is tied to nothing, and is in unknown words, may be another program's.
@@ -126,9 +126,9 @@ func byBlock(e *Error, open []*Step) *Step {
 	return only(open, func(s *Step) bool { return s.Addr.Block == e.Block })
 }
 
-// attributeRest gives the errors that name no place to the steps that are left without one, where that leaves no choice:
+// assignRest gives the errors that name no place to the steps that are left without one, where that leaves no choice:
 // there is one such step, or one such error that is printed for each.
-func (run *run) attributeRest(open []*Step) {
+func (run *run) assignRest(open []*Step) {
 	explained := map[*Step]bool{}
 	var placeless []*Error
 	for _, e := range run.Errors {
