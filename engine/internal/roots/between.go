@@ -40,7 +40,7 @@ func (p *planning) analyzeWithOutputs() *analysis.Analysis {
 	if p.informed == nil || len(allErrors(p.informed)) == 0 || !slices.ContainsFunc(p.task.links, func(l *link) bool { return l.passesOutputs }) {
 		return p.informed
 	}
-	p.uninformed = p.analyze(withheld, withheld)
+	p.uninformed = p.analyze(noOutputs, noOutputs)
 	if p.uninformed == nil || len(beyond(allErrors(p.informed), allErrors(p.uninformed))) > 0 {
 		return p.uninformed
 	}
@@ -93,7 +93,7 @@ func (p *planning) brokenReads(l *link) []wire.Finding {
 	if p.uninformed == nil || len(beyond(errorsNow(p.informed), errorsNow(p.uninformed))) == 0 {
 		return nil
 	}
-	a := p.analyze(l.only(beforeApply, withheld), l.only(afterApply, withheld))
+	a := p.analyze(l.only(beforeApply, noOutputs), l.only(afterApply, noOutputs))
 	if a == nil {
 		return nil
 	}

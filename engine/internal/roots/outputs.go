@@ -191,7 +191,7 @@ func beforeApply(from *root) *portable { return cmp.Or(from.outputs, &outputs{})
 
 func afterApply(from *root) *portable { return cmp.Or(from.outputs, &outputs{}).after }
 
-func withheld(*root) *portable { return nil }
+func noOutputs(*root) *portable { return nil }
 
 // view is the other roots as one root sees them on one side. It implements change.OtherRoots. The zero value sees none.
 type view struct {

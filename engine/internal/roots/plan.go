@@ -36,7 +36,7 @@ func (r *Run) evaluateAsApplied(t *task) bool {
 	if !t.onlyOutputs {
 		d = t.before
 	} else if t.distance == maxDistance {
-		others.pick = withheld
+		others.pick = noOutputs
 	}
 	evaluated := r.evaluate(d, t.cache, others)
 	if t.needs, t.fuelSpent = evaluated.Inputs.Needs(), evaluated.Budget.Spent(); r.gathering && len(t.needs) > 0 {

@@ -2,10 +2,12 @@
 //
 // A Run goes through these stages. Each can stop to ask the host for files, and goes on where it stopped.
 //
-//   - skim reads the terraform and module blocks of every folder (side.go, kind.go);
-//   - define finds the roots and their environments on both sides, and which of them the change reaches (find.go, reach.go);
-//   - link finds where each root keeps its state, and whose outputs it reads (link.go, location.go);
-//   - plan plans the roots that are reached, each after those that it reads (schedule.go, plan.go, outputs.go),
+//   - readSettings reads the settings of both sides, and decides the gate (settings.go);
+//   - skim reads the terraform and module blocks of every folder, and evaluates its Terragrunt files (side.go, kind.go);
+//   - define finds the roots and their environments on both sides (find.go, guess.go);
+//   - reach decides which of them the change reaches (reach.go);
+//   - locate finds where each root keeps its state, and link whose outputs it reads (link.go, location.go);
+//   - planAll plans the roots that are reached, each after those that it reads (schedule.go, plan.go, outputs.go),
 //     and looks for what breaks between them (between.go).
 //
 // A path here is relative to the request's Root, which is called the top.

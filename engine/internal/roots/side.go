@@ -69,6 +69,11 @@ func newIndex(files map[string]wire.Content, name wire.Side, answers []wire.Answ
 // at returns the side's files as the root module in dir sees them.
 func (s *side) at(dir string) *source.Tree { return s.index.At(s.requestPath(dir)) }
 
+// connectionsCache returns a cache that parses only the blocks by which a root is located.
+func (s *side) connectionsCache() *config.Cache {
+	return &config.Cache{Keep: decidesConnections, Outside: &s.sharedBlocks}
+}
+
 func (s *side) requestPath(name string) string { return path.Join(s.top, name) }
 
 func (s *side) fromTop(requestPath string) string { return relative(s.top, requestPath) }

@@ -70,7 +70,7 @@ func locateTerraform(r *Run, d *definition) (Connections, []wire.Need) {
 	var scope eval.Scope
 	block := d.folder().backend
 	if d.anyFolder(func(f *Folder) bool { return f.ReadsOutputs }) || block != nil && usesVariables(block.Body) {
-		evaluated := r.evaluate(d, &config.Cache{Keep: decidesConnections, Outside: &d.side.sharedBlocks}, nil)
+		evaluated := r.evaluate(d, d.side.connectionsCache(), nil)
 		found.Reads, needs, scope = readsIn(evaluated, d.dir), evaluated.Inputs.Needs(), rootScope{evaluated.Plan}
 	}
 	files, budget := d.side.at(d.dir), r.newBudget()

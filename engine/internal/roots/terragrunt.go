@@ -29,7 +29,7 @@ func (r *Run) terragruntOptions(s *side, dir string) (terragrunt.Options, *wire.
 		Terragrunt: options.Terragrunt, EnvVars: options.EnvVars, Applied: true,
 		Config: config.Options{
 			Engine: options.Engine, Modules: options.Modules, AskForRemote: options.AskForRemote, Budget: r.newBudget(),
-			Cache: &config.Cache{Keep: decidesConnections, Outside: &s.sharedBlocks},
+			Cache: s.connectionsCache(),
 		},
 	}, options
 }
@@ -95,7 +95,7 @@ func locateUnit(r *Run, d *definition) (Connections, []wire.Need) {
 	if !d.anyFolder(func(f *Folder) bool { return f.ReadsOutputs }) {
 		return found, nil
 	}
-	evaluated := r.evaluate(d, &config.Cache{Keep: decidesConnections, Outside: &d.side.sharedBlocks}, nil)
+	evaluated := r.evaluate(d, d.side.connectionsCache(), nil)
 	found.Reads = slices.Concat(found.Reads, readsIn(evaluated, d.dir))
 	return found, evaluated.Inputs.Needs()
 }

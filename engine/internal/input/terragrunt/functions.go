@@ -16,8 +16,8 @@ import (
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
-// body computes the result of one of Terragrunt's functions, for the file that calls it.
-type body func(d *document, args []*value.Value) (*value.Value, error)
+// implementation computes the result of one of Terragrunt's functions, for the file that calls it.
+type implementation func(d *document, args []*value.Value) (*value.Value, error)
 
 // function returns Terragrunt's own function of a name, or nil if it has none.
 func (d *document) function(name string) *funcs.Function {
@@ -39,7 +39,7 @@ func (d *document) function(name string) *funcs.Function {
 const anyNumber = 1 << 30
 
 // definitionOf is the table of functions. It is a switch, because a variable could not refer to functions that lead back to it.
-func definitionOf(name string) (minArgs, maxArgs int, run body) {
+func definitionOf(name string) (minArgs, maxArgs int, run implementation) {
 	switch name {
 	case "get_terragrunt_dir":
 		return 0, 0, ofDocument((*document).dir)
@@ -99,13 +99,13 @@ func definitionOf(name string) (minArgs, maxArgs int, run body) {
 }
 
 // ofDocument makes a function of no arguments that gives a string.
-func ofDocument(get func(*document) string) body {
+func ofDocument(get func(*document) string) implementation {
 	return func(d *document, _ []*value.Value) (*value.Value, error) { return value.String(get(d)), nil }
 }
 
 // ofInclude makes a function of the main file's folder and an included file's. In an included file that is the file itself.
 // In the main file, the argument picks one of several includes.
-func ofInclude(get func(dir, included string) string) body {
+func ofInclude(get func(dir, included string) string) implementation {
 	return func(d *document, args []*value.Value) (*value.Value, error) {
 		included := d
 		if len(d.includes) == 1 {
@@ -122,7 +122,7 @@ func ofInclude(get func(dir, included string) string) body {
 }
 
 // withText makes a function whose first argument is a string. If that is not known, nor is the result.
-func withText(name string, run func(d *document, text string, rest []*value.Value) (*value.Value, error)) body {
+func withText(name string, run func(d *document, text string, rest []*value.Value) (*value.Value, error)) implementation {
 	return func(d *document, args []*value.Value) (*value.Value, error) {
 		switch text, err := value.Convert(args[0], cty.String); {
 		case err != nil || text.IsNull():
@@ -136,7 +136,7 @@ func withText(name string, run func(d *document, text string, rest []*value.Valu
 }
 
 // notRun makes a function whose result is not known offline. It is taken to be the same for the same arguments.
-func notRun(name string, result cty.Type) body {
+func notRun(name string, result cty.Type) implementation {
 	return func(_ *document, args []*value.Value) (*value.Value, error) {
 		unknown := value.Offline(value.Source{Kind: wire.InputOther, Name: name + "()"}, value.String(name))
 		return value.Derive(name, result, append([]*value.Value{unknown}, args...)...).NotNull(), nil
@@ -163,7 +163,7 @@ func isPlainPath(text string) bool {
 	return !strings.ContainsAny(text, " \n:=$*\\") && len(path.Ext(text)) > 1 && text[0] != '-'
 }
 
-func commands(names ...string) body {
+func commands(names ...string) implementation {
 	return func(*document, []*value.Value) (*value.Value, error) {
 		elements := make([]*value.Value, len(names))
 		for i, name := range names {

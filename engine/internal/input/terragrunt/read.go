@@ -36,7 +36,7 @@ func findInParentFolders(d *document, args []*value.Value) (*value.Value, error)
 }
 
 // withFile is withText for a function whose first argument is the path of a file.
-func withFile(name string, run func(d *document, file string, rest []*value.Value) (*value.Value, error)) body {
+func withFile(name string, run func(d *document, file string, rest []*value.Value) (*value.Value, error)) implementation {
 	return func(d *document, args []*value.Value) (*value.Value, error) {
 		return withText(name, run)(d, append([]*value.Value{d.withCandidates(d.files.In(d.dir()), args[0])}, args[1:]...))
 	}

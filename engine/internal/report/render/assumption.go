@@ -108,8 +108,8 @@ func (s assumed) notShown() string {
 	return "Not shown: " + strings.Join(parts, ", and ") + ". Add --all-assumptions to list them."
 }
 
-// reach says what a group of assumptions is about, beyond what the first one's text names. It may be "".
-func reach(group []wire.Assumption) string {
+// alsoAbout says what a group of assumptions is about, beyond what the first one's text names. It may be "".
+func alsoAbout(group []wire.Assumption) string {
 	first := group[0]
 	var others []string
 	seen := map[string]bool{}
@@ -145,7 +145,7 @@ func (t *terminal) assumptions(s assumed) {
 			t.line(2, faint.of(bullet), plain.of(line))
 			bullet = "  "
 		}
-		t.prose(4, reach(group))
+		t.prose(4, alsoAbout(group))
 		t.prose(4, remedy(group))
 	}
 	if rest := s.notShown(); rest != "" {
@@ -157,7 +157,7 @@ func (t *terminal) assumptions(s assumed) {
 func (p *page) assumptions(s assumed) {
 	p.addList(p.room, details(count(s.bearing, "assumption")), len(s.groups), func(i int) string {
 		a := s.groups[i][0]
-		return "- " + inline(a.Text) + at(place(a.Range)) + " " + inline(reach(s.groups[i])+" "+remedy(s.groups[i])) + "\n"
+		return "- " + inline(a.Text) + at(place(a.Range)) + " " + inline(alsoAbout(s.groups[i])+" "+remedy(s.groups[i])) + "\n"
 	}, detailsEnd)
 	if rest := s.notShown(); rest != "" {
 		p.add(p.room, inline(rest)+"\n")

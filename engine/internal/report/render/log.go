@@ -93,8 +93,8 @@ func blockedSteps(result *wire.Result) map[string][]string {
 	return stepsBy(result, func(s wire.Step) string { return s.BlockedBy })
 }
 
-// loose lists, with a label, the steps that neither ended nor wait for a failure.
-func loose(result *wire.Result) (labels []string, ids map[string][]string) {
+// unfinishedSteps lists, with a label, the steps that neither ended nor wait for a failure.
+func unfinishedSteps(result *wire.Result) (labels []string, ids map[string][]string) {
 	ids = stepsBy(result, func(s wire.Step) string {
 		if s.Status != wire.StepRunning && s.Status != wire.StepNotStarted || !hasRun(result) {
 			return ""
@@ -155,7 +155,7 @@ func (t *terminal) log(result *wire.Result) {
 	if more := len(log.Failures) - maxFailures; more > 0 {
 		t.line(2, faint.of("… and "+count(more, "more failure")))
 	}
-	labels, steps := loose(result)
+	labels, steps := unfinishedSteps(result)
 	for i, label := range labels {
 		if i == 0 {
 			t.gap()
@@ -214,7 +214,7 @@ func (p *page) log(limit int, result *wire.Result) {
 		}
 		return text
 	}, "\n")
-	labels, steps := loose(result)
+	labels, steps := unfinishedSteps(result)
 	for _, label := range labels {
 		p.add(2*limit, "**"+capitalized(label)+":** "+inline(few(steps[label]))+"\n\n")
 	}

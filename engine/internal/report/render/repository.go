@@ -203,7 +203,7 @@ func (r Repository) verdict() string {
 			modules = append(modules, root.String())
 		}
 	}
-	text := finds(totals)
+	text := verdictOnPlan(totals)
 	hasUnread := slices.ContainsFunc(r.Diagnostics, func(d wire.Diagnostic) bool { return d.ID == wire.UnreadFileID })
 	if (r.Outcome != wire.OutcomeOK || hasUnread) && len(totals.Findings) == 0 {
 		text = "Not all of the change was checked."

@@ -12,7 +12,7 @@ import (
 
 // verdict says whether the plan works, what was found, and what was not checked.
 func verdict(result *wire.Result) string {
-	text := withLogVerdict(result, finds(result))
+	text := withLogVerdict(result, verdictOnPlan(result))
 	if modules := uncheckedModules(result); len(modules) > 0 && len(result.Steps) > 0 {
 		text += " Not at hand, and so not checked inside: " + few(modules) + "."
 	}
@@ -31,7 +31,8 @@ func uncheckedModules(result *wire.Result) []string {
 	return modules
 }
 
-func finds(result *wire.Result) string {
+// verdictOnPlan says whether the plan works, and counts its findings.
+func verdictOnPlan(result *wire.Result) string {
 	var parts []string
 	for _, severity := range []wire.Severity{wire.Error, wire.Warning, wire.Info} {
 		n := 0
