@@ -114,9 +114,13 @@ func (o *options) addViewFlags(command *cobra.Command) {
 	flags.BoolVar(&o.view.Compare, "compare", false, "draw the real order beside the safe one")
 }
 
+// draws reports whether the output is a drawing of the order.
+func (o *options) draws() bool {
+	return o.format == string(wire.DOT) || o.format == string(wire.Mermaid)
+}
+
 // check returns a usage error for flags that cannot be used together.
 func (o *options) check() error {
-	draws := o.format == string(wire.DOT) || o.format == string(wire.Mermaid)
 	previous := o.before != "" || o.since != ""
 	switch {
 	case o.before != "" && o.since != "":
@@ -125,7 +129,7 @@ func (o *options) check() error {
 		return usageError("--before and --since need DIR when --plan is given")
 	case len(o.beforeVars) > 0 && !previous:
 		return usageError("--before-var and --before-var-file need --before or --since")
-	case !draws && (o.view.Focus != "" || len(o.view.Collapse)+len(o.view.Expand) > 0 || o.view.MaxNodes != 0 || o.view.AllLinks || o.view.Races || o.view.Compare):
+	case !o.draws() && (o.view.Focus != "" || len(o.view.Collapse)+len(o.view.Expand) > 0 || o.view.MaxNodes != 0 || o.view.AllLinks || o.view.Races || o.view.Compare):
 		return usageError("--focus, --collapse, --expand, --max-nodes, --all-edges, --races and --compare need --format dot or --format mermaid")
 	case o.graph == "refresh" && slices.Contains([]wire.Format{wire.Markdown, wire.SARIF, wire.GitLab}, wire.Format(o.format)):
 		return usageError("--graph refresh does not go with --format " + o.format)

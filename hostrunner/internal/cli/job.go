@@ -4,10 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"maps"
-	"path/filepath"
-	"slices"
 
 	"github.com/plangraph/plangraph/engine/wire"
 	"github.com/plangraph/plangraph/hostrunner/internal/gather"
@@ -73,16 +69,6 @@ func (j *job) plan(ctx context.Context) (err error) {
 	return err
 }
 
-// noteBaseline says what the user may not expect about the commit that --since names.
-func (j *job) noteBaseline() {
-	if j.commit.Note != "" {
-		j.note("%s", j.commit.Note)
-	}
-	if j.divergence.Warning != "" {
-		j.note("warning: %s", j.divergence.Warning)
-	}
-}
-
 func (j *job) close(ctx context.Context) (err error) {
 	if j.commit != nil {
 		err = j.commit.Close()
@@ -111,6 +97,16 @@ func (j *job) do(ctx context.Context, call wire.Call) (wire.Reply, error) {
 	return reply, nil
 }
 
+// decodedResult plans req and returns its result. For a nil req it returns the result that the session holds.
+func decodedResult[Result any](ctx context.Context, j *job, req *wire.Request) (*Result, error) {
+	reply, err := j.do(ctx, wire.Call{Op: wire.CallPlan, Request: req})
+	if err != nil {
+		return nil, err
+	}
+	result := new(Result)
+	return result, json.Unmarshal(reply.Body, result)
+}
+
 // failWithResult returns cause. With --format json it first prints cause as a result with one diagnostic,
 // because scripts rely on a JSON result for every exit status but 2.
 func (j *job) failWithResult(id, summary string, cause error) error {
@@ -123,100 +119,4 @@ func (j *job) failWithResult(id, summary string, cause error) error {
 		return errors.Join(cause, json.NewEncoder(j.Stdout).Encode(failedRepository(failed)))
 	}
 	return errors.Join(cause, json.NewEncoder(j.Stdout).Encode(failed))
-}
-
-// print writes one rendering of the result to standard output.
-func (j *job) print(ctx context.Context, op wire.Operation) error {
-	if printed, err := j.streamJSON(op); printed {
-		return err
-	}
-	body, err := j.render(ctx, op)
-	if j.planned.Outcome != wire.OutcomeOK {
-		if _, usage := errors.AsType[usageError](err); usage {
-			// The address that was asked about may be missing only because the plan failed.
-			j.note("%v", err)
-			op = wire.CallCheck
-			body, err = j.renderAs(ctx, wire.Call{Op: op, Format: j.fallbackFormat()})
-		} else if err == nil && !showsDiagnostics(op, j.options.format) {
-			j.note("the plan fails, so this shows only part of it; 'plangraph check' with the same inputs says why")
-		}
-	}
-	if err != nil {
-		return j.failWithResult("engine-failure", "The engine failed", err)
-	}
-	_, err = j.Stdout.Write(body)
-	return err
-}
-
-// streamJSON prints a JSON result of the built-in engine without holding it whole. It leaves any other output, and any
-// failure, to print.
-func (j *job) streamJSON(op wire.Operation) (printed bool, err error) {
-	native, isNative := j.engine.(*nativeSession)
-	o := j.options
-	if !isNative || o.format != string(wire.JSON) || op == wire.CallWhy || len(o.view.Collapse)+len(o.view.Expand) > 0 {
-		return false, nil
-	}
-	reply, err := native.engine.DoTo(j.Stdout, wire.Call{
-		Protocol: wire.Protocol, Op: op, Format: wire.JSON, View: o.view, Order: j.request.Options.Order, Root: j.root,
-	})
-	return reply.Status == wire.StatusOK || reply.Status == wire.StatusLimit, err
-}
-
-func (j *job) fallbackFormat() wire.Format {
-	if j.options.format == string(wire.JSON) {
-		return wire.JSON
-	}
-	return wire.Text
-}
-
-func showsDiagnostics(op wire.Operation, format string) bool {
-	return op != wire.CallWhy && format != string(wire.DOT) && format != string(wire.Mermaid)
-}
-
-func (j *job) render(ctx context.Context, op wire.Operation) ([]byte, error) {
-	o := j.options
-	if o.format == formatHTML {
-		return j.report(ctx)
-	}
-	call := wire.Call{Op: op, Format: wire.Format(o.format), View: o.view, Question: o.question, AllAssumptions: o.allAssumptions}
-	call.View.Refresh, call.Question.Refresh = o.graph == "refresh", o.graph == "refresh"
-	// The engine ignores an unknown address in --collapse or --expand. On a command line that is a typing
-	// mistake, so ask "why" about each address to get its "did you mean" error.
-	for _, group := range slices.Concat(o.view.Collapse, o.view.Expand) {
-		if group == wire.AllModules {
-			continue
-		}
-		if _, err := j.do(ctx, wire.Call{Op: wire.CallWhy, Question: wire.Question{A: group, Refresh: call.View.Refresh}}); err != nil {
-			return nil, err
-		}
-	}
-	if call.Format == wire.SARIF || call.Format == wire.GitLab {
-		call.RepositoryPath = j.repositoryPath()
-		if j.sources.Current != nil {
-			call.Symlinks = j.sources.Current.Symlinks(maps.Keys(j.request.Files))
-		}
-	}
-	return j.renderAs(ctx, call)
-}
-
-func (j *job) renderAs(ctx context.Context, call wire.Call) ([]byte, error) {
-	call.Color = j.wantsColor(j.options)
-	reply, err := j.do(ctx, call)
-	for _, warning := range reply.Warnings {
-		j.note("warning: %s", warning)
-	}
-	return reply.Body, err
-}
-
-// repositoryPath is the root module's folder as SARIF wants it: from the repository's top, or else from the working folder.
-func (j *job) repositoryPath() string {
-	if j.sources.Current != nil {
-		if folder, found := j.sources.Current.RepositoryPath(); found {
-			return folder
-		}
-	}
-	if folder := filepath.ToSlash(filepath.Clean(j.options.dir)); fs.ValidPath(folder) && !filepath.IsAbs(j.options.dir) {
-		return folder
-	}
-	return ""
 }

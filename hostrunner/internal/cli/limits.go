@@ -39,10 +39,3 @@ func (f limitFlag) Set(text string) error {
 	}
 	return fmt.Errorf("the name must be one of: %s", strings.Join(names, ", "))
 }
-
-// hintAtLimit says how to get past a limit that stopped the plan.
-func (j *job) hintAtLimit() {
-	if j.planned.Status == wire.StatusLimit {
-		j.note("If you trust this input and have the memory for it, raise that limit with --limit NAME=N.")
-	}
-}

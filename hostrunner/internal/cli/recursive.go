@@ -23,7 +23,7 @@ func (o *options) checkRecursive() error {
 		return usageError("--state, --plan, --log and --durations belong to one root, so they do not go with --recursive")
 	case len(o.targets)+len(o.targetFiles)+len(o.excludes)+len(o.excludeFiles)+len(o.replace) > 0 || o.destroy:
 		return usageError("-target, -exclude, -replace and -destroy are about one root, so they do not go with --recursive")
-	case o.format == string(wire.DOT) || o.format == string(wire.Mermaid):
+	case o.draws():
 		return usageError("--format " + o.format + " draws one root, so it does not go with --recursive")
 	default:
 		return nil
@@ -41,7 +41,7 @@ func failedRepository(failed *wire.Result) *wire.RepositoryResult {
 // mergedResult is job.result for many roots. It gives their problems as those of one root module in DIR, so that fixes are
 // chosen and tried together as usual. An edit to a shared module is planned in every root that calls it.
 func (j *job) mergedResult(ctx context.Context, req *wire.Request) (*wire.Result, error) {
-	all, err := j.repositoryResult(ctx, req)
+	all, err := decodedResult[wire.RepositoryResult](ctx, j, req)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/wire"
@@ -31,7 +30,7 @@ func (j *job) repositoryReportData(ctx context.Context) (data repositoryReportDa
 	if err != nil {
 		return data, err
 	}
-	all, err := j.repositoryResult(ctx, nil)
+	all, err := decodedResult[wire.RepositoryResult](ctx, j, nil)
 	if err != nil {
 		return data, err
 	}
@@ -59,14 +58,4 @@ func concerns(result *wire.Result) int {
 		}
 	}
 	return n
-}
-
-// repositoryResult plans req and returns its result. For a nil req it returns the result that the session holds.
-func (j *job) repositoryResult(ctx context.Context, req *wire.Request) (*wire.RepositoryResult, error) {
-	reply, err := j.do(ctx, wire.Call{Op: wire.CallPlan, Request: req})
-	if err != nil {
-		return nil, err
-	}
-	result := new(wire.RepositoryResult)
-	return result, json.Unmarshal(reply.Body, result)
 }

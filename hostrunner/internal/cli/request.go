@@ -266,36 +266,3 @@ func readAtMost(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	}
 	return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 }
-
-// hintAtState prints a note when the state is empty, or when the root module has a local state that the plan does not use.
-// A local state is never read without --state, since it may be stale.
-func (j *job) hintAtState() {
-	o, state := j.options, "terraform.tfstate"
-	if workspace := j.request.Options.Workspace; workspace != "" && workspace != "default" {
-		state = path.Join("terraform.tfstate.d", workspace, state)
-	}
-	if o.state != "" && len(bytes.TrimSpace(j.request.State)) == 0 {
-		j.note("the state is empty, so nothing is taken to exist; check that the command that wrote it succeeded")
-	}
-	if cmp.Or(o.state, o.plan, o.before, o.since, o.logs.log) == "" && !o.recursive && j.sources.Current.Has(state) {
-		j.note("this plans from nothing; to start from the state that is here, add --state %s", filepath.Join(o.dir, state))
-	}
-}
-
-// reportRefusals lists the files that the configuration was not allowed to read.
-// The result itself mentions such a file only when its content affects the plan.
-func (j *job) reportRefusals() {
-	const maxShown = 5
-	reasons := map[string]bool{}
-	for _, answer := range j.request.Answers {
-		if answer.Refused == "" || reasons[answer.Refused] {
-			continue
-		}
-		if reasons[answer.Refused] = true; len(reasons) <= maxShown {
-			j.note("%s", answer.Refused)
-		}
-	}
-	if len(reasons) > maxShown {
-		j.note("and %d more like these", len(reasons)-maxShown)
-	}
-}

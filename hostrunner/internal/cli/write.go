@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -60,17 +59,12 @@ func (j *job) writeFixes(ctx context.Context) error {
 	return nil
 }
 
-// result plans req and returns its result. For a nil req it returns the result that the session holds.
+// result is decodedResult for one root, and mergedResult for many.
 func (j *job) result(ctx context.Context, req *wire.Request) (*wire.Result, error) {
 	if j.options.recursive {
 		return j.mergedResult(ctx, req)
 	}
-	reply, err := j.do(ctx, wire.Call{Op: wire.CallPlan, Request: req})
-	if err != nil {
-		return nil, err
-	}
-	result := new(wire.Result)
-	return result, json.Unmarshal(reply.Body, result)
+	return decodedResult[wire.Result](ctx, j, req)
 }
 
 func (j *job) chooseRepairs(result *wire.Result) []repair {

@@ -75,7 +75,7 @@ func (s *commitStore) find(name string) (node, error) {
 	return child, nil
 }
 
-var objectKinds = map[string]fs.FileMode{treeMode: fs.ModeDir, "160000": fs.ModeDir, "120000": fs.ModeSymlink}
+var objectKinds = map[string]fs.FileMode{treeMode: fs.ModeDir, submoduleMode: fs.ModeDir, symlinkMode: fs.ModeSymlink}
 
 func (s *commitStore) children(name string, folder node) (children map[string]node, err error) {
 	if children, known := s.folders[name]; known {
@@ -97,7 +97,7 @@ func (s *commitStore) children(name string, folder node) (children map[string]no
 			return nil, err
 		}
 		for base, object := range objects {
-			children[base] = node{entry: entry{name: base, kind: objectKinds[object.mode]}, repo: repo, id: object.id, submodule: object.mode == "160000"}
+			children[base] = node{entry: entry{name: base, kind: objectKinds[object.mode]}, repo: repo, id: object.id, submodule: object.mode == submoduleMode}
 		}
 	}
 	for _, place := range s.workTreePlaces(name) {

@@ -120,7 +120,12 @@ func (r *repository) commit(revision string) (string, error) {
 // object is an entry of a git tree.
 type object struct{ mode, id string }
 
-const treeMode = "040000"
+// The modes of the objects that are not files.
+const (
+	treeMode      = "040000"
+	symlinkMode   = "120000"
+	submoduleMode = "160000"
+)
 
 // blob is a file of a commit, as it would be checked out at a place.
 type blob struct{ id, place string }

@@ -2,6 +2,7 @@ package gather
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,6 @@ func (s Sources) markIgnored(answers []wire.Answer) {
 		return
 	}
 	asked := map[string][]*wire.Answer{}
-	var input strings.Builder
 	for i, answer := range answers {
 		// The tools look for many files of their own that need not exist, and no step writes into a downloaded module.
 		if answer.Kind != wire.NeedFile || !answer.Missing || describesRoots(path.Base(answer.Path)) {
@@ -28,7 +28,6 @@ func (s Sources) markIgnored(answers []wire.Answer) {
 		place := path.Join(s.Current.dir, relative(tree.root, answer.Path))
 		if name := relative(s.Current.repository, place); within(s.Current.repository, place) && !slices.ContainsFunc(strings.Split(name, "/"), isToolFolder) {
 			asked[name] = append(asked[name], &answers[i])
-			input.WriteString("./" + name + "\x00")
 		}
 	}
 	disk, onDisk := s.Current.files.(diskStore)
@@ -36,7 +35,7 @@ func (s Sources) markIgnored(answers []wire.Answer) {
 		return
 	}
 	// Without git, nothing is ignored.
-	ignored, _ := openRepository(context.Background(), disk, s.Current.repository).records(input.String(), "check-ignore", "-z", "--stdin")
+	ignored, _ := openRepository(context.Background(), disk, s.Current.repository).ignored(slices.Sorted(maps.Keys(asked)))
 	for _, name := range ignored {
 		for _, answer := range asked[path.Clean(name)] {
 			answer.Ignored = true
