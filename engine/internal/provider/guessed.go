@@ -33,8 +33,6 @@ func (t *guessedType) FillsIn(string) bool                      { return false }
 func (t *guessedType) IsSet(string) bool                        { return false }
 func (t *guessedType) Lenient(string) bool                      { return false }
 func (t *guessedType) LikelyLink(string) (Link, bool)           { return Link{}, false }
-func (t *guessedType) Timeouts() Timeouts                       { return Timeouts{} }
-func (t *guessedType) Locks() []Lock                            { return nil }
 
 func (t *guessedType) Model() Model { return nil }
 

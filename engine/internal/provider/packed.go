@@ -229,7 +229,3 @@ func (t *packedType) HoldsData() bool {
 	_, known := t.facts.HoldsData()
 	return t.Type.HoldsData() || !known && t.entry.HoldsData != pack.NoEvidence
 }
-
-func (t *packedType) Timeouts() Timeouts { return t.entry.Timeouts }
-
-func (t *packedType) Locks() []Lock { return t.entry.Locks }

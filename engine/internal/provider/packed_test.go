@@ -333,12 +333,12 @@ func TestAnUndecidedConditionAddsNoFinding(t *testing.T) {
 	}
 }
 
-func TestTimeoutsLocksAndData(t *testing.T) {
+func TestHoldsDataByPack(t *testing.T) {
 	resolver := provider.NewResolver()
 	resolver.UsePacks(acmePacks(t), nil)
 	typ := resolver.Resolve(provider.Key{Source: "hashicorp/acme", Type: "acme_server"})
-	if typ.Timeouts().Create != 600 || len(typ.Locks()) != 1 || !typ.HoldsData() || typ.Listed() {
-		t.Errorf("got %+v and %+v, holds data: %v, listed: %v", typ.Timeouts(), typ.Locks(), typ.HoldsData(), typ.Listed())
+	if !typ.HoldsData() || typ.Listed() {
+		t.Errorf("holds data: %v, listed: %v", typ.HoldsData(), typ.Listed())
 	}
 }
 

@@ -27,7 +27,6 @@ type Type interface {
 	Contents
 	Changes
 	Planning
-	Applying
 	Identities
 	Links
 	Lookups
@@ -69,14 +68,6 @@ type Contents interface {
 	Conceal(object *value.Value) *value.Value
 	// MayConceal reports whether Conceal may mark an attribute, or for "" any attribute.
 	MayConceal(attribute string) bool
-}
-
-// Applying says how the provider carries out a step.
-type Applying interface {
-	// Timeouts returns the provider's default limits. They are zero when they are not known.
-	Timeouts() Timeouts
-	// Locks lists the mutexes that the provider is known to hold while it writes an object.
-	Locks() []Lock
 }
 
 // Changes says what it does to an object when an argument is edited.

@@ -43,10 +43,6 @@ type (
 	Block = pack.Block
 	// Attribute is an argument, a computed attribute or a nested block.
 	Attribute = pack.Attribute
-	// Timeouts holds a provider's default limits in seconds.
-	Timeouts = pack.Timeouts
-	// Lock is a mutex that a provider holds while it writes an object.
-	Lock = pack.Lock
 )
 
 // Some of the flags of an Attribute.
