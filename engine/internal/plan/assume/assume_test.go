@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/offline"
 	"github.com/plangraph/plangraph/engine/internal/plan/testplan"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -22,7 +21,7 @@ module "m" {
 variable "n" {}
 resource "terraform_data" "a" { count = var.n }
 `))
-	testplan.Expect(t, testplan.Assumptions(plan), assume.KindCount)
+	testplan.Expect(t, testplan.Assumptions(plan), wire.AssumedCount)
 	a := plan.Assumptions[0]
 	testplan.Expect(t, a.Addresses, "module.m[0].terraform_data.a", "module.m[1].terraform_data.a")
 	if !slices.Equal(a.Inputs, []wire.Input{{Kind: "variable", Name: "n"}}) {

@@ -1,6 +1,7 @@
 package assume
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func hasCurrentObject(c *change.Change) bool {
 func (l *Log) StoredFlag(c *change.Change) {
 	prior := l.plan.Prior
 	if hasCurrentObject(c) && c.Action == wire.Delete && !c.CreateFirst && prior.FromState && !prior.CreateBeforeDestroyKnown && !l.plan.Destroy {
-		l.general("stored-flags", c.Addr.String(),
+		l.general(wire.AssumedStoredFlags, c.Addr.String(),
 			"The output of show -json does not say which removed objects have create_before_destroy. They are taken not to.",
 			"Pass the state file itself with --state, the previous configuration with --before or --since, or the saved plan with --plan.")
 	}
@@ -34,7 +35,7 @@ func (l *Log) StoredFlag(c *change.Change) {
 // ProviderDefaults records a guess if the change's arguments were compared with state alone, where a removed argument looks like a default.
 func (l *Log) ProviderDefaults(c *change.Change) {
 	if hasCurrentObject(c) && c.Args != nil && c.Prior.Args == nil && c.Prior.Stored != nil && c.Node.Type.Model() == nil && !l.plan.Destroy {
-		l.general("provider-defaults", "",
+		l.general(wire.AssumedProviderDefaults, "",
 			"Nothing is refreshed, so the objects are taken to be as state has them. A value in state that no argument sets is taken "+
 				"as the provider's own, so an argument that was removed may be missed.",
 			"Pass the previous configuration too with --before or --since, or a real plan with --plan.")
@@ -43,7 +44,7 @@ func (l *Log) ProviderDefaults(c *change.Change) {
 
 // Outline records that the only configuration is the outline in plan JSON.
 func (l *Log) Outline() {
-	l.general("plan-outline", "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+
+	l.general(wire.AssumedPlanOutline, "", "Plan JSON leaves out locals, lifecycle settings, conditions and dynamic blocks. "+
 		"Order that passes only through those is missing, unless state records it. Order taken from state may be out of date.",
 		"Pass the configuration's folder too, or the saved plan file itself.")
 }
@@ -63,7 +64,7 @@ func (l *Log) SameProviders() {
 			edited[pair] = names
 		}
 		if names != "" {
-			l.assume(assumptionKey{"provider-settings", c.Node.Provider, names}, c.Addr.String(), func() change.Assumption {
+			l.assume(assumptionKey{wire.AssumedProviderSettings, c.Node.Provider, names}, c.Addr.String(), func() change.Assumption {
 				return change.Assumption{Range: c.Node.Provider.Range, Remedy: passPlan, Text: "Some objects get other provider settings than before: " +
 					names + " of " + c.Node.Provider.Name + ". That may update or replace them, but is taken to change nothing."}
 			})
@@ -73,12 +74,7 @@ func (l *Log) SameProviders() {
 
 // editedSettings names the provider settings that differ, except those that are known only after apply.
 func editedSettings(before, after *value.Value) string {
-	if after == nil {
-		after = value.Object(nil)
-	}
-	if before == nil {
-		before = value.Object(nil)
-	}
+	before, after = cmp.Or(before, value.Object(nil)), cmp.Or(after, value.Object(nil))
 	var names []string
 	comparer := diff.Comparer{Type: provider.Guessed("provider")}
 	for _, d := range comparer.Arguments(after, diff.Object{Previous: before}).Changed {

@@ -15,9 +15,9 @@ import (
 // Keys records that a block's count, for_each or enabled is not known offline.
 // keeps says that the instances in state are taken to stay, and wildcard that there is a [*] instance.
 func (l *Log) Keys(block change.Unexpanded, keeps, wildcard bool) {
-	kind, guess := KindCount, "Its instances may or may not be there."
+	kind, guess := wire.AssumedCount, "Its instances may or may not be there."
 	if block.Argument == change.ByForEach {
-		kind = KindForEach
+		kind = wire.AssumedForEach
 	}
 	switch {
 	case keeps:
@@ -46,7 +46,7 @@ func (l *Log) NoOverlap(block change.Unexpanded, key addr.Key, inRest *value.Val
 // Unchanged records the arguments that are taken as unchanged although the comparison could not tell.
 func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 	for _, doubt := range doubts {
-		key := assumptionKey{"unchanged", c.Node, doubt.Path}
+		key := assumptionKey{wire.AssumedUnchanged, c.Node, doubt.Path}
 		a := change.Assumption{Remedy: "Pass the previous configuration with --before or --since, or a real plan with --plan."}
 		switch doubt.Kind {
 		case diff.NotKnown:
@@ -54,21 +54,21 @@ func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 				continue
 			}
 		case diff.NotStored:
-			key = assumptionKey{kind: "not-stored"}
+			key = assumptionKey{kind: wire.AssumedNotStored}
 			a.Text = "State does not hold some arguments as they were written, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as unchanged."
 		case diff.NotDefault:
 			key.kind = "not-default"
 			a.Text = doubt.Path + " of " + c.Node.Name + " is not set, and state holds something other than its default, " +
 				"so it may have been removed. It is taken as unchanged."
 		case diff.Zero:
-			key, a.Remedy = assumptionKey{kind: "zero-is-unset"}, passPlan
+			key, a.Remedy = assumptionKey{kind: wire.AssumedZeroIsUnset}, passPlan
 			a.Text = "Some arguments go from not set to false or 0, or back, such as " + doubt.Path + " of " + c.Node.Name +
 				". Most providers do not tell these apart, so they are taken as unchanged."
 		case diff.Kept:
 			key.kind, a.Remedy = wire.AssumedKept, passPlan
 			a.Text = doubt.Path + " of " + c.Node.Name + " is no longer set. The provider can compute it, so it is taken to keep its value."
 		case diff.Reordered:
-			key, a.Remedy = assumptionKey{kind: "reordered"}, passPlan
+			key, a.Remedy = assumptionKey{kind: wire.AssumedReordered}, passPlan
 			a.Text = "Some lists have the same elements in another order, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as sets, and so as unchanged."
 		}
 		l.assume(key, c.Addr.String(), func() change.Assumption {
@@ -90,14 +90,14 @@ func (l *Log) Effects(c *change.Change) {
 			continue
 		}
 		if d.When != nil {
-			l.assume(assumptionKey{"changed", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
+			l.assume(assumptionKey{wire.AssumedChanged, c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
 				inputs, remedy := settledBy(d.When)
 				return change.Assumption{Range: cause.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
 					"Whether %s of %s changes depends on %s, not known offline. The change is shown as possible.", d.Path, c.Node.Name, change.DescribeSources(d.When))}
 			})
 		}
 		if c.Action == wire.Update && d.Effect != provider.Never {
-			l.assume(assumptionKey{"may-replace", c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
+			l.assume(assumptionKey{wire.AssumedMayReplace, c.Node, d.Path}, c.Addr.String(), func() change.Assumption {
 				return change.Assumption{
 					Text:   fmt.Sprintf("Changing %s of %s may replace it. It is taken as an update in place.", d.Path, c.Node.Name),
 					Remedy: "Add -replace for " + c.Addr.String() + " to see the other order, or settle it with --facts or --plan.", Range: cause.Range,
@@ -109,14 +109,14 @@ func (l *Log) Effects(c *change.Change) {
 
 // ImportMatches records that an imported object is taken to have its block's arguments.
 func (l *Log) ImportMatches(c *change.Change) {
-	l.assume(assumptionKey{kind: "import"}, c.Addr.String(), func() change.Assumption {
+	l.assume(assumptionKey{kind: wire.AssumedImport}, c.Addr.String(), func() change.Assumption {
 		return change.Assumption{Text: "An imported object cannot be read offline. It is taken to match its block.", Remedy: passPlan, Range: c.Node.Range}
 	})
 }
 
 // NoImports records that an import block is skipped, because its for_each is not known offline.
 func (l *Log) NoImports(imp *config.Import, each *value.Value) {
-	l.assume(assumptionKey{kind: "import", detail: imp.Resource.String()}, imp.Resource.String(), func() change.Assumption {
+	l.assume(assumptionKey{kind: wire.AssumedImport, detail: imp.Resource.String()}, imp.Resource.String(), func() change.Assumption {
 		inputs, remedy := settledBy(each)
 		return change.Assumption{Range: imp.ForEach.Range(), Inputs: inputs, Remedy: remedy, Text: "The for_each of an import depends on " +
 			change.DescribeSources(each) + ", not known offline. It is taken to import nothing."}
@@ -125,7 +125,7 @@ func (l *Log) NoImports(imp *config.Import, each *value.Value) {
 
 // SameResult records that a data source is taken to return its result in state.
 func (l *Log) SameResult(c *change.Change) {
-	l.assume(assumptionKey{kind: "data-from-state"}, c.Addr.String(), func() change.Assumption {
+	l.assume(assumptionKey{kind: wire.AssumedDataFromState}, c.Addr.String(), func() change.Assumption {
 		return change.Assumption{Text: "Data sources are taken to return what they did when the state was written.", Remedy: "Give newer results in a --data file."}
 	})
 }

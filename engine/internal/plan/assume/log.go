@@ -24,12 +24,6 @@ func NewLog(plan *change.Draft) *Log {
 	return &Log{plan: plan, byKey: map[assumptionKey]*change.Assumption{}}
 }
 
-// The kinds of the assumptions about a block's instance keys.
-const (
-	KindCount   = "count"
-	KindForEach = "for-each"
-)
-
 const passPlan = "Pass a real plan with --plan."
 
 // assumptionKey says which guesses are one assumption. A key with no node gathers those of the whole plan.
@@ -58,12 +52,12 @@ func settledBy(v *value.Value) ([]wire.Input, string) {
 	for _, input := range inputs {
 		name := strings.TrimSuffix(input.Name+"."+input.Attribute, ".")
 		remedy := map[string]string{
-			"variable":    "Set " + input.Name + " with -var or a variables file.",
-			"data":        "Give " + name + " in a --data file.",
-			"state":       "Give " + name + " with --state or in a --data file.",
-			"module":      "Supply " + input.Name + " with --fetch or --module, or run init first.",
-			"environment": "Give " + input.Name + " with --env.",
-			"file":        "Supply the file " + input.Name + ".",
+			wire.InputVariable:    "Set " + input.Name + " with -var or a variables file.",
+			wire.InputData:        "Give " + name + " in a --data file.",
+			wire.InputState:       "Give " + name + " with --state or in a --data file.",
+			wire.InputModule:      "Supply " + input.Name + " with --fetch or --module, or run init first.",
+			wire.InputEnvironment: "Give " + input.Name + " with --env.",
+			wire.InputFile:        "Supply the file " + input.Name + ".",
 		}[input.Kind]
 		if remedy != "" && !slices.Contains(remedies, remedy) {
 			remedies = append(remedies, remedy)

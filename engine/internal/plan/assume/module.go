@@ -14,7 +14,7 @@ import (
 // MissingModule records that the source of a module instance is not at hand, so that the changes in it cannot be seen.
 // node is the module's Opaque node, whose value is the call's arguments.
 func (l *Log) MissingModule(node *refgraph.Node, f *change.ModuleInstance) {
-	l.assume(assumptionKey{kind: "module", node: node}, string(f.Addr), func() change.Assumption {
+	l.assume(assumptionKey{kind: wire.AssumedModule, node: node}, string(f.Addr), func() change.Assumption {
 		call := node.Module.Call
 		text := "The source of " + node.Name + " is not at hand, so the changes inside it are not shown. " +
 			"All its outputs are taken to wait for all its arguments."

@@ -55,7 +55,7 @@ func canonicalPolicy(part any) string {
 	case map[string]any:
 		for key, entry := range part {
 			if key != "Sid" || entry != "" {
-				texts = append(texts, scalarText(key)+":"+canonicalPolicy(entry))
+				texts = append(texts, quotedScalar(key)+":"+canonicalPolicy(entry))
 			}
 		}
 		slices.Sort(texts)
@@ -70,12 +70,12 @@ func canonicalPolicy(part any) string {
 		}
 		return "[" + strings.Join(texts, ",") + "]"
 	default:
-		return scalarText(part)
+		return quotedScalar(part)
 	}
 }
 
-// scalarText returns a JSON scalar as a quoted string, so that 1 and "1" are equal.
-func scalarText(scalar any) string {
+// quotedScalar returns a JSON scalar as a quoted string, so that 1 and "1" are equal.
+func quotedScalar(scalar any) string {
 	text, _ := json.Marshal(scalar) // It was decoded from JSON.
 	if _, quoted := scalar.(string); quoted {
 		return string(text)
@@ -110,6 +110,6 @@ func contradicts(want, have any) bool {
 			return !slices.ContainsFunc(elems, func(other any) bool { return !contradicts(elem, other) })
 		})
 	default:
-		return want != nil && want != "" && reflect.TypeOf(want) == reflect.TypeOf(have) && !strings.EqualFold(scalarText(want), scalarText(have))
+		return want != nil && want != "" && reflect.TypeOf(want) == reflect.TypeOf(have) && !strings.EqualFold(quotedScalar(want), quotedScalar(have))
 	}
 }

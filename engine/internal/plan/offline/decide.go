@@ -198,9 +198,9 @@ func explainCondition(c *change.Change) {
 	}
 	deciding := change.DescribeSources(c.When) + ", not known offline."
 	switch cause := &c.Causes[0]; cause.Kind {
-	case "new":
+	case wire.CauseNew:
 		cause.Text = "Whether it is new depends on " + deciding
-	case "orphan":
+	case wire.CauseOrphan:
 		cause.Text = "Whether it exists and is no longer configured depends on " + deciding
 	}
 }

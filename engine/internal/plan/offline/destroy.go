@@ -3,7 +3,6 @@ package offline
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -32,6 +31,6 @@ func destroyAll(plan *change.Draft, objects *change.Inventory, w *walk.Walker) {
 	plan.ReplaceChanges(changes)
 	// What is destroyed depends on a guess only if the objects come from a configuration whose keys are not known.
 	plan.Assumptions = slices.DeleteFunc(plan.Assumptions, func(a *change.Assumption) bool {
-		return a.Kind != assume.KindCount && a.Kind != assume.KindForEach || plan.Prior.FromState
+		return a.Kind != wire.AssumedCount && a.Kind != wire.AssumedForEach || plan.Prior.FromState
 	})
 }
