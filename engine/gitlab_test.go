@@ -58,3 +58,13 @@ func TestGitLabReport(t *testing.T) {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestGitLabDescriptionsKeepTheirSentencesApart(t *testing.T) {
+	const record = "resource \"ns1_zone\" \"a\" { zone = \"example.com\" }\nresource \"ns1_record\" \"a\" { zone = \"example.com\" }\n"
+	reply := new(engine.Session).Do(wire.Call{Protocol: wire.Protocol, Op: wire.CallCheck, Format: wire.GitLab, Request: &wire.Request{
+		Files: map[string]wire.Content{"dns/main.tf": wire.Content(record)}, Repository: &wire.Repository{},
+	}})
+	if !strings.Contains(string(reply.Body), ". In dns.") {
+		t.Errorf("the root does not have a sentence of its own: %s%s", reply.Message, reply.Body)
+	}
+}

@@ -57,7 +57,9 @@ func (r *Run) inputsDiffer(t *root, now, before *source.Tree) bool {
 			names = append(names, relative(t.Path, flag.File))
 		}
 	}
-	return !sameFiles(now, before, names) || !t.now.env.SameInputs(t.before.env) || len(r.req.Options.BeforeVarFlags) > 0 ||
+	// Settings that name a file which neither side has would otherwise fail only the next change to the root.
+	namesMissingFile := r.changed[wire.SettingsFile] && !r.now.hasVarFiles(t.Path, t.now.env)
+	return !sameFiles(now, before, names) || namesMissingFile || !t.now.env.SameInputs(t.before.env) || len(r.req.Options.BeforeVarFlags) > 0 ||
 		!slices.Equal(t.now.env.BackendConfig, t.before.env.BackendConfig) ||
 		slices.ContainsFunc(t.now.closure, func(dir string) bool { return r.now.folders[dir] != r.before.folders[dir] })
 }

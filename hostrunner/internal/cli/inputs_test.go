@@ -238,7 +238,9 @@ func TestRefusalsPastTheFirstFewAreCounted(t *testing.T) {
 func TestSinceInAFolderWithNoConfigurationFails(t *testing.T) {
 	folder(t, map[string]string{"infra/main.tf": pair})
 	commit(t, nil)
-	contains(t, run(t, "check --since HEAD").exits(exitFailed).stdout, "No configuration files")
+	failed := run(t, "check --since HEAD").exits(exitFailed)
+	contains(t, failed.stdout, "No configuration files")
+	contains(t, failed.stderr, "add --recursive")
 	run(t, "check --since HEAD infra").exits(exitOK)
 }
 

@@ -3,10 +3,13 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/plangraph/plangraph/engine/wire"
+	"github.com/plangraph/plangraph/hostrunner/internal/gather"
 )
 
 // This file has what a command says on standard error, beside its output.
@@ -23,6 +26,18 @@ func (j *job) hintAtState() {
 	}
 	if cmp.Or(o.state, o.plan, o.before, o.since, o.logs.log) == "" && !o.recursive && j.sources.Current.Has(state) {
 		j.note("this plans from nothing; to start from the state that is here, add --state %s", filepath.Join(o.dir, state))
+	}
+}
+
+// hintAtRoots is for a plan that failed in a folder with no configuration, which may be the top of a repository.
+func (j *job) hintAtRoots() {
+	o := j.options
+	isInRoot := func(name string) bool {
+		return path.Dir(name) == path.Clean(j.request.Root) && gather.IsConfiguration(path.Base(name))
+	}
+	if j.planned.Outcome == wire.OutcomeError && o.canRecurse && !o.recursive && cmp.Or(o.state, o.plan, o.logs.log) == "" &&
+		!j.sources.Current.Has(wire.UnitFile) && !slices.ContainsFunc(slices.Collect(maps.Keys(j.request.Files)), isInRoot) {
+		j.note("to cover the root modules below this folder, add --recursive")
 	}
 }
 

@@ -116,6 +116,11 @@ func TestRecursiveRunsAsManyGitCommandsForAnyNumberOfRoots(t *testing.T) {
 	same(t, commands(30), commands(2))
 }
 
+func TestRecursiveNamesARootAtTheTopInWords(t *testing.T) {
+	folder(t, map[string]string{"old/main.tf": `resource "aws_s3_bucket" "logs" {}`, "new/main.tf": object("a")})
+	contains(t, run(t, "check --recursive --before old new").stdout, "aws_s3_bucket.logs of the top folder.")
+}
+
 func TestRecursiveBeforeAFolder(t *testing.T) {
 	manifest := `{"Modules": [{"Key": "m", "Source": "registry.terraform.io/acme/m/aws", "Dir": ".terraform/modules/m"}]}`
 	call := "module \"m\" {\n  source = \"acme/m/aws\"\n  v = %d\n}\n"

@@ -139,7 +139,7 @@ func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 		return map[string]wire.Content{}, nil
 	}
 	files, err := t.readFolder(t.root, func(name string) bool {
-		return isConfiguration(name) || isAutomaticVariables(name) || name == lockFile || isTerragruntFile(name)
+		return IsConfiguration(name) || isAutomaticVariables(name) || name == lockFile || isTerragruntFile(name)
 	})
 	if err != nil {
 		return nil, err
@@ -174,8 +174,8 @@ func (t *Tree) addVariableFiles(files map[string]wire.Content) {
 	}
 }
 
-// isConfiguration reports whether name is a configuration file. Like Terraform, it ignores hidden files.
-func isConfiguration(name string) bool {
+// IsConfiguration reports whether name is a configuration file. Like Terraform, it ignores hidden files.
+func IsConfiguration(name string) bool {
 	ext := path.Ext(strings.TrimSuffix(name, ".json"))
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")
 }

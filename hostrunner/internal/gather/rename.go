@@ -37,7 +37,7 @@ func (c *Commit) findRoot() error {
 	if err != nil {
 		return err
 	}
-	isVisibleToGit := func(name string) bool { return isConfiguration(name) && !slices.Contains(ignored, name) }
+	isVisibleToGit := func(name string) bool { return IsConfiguration(name) && !slices.Contains(ignored, name) }
 	if len(ignored) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(now)), isVisibleToGit) {
 		return errors.New("git ignores the root module's files, so it has no previous version of them; give one with --before")
 	}
@@ -75,7 +75,7 @@ func (c *Commit) configurationNames(folder string) (committed, ignored []string,
 	}
 	entries, err := c.store.readDir(place)
 	for _, item := range entries {
-		if !isConfiguration(item.name) || item.kind.IsDir() {
+		if !IsConfiguration(item.name) || item.kind.IsDir() {
 			continue
 		}
 		if c.store.folders[place][item.name].id != "" {
@@ -105,7 +105,7 @@ func (c *Commit) similarRemovedFolders(now map[string]wire.Content) ([]removedFo
 	}
 	deletedIn := map[string]int{}
 	for _, file := range deleted {
-		if isConfiguration(path.Base(file)) {
+		if IsConfiguration(path.Base(file)) {
 			deletedIn[path.Join(c.repository, path.Dir(file))]++
 		}
 	}
@@ -133,7 +133,7 @@ func (c *Commit) similarRemovedFolders(now map[string]wire.Content) ([]removedFo
 // They do not count as used by the plan, nor towards its limit on bytes.
 func (t *Tree) filesToCompare(place string) (map[string]wire.Content, error) {
 	scratch := &Tree{files: t.files, root: place, dir: place, allowed: t.allowed, repository: t.repository}
-	files, err := scratch.readFolder(place, func(name string) bool { return isConfiguration(name) || path.Ext(name) == ".tfvars" })
+	files, err := scratch.readFolder(place, func(name string) bool { return IsConfiguration(name) || path.Ext(name) == ".tfvars" })
 	byBase := map[string]wire.Content{}
 	for name, content := range files {
 		byBase[path.Base(name)] = content

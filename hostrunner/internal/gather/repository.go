@@ -73,7 +73,7 @@ func newSearch(t *Tree, side wire.Side) *search {
 // describesRoots reports whether a file is one that the engine must have from the start.
 func describesRoots(name string) bool {
 	ext := path.Ext(strings.TrimSuffix(name, ".json"))
-	return isConfiguration(name) || ext == ".tfvars" || ext == ".tfbackend" || ext == ".hcl" || name == "atlantis.yaml" || name == "atlantis.yml"
+	return IsConfiguration(name) || ext == ".tfvars" || ext == ".tfbackend" || ext == ".hcl" || name == "atlantis.yaml" || name == "atlantis.yml"
 }
 
 // isToolFolder reports whether a folder holds only what some tool has downloaded or generated.
@@ -180,7 +180,7 @@ func (t *Tree) sharesInstalledModules(name string) bool {
 func (t *Tree) AddWorkspaces(req *wire.Request) {
 	dirs := map[string]bool{}
 	for name := range req.Files {
-		dirs[path.Dir(name)] = dirs[path.Dir(name)] || isConfiguration(path.Base(name))
+		dirs[path.Dir(name)] = dirs[path.Dir(name)] || IsConfiguration(path.Base(name))
 	}
 	maps.DeleteFunc(dirs, func(_ string, hasConfiguration bool) bool { return !hasConfiguration })
 	for dir := range dirs {

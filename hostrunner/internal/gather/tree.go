@@ -273,7 +273,7 @@ func (t *Tree) readModule(name string) (map[string]wire.Content, error) {
 			return nil, t.fail(name, err)
 		}
 	}
-	files, err := t.readFolder(name, isConfiguration)
+	files, err := t.readFolder(name, IsConfiguration)
 	if owner, ownName := t.owner(name); err == nil && len(files) == 0 && !owner.Has(relative(owner.root, ownName)) {
 		return nil, fs.ErrNotExist // The folder is on disk, but not in the commit.
 	}
@@ -291,7 +291,7 @@ func (t *Tree) allowLocalModule(name string) error {
 		return err
 	}
 	entries, err := t.files.readDir(place)
-	if slices.ContainsFunc(entries, func(item entry) bool { return isConfiguration(item.name) }) {
+	if slices.ContainsFunc(entries, func(item entry) bool { return IsConfiguration(item.name) }) {
 		t.allowed = append(t.allowed, place)
 	}
 	return err

@@ -43,8 +43,12 @@ func gitLabIssues(results []sarifResult, options SARIFOptions) []object {
 
 // gitLabDescription puts a result's text on one line, as GitLab shows it.
 func gitLabDescription(r sarifResult) string {
-	summary, detail, _ := strings.Cut(r.text, "\n\n")
-	text := strings.TrimSuffix(summary, ".") + ". " + detail
+	var text string
+	for paragraph := range strings.SplitSeq(r.text, "\n\n") {
+		if text = strings.TrimSpace(text + " " + paragraph); !strings.ContainsAny(text[max(len(text)-1, 0):], ".:?") {
+			text += "."
+		}
+	}
 	if r.own != nil && !isScanned(r.own) {
 		text += " At " + place(r.own) + "."
 	}

@@ -28,10 +28,19 @@ func (r Repository) planned() []*wire.Root {
 	return roots
 }
 
+// rootName names a root in a sentence, where the path "." would read as a full stop.
+func rootName(root *wire.Root) string {
+	id := root.RootID
+	if id.Path == "." {
+		id.Path = "the top folder"
+	}
+	return id.String()
+}
+
 func rootNames(roots []*wire.Root) []string {
 	names := make([]string, len(roots))
 	for i, root := range roots {
-		names[i] = root.String()
+		names[i] = rootName(root)
 	}
 	return names
 }
@@ -64,7 +73,7 @@ func (r Repository) rows() []rootRow {
 		if _, known := at[key]; !known {
 			at[key], rows = len(rows), append(rows, rootRow{turn: key.turn, summary: key.summary, failed: root.Result.Outcome != wire.OutcomeOK})
 		}
-		rows[at[key]].roots = append(rows[at[key]].roots, root.String())
+		rows[at[key]].roots = append(rows[at[key]].roots, rootName(root))
 	}
 	return rows
 }
@@ -146,7 +155,7 @@ func (r Repository) general() *wire.Result {
 		if root.Status != wire.RootRemoved {
 			continue
 		}
-		d := wire.Diagnostic{ID: "root-removed", Severity: wire.Warning, Summary: root.String() + " is removed", Detail: "It declared no objects."}
+		d := wire.Diagnostic{ID: "root-removed", Severity: wire.Warning, Summary: rootName(&root) + " is removed", Detail: "It declared no objects."}
 		if n := len(root.Unmanaged); n > 0 {
 			d.Summary += ", which leaves " + count(n, "object") + " unmanaged"
 			d.Detail = "No apply destroys " + diag.FirstFew(root.Unmanaged, maxNotes) + ". To be rid of them, run destroy in that root before this change is merged."
@@ -184,7 +193,7 @@ func (r Repository) totals() *wire.Result {
 		sum.Steps = append(sum.Steps, own.Steps[:min(len(own.Steps), 1)]...)
 		for _, c := range own.Changes {
 			if c.HoldsData {
-				c.Address += " of " + root.String()
+				c.Address += " of " + rootName(root)
 				sum.Changes = append(sum.Changes, c)
 			}
 		}
@@ -198,9 +207,9 @@ func (r Repository) verdict() string {
 	var failed, modules []string
 	for _, root := range r.planned() {
 		if root.Result.Outcome != wire.OutcomeOK {
-			failed = append(failed, root.String())
+			failed = append(failed, rootName(root))
 		} else if len(root.Result.Steps) > 0 && len(uncheckedModules(root.Result)) > 0 {
-			modules = append(modules, root.String())
+			modules = append(modules, rootName(root))
 		}
 	}
 	text := verdictOnPlan(totals)

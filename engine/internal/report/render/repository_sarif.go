@@ -35,7 +35,7 @@ func (r Repository) sarifResults(anyFile func(dir string) string) []sarifResult 
 				}
 				known[key], results, roots = len(results), append(results, result), append(roots, nil)
 			}
-			roots[known[key]] = append(roots[known[key]], root.String())
+			roots[known[key]] = append(roots[known[key]], rootName(root))
 		}
 	}
 	for i := range results {

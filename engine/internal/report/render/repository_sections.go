@@ -140,7 +140,7 @@ func (r Repository) problemsOf(root *wire.Root, scope Scope) []item {
 // title is a section's heading, and note what follows it for a section of several roots.
 func (s section) title() (title, note string) {
 	if len(s.roots) == 1 {
-		return s.roots[0].String(), ""
+		return rootName(s.roots[0]), ""
 	}
 	return "The same in " + count(len(s.roots), "root"), diag.FirstFew(rootNames(s.roots), maxRootNames) + ". Places are given for the first."
 }
