@@ -128,3 +128,52 @@ test("an edit of one root gets its all-clear from the map, and a state closes th
   await app.drop({ "net.tfstate": '{"version": 3}' });
   await expect(app.panel).toContainText("Unsupported state");
 });
+
+test("the map gives no all-clear beside inputs that only one root's graph uses", async ({ app, page }) => {
+  const said = (name: string) => page.locator(`[data-root="${name}"] .said`);
+  const roots = { "a/main.tf": block("a"), "b/main.tf": block("b"), "c/main.tf": block("c") };
+  await app.visit();
+  await app.drop({ "repo.zip": zip({ ...roots, "b/terraform.tfstate": '{"version": 4}', "c/prod.tfvars": "" }) });
+  await expect(said("a")).toHaveClass(/good/);
+  await expect(said("b")).toContainText("the map does not use terraform.tfstate");
+  await expect(said("c")).toContainText("the map does not use prod.tfvars");
+
+  await said("a").click();
+  await app.choose("Options");
+  await page.getByPlaceholder("default").fill("prod");
+  await app.button("Map of roots").click();
+  await expect(said("a")).toContainText("the map does not use Options");
+  await said("a").click();
+  await expect(app.inputs).toContainText("Workspaceprod");
+
+  await app.button(/Remove Workspace/).click();
+  await app.drop({ "a.tfstate": '{"version": 4}' });
+  await app.button("Map of roots").click();
+  await expect(said("a")).toHaveClass(/warning/);
+  await expect(page.locator(".root-map .banner")).toContainText("The map does not use the state");
+
+  await app.drop({ "other.zip": zip({ "x/main.tf": block("x"), "x/main.tofu": "", "y/main.tf": block("y") }) });
+  await expect(said("x")).toContainText("the map does not use x/main.tofu");
+});
+
+test("a rollout in one root hides no other root's change, and outlasts a look at the map", async ({ app, page }) => {
+  const service = (store: string) =>
+    `resource "fastly_${store}" "flags" {}\nresource "fastly_service_compute" "edge" {\n  resource_link {\n    resource_id = fastly_${store}.flags.id\n  }\n}\n`;
+  const repository = (store: string) => zip({ "a/main.tf": service(store), "b/main.tf": service(store) });
+  await app.visit();
+  await app.drop({ "new.zip": repository("kvstore") });
+  await expect(app.headline).toContainText("2 roots");
+  await app.choose("Before");
+  await app.drop({ "old.zip": repository("configstore") });
+  await page.locator('[data-root="a"].changed').click();
+  await page.locator(".fix .primary").click();
+  await app.button("Next stage").click();
+  await expect(page.locator(".rollout")).toContainText("Stage 2 of 2");
+  await app.button("Map of roots").click();
+  await expect(page.locator(".root-map .banner")).toContainText("the fix that you are stepping through");
+  await expect(page.locator('[data-root="b"]')).toContainText("1 hazard");
+  await page.locator('[data-root="a"]').click();
+  await expect(page.locator(".rollout")).toContainText("Stage 2 of 2");
+  await page.getByLabel("Root module").selectOption("b");
+  await expect(page.getByText("The fix that you were stepping through was undone.")).toBeVisible();
+});

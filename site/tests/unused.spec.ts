@@ -261,3 +261,27 @@ test("new files say which of the root's old ones stay", async ({ app, page }) =>
   await app.drop({ "main.tf": block("b") });
   await expect(page.getByText("Opened 1 file. Kept gone.tf.")).toBeVisible();
 });
+
+test("a variable with no value denies the all-clear, and a draft of it is kept", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": `variable "n" {}\n${block("a", "count = var.n")}` } });
+  await expectCaveat(app, "var.n has no value");
+  await app.choose("Assumptions");
+  await page.getByLabel("Value of var.n").fill("3");
+  await app.choose("Summary");
+  await page.reload();
+  await app.choose("Assumptions");
+  await expect(page.getByLabel("Value of var.n")).toHaveValue("3");
+  await app.button("Set").click();
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("options outlast an example, and are named when a new folder leaves them behind", async ({ app, page }) => {
+  await app.visit("#example=unlink-and-delete");
+  await app.choose("Options");
+  await page.getByPlaceholder("default").fill("prod");
+  await app.drop({ "mine.zip": zip({ "main.tf": block("a") }) });
+  await expect(app.node("create terraform_data.a")).toBeAttached();
+  await expect(app.inputs).toContainText("Workspaceprod");
+  await app.drop({ "again.zip": zip({ "main.tf": block("a") + block("b") }) });
+  await expect(app.inputs).toContainText("Left outyour earlier Options");
+});

@@ -244,6 +244,15 @@ func TestSinceInAFolderWithNoConfigurationFails(t *testing.T) {
 	run(t, "check --since HEAD infra").exits(exitOK)
 }
 
+func TestAVariablesFileThatThePreviousSideLacksIsNamed(t *testing.T) {
+	folder(t, map[string]string{"main.tf": "variable \"n\" { default = 2 }\n", "old.tfvars": "n = 2"})
+	commit(t, nil)
+	write(t, map[string]string{"new.tfvars": "n = 1"})
+	contains(t, run(t, "check --since HEAD -var-file new.tfvars").exits(exitOK).stderr, "has no new.tfvars, so both sides get its values")
+	same(t, run(t, "check --since HEAD -var-file old.tfvars").exits(exitOK).stderr, "")
+	same(t, run(t, "check --since HEAD -var-file new.tfvars --before-var-file old.tfvars").exits(exitOK).stderr, "")
+}
+
 func TestTargetsAndExcludes(t *testing.T) {
 	folder(t, map[string]string{"main.tf": named(`"x", "y"`), "list.txt": "# One instance.\r\n\r\n  terraform_data.a[\"x\"]\r\n"})
 	same(t, run(t, "plan --format json -target-file list.txt").steps(), creates("x"))

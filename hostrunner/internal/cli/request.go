@@ -170,6 +170,8 @@ func (j *job) readVarFiles(flags []wire.VarFlag, before *gather.Tree) ([]wire.Va
 		if err == nil && !bytes.Equal(previous, content) {
 			flag.Content = nil
 			j.request.Files[j.sources.Current.Name(fromRoot)], j.request.Before[before.Name(fromRoot)] = content, previous
+		} else if errors.Is(err, fs.ErrNotExist) && len(j.options.beforeVars) == 0 {
+			j.note("the previous configuration has no %s, so both sides get its values; if others were applied, add --before-var-file", fromRoot)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("in the previous configuration: %w", err)
 		}

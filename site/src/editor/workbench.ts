@@ -68,10 +68,10 @@ export class Workbench implements Source {
     this.showRoot(withRoot(this.session.workspace.peek(), root));
   }
 
-  /** Takes the same files with another root module or environment. */
-  showRoot(workspace: Workspace): void {
+  /** Takes the same files with another root module or environment. `text` tells the user what that replaces. */
+  showRoot(workspace: Workspace, text?: string): void {
     batch(() => {
-      this.session.replace(workspace);
+      this.session.replace(workspace, text);
       this.explorer.reset();
       this.#showStart(workspace);
     });

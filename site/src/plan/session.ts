@@ -58,6 +58,8 @@ export class Session {
   readonly isLate = signal(false);
   /** Counts the workspaces opened, as opposed to edits of one. */
   readonly opened = signal(0);
+  /** What is typed beside an assumption and not yet set, by the name of the value. */
+  readonly drafts = new Map<string, string>();
   readonly #undoable = signal<Undoable | undefined>(undefined);
   /** The last replacement or fix, for as long as undoing it would lose no later edit. */
   readonly undoable = computed(() =>
@@ -99,8 +101,16 @@ export class Session {
     this.#change(workspace, pastedOver ? "paste" : "edit");
   }
 
-  /** Adds, removes or overwrites whole inputs. With `text`, which tells the user so, it can be undone. */
-  replace(workspace: Workspace, text?: string): void {
+  /** Adds, removes or overwrites whole inputs. With `told`, which tells the user so, or if it ends a rollout, it can be undone. */
+  replace(workspace: Workspace, told?: string): void {
+    const endsRollout = workspace.rollouts.length < this.workspace.peek().rollouts.length;
+    this.#replace(
+      workspace,
+      endsRollout ? `${told ?? ""} The fix that you were stepping through was undone.`.trim() : told,
+    );
+  }
+
+  #replace(workspace: Workspace, text?: string): void {
     const original = this.workspace.peek();
     batch(() => {
       this.#undoable.value = text === undefined ? undefined : { kind: "replace", text, original, changed: workspace };
@@ -110,7 +120,7 @@ export class Session {
 
   undo(): void {
     const undoable = this.undoable.peek();
-    if (undoable) this.replace(undoable.original);
+    if (undoable) this.#replace(undoable.original);
   }
 
   /** Applies a fix of the plan on screen, up to one of its stages. */
@@ -176,7 +186,7 @@ export class Session {
     const rollout = currentRollout(workspace);
     const conflict = `Your edits to the fix's own lines in ${overwritten.join(", ")} were dropped.`;
     batch(() => {
-      this.replace(workspace, overwritten.length > 0 ? conflict : undefined);
+      this.#replace(workspace, overwritten.length > 0 ? conflict : undefined);
       this.fixMove.value = { file: rollout?.fix.stages[stageOf(rollout)]?.edits[0]?.filename };
     });
   }

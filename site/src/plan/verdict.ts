@@ -37,9 +37,13 @@ export function verdict(result: Result, caveat?: string): { severity?: Severity;
   if (unseen.length > 0) return { severity: "warning", text: "Not all of this change could be checked" };
   // A warning may be of an input that counts for nothing, such as a misspelt target or variable.
   const warning = diagnostics.find(({ severity }) => severity === "warning");
+  const unset = assumptions
+    .flatMap(({ inputs, unrelated }) => (unrelated ? [] : inputs))
+    .find(({ kind }) => kind === "variable");
   const doubts = [
     changes.some(({ holds_data }) => holds_data) && "data may be lost",
     caveat ?? (assumptions.some(({ kind }) => kind === "saved-files") && "the saved plan is of other files"),
+    unset && `var.${unset.name} has no value`,
     warning && `there is a warning: ${warning.summary}`,
   ].filter(Boolean);
   if (doubts.length > 0) return { severity: "warning", text: `No hazards found, but ${doubts.join(", and ")}` };

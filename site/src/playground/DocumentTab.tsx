@@ -8,7 +8,7 @@ import { pick } from "../workspace/picked.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { newWorkspace, withDocument } from "../workspace/workspace.ts";
 import { isUneditedExample } from "./examples.ts";
-import { type Playground, rolloutUndone } from "./playground.ts";
+import type { Playground } from "./playground.ts";
 
 /** A longer document is planned but not shown: nobody edits one by hand. */
 const maxShownLength = 1 << 20;
@@ -26,7 +26,7 @@ export function DocumentTab({ playground, kind }: { playground: Playground; kind
       if (!attachment) return;
       session.replace(
         withDocument(withoutRollouts(playground.workspace), kind, attachment),
-        `Opened ${attachment.name}.${playground.workspace.rollouts.length > 0 ? ` ${rolloutUndone}` : ""}`,
+        `Opened ${attachment.name}.`,
       );
     });
 

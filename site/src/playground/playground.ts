@@ -32,9 +32,6 @@ export interface UnplacedFolder {
   modules: MissingModule[];
 }
 
-/** What the user is told when a new state, plan, log or Before ends a rollout. */
-export const rolloutUndone = "The fix that you were stepping through was undone.";
-
 /** Names the root's files that stay beside new ones: the user may have meant to replace them all. */
 function describeKept({ after, before, root }: Workspace, { loose }: Intake, side: Side): string | undefined {
   const names = Object.keys(loose).filter(isConfiguration);
@@ -85,7 +82,8 @@ export class Playground {
     this.workbench = new Workbench(engine, workspace, (next, change) => saved.follow(next, change));
     this.repository = new Repository(this.workbench);
     this.#show(view);
-    saved.saveOnLeaving(() => `${viewOf(this.workbench)}${this.repository.isOpen.peek() ? "&map" : ""}`);
+    const currentView = () => `${viewOf(this.workbench)}${this.repository.isOpen.peek() ? "&map" : ""}`;
+    saved.saveOnLeaving(currentView, this.workbench.session.drafts);
     saved.follow(workspace, "open");
     this.#offerUndo();
   }
@@ -134,11 +132,7 @@ export class Playground {
       void this.repository.openIfManyRoots();
       return;
     }
-    const said = [
-      describeIntake(intake, side),
-      describeKept(workspace, intake, side),
-      workspace.rollouts.length < current.rollouts.length && rolloutUndone,
-    ];
+    const said = [describeIntake(intake, side), describeKept(workspace, intake, side)];
     // On the map no root is open, so a document that is dropped there may be of any.
     const isOnMap = this.repository.isOpen.peek() && intake.documents.length > 0;
     this.workbench.session.replace(

@@ -30,6 +30,7 @@ const tabSchema = v.object({
   /** The ids that the tab may overwrite. They are there only between two loads, so a duplicated tab gets none. */
   own: v.optional(v.array(v.string()), () => []),
   view: v.optional(v.string(), ""),
+  drafts: v.optional(v.array(v.tuple([v.string(), v.string()])), () => []),
 });
 
 /** `edited` is the line that was changed last. It tells apart the copies of one configuration. */
@@ -80,6 +81,7 @@ export class SavedWork {
   #editedLine: string | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #view = () => "";
+  #drafts = new Map<string, string>();
   /** True once the tab has left this page. */
   #left = false;
 
@@ -92,7 +94,8 @@ export class SavedWork {
   async restore(): Promise<{ workspace: Workspace; view: string } | undefined> {
     const stored = sessionStorage.getItem(tabKey);
     if (stored !== null) {
-      const { id, example, own, view } = v.parse(tabSchema, JSON.parse(stored));
+      const { id, example, own, view, drafts } = v.parse(tabSchema, JSON.parse(stored));
+      this.#drafts = new Map(drafts);
       this.#own = new Set(own);
       const workspace = id ? await this.load(id) : (exampleNamed(example)?.workspace ?? newWorkspace({}));
       if (workspace) return { workspace, view };
@@ -102,9 +105,10 @@ export class SavedWork {
     return workspace && { workspace, view: "" };
   }
 
-  /** Saves when the tab is hidden or left. `view` gives the view to come back to. */
-  saveOnLeaving(view: () => string): void {
-    this.#view = view;
+  /** Saves when the tab is hidden or left. `view` gives the view to come back to. `drafts` gets those from before a reload. */
+  saveOnLeaving(view: () => string, drafts: Map<string, string>): void {
+    for (const [name, text] of this.#drafts) drafts.set(name, text);
+    [this.#view, this.#drafts] = [view, drafts];
     document.addEventListener("visibilitychange", () => this.#flush());
     addEventListener("beforeunload", (event) => {
       this.#flush();
@@ -204,7 +208,7 @@ export class SavedWork {
 
   #noteTab(): void {
     const own = this.#left ? [...this.#own] : [];
-    const tab = { id: this.#id, example: this.#open?.example, own, view: this.#view() };
+    const tab = { id: this.#id, example: this.#open?.example, own, view: this.#view(), drafts: [...this.#drafts] };
     try {
       sessionStorage.setItem(tabKey, JSON.stringify(tab satisfies v.InferInput<typeof tabSchema>));
     } catch (error) {

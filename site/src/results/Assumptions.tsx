@@ -55,12 +55,22 @@ function field(label: string) {
 
 function SettleValue({ input, remedies }: { input: Input; remedies: Remedies }) {
   const label = inputLabel(input);
+  const typed = {
+    ...field(label),
+    defaultValue: remedies.drafts.get(label),
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      remedies.drafts.set(label, currentTarget.value),
+  };
+  const set = (value: string) => {
+    remedies.settle(input, value);
+    remedies.drafts.delete(label);
+  };
   return (
-    <SettleForm label={label} onSubmit={(value) => remedies.settle(input, value)}>
+    <SettleForm label={label} onSubmit={set}>
       {input.kind === "file" ? (
-        <textarea {...field(label)} rows={2} placeholder="the file's content" />
+        <textarea {...typed} rows={2} placeholder="the file's content" />
       ) : (
-        <input {...field(label)} autocomplete="off" placeholder={'text, 3 or ["a", "b"]'} />
+        <input {...typed} autocomplete="off" placeholder={'text, 3 or ["a", "b"]'} />
       )}
       <button type="submit">Set</button>
     </SettleForm>

@@ -90,6 +90,7 @@ function remediesFor(session: Session, shown: Planned): Remedies {
     stager: (fix, stage) => (canApply(workspace, fix) ? () => session.applyFix(fix, stage, shown) : undefined),
     stale: workspace !== session.workspace.value,
     settle: (input, value) => session.edit(settle(session.workspace.peek(), input, value)),
+    drafts: session.drafts,
     missingModules: missing,
     moduleFolders: folders.filter((folder) => folder !== workspace.root),
     chooseModule: (module, folder) => session.replace(withChosenModule(session.workspace.peek(), module, folder)),

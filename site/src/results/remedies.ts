@@ -9,6 +9,8 @@ export interface Remedies {
   stale: boolean;
   /** Supplies a value that an assumption lacks. Throws an error for the user if it cannot be used. */
   settle(input: Input, value: string): void;
+  /** What is typed for such a value and not yet set, by its name. */
+  drafts: Map<string, string>;
   missingModules: MissingModule[];
   /** The folders that could supply a missing module. */
   moduleFolders: string[];

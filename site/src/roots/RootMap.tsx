@@ -32,7 +32,9 @@ function Outcome({ repository, root }: { repository: Repository; root: Root }) {
   const planned = repository.planned.value;
   const between = planned?.result?.findings.filter(({ roots }) => roots?.map(rootName).includes(rootName(root))) ?? [];
   const [worst] = between;
-  const own = result && verdict(result, planned && caveatOfNeeds(planned.workspace, result.needs));
+  const unused = repository.unused.value?.ofAll[0] ?? repository.unused.value?.ofOne(root);
+  const caveat = unused && `the map does not use ${unused}`;
+  const own = result && verdict(result, caveat || (planned && caveatOfNeeds(planned.workspace, result.needs)));
   const said =
     worst && own?.severity !== "error"
       ? { severity: worst.severity, text: `${plural(between.length, "finding")} between roots` }
@@ -181,10 +183,23 @@ function Roots({ repository, explorer, result }: Props & { result: RepositoryRes
   );
 }
 
+const list = new Intl.ListFormat("en", { type: "disjunction" });
+
+/** Lists what the map does not use. A root with no plan has no verdict to say so itself. */
+function listUnused({ unused }: Repository, roots: Root[]): string[] {
+  const { ofAll = [], ofOne } = unused.value ?? {};
+  const silent = roots
+    .filter(({ result }) => !result)
+    .flatMap((root) => ofOne?.(root)?.concat(` of ${root.path}`) ?? []);
+  const named = [...new Set(silent)];
+  return [...ofAll, ...named.slice(0, 3), ...(named.length > 3 ? [plural(named.length - 3, "more file")] : [])];
+}
+
 export function RootMap({ repository, explorer }: Props) {
   const { workspace, result, failure } = repository.planned.value ?? {};
   const hasUnchanged = result?.roots.some(({ status }) => status === "unchanged");
   const caveat = workspace && result && hasUnchanged && caveatOfNeeds(workspace, result.needs);
+  const unused = result ? listUnused(repository, result.roots) : [];
   return (
     <div class="results root-map">
       <div class="headline" role="status">
@@ -202,6 +217,12 @@ export function RootMap({ repository, explorer }: Props) {
         <div class="banner warning" role="status">
           <SeverityIcon severity="warning" />
           <p>Some roots look unchanged, but {caveat}.</p>
+        </div>
+      )}
+      {unused.length > 0 && (
+        <div class="banner warning" role="status">
+          <SeverityIcon severity="warning" />
+          <p>The map does not use {list.format(unused)}. Open a root to plan it with those.</p>
         </div>
       )}
       {failure && (

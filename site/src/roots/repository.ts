@@ -8,9 +8,11 @@ import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
 import { homeOf, isStackFile, join, moduleFolders, nameOf, relative } from "../workspace/paths.ts";
 import { toRequest } from "../workspace/request.ts";
+import { withoutRollouts } from "../workspace/rollout.ts";
 import { withRoot } from "../workspace/root.ts";
 import { unreadChanges } from "../workspace/unread.ts";
 import { type Files, type Workspace, withSettings } from "../workspace/workspace.ts";
+import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./unused.ts";
 
 export function rootName({ path, environment }: RootID): string {
   return environment ? `${path} (${environment})` : path;
@@ -23,8 +25,9 @@ export function mayHaveManyRoots({ after }: Workspace): boolean {
   return moduleFolders(paths).length > 1 || paths.some(namesRoots);
 }
 
-/** Leaves out what belongs to the one root that is open, such as its state and its variables. */
-function toRepositoryRequest(workspace: Workspace): WholeRequest {
+/** Leaves out what belongs to the one root that is open, such as its state, its variables and its applied stages. */
+function toRepositoryRequest(current: Workspace): WholeRequest {
+  const workspace = withoutRollouts(current);
   const { facts, terragrunt } = toRequest(workspace).options ?? {};
   const modules = Object.entries(workspace.options.modules).map(([source, folder]) => [
     source,
@@ -100,6 +103,11 @@ export class Repository {
       return caveatAmong(planned.result, root);
     return "only the map of roots checks this change against the other roots";
   });
+  /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
+  readonly unused = computed(() => {
+    const { workspace, result } = this.planned.value ?? {};
+    return workspace && result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace) };
+  });
   readonly #workbench: Workbench;
   #catchingUp: Promise<void> | undefined;
 
@@ -139,14 +147,24 @@ export class Repository {
     else if (roots[0] && homeOf(roots[0].path) !== roots[0].path) this.openRoot(roots[0]);
   }
 
-  /** Shows the graph of one root, with the inputs of its environment. */
+  /** Shows the graph of one root, with the inputs of its environment. The root that is open already stays as it is. */
   openRoot(root: Root): void {
-    const { engine, engine_version: engineVersion = "", workspace = "", var_files = [] } = root;
-    const moved = withRoot(this.#workbench.session.workspace.peek(), root.path);
-    const variableFiles = var_files.map((file) => join(root.path, file));
+    const current = this.#workbench.session.workspace.peek();
+    const roots = this.planned.peek()?.result?.roots ?? [];
+    const typed = typedWorkspace(current, roots);
+    const { engine, engine_version: engineVersion = "", workspace = typed } = root;
+    const isOpen = root.path === current.root;
+    const hasEnvironments = roots.some(({ path, environment }) => path === root.path && environment);
+    const variableFiles = isOpen && !hasEnvironments && !root.var_files ? current.variableFiles : variableFilesOf(root);
+    const isSame =
+      isOpen && variableFiles.join() === current.variableFiles.join() && workspace === current.options.workspace;
+    const moved = isSame ? current : withRoot(current, root.path);
     const settings = engine ? { engine, engineVersion, workspace } : { workspace };
     this.isOpen.value = false;
-    this.#workbench.showRoot(withSettings({ ...moved, variableFiles }, settings));
+    this.#workbench.showRoot(
+      withSettings({ ...moved, variableFiles }, settings),
+      typed.trim() && typed !== workspace ? `The workspace of this environment replaces ${typed}.` : undefined,
+    );
   }
 
   /** Plans the workspace. While the map is open, it goes on until it has caught up with the edits. */

@@ -17,7 +17,7 @@ export function rootBlocks({ after, root }: Workspace): string[] {
 
 /** Gives every text of the workspace that is not blank. */
 export function textsOf(workspace: Workspace): Set<string> {
-  const { after, before = {}, spare, variables, data, facts, rollouts } = workspace;
+  const { after, before = {}, spare, variables, data, facts, rollouts, options } = workspace;
   const sides = [after, before, ...rollouts.flatMap(({ start, befores }) => [start, ...befores])];
   const attachments = [
     ...documentKinds.flatMap((kind) => workspace[kind] ?? []),
@@ -28,6 +28,7 @@ export function textsOf(workspace: Workspace): Set<string> {
     ...sides.flatMap((files) => Object.values(files ?? {})),
     ...attachments.map(({ content }) => (typeof content === "string" ? content : content.base64)),
     ...[variables, data, facts],
+    ...[options.targets, options.excludes, options.replace].map((addresses) => addresses.join("\n")),
   ];
   return new Set(texts.filter((text) => /\S/.test(text)));
 }

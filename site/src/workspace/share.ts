@@ -53,11 +53,21 @@ export function privateInputs(workspace: Workspace): string[] {
 export const earlierBefore = "the Before of your earlier work";
 export const exampleBefore = "the example's Before";
 
+/** What it calls the options and the provider facts that did not. */
+export const earlierOptions = "your earlier Options";
+
+/** Says whether the user has set an option that bears on the changes, or given provider facts. */
+export function hasOptions({ options, facts }: Workspace): boolean {
+  const { engine = "", workspace, destroy, targets, excludes, replace } = options;
+  return destroy || [engine, workspace, facts, ...targets, ...excludes, ...replace].join("").trim() !== "";
+}
+
 /** Lists what the workspace's own link or zip left out, unless the user has supplied it since. */
 export function stillLeftOut(workspace: Workspace): string[] {
   const supplied = [
     ...privateInputs(workspace),
     ...(workspace.before || workspace.state || workspace.plan ? [earlierBefore, exampleBefore] : []),
+    ...(hasOptions(workspace) ? [earlierOptions] : []),
   ];
   return workspace.leftOut.filter(
     (entry) => !supplied.includes(entry) && fileText(workspace.after, entry) === undefined,

@@ -3,13 +3,14 @@ import { blocksIn, livesOn, textsOf } from "./describe.ts";
 import { documentKinds } from "./documents.ts";
 import { folderOf, isAutomaticVariablesFile, isConfiguration, isVariablesFile } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { earlierBefore, exampleBefore, privateInputs, stillLeftOut } from "./share.ts";
+import { earlierBefore, earlierOptions, exampleBefore, hasOptions, privateInputs, stillLeftOut } from "./share.ts";
 import {
   type Attachment,
   type Files,
   filterFiles,
   hasConfiguration,
   newWorkspace,
+  type Settings,
   type Workspace,
 } from "./workspace.ts";
 
@@ -47,6 +48,8 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
     const { content = "" } = document ?? {};
     return isOwn(typeof content === "string" ? content : content.base64) ? document : undefined;
   };
+  const isChosen = ([key, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(example.options[key as keyof Settings]);
   const isVersion = areVersions(current.before, next);
   // The example's own Before may be what the user's files come from, or may only have the same names.
   const isInDoubt = isVersion && JSON.stringify(current.before) === JSON.stringify(example.before);
@@ -54,6 +57,7 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
   const after = filterFiles(ownFiles(current.after), isVariablesFile);
   return newWorkspace({
     after,
+    options: Object.fromEntries(Object.entries(current.options).filter(isChosen)),
     leftOut: isInDoubt ? [exampleBefore] : [],
     variableFiles: current.variableFiles.filter((path) => Object.hasOwn(after, path)),
     ...(blocksOf(before).size > 0 && { before, unread: current.unread, mayLackLinks: current.mayLackLinks }),
@@ -72,7 +76,11 @@ export function leftBehind(current: Workspace, next: Files): string[] {
   if (!hasConfiguration(after)) return lacking;
   if (!hasBlockOf(current, next)) return [];
   const automatic = Object.keys(after).filter((path) => folderOf(path) === root && isAutomaticVariablesFile(path));
-  const used = [...(before ? [earlierBefore] : []), ...privateInputs(current).filter(canBeSupplied)];
+  const used = [
+    ...(before ? [earlierBefore] : []),
+    ...(hasOptions(current) ? [earlierOptions] : []),
+    ...privateInputs(current).filter(canBeSupplied),
+  ];
   return [...new Set([...lacking, ...used, ...automatic, ...variableFiles])].filter(
     (input) => !Object.hasOwn(next, input),
   );
@@ -80,6 +88,6 @@ export function leftBehind(current: Workspace, next: Files): string[] {
 
 /** A plan or a log is of the old files, and what a folder lacked says nothing about the next one. */
 function canBeSupplied(input: string): boolean {
-  const names = [earlierBefore, exampleBefore, "the state", "variable values", "data source values"];
+  const names = [earlierBefore, exampleBefore, earlierOptions, "the state", "variable values", "data source values"];
   return names.includes(input) || isVariablesFile(input);
 }

@@ -1,0 +1,47 @@
+/** Names the inputs that the graph of one root is planned with, and the map of roots is not. */
+import type { Root } from "plangraph";
+import { engineNames } from "../plan/engine-names.ts";
+import { documentKinds } from "../workspace/documents.ts";
+import { folderOf, isAutomaticVariablesFile, isVariablesFile, join, localState, nameOf } from "../workspace/paths.ts";
+import { fileStatus, type Workspace } from "../workspace/workspace.ts";
+
+export function variableFilesOf({ path, var_files = [] }: Root): string[] {
+  return var_files.map((file) => join(path, file));
+}
+
+/** Gives the Terraform workspace that the user has typed, as opposed to one that an environment of the open root gave. */
+export function typedWorkspace({ root, options }: Workspace, roots: Root[]): string {
+  return roots.some(({ path, workspace }) => path === root && workspace === options.workspace) ? "" : options.workspace;
+}
+
+/** Lists what the user has given beside the files. Most of it goes along to whichever root is opened next. */
+export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
+  const { root, options, variables, data, variableFiles, rollouts } = workspace;
+  const { destroy, targets, excludes, replace } = options;
+  const ofEnvironments = roots.filter(({ path }) => path === root).map((each) => variableFilesOf(each).join());
+  const hasOptions = destroy || [...targets, ...excludes, ...replace, typedWorkspace(workspace, roots)].join("").trim();
+  return [
+    ...documentKinds.filter((kind) => workspace[kind]).map((kind) => `the ${kind}`),
+    ...(ofEnvironments.includes(variableFiles.join()) ? [] : variableFiles.map(nameOf)),
+    ...((variables + data).trim() ? ["Values"] : []),
+    ...(hasOptions ? ["Options"] : []),
+    ...(rollouts.length > 0 ? ["the fix that you are stepping through"] : []),
+  ];
+}
+
+/** Gives a function that names such an input of one root: a file in its folder, or the engine that the user has chosen. */
+export function unusedInRoots(workspace: Workspace): (root: Root) => string | undefined {
+  const { after, before, spare, options } = workspace;
+  const paths = Object.keys({ ...before, ...after });
+  const inFolder = Map.groupBy(paths, folderOf);
+  const changedTofu = paths.find((path) => /\.tofu(\.json)?$/.test(path) && (!before || fileStatus(workspace, path)));
+  return ({ path, result, var_files = [] }) => {
+    if (result && options.engine && options.engine !== result.engine) return engineNames[options.engine];
+    if (result?.engine === "terraform" && changedTofu) return changedTofu;
+    const isUnused = (file: string) =>
+      file === localState(path) || (var_files.length === 0 && isVariablesFile(file) && !isAutomaticVariablesFile(file));
+    const found = spare.find(({ kind, attachment }) => kind !== "log" && attachment.root === path)?.attachment.name;
+    const file = found ?? inFolder.get(path)?.find(isUnused);
+    return file && nameOf(file);
+  };
+}
