@@ -56,6 +56,8 @@ const (
 	AssumedChanged   = "changed"
 	// AssumedNotStored is about an argument that state does not hold.
 	AssumedNotStored = "not-stored"
+	// AssumedNotDefault is about an argument that is not set, and for which state holds something other than its default.
+	AssumedNotDefault = "not-default"
 	// AssumedZeroIsUnset takes a zero value to be the same as an argument that is not set.
 	AssumedZeroIsUnset = "zero-is-unset"
 	// AssumedReordered is about a list whose elements differ only in their order.

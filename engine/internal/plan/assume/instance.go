@@ -57,7 +57,7 @@ func (l *Log) Unchanged(c *change.Change, doubts []diff.Doubt) {
 			key = assumptionKey{kind: wire.AssumedNotStored}
 			a.Text = "State does not hold some arguments as they were written, such as " + doubt.Path + " of " + c.Node.Name + ". They are taken as unchanged."
 		case diff.NotDefault:
-			key.kind = "not-default"
+			key.kind = wire.AssumedNotDefault
 			a.Text = doubt.Path + " of " + c.Node.Name + " is not set, and state holds something other than its default, " +
 				"so it may have been removed. It is taken as unchanged."
 		case diff.Zero:
