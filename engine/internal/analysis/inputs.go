@@ -115,7 +115,7 @@ func read(req *wire.Request, parsed *config.Cache, cache *Cache, packs *provider
 	case req.State != nil && !in.Unreadable && in.Unit == nil && !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) && !in.Destroy:
 		in.Destroy = true
 		in.Assumptions = append(in.Assumptions, &change.Assumption{
-			Kind: "no-configuration", Text: "There is a state and no configuration, so this is what a destroy would do.",
+			Kind: wire.AssumedNoConfiguration, Text: "There is a state and no configuration, so this is what a destroy would do.",
 			Remedy: "Pass the configuration's folder to plan a change.",
 		})
 	}

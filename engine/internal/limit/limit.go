@@ -36,14 +36,12 @@ func (l Limit) Check(n int64) error {
 
 // Diagnostic reports that the limit was exceeded at rng.
 func (l Limit) Diagnostic(rng hcl.Range) *hcl.Diagnostic {
-	return diag.Errorf(idPrefix+strings.ReplaceAll(l.Name, "_", "-"), rng, "Limit exceeded",
+	return diag.Errorf(wire.LimitPrefix+strings.ReplaceAll(l.Name, "_", "-"), rng, "Limit exceeded",
 		"This is over plangraph's %s limit of %d %s.", l.Name, l.Max, l.Counts)
 }
 
-const idPrefix = "limit-"
-
 // Reported says whether a diagnostic reports an exceeded limit.
-func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, idPrefix) }
+func Reported(d *hcl.Diagnostic) bool { return strings.HasPrefix(diag.Of(d).ID, wire.LimitPrefix) }
 
 // DiagnosticOr chooses the diagnostic for a failure: the limit's own, at rng, if err is an *Exceeded, and otherwise other.
 func DiagnosticOr(err error, rng hcl.Range, other *hcl.Diagnostic) *hcl.Diagnostic {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 var (
@@ -191,9 +192,9 @@ func (v *Value) lacksSchema() bool {
 // providerAttribute returns the unknown for an attribute that an object inside a resource is not configured with, but
 // that its provider may add.
 func (v *Value) providerAttribute(name string) *Value {
-	source, owner := Source{Kind: "other", Name: name}, ""
+	source, owner := Source{Kind: wire.InputOther, Name: name}, ""
 	if origin, copied := v.Copied(); copied {
-		source = Source{Kind: "state", Instance: origin.Instance, Attribute: joinPath(origin.Attribute, name)}
+		source = Source{Kind: wire.InputState, Instance: origin.Instance, Attribute: joinPath(origin.Attribute, name)}
 		if origin.Instance.Mode == addr.Data {
 			source.Kind = "data"
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Equal is the == operator. The result is a bool, or an unknown whose term does not depend on the order of a and b.
@@ -162,7 +164,7 @@ func distinct(a, b *Value) bool {
 	case x.Instance == nil || y.Instance == nil:
 		return x.Name == PlanTime && y.Name == PlanTime
 	default:
-		return x.Kind == "state" && y.Kind == "state" && x.Attribute == y.Attribute && x.Instance.Type == y.Instance.Type && *x.Instance != *y.Instance
+		return x.Kind == wire.InputState && y.Kind == wire.InputState && x.Attribute == y.Attribute && x.Instance.Type == y.Instance.Type && *x.Instance != *y.Instance
 	}
 }
 

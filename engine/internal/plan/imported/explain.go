@@ -58,28 +58,28 @@ func sets(node *refgraph.Node, name string) bool {
 
 // actionReasons words each action_reason of plan JSON.
 var actionReasons = map[string]change.Cause{
-	"replace_because_tainted":                    {Kind: "tainted", Text: "Its object is tainted."},
-	"replace_by_request":                         {Kind: "requested", Text: "-replace asks for it."},
-	"replace_by_triggers":                        {Kind: "triggered", Text: "Something in its replace_triggered_by changes."},
-	"delete_because_no_resource_config":          {Kind: "orphan", Text: "Its block is no longer in the configuration."},
-	"delete_because_no_module":                   {Kind: "orphan", Text: "Its module instance is no longer in the configuration."},
-	"delete_because_wrong_repetition":            {Kind: "orphan", Text: "Its block now keys its instances in another way."},
-	"delete_because_count_index":                 {Kind: "orphan", Text: "Its index is no longer below count."},
-	"delete_because_each_key":                    {Kind: "orphan", Text: "Its key is no longer in for_each."},
-	"delete_because_no_move_target":              {Kind: "orphan", Text: "It moves to an address that has no block."},
-	"delete_because_enabled_false":               {Kind: "orphan", Text: "Its block is no longer enabled."},
+	"replace_because_tainted":                    {Kind: wire.CauseTainted, Text: "Its object is tainted."},
+	"replace_by_request":                         {Kind: wire.CauseRequested, Text: "-replace asks for it."},
+	"replace_by_triggers":                        {Kind: wire.CauseTriggered, Text: "Something in its replace_triggered_by changes."},
+	"delete_because_no_resource_config":          {Kind: wire.CauseOrphan, Text: "Its block is no longer in the configuration."},
+	"delete_because_no_module":                   {Kind: wire.CauseOrphan, Text: "Its module instance is no longer in the configuration."},
+	"delete_because_wrong_repetition":            {Kind: wire.CauseOrphan, Text: "Its block now keys its instances in another way."},
+	"delete_because_count_index":                 {Kind: wire.CauseOrphan, Text: "Its index is no longer below count."},
+	"delete_because_each_key":                    {Kind: wire.CauseOrphan, Text: "Its key is no longer in for_each."},
+	"delete_because_no_move_target":              {Kind: wire.CauseOrphan, Text: "It moves to an address that has no block."},
+	"delete_because_enabled_false":               {Kind: wire.CauseOrphan, Text: "Its block is no longer enabled."},
 	"forgot_because_lifecycle_destroy_in_config": {Kind: wire.CauseSkipDestroy, Text: "Its block has destroy = false, so the object leaves the state and is not destroyed."},
 	"forgot_because_lifecycle_destroy_in_state":  {Kind: wire.CauseSkipDestroy, Text: "It was last applied with destroy = false, so the object leaves the state and is not destroyed."},
-	"read_because_config_unknown":                {Kind: "deferred", Text: "It is read during the apply, because an argument is known only then."},
-	"read_because_dependency_pending":            {Kind: "deferred", Text: "It is read during the apply, because something that it waits for changes."},
-	"read_because_check_nested":                  {Kind: "deferred", Text: "It belongs to a check, so it is read again at the end of the apply."},
+	"read_because_config_unknown":                {Kind: wire.CauseDeferred, Text: "It is read during the apply, because an argument is known only then."},
+	"read_because_dependency_pending":            {Kind: wire.CauseDeferred, Text: "It is read during the apply, because something that it waits for changes."},
+	"read_because_check_nested":                  {Kind: wire.CauseDeferred, Text: "It belongs to a check, so it is read again at the end of the apply."},
 }
 
 // reasons returns the causes of a change other than its arguments. s is nil when the instance was not evaluated.
 func (a *adopter) reasons(s *walk.Scope, c *change.Change, decided *planfile.Change) []change.Cause {
 	reason, known := actionReasons[decided.Reason]
 	switch {
-	case reason.Kind == "triggered" && s != nil:
+	case reason.Kind == wire.CauseTriggered && s != nil:
 		if causes, _ := a.causes.Triggers(s, c); causes != nil {
 			return causes
 		}
@@ -89,16 +89,16 @@ func (a *adopter) reasons(s *walk.Scope, c *change.Change, decided *planfile.Cha
 	case c.ForgetsOld:
 		return []change.Cause{actionReasons["forgot_because_lifecycle_destroy_in_config"]}
 	case c.Action == wire.Forget && reason.Kind != wire.CauseSkipDestroy:
-		return []change.Cause{{Kind: "removed-block", Text: "A removed block takes it out of state without destroying it."}}
+		return []change.Cause{{Kind: wire.CauseRemovedBlock, Text: "A removed block takes it out of state without destroying it."}}
 	case known:
 		return []change.Cause{reason}
 	case c.Action == wire.Create:
-		return []change.Cause{{Kind: "new", Text: "It does not exist yet."}}
+		return []change.Cause{{Kind: wire.CauseNew, Text: "It does not exist yet."}}
 	case c.Action == wire.NoOp || len(c.Differences) > 0:
 		return nil
 	case c.Deposed != "":
 		return c.Causes
 	default:
-		return []change.Cause{{Kind: "plan", Text: "The plan says so."}}
+		return []change.Cause{{Kind: wire.CausePlan, Text: "The plan says so."}}
 	}
 }

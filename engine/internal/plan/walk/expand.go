@@ -13,6 +13,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/provider"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // member is one instance of a block: its key, and its values of count.index, each.key and each.value.
@@ -150,7 +151,7 @@ func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.
 		return x.invalid(change.ByForEach, rng, "State records the keys of for_each, so they cannot be ephemeral.")
 	case isSensitive(v) && concealedByPack(v):
 		// The real tool may mark less than a pack does, so this may be no error. The keys still stay out of addresses.
-		return nil, value.Offline(value.Source{Kind: "other", Name: "a sensitive attribute"}, v).Sensitive()
+		return nil, value.Offline(value.Source{Kind: wire.InputOther, Name: "a sensitive attribute"}, v).Sensitive()
 	case isSensitive(v):
 		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
 	case v.Rest() != nil:

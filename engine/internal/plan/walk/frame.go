@@ -8,6 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // Frame is a module instance while it is being evaluated.
@@ -79,7 +80,7 @@ func (f *Frame) outputs(only string) *value.Value {
 	}
 	if m.Opaque != nil {
 		identity := append([]*value.Value{value.String(string(f.Origin))}, f.Presence.Keys...)
-		return value.Offline(value.Source{Kind: "module", Name: m.Call.Source}, identity...).NotNull()
+		return value.Offline(value.Source{Kind: wire.InputModule, Name: m.Call.Source}, identity...).NotNull()
 	}
 	get := func(node *refgraph.Node) *value.Value {
 		if v := f.Values[node.Slot]; v != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/targeting"
+	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // resourceVisitor returns the function that evaluates a resource's instances in one instance of its module.
@@ -76,7 +77,7 @@ func (w *Walker) Untouched(r *attrs.Resource, c *change.Change) *value.Value {
 	if object := w.objects.Current(c.Addr); object != nil {
 		return r.Existing(c, object)
 	}
-	return value.Offline(value.Source{Kind: "other", Name: c.Addr.String()}, value.String(c.Addr.String()))
+	return value.Offline(value.Source{Kind: wire.InputOther, Name: c.Addr.String()}, value.String(c.Addr.String()))
 }
 
 // priorObject returns the object that a configured instance has, or gets from an import block. It returns nil for a new instance.

@@ -145,10 +145,10 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		return value.String("."), nil
 	case path && ref.Name == "cwd":
 		const name = "path.cwd"
-		return value.Offline(value.Source{Kind: "other", Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
+		return value.Offline(value.Source{Kind: wire.InputOther, Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
 	case !path && ref.Name == "workspace" && s.w.plan.AnyWorkspace:
 		const name = "terraform.workspace"
-		return value.Offline(value.Source{Kind: "other", Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
+		return value.Offline(value.Source{Kind: wire.InputOther, Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
 	case !path && ref.Name == "workspace":
 		return value.String(cmp.Or(s.w.plan.Workspace, "default")), nil
 	case !path && ref.Name == "applying":

@@ -41,7 +41,7 @@ func (v *variable) setter() func(*refgraph.Node, *Frame) {
 		case given == nil && f.parent != nil:
 			lastSet = value.Failure()
 		case given == nil:
-			lastSet = v.conform(value.Offline(value.Source{Kind: "variable", Name: declared.Name}, value.String(declared.Name)), "", rng)
+			lastSet = v.conform(value.Offline(value.Source{Kind: wire.InputVariable, Name: declared.Name}, value.String(declared.Name)), "", rng)
 		case given.IsNull() && !declared.Nullable:
 			v.report(diag.Errorf("variable-value", rng, "Invalid value for a variable",
 				"%s is null, but %s has nullable = false and no default.", from, node.Name))

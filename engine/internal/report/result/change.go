@@ -98,7 +98,7 @@ func assumptions(a *analysis.Analysis, edits *blame.Edits) []wire.Assumption {
 	}
 	if len(a.Apply.Unordered) > 0 {
 		unordered := &change.Assumption{
-			Kind: "provider-loop",
+			Kind: wire.AssumedProviderLoop,
 			Text: "Ordering these destroys before another provider's steps would make a loop, so the real tool drops that order. " +
 				"Where it could drop more than one edge, its choice varies from run to run.",
 			Remedy: "Destroy them in an apply of their own to be sure of the order.",
