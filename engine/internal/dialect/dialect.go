@@ -72,6 +72,22 @@ func Of(engine wire.Engine, release string) Dialect {
 	}
 }
 
+// Name returns the tool's name as messages spell it. The default is Terraform.
+func Name(engine wire.Engine) string {
+	if engine == wire.OpenTofu {
+		return "OpenTofu"
+	}
+	return "Terraform"
+}
+
+// Other returns the tool that engine is not.
+func Other(engine wire.Engine) wire.Engine {
+	if engine == wire.OpenTofu {
+		return wire.Terraform
+	}
+	return wire.OpenTofu
+}
+
 const emptyResourceGapFixed = "1.6.0"
 
 // OpenTofu112 is the first release after the default one to add to the language.

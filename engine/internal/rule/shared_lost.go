@@ -123,7 +123,7 @@ func withInstances(s *hazard.Search, matches []*hazard.Match) []*hazard.Match {
 // describeLostOrder describes a match of lostOrder. why says what the release does with its Block.
 func describeLostOrder(s *hazard.Search, m *hazard.Match, why string) hazard.Description {
 	after, before := m.Subject.Node.Name, m.Target.Node.Name
-	release := either(s.Plan.Dialect.Engine == wire.OpenTofu, "OpenTofu ", "Terraform ") + s.Plan.Dialect.Version
+	release := dialect.Name(s.Plan.Dialect.Engine) + " " + s.Plan.Dialect.Version
 	return hazard.Description{
 		Summary: after + " does not wait for " + before + ", because the order is lost in " + m.Block.Name,
 		Detail:  after + " depends on " + before + " only through " + m.Block.Name + ". " + release + " " + why + ", so the two run at the same time.",

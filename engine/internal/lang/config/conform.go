@@ -123,12 +123,8 @@ func (d *decoder) otherEngine(rng hcl.Range, what string, only wire.Engine) {
 
 // OtherEngine returns the error for something, such as "The argument enabled", that only the other tool has.
 func OtherEngine(rng hcl.Range, what string, only wire.Engine) *hcl.Diagnostic {
-	running := wire.OpenTofu
-	if only == wire.OpenTofu {
-		running = wire.Terraform
-	}
-	return diag.OnlyIn(only, diag.Errorf("other-engine", rng, "Not supported by "+engineName(running),
-		"%s exists only in %s. If that is your tool, use --engine %s.", what, engineName(only), only))
+	return diag.OnlyIn(only, diag.Errorf("other-engine", rng, "Not supported by "+dialect.Name(dialect.Other(only)),
+		"%s exists only in %s. If that is your tool, use --engine %s.", what, dialect.Name(only), only))
 }
 
 // newerRelease reports something that came with OpenTofu 1.12. It is an error only if an older release was asked for.
@@ -140,13 +136,6 @@ func (d *decoder) newerRelease(rng hcl.Range, what string) {
 	case dialect.Older(d.release, dialect.OpenTofu112):
 		d.errorf("newer-release", rng, "Not supported by this release", "%s needs OpenTofu 1.12, but the release is %s.", what, d.release)
 	}
-}
-
-func engineName(engine wire.Engine) string {
-	if engine == wire.OpenTofu {
-		return "OpenTofu"
-	}
-	return "Terraform"
 }
 
 func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {

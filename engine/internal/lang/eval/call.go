@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/lang/funcs"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -154,21 +155,12 @@ func (e *callError) Unwrap() error { return e.err }
 
 func (f *frame) unknownFunction(expr *hclsyntax.FunctionCallExpr) *value.Value {
 	engine := f.env.Engine
-	if other := otherEngine(engine); funcs.Lookup(expr.Name, other) != nil || expr.Name == "convert" {
-		return f.fail(otherFunction, &expr.NameRange, fmt.Errorf("the function %q exists only in %s", expr.Name, engineNames[other]))
+	if other := dialect.Other(engine); funcs.Lookup(expr.Name, other) != nil || expr.Name == "convert" {
+		return f.fail(otherFunction, &expr.NameRange, fmt.Errorf("the function %q exists only in %s", expr.Name, dialect.Name(other)))
 	}
 	return f.fail(badFunction, &expr.NameRange, lazyError(func() string {
 		return fmt.Sprintf("there is no function %q.%s", expr.Name, diag.Suggest(expr.Name, funcs.Names(engine)))
 	}))
-}
-
-var engineNames = map[wire.Engine]string{wire.Terraform: "Terraform", wire.OpenTofu: "OpenTofu"}
-
-func otherEngine(engine wire.Engine) wire.Engine {
-	if engine == wire.OpenTofu {
-		return wire.Terraform
-	}
-	return wire.OpenTofu
 }
 
 // conversion is Terraform's convert(value, TYPE).

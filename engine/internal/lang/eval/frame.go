@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/lang/funcs"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
@@ -247,7 +248,7 @@ func (f *frame) diagnostics(messages map[messageKey]string) hcl.Diagnostics {
 			}
 			diags = append(diags, diag.Errorf(p.id, *p.rng, p.summary, "%s", messages[key]))
 			if p.errorKind == otherFunction {
-				diag.Of(diags[len(diags)-1]).OnlyIn = otherEngine(f.env.Engine)
+				diag.Of(diags[len(diags)-1]).OnlyIn = dialect.Other(f.env.Engine)
 			}
 		}
 	}
