@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/testplan"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -17,8 +16,8 @@ resource "terraform_data" "b" {}
 
 func run(options wire.Options) *analysis.Analysis {
 	files := map[string]wire.Content{"main.tf": []byte(pair)}
-	in := analysis.Read(&wire.Request{Files: files, Before: files, Options: options}, &config.Cache{}, nil)
-	return in.Run(in.Stage)
+	a, _ := new(analysis.Cache).Plan(&wire.Request{Files: files, Before: files, Options: options}, nil, false)
+	return a
 }
 
 func TestTargetedDestroyHasOnlyItsTargets(t *testing.T) {

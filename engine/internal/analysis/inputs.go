@@ -75,12 +75,8 @@ type Stage struct {
 	Variables map[string]vars.Given
 }
 
-// Read reads a well-formed request. packs may be nil, for none.
-func Read(req *wire.Request, cache *config.Cache, packs *provider.Packs) *Inputs {
-	return read(req, cache, nil, packs, false, Repository{})
-}
-
-// read implements Read. With gathering, it does not evaluate a previous configuration that still lacks files.
+// read reads a well-formed request. cache and packs may be nil.
+// With gathering, it does not evaluate a previous configuration that still lacks files.
 func read(req *wire.Request, parsed *config.Cache, cache *Cache, packs *provider.Packs, gathering bool, repository Repository) *Inputs {
 	opts := &req.Options
 	in := &Inputs{

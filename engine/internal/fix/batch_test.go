@@ -12,7 +12,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/fix"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -74,8 +73,8 @@ func plan(t *testing.T, e edit, more map[string]wire.Content) (*analysis.Analysi
 	for name, text := range more {
 		request.Files[name], request.Before[name] = text, text
 	}
-	in := analysis.Read(&request, &config.Cache{}, nil)
-	a, rules := in.Run(in.Stage), fix.Rules{Remedies: map[string]*fix.Remedy{}}
+	a, _ := new(analysis.Cache).Plan(&request, nil, false)
+	rules := fix.Rules{Remedies: map[string]*fix.Remedy{}}
 	for _, r := range rule.All() {
 		rules.Detectors = append(rules.Detectors, hazard.Detector{Rule: r.ID, Requires: r.Requires, Find: r.Find, GroupBy: r.GroupBy, Describe: r.Describe})
 		rules.Remedies[r.ID] = &r.Remedy

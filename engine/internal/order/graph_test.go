@@ -67,12 +67,3 @@ func TestPathsRunThroughJoins(t *testing.T) {
 		t.Errorf("the path from a to b is %+v", got)
 	}
 }
-
-func TestTheSameAddressInTwoRootsIsTwoSteps(t *testing.T) {
-	network, app := create("a"), create("a")
-	network.Root, app.Root = "network", "app"
-	g := order.NewGraph([]order.Node{{Step: app}, {Step: network}}, []order.Edge{edge(1, 0, "remote state")})
-	if !g.Precedes(network, app) || g.Precedes(app, network) || g.Has(create("a")) {
-		t.Error("want the step of network before that of app, and none without a root")
-	}
-}

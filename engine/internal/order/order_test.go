@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -15,11 +14,11 @@ func applyOf(before, after string, targets ...string) *order.Apply {
 }
 
 func analysisOf(before, after string, targets ...string) *analysis.Analysis {
-	in := analysis.Read(&wire.Request{
+	a, _ := new(analysis.Cache).Plan(&wire.Request{
 		Before: map[string]wire.Content{"main.tf": wire.Content(before)}, Files: map[string]wire.Content{"main.tf": wire.Content(after)},
 		Options: wire.Options{Targets: targets},
-	}, new(config.Cache), nil)
-	return in.Run(in.Stage)
+	}, nil, false)
+	return a
 }
 
 func resource(name, body string) string {

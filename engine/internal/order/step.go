@@ -12,8 +12,6 @@ type Step struct {
 	Addr addr.Instance
 	// Deposed is the key of an object that is already deposed in state.
 	Deposed string
-	// Root is the path of the step's root module, in a graph that spans several. It is empty in the graph of one root.
-	Root string
 }
 
 // StepOf returns the step that does op to the object of a change.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/rule"
@@ -22,8 +21,8 @@ import (
 type object = map[string]any
 
 func analyse(req wire.Request) *analysis.Analysis {
-	in := analysis.Read(&req, &config.Cache{}, nil)
-	return in.Run(in.Stage)
+	a, _ := new(analysis.Cache).Plan(&req, nil, false)
+	return a
 }
 
 func find(req wire.Request) []wire.Finding {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/rule"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -33,11 +32,11 @@ type orders struct {
 
 func plan(t *testing.T, before, after string) orders {
 	t.Helper()
-	in := analysis.Read(&wire.Request{
+	a, _ := new(analysis.Cache).Plan(&wire.Request{
 		Files: map[string]wire.Content{"main.tf": wire.Content(after)}, Before: map[string]wire.Content{"main.tf": wire.Content(before)},
 		Options: wire.Options{Facts: []wire.Document{wire.Document(demoFacts)}},
-	}, new(config.Cache), nil)
-	a := in.Run(in.Stage)
+	}, nil, false)
+	in := a.Inputs
 	if a.Outcome == wire.OutcomeError {
 		t.Fatal(in.Diagnostics, in.BeforeDiagnostics, a.Diagnostics)
 	}
