@@ -122,11 +122,7 @@ func (r *reader) jsonChange(in *jsonChange) error {
 		r.unknownAction(c)
 	}
 	for i := range paths.Len() {
-		parts := make([]*value.Value, paths.At(i).Len())
-		for j := range parts {
-			parts[j] = paths.At(i).At(j)
-		}
-		c.ReplacePaths = append(c.ReplacePaths, dotted(parts))
+		c.ReplacePaths = append(c.ReplacePaths, dotted(paths.At(i).Elements()))
 	}
 	return r.add(c)
 }

@@ -168,11 +168,7 @@ func (l *loader) elements(s *setting) []*value.Value {
 	if !list.IsKnown() {
 		return []*value.Value{list}
 	}
-	elements := make([]*value.Value, list.Len())
-	for i := range elements {
-		elements[i] = list.At(i)
-	}
-	return slices.DeleteFunc(elements, (*value.Value).IsNull)
+	return slices.DeleteFunc(list.Elements(), (*value.Value).IsNull)
 }
 
 // strings returns the known elements of a list of strings.

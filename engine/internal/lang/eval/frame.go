@@ -176,7 +176,7 @@ func (f *frame) mayFailOn(result *value.Value) {
 // mayBeNull records that the evaluation fails if v is null.
 func (f *frame) mayBeNull(v *value.Value) {
 	if f.catching > 0 && v.IsOffline() {
-		f.mayFail(value.Equal(v, value.Null(cty.DynamicPseudoType)))
+		f.mayFail(value.EqualsNull(v))
 	}
 }
 

@@ -42,7 +42,7 @@ func (n *splat) eval(f *frame) *value.Value {
 	case !source.MayBeNull():
 		return n.single(f, source)
 	default: // It has no element if it turns out to be null.
-		isNull := value.Equal(source, value.Null(cty.DynamicPseudoType))
+		isNull := value.EqualsNull(source)
 		return value.If(isNull, value.Tuple(nil), n.single(f, source.NotNull()))
 	}
 }

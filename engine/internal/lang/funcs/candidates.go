@@ -121,7 +121,8 @@ func Alternatives(v *value.Value) []*value.Value {
 	return all
 }
 
-// Pieces returns the known and the unknown parts of a text, in order.
+// Pieces returns the known and the unknown parts of a text, in order. Unlike value.Pieces, it keeps known parts as they are,
+// with their marks, and takes apart a much longer text.
 func Pieces(text *value.Value) []*value.Value {
 	const maxPieces = 10_000
 	var flat []*value.Value

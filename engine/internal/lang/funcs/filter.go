@@ -92,7 +92,7 @@ func compact(c *call) (*value.Value, error) {
 	if !list.IsKnown() {
 		return c.derived(), nil
 	}
-	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool { return v.IsNull() || isEmptyString(v) })
+	elems := slices.DeleteFunc(list.Elements(), func(v *value.Value) bool { return v.IsNull() || isEmptyString(v) })
 	if slices.ContainsFunc(elems, func(v *value.Value) bool { return !v.IsKnown() && !isNonEmptyOffline(v) }) {
 		return c.someOf(elems), nil
 	}
@@ -114,7 +114,7 @@ func distinct(c *call) (*value.Value, error) {
 		return nil, err
 	}
 	seen := make(map[uint64]bool, list.Len())
-	elems := slices.DeleteFunc(elements(list), func(v *value.Value) bool {
+	elems := slices.DeleteFunc(list.Elements(), func(v *value.Value) bool {
 		repeated := seen[v.Hash()]
 		seen[v.Hash()] = true
 		return repeated
@@ -136,7 +136,7 @@ func sortStrings(c *call) (*value.Value, error) {
 	if err := c.spendOn(list); err != nil {
 		return nil, err
 	}
-	elems := elements(list)
+	elems := list.Elements()
 	if slices.ContainsFunc(elems, (*value.Value).IsNull) {
 		return nil, argErrorf(0, "a null element cannot be sorted")
 	}
@@ -150,7 +150,7 @@ func allTrue(c *call) (*value.Value, error) {
 		return c.derived(), nil
 	}
 	var offline *value.Value
-	for _, v := range elements(list) {
+	for _, v := range list.Elements() {
 		switch {
 		case v.IsAfterApply() && offline == nil:
 			return c.unknownFrom(cty.Bool, v), nil
@@ -172,7 +172,7 @@ func anyTrue(c *call) (*value.Value, error) {
 	if !c.args[0].IsKnown() {
 		return c.derived(), nil
 	}
-	return c.anyOf(elements(c.args[0])), nil
+	return c.anyOf(c.args[0].Elements()), nil
 }
 
 // anyOf returns whether any of the bools is true. If one is not known offline then so is the result, because Terraform

@@ -93,7 +93,7 @@ func values(c *call) (*value.Value, error) {
 	case m.Rest() != nil:
 		return c.unknownFrom(cty.DynamicPseudoType, m), nil
 	case m.IsMapping():
-		return sequenceLike(m, elements(m)), c.Budget.Spend(int64(m.Len()))
+		return sequenceLike(m, m.Elements()), c.Budget.Spend(int64(m.Len()))
 	case m.IsKnown():
 		return nil, c.wrongKind(0, aMapping)
 	case m.Type().IsMapType():
@@ -199,7 +199,7 @@ func zipMap(c *call) (*value.Value, error) {
 		return nil, err
 	}
 	entries := make(map[string]*value.Value, names.Len())
-	for i, name := range elements(names) {
+	for i, name := range names.Elements() {
 		if name.IsNull() {
 			return nil, argErrorf(0, "a key must not be null")
 		}
@@ -207,7 +207,7 @@ func zipMap(c *call) (*value.Value, error) {
 	}
 	result := value.Object(entries)
 	if ty.IsMapType() {
-		result = value.SortedMap(ty.ElementType(), result.Keys(), elements(result))
+		result = value.SortedMap(ty.ElementType(), result.Keys(), result.Elements())
 	}
 	if names.HasSensitive() {
 		return result.Sensitive(), nil
@@ -223,7 +223,7 @@ func transpose(c *call) (*value.Value, error) {
 		if list.IsNull() {
 			return nil, argErrorf(0, "a list must not be null")
 		}
-		for _, elem := range elements(list) {
+		for _, elem := range list.Elements() {
 			if elem.IsNull() {
 				return nil, argErrorf(0, "a list must not hold a null")
 			}

@@ -32,7 +32,7 @@ func sum(c *call) (*value.Value, error) {
 		return nil, argErrorf(0, "the list is empty")
 	}
 	var total *value.Value
-	for _, elem := range elements(list) {
+	for _, elem := range list.Elements() {
 		if elem.IsNull() {
 			return nil, argErrorf(0, "an element is null")
 		}

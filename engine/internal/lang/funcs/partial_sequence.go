@@ -19,7 +19,7 @@ func concatOffline(c *call) *value.Value {
 
 // nonEmpty returns the condition that a string is neither null nor "".
 func nonEmpty(v *value.Value) *value.Value {
-	return value.Not(value.Or(value.Equal(v, value.Null(cty.DynamicPseudoType)), value.Equal(v, value.String("")))).Unmarked()
+	return value.Not(value.Or(value.EqualsNull(v), value.Equal(v, value.String("")))).Unmarked()
 }
 
 func compactOffline(c *call) *value.Value {
@@ -61,7 +61,7 @@ func distinctOffline(c *call) *value.Value {
 }
 
 func allSame(list *value.Value) bool {
-	return !slices.ContainsFunc(elements(list), func(elem *value.Value) bool { return !value.Same(elem, list.At(0)) })
+	return !slices.ContainsFunc(list.Elements(), func(elem *value.Value) bool { return !value.Same(elem, list.At(0)) })
 }
 
 func sortOffline(c *call) *value.Value {

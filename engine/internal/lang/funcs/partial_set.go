@@ -73,7 +73,7 @@ func setProductOffline(c *call) *value.Value {
 			}
 			for _, inner := range factor.Parts {
 				part := outer.Nest(inner)
-				part.Elem = value.Tuple(append(elements(outer.Elem), part.Elem))
+				part.Elem = value.Tuple(append(outer.Elem.Elements(), part.Elem))
 				longer = append(longer, part)
 			}
 		}

@@ -55,7 +55,7 @@ func encodeVariables(c *call) (*value.Value, error) {
 	if !variables.IsMapping() || variables.Kind() == value.MapKind && c.isOpenTofu() {
 		return nil, c.wrongKind(0, "an object")
 	}
-	converted, err := c.toCty(elements(variables)...)
+	converted, err := c.toCty(variables.Elements()...)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (c *call) indexOf(list *value.Value) (*memberIndex, error) {
 		return nil, err
 	}
 	index := &memberIndex{known: make(map[uint64][]int, list.Len())}
-	for i, elem := range elements(list) {
+	for i, elem := range list.Elements() {
 		if elem.IsWhollyKnown() {
 			index.known[elem.Hash()] = append(index.known[elem.Hash()], i)
 		} else {
@@ -144,7 +144,7 @@ func matchKeys(c *call) (*value.Value, error) {
 		return c.unknownFrom(values.Type(), values, keys), nil
 	}
 	var matched []*value.Value
-	for i, key := range elements(keys) {
+	for i, key := range keys.Elements() {
 		switch position, undecided, err := c.search(searched, key); {
 		case err != nil:
 			return nil, err

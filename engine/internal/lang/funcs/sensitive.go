@@ -43,7 +43,7 @@ func withoutEphemeral(v *value.Value) *value.Value {
 	case v.Len() == 0 || !v.HasEphemeral():
 		return v
 	}
-	elems := elements(v)
+	elems := v.Elements()
 	for i, elem := range elems {
 		elems[i] = withoutEphemeral(elem)
 	}
@@ -58,7 +58,7 @@ func unmarked(v *value.Value) *value.Value {
 	if v = v.Nonsensitive(); !v.HasSensitive() || v.Len() == 0 {
 		return v
 	}
-	elems := elements(v)
+	elems := v.Elements()
 	for i, elem := range elems {
 		elems[i] = unmarked(elem)
 	}

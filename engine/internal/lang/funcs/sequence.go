@@ -10,9 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
-// elements returns the elements of a known collection in a new slice.
-func elements(v *value.Value) []*value.Value { return elementsBetween(v, 0, v.Len()) }
-
+// elementsBetween is Value.Elements for a part of a sequence.
 func elementsBetween(v *value.Value, start, end int) []*value.Value {
 	elems := make([]*value.Value, end-start)
 	for i := range elems {
@@ -128,7 +126,7 @@ func concat(c *call) (*value.Value, error) {
 		if err != nil {
 			return nil, &ArgError{i, err}
 		}
-		elems = append(elems, elements(converted)...)
+		elems = append(elems, converted.Elements()...)
 	}
 	if ty.IsListType() {
 		return value.List(ty.ElementType(), elems), nil
@@ -240,7 +238,7 @@ func reverse(c *call) (*value.Value, error) {
 	case !list.LengthKnown() && !list.HasAfterApply():
 		return c.unknownFrom(cty.List(elementType(list)), list), nil
 	}
-	elems := elements(list)
+	elems := list.Elements()
 	slices.Reverse(elems)
 	return sequenceLike(list, elems), c.Budget.Spend(int64(len(elems)))
 }
@@ -261,7 +259,7 @@ func chunkList(c *call) (*value.Value, error) {
 		size = int64(max(list.Len(), 1))
 	}
 	var chunks []*value.Value
-	for chunk := range slices.Chunk(elements(list), int(size)) {
+	for chunk := range slices.Chunk(list.Elements(), int(size)) {
 		chunks = append(chunks, sequenceLike(list, chunk))
 	}
 	return value.List(list.Type(), chunks), nil

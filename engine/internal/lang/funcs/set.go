@@ -28,7 +28,7 @@ func setOperation(operate func(c *call, sets []*value.Value) (*value.Value, erro
 func setUnion(_ *call, sets []*value.Value) (*value.Value, error) {
 	var elems []*value.Value
 	for _, set := range sets {
-		elems = append(elems, elements(set)...)
+		elems = append(elems, set.Elements()...)
 	}
 	return value.Set(elementType(sets[0]), elems), nil
 }
@@ -45,7 +45,7 @@ func (c *call) filterSet(sets []*value.Value, inOthers bool) (*value.Value, erro
 	if slices.ContainsFunc(sets, (*value.Value).HasAfterApply) {
 		return c.unknownFrom(first.Type(), sets...), nil
 	}
-	elems := elements(first)
+	elems := first.Elements()
 	for _, other := range sets[1:] {
 		var kept []*value.Value
 		for _, elem := range elems {
@@ -86,7 +86,7 @@ func setProduct(c *call) (*value.Value, error) {
 		} else {
 			total = product(total, int64(arg.Len()))
 		}
-		types[i], factors[i] = elementType(arg), elements(arg)
+		types[i], factors[i] = elementType(arg), arg.Elements()
 	}
 	ty := cty.Tuple(types)
 	if len(unknowns) > 0 && (total > 0 || value.Tuple(unknowns).HasAfterApply()) {

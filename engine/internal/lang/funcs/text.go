@@ -63,7 +63,7 @@ func join(c *call) (*value.Value, error) {
 	var parts []*value.Value
 	size := int64(0)
 	for _, list := range lists {
-		for _, elem := range elements(list) {
+		for _, elem := range list.Elements() {
 			parts, size = append(parts, separator, elem), size+separator.Size()+elem.Size()
 		}
 	}

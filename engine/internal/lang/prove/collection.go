@@ -20,9 +20,9 @@ func (c comparer) collections(a, b *value.Value) *value.Value {
 	case (x.Kind >= value.ObjectKind) != (y.Kind >= value.ObjectKind):
 		return undecided(a, b) // A provider takes one block for a list of one.
 	case c.Loose && x.Kind < value.ObjectKind && (x.Kind == value.SetKind || y.Kind == value.SetKind || c.Unordered && !hasBlocks(x) && !hasBlocks(y)):
-		return c.keyed(asSet(x), asSet(y))
+		return c.keyed(x.AsSet(), y.AsSet())
 	case !value.SameFamily(x.Kind, y.Kind):
-		return value.Or(c.keyed(asSet(x), asSet(y)), undecided(a, b))
+		return value.Or(c.keyed(x.AsSet(), y.AsSet()), undecided(a, b))
 	}
 	var differ *value.Value
 	if x.Kind < value.SetKind {
@@ -56,10 +56,6 @@ func (c comparer) partsOf(v, other *value.Value) *value.Partial {
 
 func hasBlocks(p *value.Partial) bool {
 	return slices.ContainsFunc(p.Parts, func(part value.Part) bool { return part.Elem.IsMapping() })
-}
-
-func asSet(p *value.Partial) *value.Partial {
-	return value.PartsOf(value.Keyed(value.SetKind, cty.Set(cty.DynamicPseudoType), p.Parts), value.SetKind)
 }
 
 func isRest(part value.Part) bool { return len(part.Over) > 0 }

@@ -145,7 +145,7 @@ var injective = []string{
 // unknown compares two values of which one is an unknown with no parts, and neither is a choice.
 func (c comparer) unknown(a, b *value.Value) *value.Value {
 	if value.Same(a, b) && !a.MayBeAfterApply() { // They differ in type alone.
-		return value.Not(value.Equal(a, value.Null(cty.DynamicPseudoType)))
+		return value.Not(value.EqualsNull(a))
 	}
 	if c.Loose {
 		a, b = likeUnknown(a, b), likeUnknown(b, a)

@@ -88,7 +88,7 @@ func fillAttributes(v *Value, elems []*Value, defaults *typeexpr.Defaults) ([]st
 			attrs[name] = ApplyDefaults(FromCty(fallback), defaults.Children[name])
 		case attr.IsOffline() && !attr.IsFailure() && !fallback.IsNull():
 			filler := ApplyDefaults(FromCty(fallback), defaults.Children[name])
-			attrs[name] = If(Equal(attr, Null(cty.DynamicPseudoType)), filler, attr.NotNull()).MarkedLike(attr)
+			attrs[name] = If(EqualsNull(attr), filler, attr.NotNull()).MarkedLike(attr)
 		case !attr.IsKnown() && !fallback.IsNull():
 			attrs[name] = attr.NotNull()
 		}
@@ -99,7 +99,6 @@ func fillAttributes(v *Value, elems []*Value, defaults *typeexpr.Defaults) ([]st
 // unknownWithDefaults applies defaults to a value that is not known offline, so that an edit of a default
 // changes the attribute that it is for, and no other.
 func unknownWithDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
-	isNull := func(v *Value) *Value { return Equal(v, Null(cty.DynamicPseudoType)) }
 	var filled *Value
 	switch ty := defaults.Type; {
 	case ty.IsObjectType():
@@ -107,7 +106,7 @@ func unknownWithDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
 		for name := range ty.AttributeTypes() {
 			attr := v.Attr(name)
 			if fallback, has := defaults.DefaultValues[name]; has {
-				attr = If(isNull(attr), FromCty(fallback), attr.NotNull())
+				attr = If(EqualsNull(attr), FromCty(fallback), attr.NotNull())
 			}
 			attrs[name] = ApplyDefaults(attr, defaults.Children[name])
 		}
@@ -129,5 +128,5 @@ func unknownWithDefaults(v *Value, defaults *typeexpr.Defaults) *Value {
 	default:
 		return v
 	}
-	return If(isNull(v), Null(cty.DynamicPseudoType), filled).MarkedLike(v)
+	return If(EqualsNull(v), Null(cty.DynamicPseudoType), filled).MarkedLike(v)
 }

@@ -24,6 +24,9 @@ func Equal(a, b *Value) *Value {
 	return Bool(answer == yes).DerivedFrom(a, b)
 }
 
+// EqualsNull is v == null.
+func EqualsNull(v *Value) *Value { return Equal(v, Null(cty.DynamicPseudoType)) }
+
 type verdict uint8
 
 const (

@@ -158,6 +158,11 @@ func (p *Partial) AsSequence(kind Kind) *Partial {
 	return &result
 }
 
+// AsSet returns the set of p's elements.
+func (p *Partial) AsSet() *Partial {
+	return PartsOf(Keyed(SetKind, cty.Set(cty.DynamicPseudoType), p.Parts), SetKind)
+}
+
 // Filter returns the list or tuple of some of p's elements. kept are parts of p, with further conditions.
 func (p *Partial) Filter(kind Kind, kept []Part) *Partial {
 	if p.Ordered && p.Kind < SetKind {

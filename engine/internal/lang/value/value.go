@@ -301,6 +301,15 @@ func (v *Value) At(i int) *Value {
 	return v.passMarksTo(v.body.elems[i], key)
 }
 
+// Elements returns what At gives for each element, in a new slice.
+func (v *Value) Elements() []*Value {
+	elems := make([]*Value, v.Len())
+	for i := range elems {
+		elems[i] = v.At(i)
+	}
+	return elems
+}
+
 // KeyAt returns the key that goes with At(i) in a for expression: a name, an index or, for a set, the element.
 func (v *Value) KeyAt(i int) *Value {
 	switch {

@@ -115,10 +115,7 @@ func replaceAt(v *value.Value, path hcl.Traversal, part *value.Value) *value.Val
 	case isName || !v.IsSequence() || v.Kind() == value.SetKind || index < 0 || index >= v.Len():
 		return v
 	}
-	elems := make([]*value.Value, v.Len())
-	for i := range elems {
-		elems[i] = v.At(i)
-	}
+	elems := v.Elements()
 	if replaced := replaceAt(elems[index], rest, part); replaced != nil {
 		elems[index] = replaced
 	}

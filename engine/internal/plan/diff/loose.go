@@ -153,7 +153,7 @@ func (c *comparison) isDefault(at position, v *value.Value) bool {
 // only a doubt, unless the facts say that order matters or the two configurations of an unlisted type show the edit.
 func (c *comparison) sequence(at position, want, have *value.Value) {
 	ordered := c.Type.Ordered(at.full) || !c.againstState && !want.IsBlocks() && !c.Type.Listed() && !c.Type.IsSet(at.full) && !c.Type.Lenient(at.full)
-	wanted, had := elements(want), elements(have)
+	wanted, had := want.Elements(), have.Elements()
 	if len(wanted) != len(had) && !ordered {
 		wanted, had = distinct(wanted), distinct(had)
 	}
@@ -259,14 +259,6 @@ func unknownLast(v *value.Value) int {
 		return 0
 	}
 	return 1
-}
-
-func elements(v *value.Value) []*value.Value {
-	elems := make([]*value.Value, v.Len())
-	for i := range elems {
-		elems[i] = v.At(i)
-	}
-	return elems
 }
 
 func distinct(elems []*value.Value) []*value.Value {

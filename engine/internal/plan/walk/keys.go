@@ -42,7 +42,7 @@ func newRepetition(block change.Unexpanded, of change.Repeated, outer change.Pre
 	}
 	if r.parts = value.PartsOf(v, value.MapKind); r.parts != nil && r.parts.Kind < value.SetKind {
 		// With no schema, a set that a resource holds looks like a list.
-		r.parts = value.PartsOf(value.Keyed(value.SetKind, cty.Set(cty.DynamicPseudoType), r.parts.Parts), value.SetKind)
+		r.parts = r.parts.AsSet()
 	}
 	return r
 }
