@@ -76,6 +76,9 @@ func (m Module) Contains(other Module) bool {
 // Qualify prefixes a name from inside the module, such as "local.x", with the module's address.
 func (m Module) Qualify(name string) string { return join(string(m), name) }
 
+// AnyResource returns an address that stands for the resources of a module whose blocks are not known. No block has it.
+func (m Module) AnyResource() Resource { return Resource{Module: m, Block: Block{Type: "*"}} }
+
 // ModuleInstance is a module's address with its keys, in canonical form. The root module is "".
 type ModuleInstance string
 

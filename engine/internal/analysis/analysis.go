@@ -201,6 +201,5 @@ func (in *Inputs) place(rng hcl.Range, files *source.Tree, side wire.Side) *wire
 			last.shown = files.RequestPath(rng.Filename)
 		}
 	}
-	pos := func(p hcl.Pos) wire.Pos { return wire.Pos{Line: p.Line, Column: p.Column, Byte: p.Byte} }
-	return &wire.Range{Filename: in.lastPlaced.shown, Side: side, Start: pos(rng.Start), End: pos(rng.End)}
+	return &wire.Range{Filename: in.lastPlaced.shown, Side: side, Start: wire.Pos(rng.Start), End: wire.Pos(rng.End)}
 }

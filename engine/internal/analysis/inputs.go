@@ -207,7 +207,7 @@ func firstDifferentFile(given *source.Tree, saved map[string]wire.Content) strin
 // over the request's files, so that a fix can be written to them and file() can read the others.
 func savedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree {
 	inPlan := source.New(saved, ".", wire.SideCurrent, nil).Sealed()
-	names := slices.DeleteFunc(slices.Clone(given.Names(".")), func(name string) bool { return !source.IsConfiguration(name) })
+	names := slices.DeleteFunc(given.Names("."), func(name string) bool { return !source.IsConfiguration(name) })
 	if len(names) == 0 {
 		return inPlan
 	}
@@ -233,7 +233,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 		diags = excuseGaps(in.BeforeUnit, append(diags, more...))
 	}
 	// Its warnings are about files that the user is no longer editing.
-	in.BeforeDiagnostics = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
+	in.BeforeDiagnostics = diag.Errors(diags)
 }
 
 // load reads a stage's configuration and variables.

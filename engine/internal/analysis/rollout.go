@@ -29,8 +29,7 @@ func (in *Inputs) readRollout(req *wire.Request) {
 		}
 		in.Before, in.BeforeUnit, in.Prior = files, in.Unit, a.Applied()
 		if a.Outcome != wire.OutcomeOK {
-			errors := slices.DeleteFunc(slices.Clone(a.Diagnostics), func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
-			in.BeforeDiagnostics = append(in.BeforeDiagnostics, errors...)
+			in.BeforeDiagnostics = append(in.BeforeDiagnostics, diag.Errors(a.Diagnostics)...)
 			in.Diagnostics = append(in.Diagnostics, diag.Errorf("stage-failed", hcl.Range{}, "An earlier stage fails",
 				"The plan of stage %d fails, so it cannot have been applied.", i+1))
 			break

@@ -4,6 +4,7 @@ package diag
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -61,6 +62,11 @@ func Of(d *hcl.Diagnostic) *Extra {
 		return extra
 	}
 	return &Extra{ID: "syntax"}
+}
+
+// Errors returns the errors among some diagnostics, in a new list.
+func Errors(diags hcl.Diagnostics) hcl.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
 }
 
 // MaxSuggestNames bounds the work of Suggest, which suggests nothing when it is given more names than this.

@@ -74,11 +74,10 @@ func moduleName(req *wire.Request, files *source.Tree) func(string) string {
 
 // findModule returns the first module whose folder matches, or else the root.
 func findModule(root *config.Tree, matches func(dir string) bool) *config.Tree {
-	for pending := []*config.Tree{root}; len(pending) > 0; pending = pending[1:] {
-		if tree := pending[0]; tree.Module != nil && matches(tree.Dir) {
+	for _, tree := range root.All() {
+		if tree.Module != nil && matches(tree.Dir) {
 			return tree
 		}
-		pending = append(pending, pending[0].Children...)
 	}
 	return root
 }

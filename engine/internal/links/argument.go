@@ -78,19 +78,19 @@ func TopOf(path string) string {
 	return top
 }
 
+// defaultText returns the default of an object's argument as Text would give it, or "" if it has none.
+func defaultText(c *change.Change, path string) (text string, has bool) {
+	encoded, has := c.Node.Type.Default(path)
+	return strings.Trim(string(encoded), `"`), has
+}
+
 // Alters reports whether a change gives the top-level argument of a path another value.
 func Alters(c *change.Change, path string) bool {
 	return slices.ContainsFunc(c.Differences, func(d diff.Difference) bool { return d.Top() == TopOf(path) })
 }
 
 // configures reports whether an object's block sets the top-level argument of a path.
-func configures(c *change.Change, path string) bool {
-	if c.Node.Resource == nil {
-		return false
-	}
-	written, _ := change.Locate(c.Node.Resource.Body, TopOf(path), c.Node.Range)
-	return len(written.Attributes)+len(written.Blocks) > 0
-}
+func configures(c *change.Change, path string) bool { return c.Sets(TopOf(path)) }
 
 // WasConfigured reports whether the current block or the previous one sets the top-level argument of a path.
 func WasConfigured(c *change.Change, path string) bool {

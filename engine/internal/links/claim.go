@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -119,8 +118,8 @@ func (sd *Side) ScopeKeys(c *change.Change, scope []string) []uint64 {
 		if slices.ContainsFunc(r, diff.Failed) {
 			return nil
 		}
-		fallback, _ := c.Node.Type.Default(path)
-		if len(r) == 0 || r.Is("false") || r.Is(strings.Trim(string(fallback), `"`)) || slices.Contains(c.Node.Type.Provider().Scope, path) {
+		fallback, _ := defaultText(c, path)
+		if len(r) == 0 || r.Is("false") || r.Is(fallback) || slices.Contains(c.Node.Type.Provider().Scope, path) {
 			r = Reading{value.String("")}
 		}
 		configured, stored = append(configured, spelled(c, path, r[0])), append(stored, spelled(c, path, r[len(r)-1]))

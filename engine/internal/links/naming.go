@@ -3,7 +3,6 @@ package links
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -129,9 +128,9 @@ func (s Comparer) Argument(old, planned *change.Change, path string) Likeness {
 		return SpellingAt(planned, path).Compare(was, will)
 	}
 	set := slices.Concat(was, will)
-	fallback, hasDefault := planned.Node.Type.Default(path)
+	fallback, hasDefault := defaultText(planned, path)
 	switch {
-	case len(set) == 0 || set.Is("false") || set.Is("default") || hasDefault && set.Is(strings.Trim(string(fallback), `"`)):
+	case len(set) == 0 || set.Is("false") || set.Is("default") || hasDefault && set.Is(fallback):
 		return Same
 	case hasDefault:
 		return Different

@@ -114,8 +114,8 @@ func (sd *Side) Meets(c *change.Change, condition provider.Condition) Likeness {
 func (sd *Side) matches(c *change.Change, path string, pattern provider.Pattern) Likeness {
 	r := sd.Read(c, path)
 	if len(r) == 0 {
-		fallback, _ := c.Node.Type.Default(path)
-		return likenessOf(pattern.Matches(strings.Trim(string(fallback), `"`)))
+		fallback, _ := defaultText(c, path)
+		return likenessOf(pattern.Matches(fallback))
 	}
 	best := likenessOf(pattern.String() == ".+" && !r[0].MayBeNull())
 	for _, v := range flatten(r) {

@@ -57,7 +57,7 @@ func (b *builder) orderDestroys(honourCreateFirst bool) {
 		switch {
 		case n.op == wire.OpDestroy && honourCreateFirst && n.change.CreateFirst:
 			return createFirstDestroys, true
-		case n.op == wire.OpDestroy || n.op == wire.OpForget:
+		case removes(n.op):
 			return plainDestroys, n.op == wire.OpDestroy || b.dialect.ForgetsLikeDestroy
 		default:
 			return writers, n.op != ""

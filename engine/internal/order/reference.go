@@ -31,7 +31,7 @@ func newApply(plan *change.Plan, d dialect.Dialect) *builder {
 	inputs := map[groupKey]int{}
 	for i, step := range steps {
 		switch id := firstStep + i; {
-		case step.op == wire.OpDestroy || step.op == wire.OpForget:
+		case removes(step.op):
 			b.orderRemoval(id, step)
 		case step.change.Node.Kind == refgraph.Resource:
 			b.orderWriter(id, step.change, inputs)
@@ -62,7 +62,7 @@ func (b *builder) addSteps(c *change.Change) {
 		if c.ForgetsOld && op == wire.OpCreate {
 			b.Wait(id, id-1, &label{rule: ruleReplace, subject: c})
 		}
-		if op != wire.OpDestroy && op != wire.OpForget {
+		if !removes(op) {
 			b.enrollWithModule(groupKey{resource: c.Node, class: referenced}, id)
 		}
 	}
@@ -182,7 +182,7 @@ func (b *builder) holdChecks(firstStep, steps int) {
 		}
 	}
 	for id := firstStep; gate != 0 && id < firstStep+steps; id++ {
-		if n := b.nodes[id]; n.change.Addr.Mode == addr.Managed && n.op != wire.OpDestroy && n.op != wire.OpForget {
+		if n := b.nodes[id]; n.change.Addr.Mode == addr.Managed && !removes(n.op) {
 			b.Wait(gate, id, why)
 		}
 	}

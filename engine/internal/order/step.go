@@ -36,7 +36,9 @@ func WriteStep(c *change.Change) Step {
 func DestroyStep(c *change.Change) Step { return StepOf(wire.OpDestroy, c) }
 
 // Removes reports whether the step takes its object out of the state.
-func (s Step) Removes() bool { return s.Op == wire.OpDestroy || s.Op == wire.OpForget }
+func (s Step) Removes() bool { return removes(s.Op) }
+
+func removes(op wire.Op) bool { return op == wire.OpDestroy || op == wire.OpForget }
 
 // SameObject reports whether two steps act on one object, as the two halves of a replacement do.
 func (s Step) SameObject(other Step) bool {

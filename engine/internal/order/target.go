@@ -3,7 +3,6 @@ package order
 import (
 	"slices"
 
-	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 )
@@ -42,7 +41,7 @@ func (b *builder) targeted() []int {
 	for id, n := range b.nodes {
 		if static := b.static(id); n.change != nil && b.plan.TargetsInstance(n.change.Addr) ||
 			static != nil && static.Kind == refgraph.Resource && b.plan.TargetsResource(static.Addr) ||
-			b.isOpaque(id) && b.plan.TargetsResource(addr.Resource{Module: static.Module.Path, Block: addr.Block{Type: "*"}}) {
+			b.isOpaque(id) && b.plan.TargetsResource(static.Module.Path.AnyResource()) {
 			seeds = append(seeds, id)
 		}
 	}
@@ -60,7 +59,7 @@ func (b *builder) notExcluded() []int {
 		case static != nil && static.Kind == refgraph.Resource:
 			some, all = b.plan.ExcludesResource(static.Addr)
 		case b.isOpaque(id):
-			some, all = b.plan.ExcludesResource(addr.Resource{Module: static.Module.Path, Block: addr.Block{Type: "*"}})
+			some, all = b.plan.ExcludesResource(static.Module.Path.AnyResource())
 		default:
 			continue
 		}

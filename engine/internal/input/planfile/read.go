@@ -91,7 +91,7 @@ func (r *reader) add(c *Change) error {
 	c.ReplacePaths = slices.Compact(c.ReplacePaths)
 	// A saved plan has a field for the -replace option, but the tools leave it empty.
 	if c.Reason == "replace_by_request" {
-		r.plan.Replace = append(r.plan.Replace, addr.Target{Module: c.Addr.Module, Block: c.Addr.Block, Key: c.Addr.Key})
+		r.plan.Replace = append(r.plan.Replace, c.Addr.Target())
 	}
 	r.plan.Changes = append(r.plan.Changes, c)
 	return cmp.Or(r.Budget.Instances.Check(int64(len(r.plan.Changes))), r.Memory.Add(document.BytesPerObject))

@@ -99,17 +99,9 @@ func readMember(file *zip.File) ([]byte, error) {
 	return content, errors.Join(err, member.Close())
 }
 
-// manifestEntry is a module in the saved plan's manifest, which has the same fields as the modules.json that init writes.
-type manifestEntry struct {
-	Key     string `json:"Key"`
-	Source  string `json:"Source"`
-	Version string `json:"Version,omitempty"`
-	Dir     string `json:"Dir"`
-}
-
 // configFiles returns the configuration in a saved plan, with each file at the path that it had on disk.
 func configFiles(members map[string][]byte) (map[string]wire.Content, error) {
-	var entries []manifestEntry
+	var entries []config.InstalledModule // The saved plan's manifest has the same fields as the one that init writes.
 	if json.Unmarshal(members[manifestMember], &entries) != nil {
 		return nil, errors.New("its list of modules is damaged")
 	}

@@ -132,11 +132,15 @@ func (g *gatherer) text(name, text, from string) {
 		g.undeclared(name, from, hcl.Range{}, hcl.DiagError)
 		return
 	}
-	if v.Type == cty.NilType || v.Type.IsPrimitiveType() {
+	if takesTextLiterally(v) {
 		g.given[name] = Given{Value: value.String(text), From: from}
 		return
 	}
 	g.given[name] = Given{Value: g.parse(v, text, from), From: from}
+}
+
+func takesTextLiterally(v *config.Variable) bool {
+	return v.Type == cty.NilType || v.Type.IsPrimitiveType()
 }
 
 // parse reads the text of a variable's value as a constant expression.

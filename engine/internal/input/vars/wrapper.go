@@ -89,7 +89,7 @@ func (g *gatherer) current(name string) *value.Value {
 // asReceived returns what a value has become when the tool reads it from text. A string is that text itself, and anything else
 // is written as JSON. The tool parses the text only for a variable whose type is not primitive.
 func (g *gatherer) asReceived(declared *config.Variable, v *value.Value, from string) *value.Value {
-	literal := declared.Type == cty.NilType || declared.Type.IsPrimitiveType()
+	literal := takesTextLiterally(declared)
 	switch {
 	case v.IsNull() || v.IsFailure() || !v.IsKnown() && v.Type() == cty.DynamicPseudoType:
 		return v

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -30,4 +31,14 @@ func InSourceOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
 	}
 	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
 	return attrs
+}
+
+// AttrName returns the attribute name at position i of a traversal, or "". For var.a and 1, it is "a".
+func AttrName(traversal hcl.Traversal, i int) string {
+	if i < len(traversal) {
+		if attr, ok := traversal[i].(hcl.TraverseAttr); ok {
+			return attr.Name
+		}
+	}
+	return ""
 }

@@ -53,7 +53,7 @@ type loader struct {
 	modules map[string]*Module
 	called  map[*Module]bool
 	// installed is the content of modules.json, which is read at the first call of a remote module.
-	installed map[string]installedModule
+	installed map[string]InstalledModule
 	checked   map[callPair]bool
 
 	diags    hcl.Diagnostics

@@ -55,7 +55,7 @@ func (d *decoder) deprecation(body *hclsyntax.Body) bool {
 // readsVariable reports whether a traversal may read the named variable. Any use of var with no attribute name, such as
 // var["x"], counts.
 func readsVariable(t hcl.Traversal, name string) bool {
-	return t.RootName() == "var" && (attrName(t, 1) == name || attrName(t, 1) == "")
+	return t.RootName() == "var" && (AttrName(t, 1) == name || AttrName(t, 1) == "")
 }
 
 // typeConstraint returns cty.NilType when there is none, or after an error.

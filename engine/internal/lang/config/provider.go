@@ -74,7 +74,7 @@ func (d *decoder) providerRef(expr Expr) (ProviderRef, bool) {
 			traversal, ref.Key = traversal[:2], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
 		}
 	}
-	ref.Alias = attrName(traversal, 1)
+	ref.Alias = AttrName(traversal, 1)
 	if diags.HasErrors() || len(traversal) > 2 || ref.Alias == "" && (len(traversal) == 2 || ref.Key != nil) {
 		d.errorf("invalid-provider-reference", ref.Range, "Invalid provider configuration reference",
 			"Name a provider configuration as NAME or NAME.ALIAS. It cannot be computed.")

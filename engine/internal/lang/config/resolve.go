@@ -18,11 +18,11 @@ import (
 // ManifestPath is where init records the modules that it installed, relative to the root module.
 const ManifestPath = source.InstallDir + "/modules.json"
 
-// installedModule is an entry of the manifest. Its Key is the names of the calls, joined by dots.
-type installedModule struct {
+// InstalledModule is an entry of the manifest. Its Key is the names of the calls, joined by dots.
+type InstalledModule struct {
 	Key     string `json:"Key"`
 	Source  string `json:"Source"`
-	Version string `json:"Version"`
+	Version string `json:"Version,omitempty"`
 	Dir     string `json:"Dir"`
 }
 
@@ -133,7 +133,7 @@ func (l *loader) checkEarlyReference(caller *Tree, t hcl.Traversal) *hcl.Diagnos
 	if !slices.Contains([]string{"var", "local", "path", "terraform", "tofu"}, t.RootName()) {
 		return diag.Errorf("not-constant", t.SourceRange(), summary, "A module's source and version may use only variables and local values.")
 	}
-	notConst := func(v *Variable) bool { return v.Name == attrName(t, 1) && !v.Const }
+	notConst := func(v *Variable) bool { return v.Name == AttrName(t, 1) && !v.Const }
 	if l.Engine == wire.Terraform && t.RootName() == "var" && slices.ContainsFunc(caller.Variables, notConst) {
 		return diag.OnlyIn(wire.OpenTofu, diag.Errorf("not-constant", t.SourceRange(), summary,
 			"Terraform allows a variable here only if it has const = true. If OpenTofu is your tool, use --engine opentofu."))
@@ -164,7 +164,7 @@ func (l *loader) openRequired(child *Tree, dir string) {
 
 // mismatch says how an installed module differs from the one that a call asks for, or returns "".
 // The manifest may be older than the configuration, or newer than the previous one.
-func (m installedModule) mismatch(remote location, constraint string) string {
+func (m InstalledModule) mismatch(remote location, constraint string) string {
 	switch installed := parseLocation(m.Source); {
 	case installed.pkg != remote.pkg || installed.subdir != remote.subdir:
 		return "came from another source"
@@ -185,17 +185,17 @@ func satisfies(release, constraint string) bool {
 	return err != nil || allowed.Check(v)
 }
 
-func (l *loader) manifest() map[string]installedModule {
+func (l *loader) manifest() map[string]InstalledModule {
 	if l.installed != nil {
 		return l.installed
 	}
-	l.installed = map[string]installedModule{}
+	l.installed = map[string]InstalledModule{}
 	raw, status := l.files.Read(ManifestPath)
 	if status != source.Found || len(raw) == 0 {
 		return l.installed
 	}
 	var file struct {
-		Modules []installedModule `json:"Modules"`
+		Modules []InstalledModule `json:"Modules"`
 	}
 	if err := json.Unmarshal(source.Decode(raw), &file); err != nil {
 		l.report(diag.Warningf("invalid-manifest", hcl.Range{}, "Unreadable list of installed modules",

@@ -44,9 +44,9 @@ func (d *decoder) resource(block *hclsyntax.Block, mode addr.Mode) *Resource {
 func (d *decoder) refuseSelfReference(own addr.Block, exprs ...Expr) {
 	for _, expr := range exprs {
 		for _, t := range expr.Variables() {
-			name := t.RootName() + "." + attrName(t, 1)
+			name := t.RootName() + "." + AttrName(t, 1)
 			if own.Mode != addr.Managed {
-				name += "." + attrName(t, 2)
+				name += "." + AttrName(t, 2)
 			}
 			if name == own.String() {
 				d.errorf("self-reference", t.SourceRange(), "Invalid reference in a condition", "A condition of %s cannot refer to it by name. In a postcondition, use self.", own)
@@ -108,13 +108,13 @@ func (d *decoder) validTrigger(expr Expr) bool {
 		switch traversal.RootName() {
 		case "count":
 		case "each":
-			if attrName(traversal, 1) != "key" {
+			if AttrName(traversal, 1) != "key" {
 				others++
 			}
 		case "var", "local", "module", "path", "terraform", "self":
 			others++
 		default:
-			if attrName(traversal, 1) != "" {
+			if AttrName(traversal, 1) != "" {
 				resources++
 			}
 		}
@@ -171,7 +171,7 @@ func (d *decoder) keyword(body *hclsyntax.Body, name string, choices ...string) 
 func (d *decoder) checkDestroyTime(body Body) {
 	for _, attr := range body.Attributes {
 		for _, t := range attr.Expr.Variables() {
-			if root := t.RootName(); !slices.Contains([]string{"self", "path", "terraform", "tofu", "count"}, root) && (root != "each" || attrName(t, 1) != "key") {
+			if root := t.RootName(); !slices.Contains([]string{"self", "path", "terraform", "tofu", "count"}, root) && (root != "each" || AttrName(t, 1) != "key") {
 				d.errorf("invalid-destroy-reference", t.SourceRange(), "Invalid reference from destroy provisioner",
 					"A provisioner that runs on destroy may refer only to self, count.index and each.key. Keep the value in an argument of the resource, and read it through self.")
 			}

@@ -108,13 +108,3 @@ func (d *decoder) dependsOn(body *hclsyntax.Body) []hcl.Traversal {
 	}
 	return list
 }
-
-// attrName returns the attribute name at position i of a traversal, or "". For var.a and 1, it is "a".
-func attrName(traversal hcl.Traversal, i int) string {
-	if i < len(traversal) {
-		if attr, ok := traversal[i].(hcl.TraverseAttr); ok {
-			return attr.Name
-		}
-	}
-	return ""
-}

@@ -75,7 +75,7 @@ func parseRef(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 		used++
 	}
 	if ref.Kind == Module && used < len(traversal) {
-		if ref.Output = nameAt(traversal, used); ref.Output == "" {
+		if ref.Output = config.AttrName(traversal, used); ref.Output == "" {
 			return Ref{}, 0, invalidRef(traversal[used].SourceRange(), "Read an output of a module with a dot, as in module.%s%s.NAME.", ref.Name, ref.Key)
 		}
 		used++
@@ -88,7 +88,7 @@ func parseRef(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 }
 
 func parseSubject(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
-	root, name, rng := traversal.RootName(), nameAt(traversal, 1), traversal.SourceRange()
+	root, name, rng := traversal.RootName(), config.AttrName(traversal, 1), traversal.SourceRange()
 	if kind, ok := namedKinds[root]; ok {
 		if name == "" {
 			return Ref{}, 0, invalidRef(rng, "%q is not a value on its own. Follow it with a dot and a name.", root)
@@ -96,7 +96,7 @@ func parseSubject(traversal hcl.Traversal) (Ref, int, *hcl.Diagnostic) {
 		return Ref{Kind: kind, Name: name, Tofu: root == "tofu"}, 2, nil
 	}
 	if mode, ok := resourceModes[root]; ok {
-		block := addr.Block{Mode: mode, Type: name, Name: nameAt(traversal, 2)}
+		block := addr.Block{Mode: mode, Type: name, Name: config.AttrName(traversal, 2)}
 		if block.Type == "" || block.Name == "" {
 			return Ref{}, 0, invalidRef(rng, "This reference needs a type and a name, as in %s.TYPE.NAME.", root)
 		}
@@ -119,11 +119,6 @@ func traverserAt(traversal hcl.Traversal, i int) hcl.Traverser {
 		return nil
 	}
 	return traversal[i]
-}
-
-func nameAt(traversal hcl.Traversal, i int) string {
-	attr, _ := traverserAt(traversal, i).(hcl.TraverseAttr)
-	return attr.Name
 }
 
 func invalidRef(rng hcl.Range, detail string, args ...any) *hcl.Diagnostic {

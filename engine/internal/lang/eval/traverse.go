@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 )
 
@@ -118,7 +119,7 @@ func traverse(source node, traversal hcl.Traversal) node {
 	}
 	accessors := make([]accessor, len(traversal))
 	for i, traverser := range traversal {
-		accessors[i] = accessor{name: nameAt(traversal, i), rng: traverser.SourceRange()}
+		accessors[i] = accessor{name: config.AttrName(traversal, i), rng: traverser.SourceRange()}
 		if index, ok := traverser.(hcl.TraverseIndex); ok {
 			accessors[i].key = value.FromCty(index.Key)
 		}

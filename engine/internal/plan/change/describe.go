@@ -80,3 +80,12 @@ func Locate(body config.Body, path string, fallback hcl.Range) (config.Body, hcl
 	}
 	return inner, rng
 }
+
+// Sets reports whether the change's block has an argument or a nested block of that name. It is false if there is no block.
+func (c *Change) Sets(name string) bool {
+	if c.Node.Resource == nil {
+		return false
+	}
+	written, _ := Locate(c.Node.Resource.Body, name, hcl.Range{})
+	return len(written.Attributes)+len(written.Blocks) > 0
+}

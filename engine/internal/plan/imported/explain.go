@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/input/planfile"
@@ -12,7 +11,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/diff"
-	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/walk"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -39,21 +37,12 @@ func differencesOf(c *change.Change, decided *planfile.Change) []diff.Difference
 		if before == nil {
 			before = value.Null(cty.DynamicPseudoType)
 		}
-		computed := (c.Creates() || after.IsAfterApply()) && !sets(c.Node, name)
+		computed := (c.Creates() || after.IsAfterApply()) && !c.Sets(name)
 		if !computed && !value.Same(before, after) && !slices.ContainsFunc(differences, func(d diff.Difference) bool { return d.Top() == name }) {
 			differences = append(differences, diff.Difference{Path: name, Effect: provider.Never, Want: want(name)})
 		}
 	}
 	return differences
-}
-
-// sets reports whether a resource's block has an argument or nested block of that name.
-func sets(node *refgraph.Node, name string) bool {
-	if node.Resource == nil {
-		return false
-	}
-	written, _ := change.Locate(node.Resource.Body, name, hcl.Range{})
-	return len(written.Attributes)+len(written.Blocks) > 0
 }
 
 // actionReasons words each action_reason of plan JSON.

@@ -59,12 +59,10 @@ func (n *Node) configuredSource() string {
 // The place of each is that in the outermost module.
 func VersionConstraints(root *config.Tree) map[string]config.VersionConstraint {
 	asked, places := map[string][]string{}, map[string]hcl.Range{}
-	for pending := []*config.Tree{root}; len(pending) > 0; pending = pending[1:] {
-		m := pending[0]
+	for _, m := range root.All() {
 		if m.Module == nil {
 			continue
 		}
-		pending = append(pending, m.Children...)
 		for _, name := range slices.Sorted(maps.Keys(m.ProviderVersions)) {
 			if source, constraint := SourceOf(m.Module, name), m.ProviderVersions[name]; constraint != "" {
 				asked[source], places[source] = append(asked[source], constraint), cmp.Or(places[source], m.ProviderRanges[name])

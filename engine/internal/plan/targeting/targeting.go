@@ -47,7 +47,7 @@ func notExcluded(g *refgraph.Graph, mode change.Mode, objects *change.Inventory)
 		case refgraph.Resource:
 			some, all = mode.ExcludesResource(node.Addr)
 		case refgraph.Opaque:
-			some, all = mode.ExcludesResource(addr.Resource{Module: node.Module.Path, Block: addr.Block{Type: "*"}})
+			some, all = mode.ExcludesResource(node.Module.Path.AnyResource())
 		case refgraph.Orphan:
 			// HasInstance leaves out its objects one by one.
 			some = slices.ContainsFunc(objects.Of(node.Addr), func(o *change.Object) bool { return mode.ExcludesInstance(o.Addr) })

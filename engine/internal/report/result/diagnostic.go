@@ -3,6 +3,7 @@ package result
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -110,10 +111,11 @@ func adviseOnDefaults(defaults blame.Defaults) string {
 		return addSentence(advice, fmt.Sprintf(
 			"This depends on the default of var.%s. If the real run sets it, pass -var '%[1]s=VALUE' or -var-file FILE.", names[0]))
 	case len(names) > 1:
-		listed := "var." + strings.Join(names[:min(len(names), maxNamed)], ", var.")
-		if len(names) > maxNamed {
-			listed += fmt.Sprintf(" and %d more", len(names)-maxNamed)
+		references := make([]string, len(names))
+		for i, name := range names {
+			references[i] = "var." + name
 		}
+		listed := diag.FirstFew(references, maxNamed)
 		return addSentence(advice, "This depends on the defaults of "+listed+". If the real run sets them, pass -var-file FILE, or -var for each.")
 	default:
 		return advice
@@ -172,7 +174,7 @@ func wireDiagnostic(d *hcl.Diagnostic, files *source.Tree, place func(hcl.Range)
 	onSecretLine := slices.ContainsFunc(secrets, func(secret hcl.Range) bool {
 		return secret.Filename == at.Filename && secret.Start.Line <= at.Start.Line && at.Start.Line <= secret.End.Line
 	})
-	if files != nil && !extra.NoSnippet && !onSecretLine && source.IsConfiguration(at.Filename[strings.LastIndexByte(at.Filename, '/')+1:]) {
+	if files != nil && !extra.NoSnippet && !onSecretLine && source.IsConfiguration(path.Base(at.Filename)) {
 		// A generated file may hold values that its template only refers to.
 		if _, generated := files.Origin(at.Filename); !generated {
 			text, _ := files.Text(at.Filename)
