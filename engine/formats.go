@@ -43,9 +43,9 @@ var formats = []format{
 		wire.CallVersion:   versionJSON,
 	}, repositoryJSON},
 	{wire.Text, "text/plain; charset=utf-8", renderers{
-		wire.CallPlan:   resultText(render.Everything),
-		wire.CallCheck:  resultText(render.Findings),
-		wire.CallFix:    resultText(render.Fixes),
+		wire.CallPlan:   resultText,
+		wire.CallCheck:  resultText,
+		wire.CallFix:    resultText,
 		wire.CallWhy:    whyText,
 		wire.CallFormat: formattedText,
 		wire.CallInit:   settingsDraft,
@@ -59,9 +59,9 @@ var formats = []format{
 		wire.CallCheck: viewMermaid,
 	}, nil},
 	{wire.Markdown, "text/markdown; charset=utf-8", renderers{
-		wire.CallPlan:  resultMarkdown(render.Everything),
-		wire.CallCheck: resultMarkdown(render.Findings),
-		wire.CallFix:   resultMarkdown(render.Fixes),
+		wire.CallPlan:  resultMarkdown,
+		wire.CallCheck: resultMarkdown,
+		wire.CallFix:   resultMarkdown,
 	}, repositoryMarkdown},
 	{wire.SARIF, "application/sarif+json", renderers{
 		wire.CallPlan:  resultAnnotations(render.SARIF),
@@ -139,14 +139,15 @@ func versionJSON(*query) (body, error) {
 	return whole(encodeJSON(map[string]any{"version": Version, "protocol": wire.Protocol, "format_version": wire.FormatVersion})), nil
 }
 
-func (q *query) renderOptions(scope render.Scope) render.Options {
-	return render.Options{Scope: scope, AllAssumptions: q.AllAssumptions, Color: q.Color, Refresh: q.View.Refresh}
+// scopes holds the operations that report on a result, each with the part that it shows.
+var scopes = map[wire.Operation]render.Scope{wire.CallPlan: render.Everything, wire.CallCheck: render.Findings, wire.CallFix: render.Fixes}
+
+func (q *query) renderOptions() render.Options {
+	return render.Options{Scope: scopes[q.Op], AllAssumptions: q.AllAssumptions, Color: q.Color, Refresh: q.View.Refresh}
 }
 
-func resultText(scope render.Scope) renderer {
-	return func(q *query) (body, error) {
-		return whole(render.Text(q.index.Result, q.renderOptions(scope))), nil
-	}
+func resultText(q *query) (body, error) {
+	return whole(render.Text(q.index.Result, q.renderOptions())), nil
 }
 
 func whyText(q *query) (body, error) {
@@ -161,10 +162,8 @@ func formattedText(q *query) (body, error) {
 	return whole(text), nil
 }
 
-func resultMarkdown(scope render.Scope) renderer {
-	return func(q *query) (body, error) {
-		return whole(render.Markdown(q.index.Result, q.renderOptions(scope), q.index.Sketch)), nil
-	}
+func resultMarkdown(q *query) (body, error) {
+	return whole(render.Markdown(q.index.Result, q.renderOptions(), q.index.Sketch)), nil
 }
 
 // resultAnnotations is the renderer of a format that a code host shows on a change's lines.

@@ -148,14 +148,12 @@ func (q *query) repositoryView() render.Repository {
 }
 
 func repositoryText(q *query) (body, error) {
-	return whole(q.repositoryView().Text(q.renderOptions(scopes[q.Op]))), nil
+	return whole(q.repositoryView().Text(q.renderOptions())), nil
 }
 
 func repositoryMarkdown(q *query) (body, error) {
-	return whole(q.repositoryView().Markdown(q.renderOptions(scopes[q.Op]))), nil
+	return whole(q.repositoryView().Markdown(q.renderOptions())), nil
 }
-
-var scopes = map[wire.Operation]render.Scope{wire.CallPlan: render.Everything, wire.CallCheck: render.Findings, wire.CallFix: render.Fixes}
 
 // repositoryAnnotations is resultAnnotations for many roots.
 func repositoryAnnotations(write func(render.Repository, render.SARIFOptions, func(dir string) string) any) renderer {
