@@ -15,7 +15,6 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/plan/offline"
 	"github.com/plangraph/plangraph/engine/internal/plan/replay"
 	"github.com/plangraph/plangraph/engine/internal/provider"
-	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -172,34 +171,3 @@ func (a *Analysis) Replan(v Variant) *Analysis {
 
 // Applied returns what exists after the plan is applied. It is the Prior for a plan that follows this one.
 func (a *Analysis) Applied() *change.Prior { return replay.Plan(a.Plan) }
-
-// Place converts a range in the current configuration to its form in a result. It returns nil for the zero range.
-func (in *Inputs) Place(rng hcl.Range) *wire.Range { return in.place(rng, in.Files, wire.SideCurrent) }
-
-// PlaceBefore is Place for a range in the previous configuration.
-func (in *Inputs) PlaceBefore(rng hcl.Range) *wire.Range {
-	if in.Before == nil {
-		return nil
-	}
-	return in.place(rng, in.Before, wire.SideBefore)
-}
-
-// placedFile is the name that a result gives to a file. Ranges come in long runs from one file.
-type placedFile struct {
-	files       *source.Tree
-	name, shown string
-}
-
-func (in *Inputs) place(rng hcl.Range, files *source.Tree, side wire.Side) *wire.Range {
-	if rng.Filename == "" {
-		return nil
-	}
-	rng = inRealFile(rng, files)
-	if last := &in.lastPlaced; last.files != files || last.name != rng.Filename {
-		*last = placedFile{files, rng.Filename, files.FromRoot(rng.Filename)}
-		if _, held := files.Text(rng.Filename); held && !in.Options.NamesFromRoot {
-			last.shown = files.RequestPath(rng.Filename)
-		}
-	}
-	return &wire.Range{Filename: in.lastPlaced.shown, Side: side, Start: wire.Pos(rng.Start), End: wire.Pos(rng.End)}
-}

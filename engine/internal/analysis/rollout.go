@@ -49,17 +49,3 @@ func (a *Analysis) NextStage(req *wire.Request) *Analysis {
 	}
 	return in.Run(in.Stage)
 }
-
-// withSavedFiles adds to a stage's files those of a saved plan that it lacks, such as the downloaded modules.
-func withSavedFiles(given *source.Tree, saved map[string]wire.Content) *source.Tree {
-	lacking := map[string][]byte{}
-	for name, content := range saved {
-		if _, has := given.Text(name); !has {
-			lacking[name] = content
-		}
-	}
-	if len(lacking) == 0 {
-		return given
-	}
-	return given.With(lacking)
-}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -248,31 +247,4 @@ func movedState(old, now *terragrunt.Backend) []*change.Unseen {
 		Address: "remote_state", Action: wire.Update, Range: now.Range, Causes: causes,
 		Remedy: `Move the state before the apply, with "terragrunt backend migrate".`,
 	}}
-}
-
-// inRealFile moves a range in a generated file to the argument that generates it: to the line there that starts in the same way,
-// if there is one. Any other range is returned as it is.
-func inRealFile(rng hcl.Range, files *source.Tree) hcl.Range {
-	origin, generated := files.Origin(rng.Filename)
-	if !generated {
-		return rng
-	}
-	written, _ := files.Text(rng.Filename)
-	template, _ := files.Text(origin.Filename)
-	lines := strings.Split(string(written), "\n")
-	wanted := strings.Fields(lines[min(max(rng.Start.Line, 1), len(lines))-1])
-	best, mostShared := origin, 0
-	at := origin.Start
-	for line := range strings.Lines(string(origin.SliceBytes(template))) {
-		shared, words := 0, strings.Fields(line)
-		for shared < min(len(words), len(wanted)) && words[shared] == wanted[shared] {
-			shared++
-		}
-		if text := strings.TrimSuffix(line, "\n"); shared > mostShared && at != origin.Start {
-			end := hcl.Pos{Line: at.Line, Column: 1 + utf8.RuneCountInString(text), Byte: at.Byte + len(text)}
-			best, mostShared = hcl.Range{Filename: origin.Filename, Start: at, End: end}, shared
-		}
-		at = hcl.Pos{Line: at.Line + 1, Column: 1, Byte: at.Byte + len(line)}
-	}
-	return best
 }

@@ -82,3 +82,19 @@ func (l *symbolList) addModule(tree *config.Tree) {
 		}
 	}
 }
+
+func load(req *wire.Request, cache *config.Cache) (*source.Tree, *config.Tree) {
+	files := source.New(req.Files, req.Root, wire.SideCurrent, req.Answers).Sealed()
+	root, _ := config.Load(files, config.Options{
+		Engine: req.Options.Engine, Modules: req.Options.Modules, Budget: limit.NewBudget(req.Options.Limits), Cache: cache,
+	})
+	return files, root
+}
+
+// moduleName returns the function that converts a path relative to the root module into the form that the request asks for.
+func moduleName(req *wire.Request, files *source.Tree) func(string) string {
+	if req.Options.NamesFromRoot {
+		return func(file string) string { return file }
+	}
+	return files.RequestPath
+}

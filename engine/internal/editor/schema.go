@@ -10,10 +10,8 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
-	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/provider"
-	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -54,22 +52,6 @@ func Schema(req *wire.Request, query wire.SchemaQuery, cache *config.Cache, pack
 		}
 	}
 	return schema
-}
-
-func load(req *wire.Request, cache *config.Cache) (*source.Tree, *config.Tree) {
-	files := source.New(req.Files, req.Root, wire.SideCurrent, req.Answers).Sealed()
-	root, _ := config.Load(files, config.Options{
-		Engine: req.Options.Engine, Modules: req.Options.Modules, Budget: limit.NewBudget(req.Options.Limits), Cache: cache,
-	})
-	return files, root
-}
-
-// moduleName returns the function that converts a path relative to the root module into the form that the request asks for.
-func moduleName(req *wire.Request, files *source.Tree) func(string) string {
-	if req.Options.NamesFromRoot {
-		return func(file string) string { return file }
-	}
-	return files.RequestPath
 }
 
 // findModule returns the first module whose folder matches, or else the root.

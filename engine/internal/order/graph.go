@@ -161,6 +161,12 @@ func schedule(nodes []Node, edges []Edge) []int {
 	return path
 }
 
+// Waits returns the edges by the node that waits, and the nodes with each after those that it waits for.
+func (g *Graph) Waits() (waits graph.Graph[*Edge], sorted []int) {
+	waits = *waitsOf(g.Nodes, g.Edges)
+	return waits, waits.Sort().Order
+}
+
 func waitsOf(nodes []Node, edges []Edge) *graph.Graph[*Edge] {
 	waits := &graph.Graph[*Edge]{Waits: make([][]graph.Arc[*Edge], len(nodes))}
 	counts := make([]int, len(nodes))

@@ -54,6 +54,9 @@ func Ops(c *change.Change) []wire.Op {
 	return ops[c.Action]
 }
 
+// OpsOf returns the operations that carry out an action, in their order.
+func OpsOf(action wire.Action) []wire.Op { return ops[action] }
+
 var ops = map[wire.Action][]wire.Op{
 	wire.Create:             {wire.OpCreate},
 	wire.Update:             {wire.OpUpdate},

@@ -4,12 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/plangraph/plangraph/engine/internal/graph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
-
-// OpsOf returns the operations that carry out an action, in their order.
-func OpsOf(action wire.Action) []wire.Op { return ops[action] }
 
 // WithSteps returns a graph that has further steps, of which nothing is known but that they were taken.
 // Where two neighbours in the list create and destroy one object, they are the halves of a replacement, in their order.
@@ -40,10 +36,4 @@ func (g *Graph) WithWeights(weight func(step int) time.Duration) *Graph {
 	}
 	timed.CriticalPath = schedule(timed.Nodes, timed.Edges)
 	return timed
-}
-
-// Waits returns the edges by the node that waits, and the nodes with each after those that it waits for.
-func (g *Graph) Waits() (waits graph.Graph[*Edge], sorted []int) {
-	waits = *waitsOf(g.Nodes, g.Edges)
-	return waits, waits.Sort().Order
 }

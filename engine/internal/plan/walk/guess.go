@@ -2,7 +2,6 @@ package walk
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -215,80 +214,5 @@ func (g *KeyGuesser) checkKnownInTime(r *Repetition) {
 		g.plan.Report(diag.Warningf("unknown-expansion", r.Range, "The "+r.Argument+" may be known only after apply",
 			"The instances of %s may depend on a change that is not applied yet, and the plan then fails. "+
 				"Whether they do depends on %s, not known offline. "+advice, r.Address, change.DescribeSources(deciding)))
-	}
-}
-
-// KeyIndex finds the keys that some instances have for a resource or a module call. It is built on first use.
-type KeyIndex struct {
-	instances iter.Seq[addr.Instance]
-	keys      map[change.Repeated][]addr.Key
-}
-
-// NewKeyIndex indexes the given instances, and the data sources that have a result in state.
-func NewKeyIndex(prior *change.Prior, instances iter.Seq[addr.Instance]) *KeyIndex {
-	return &KeyIndex{instances: func(yield func(addr.Instance) bool) {
-		for instance := range prior.Results {
-			yield(instance)
-		}
-		instances(yield)
-	}}
-}
-
-// keyKinds has the kind of key that each argument gives.
-var keyKinds = map[string]addr.KeyKind{change.ByCount: addr.IntKey, change.ByForEach: addr.StringKey, change.ByEnabled: addr.NoKey}
-
-// Keys returns a block's sorted keys, of the kind that an argument such as change.ByCount gives.
-func (index *KeyIndex) Keys(of change.Repeated, argument string) []addr.Key {
-	index.build()
-	keys := slices.DeleteFunc(slices.Clone(index.keys[of]), func(key addr.Key) bool { return key.Kind != keyKinds[argument] })
-	slices.SortFunc(keys, addr.Key.Compare)
-	return slices.Compact(keys)
-}
-
-func (index *KeyIndex) build() {
-	if index.keys == nil {
-		index.keys = map[change.Repeated][]addr.Key{}
-		for instance := range index.instances {
-			index.add(instance)
-		}
-	}
-}
-
-func (index *KeyIndex) add(instance addr.Instance) {
-	index.build()
-	for of, key := range change.Keys(instance) {
-		if keys := index.keys[of]; len(keys) == 0 || keys[len(keys)-1] != key {
-			index.keys[of] = append(keys, key)
-		}
-	}
-}
-
-// splitWildcards prepares the objects that stand for a block's previous instances, for the instances that it has now.
-// Each of those with a known key gets an object of its own, and the [*] object is left with the other keys.
-func (w *Walker) splitWildcards(of change.Repeated, e *expansion) {
-	for _, wildcard := range w.objects.Wildcards(of) {
-		var taken []addr.Key
-		for _, m := range e.members {
-			switch name := change.KeyValue(m.key); {
-			case m.key.Kind == addr.AnyKey && wildcard.Fits(m.presence.Keys[0]):
-				wildcard.Narrow(m.presence.Keys[0])
-			case wildcard.Fits(name):
-				taken = append(taken, m.key)
-				if m.existed != nil || w.plan.Budget.SpendOutside(wildcard.Fuel()) != nil {
-					continue
-				}
-				if object := wildcard.At(m.key); w.objects.Current(object.Addr) == nil && w.plan.Prover.CanHold(object.Presence.Condition()) {
-					object.FromWildcard = true
-					w.objects.Add(object)
-					w.existing.add(object.Addr)
-				}
-			}
-		}
-		presence := &wildcard.Object.Presence
-		if e.unknown != nil && e.unknown.failed() { // After an error, nothing is said to come or go.
-			presence.When = nil
-		} else if variable := wildcard.Variable(); variable != nil {
-			presence.When = value.And(presence.Condition(), isOther(variable, taken))
-		}
 	}
 }

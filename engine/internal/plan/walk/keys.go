@@ -243,3 +243,33 @@ func (e *expansion) collectPartial(values []*value.Value) *value.Value {
 	ordered := !slices.ContainsFunc(e.keys(), func(key addr.Key) bool { return key.Int >= len(e.keys()) })
 	return value.Partial{Kind: value.TupleKind, Parts: parts, Length: value.AsLength(length), Ordered: ordered}.Value(cty.DynamicPseudoType)
 }
+
+// splitWildcards prepares the objects that stand for a block's previous instances, for the instances that it has now.
+// Each of those with a known key gets an object of its own, and the [*] object is left with the other keys.
+func (w *Walker) splitWildcards(of change.Repeated, e *expansion) {
+	for _, wildcard := range w.objects.Wildcards(of) {
+		var taken []addr.Key
+		for _, m := range e.members {
+			switch name := change.KeyValue(m.key); {
+			case m.key.Kind == addr.AnyKey && wildcard.Fits(m.presence.Keys[0]):
+				wildcard.Narrow(m.presence.Keys[0])
+			case wildcard.Fits(name):
+				taken = append(taken, m.key)
+				if m.existed != nil || w.plan.Budget.SpendOutside(wildcard.Fuel()) != nil {
+					continue
+				}
+				if object := wildcard.At(m.key); w.objects.Current(object.Addr) == nil && w.plan.Prover.CanHold(object.Presence.Condition()) {
+					object.FromWildcard = true
+					w.objects.Add(object)
+					w.existing.add(object.Addr)
+				}
+			}
+		}
+		presence := &wildcard.Object.Presence
+		if e.unknown != nil && e.unknown.failed() { // After an error, nothing is said to come or go.
+			presence.When = nil
+		} else if variable := wildcard.Variable(); variable != nil {
+			presence.When = value.And(presence.Condition(), isOther(variable, taken))
+		}
+	}
+}

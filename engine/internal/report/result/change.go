@@ -1,12 +1,9 @@
 package result
 
 import (
-	"slices"
-
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
-	"github.com/plangraph/plangraph/engine/internal/redact"
 	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -81,32 +78,6 @@ func wireCause(in *analysis.Inputs, cause change.Cause) wire.Cause {
 	}
 	for _, edit := range cause.Edits {
 		out.Edits = append(out.Edits, wire.Note{Text: edit.Text, Range: in.Place(edit.Range)})
-	}
-	return out
-}
-
-func assumptions(a *analysis.Analysis, edits *blame.Edits) []wire.Assumption {
-	out := []wire.Assumption{}
-	add := func(assumption *change.Assumption) {
-		out = append(out, wire.Assumption{
-			Kind: assumption.Kind, Text: redact.URLs(assumption.Text), Remedy: redact.URLs(assumption.Remedy),
-			Range: a.Inputs.Place(assumption.Range), Addresses: list(assumption.Addresses), Inputs: list(assumption.Inputs),
-		})
-	}
-	for _, assumption := range slices.Concat(a.Inputs.Assumptions, switchedOff(edits), a.Plan.Assumptions) {
-		add(assumption)
-	}
-	if len(a.Apply.Unordered) > 0 {
-		unordered := &change.Assumption{
-			Kind: wire.AssumedProviderLoop,
-			Text: "Ordering these destroys before another provider's steps would make a loop, so the real tool drops that order. " +
-				"Where it could drop more than one edge, its choice varies from run to run.",
-			Remedy: "Destroy them in an apply of their own to be sure of the order.",
-		}
-		for _, c := range a.Apply.Unordered {
-			unordered.Addresses = append(unordered.Addresses, c.Addr.String())
-		}
-		add(unordered)
 	}
 	return out
 }
