@@ -46,8 +46,8 @@ func newResolver(options *wire.Options, locked map[string]string, packs *provide
 // lockedVersions returns the versions in the lock file, by source address.
 func lockedVersions(options *wire.Options, files *source.Tree) map[string]string {
 	locked := map[string]string{}
-	for source, entry := range lockfile.Read(files, limit.NewBudget(options.Limits)) {
-		locked[source] = entry.Version.Original()
+	for address, entry := range lockfile.Read(files, limit.NewBudget(options.Limits)) {
+		locked[address] = entry.Version.Original()
 	}
 	return locked
 }

@@ -78,7 +78,7 @@ func (w Worded) Reasons() []wire.Reason { return w }
 // NewGraph makes a graph of nodes, in any order, and edges between their indexes, which must form no loop.
 // It gives each step its wave and finds the critical path. Steps of one wave keep their order. It takes over both slices.
 func NewGraph(nodes []Node, edges []Edge) *Graph {
-	critical := schedule(nodes, edges)
+	critical := setWaves(nodes, edges)
 	sorted := make([]int, len(nodes))
 	for i := range sorted {
 		sorted[i] = i
@@ -127,8 +127,8 @@ func (c chain) heavierThan(other chain) bool {
 	return cmp.Or(cmp.Compare(c.weight, other.weight), c.steps-other.steps) > 0
 }
 
-// schedule sets the wave of each step, and returns the critical path.
-func schedule(nodes []Node, edges []Edge) []int {
+// setWaves sets the wave of each step, and returns the critical path.
+func setWaves(nodes []Node, edges []Edge) []int {
 	waits := waitsOf(nodes, edges)
 	// depth counts the steps on the longest chain that ends at each node. previous is the step before it on the heaviest.
 	heaviest, depth, previous := make([]chain, len(nodes)), make([]int, len(nodes)), make([]int, len(nodes))

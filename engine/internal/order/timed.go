@@ -34,6 +34,6 @@ func (g *Graph) WithWeights(weight func(step int) time.Duration) *Graph {
 	for i := range timed.Steps() {
 		timed.Nodes[i].Weight = weight(i)
 	}
-	timed.CriticalPath = schedule(timed.Nodes, timed.Edges)
+	timed.CriticalPath = setWaves(timed.Nodes, timed.Edges)
 	return timed
 }

@@ -258,8 +258,8 @@ type Lookups interface {
 	PluralName() string
 	// Locates reports whether an attribute, such as a URL, says where an object is, so that a copy of it may be a link.
 	Locates(attribute string) bool
-	// MaySucceed reports whether the type's name suggests that it manages the same real objects as another type.
-	MaySucceed(otherType string) bool
+	// MaySupersede reports whether the type's name suggests that it manages the same real objects as another type.
+	MaySupersede(otherType string) bool
 	// BuildsDocument reports whether a data source only writes its arguments out as a text, such as a policy.
 	BuildsDocument() bool
 	// FileArguments lists the arguments that make a data source read local files, as those of archive_file do.

@@ -131,7 +131,7 @@ func findRenameWithoutMove(s *hazard.Search) []*hazard.Match {
 // A type that takes the place of another often renames its arguments. deleted holds the objects of each of some kinds.
 func (s *renameSearch) predecessorOf(c *change.Change, kinds []string, deleted map[string][]*change.Change) *hazard.Match {
 	for _, kind := range kinds {
-		if s.Plan.Budget.SpendOutside(1) != nil || deleted[kind][0].Node.Type.Family() == c.Node.Type.Family() || !c.Node.Type.MaySucceed(kind) {
+		if s.Plan.Budget.SpendOutside(1) != nil || deleted[kind][0].Node.Type.Family() == c.Node.Type.Family() || !c.Node.Type.MaySupersede(kind) {
 			continue
 		}
 		for _, old := range deleted[kind][:min(len(deleted[kind]), links.MaxNamesakes)] {

@@ -29,7 +29,7 @@ func (v *Value) OwnedBy(instance *addr.Instance, schema Schema) *Value {
 	return &clone
 }
 
-// Origins lists the attributes that any part of the value was read or computed from, up to most.
+// Origins lists the attributes that any part of the value was read or computed from, up to maxItems.
 func (v *Value) Origins(maxItems int) []Origin { return v.allOrigins().items(maxItems) }
 
 // Copied returns the attribute that the value is an unchanged copy of.

@@ -180,7 +180,7 @@ func (x *expander) expandUnknown(e *expansion, r *Repetition) {
 
 func (x *expander) eachValue(r *Repetition, key *value.Value) *value.Value {
 	if r.parts == nil || x.plan.Budget.SpendOutside(r.parts.FindFuel(key)) != nil {
-		return value.Derive("each.value", cty.DynamicPseudoType, key, orFailure(r))
+		return value.Derive("each.value", cty.DynamicPseudoType, key, r.valueOrFailure())
 	}
 	when, elem := r.parts.Find(key)
 	if when.IsFalse() { // Only an imported plan can insist on such a key.
@@ -189,7 +189,8 @@ func (x *expander) eachValue(r *Repetition, key *value.Value) *value.Value {
 	return elem.SensitiveLike(r.Value)
 }
 
-func orFailure(r *Repetition) *value.Value {
+// valueOrFailure returns Value, or a failure if the plan fails on that value.
+func (r *Repetition) valueOrFailure() *value.Value {
 	if r.failed() && !r.Imported {
 		return value.Failure()
 	}

@@ -1,6 +1,6 @@
 // Package facts reads and merges facts files. They say which arguments force replacement, how state differs from
 // configuration, which names are unique, and which types link to others or have prerequisites. A provider has built-in
-// files for its arguments and for its API's behaviour, and a user's files override those. Only package provider imports it.
+// files for its arguments and for its API's behaviour, and a user's files override those. Only provider and heuristic import it.
 //
 // An argument path is dotted and has no indexes, as in "version.instance_template".
 // Slices and maps that the package returns are shared and must not be changed.

@@ -64,9 +64,9 @@ func endsInAny(path string, endings []string) bool {
 // scopeWords tell apart two types that are the same thing in different scopes, and so never one object.
 var scopeWords = []string{"region", "regional", "global", "cluster", "organization", "folder", "project", "user", "group"}
 
-// MaySucceed holds if one name only adds words to the other, as snowflake_grant_to_account_role does to snowflake_grant_to_role,
+// MaySupersede holds if one name only adds words to the other, as snowflake_grant_to_account_role does to snowflake_grant_to_role,
 // or if two grants differ in their last word, as an iam_member and an iam_binding do.
-func (t *Type) MaySucceed(otherType string) bool {
+func (t *Type) MaySupersede(otherType string) bool {
 	own, other := strings.Split(t.name, "_"), strings.Split(otherType, "_")
 	lacking := func(words, from []string) []string {
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(from, word) })
