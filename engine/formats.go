@@ -4,12 +4,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/editor"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/report/explain"
 	"github.com/plangraph/plangraph/engine/internal/report/render"
+	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -189,8 +189,7 @@ func viewMermaid(q *query) (body, error) {
 // rootFile names a configuration file of the root module as a result would, or is "" when there is none.
 func rootFile(req *wire.Request) string {
 	for _, name := range append([]string{path.Join(req.Root, "main.tf")}, slices.Sorted(maps.Keys(req.Files))...) {
-		ext := path.Ext(strings.TrimSuffix(name, ".json"))
-		if _, held := req.Files[name]; !held || path.Dir(name) != req.Root || ext != ".tf" && ext != ".tofu" {
+		if _, held := req.Files[name]; !held || path.Dir(name) != req.Root || !source.IsConfiguration(path.Base(name)) {
 			continue
 		}
 		if req.Options.NamesFromRoot {

@@ -155,6 +155,14 @@ func TestLoggedStatuses(t *testing.T) {
 
 			for _, request := range []wire.Request{{Files: after, State: oldState, Log: log}, {Files: after, Before: before, Log: log}} {
 				result := must(engine.Plan(request))(t)
+				if bytes.Contains(log, []byte("Cycle: ")) {
+					// A random change may have no order. The tool then starts nothing.
+					started := func(step wire.Step) bool { return step.Status != wire.StepNotStarted }
+					if result.Outcome != wire.OutcomeCycle || slices.ContainsFunc(result.Steps, started) {
+						t.Errorf("the tool found a cycle, but the outcome is %s with %+v", result.Outcome, result.Steps)
+					}
+					continue
+				}
 				// Terraform stores create_before_destroy through a resource with no instances, which only its state shows.
 				if len(result.Diagnostics) > 0 && (request.State != nil || tool.Engine == wire.OpenTofu) {
 					t.Errorf("diagnostics: %+v", result.Diagnostics)

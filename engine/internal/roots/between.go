@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/analysis"
+	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/hazard"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/links"
@@ -155,9 +156,7 @@ func sameArguments(a, b *analysis.Analysis) bool {
 }
 
 // errorsNow returns the errors of the current configuration, and allErrors those of the previous one too.
-func errorsNow(a *analysis.Analysis) hcl.Diagnostics {
-	return slices.DeleteFunc(slices.Clone(a.Diagnostics), func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
-}
+func errorsNow(a *analysis.Analysis) hcl.Diagnostics { return diag.Errors(a.Diagnostics) }
 
 func allErrors(a *analysis.Analysis) hcl.Diagnostics {
 	return slices.Concat(errorsNow(a), a.Inputs.BeforeDiagnostics)

@@ -47,7 +47,7 @@ type Env struct {
 // Restart drops the cached results, and sets Budget and Files.
 func (e *Env) Restart(budget *limit.Budget, files *source.Tree) {
 	e.Budget, e.Files = budget, files
-	e.results.entries, e.indexes.entries, e.patterns.entries = nil, nil, nil
+	e.results.entries, e.indexes.entries, e.patterns.entries, e.unknownPaths.entries = nil, nil, nil, nil
 }
 
 func (e *Env) isOpenTofu() bool { return e.Engine == wire.OpenTofu }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -75,11 +76,7 @@ func origin(reason wire.Reason) string {
 }
 
 func toolName(result *wire.Result) string {
-	name := "Terraform"
-	if result.Engine == wire.OpenTofu {
-		name = "OpenTofu"
-	}
-	return strings.TrimSpace(name + " " + result.EngineVersion)
+	return strings.TrimSpace(dialect.Name(result.Engine) + " " + result.EngineVersion)
 }
 
 // standing says whether a fix is verified, and how many stages it has.
