@@ -140,8 +140,8 @@ test("a stage with a hazard denies the later stages their all-clear", async ({ a
   await expect(page.locator("[data-rule=hidden-dependency]")).toBeVisible();
   await page.locator(".fix .primary").click();
   await app.button("Next stage").click();
-  await expect(page.locator(".rollout")).toContainText("Stage 2 of 2");
-  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await expectSteps(page, [store]);
+  await expect(app.headline).not.toContainText("stage 1");
 });
 
 test("an applied stage cannot be typed in, and what ends a rollout says so", async ({ app, page }) => {

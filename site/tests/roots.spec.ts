@@ -177,3 +177,25 @@ test("a rollout in one root hides no other root's change, and outlasts a look at
   await page.getByLabel("Root module").selectOption("b");
   await expect(page.getByText("The fix that you were stepping through was undone.")).toBeVisible();
 });
+
+test("a root gets no all-clear without what the settings give it", async ({ app, page }) => {
+  const settings = 'version = 1\nroot "b" {\n  environment "prod" { workspace = "prod" }\n}\n';
+  const repository = (count: number) =>
+    zip({
+      ".plangraph.hcl": settings,
+      "a/main.tf": block("a"),
+      "b/main.tf": block("b", `count = terraform.workspace == "prod" ? ${count} : 1`),
+    });
+  await app.visit();
+  await app.drop({ "new.zip": repository(1) });
+  await expect(app.headline).toContainText("2 roots");
+  await app.choose("Before");
+  await app.drop({ "old.zip": repository(2) });
+  await expect(page.locator('[data-root="b (prod)"].changed')).toBeVisible();
+  await page.getByLabel("Root module").selectOption("b");
+  await expect(app.headline.locator("h2.warning")).toContainText("no environment of this root is chosen");
+  await app.button("Map of roots").click();
+  await page.locator('[data-root="b (prod)"]').click();
+  await expectSteps(page, ["destroy terraform_data.b[1]"]);
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});

@@ -38,7 +38,7 @@ test("each tab keeps its own work", async ({ app: a, context, site }) => {
   await a.append("# more");
   await b.page.reload();
   await expect(b.editor).toContainText("aws_security_group");
-  await expect(await a.earlierWork()).toHaveText([/in_a.*2 lines$/, /the last terraform_data\.in_b$/]);
+  await expect(await a.earlierWork()).toHaveText([/in_a.*2 lines.*# more$/, /the last terraform_data\.in_b/]);
 });
 
 test("text that a similar one was pasted over can be brought back", async ({ app, page, context }) => {
@@ -51,7 +51,7 @@ test("text that a similar one was pasted over can be brought back", async ({ app
   await app.editor.press("Control+v");
   await expect(app.editor).toContainText("pasted");
   await page.reload();
-  await expect(await app.earlierWork()).toHaveText([/terraform_data\.pasted$/, /terraform_data\.typed$/]);
+  await expect(await app.earlierWork()).toHaveText([/terraform_data\.pasted/, /terraform_data\.typed/]);
 });
 
 test("text that was wiped out or dropped over can be brought back", async ({ app, page }) => {

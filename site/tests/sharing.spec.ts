@@ -58,7 +58,7 @@ test("a link to one root of a repository has only the files that its plan reads,
   await app.choose("Timeline");
   const link = await app.shareLink();
   await expect(page.locator(".shared li")).toHaveText(["app/main.tf", "app/page.tftpl", "modules/m/main.tf"]);
-  await expect(page.locator(".left-out")).toHaveCount(0);
+  await expect(page.locator(".left-out li")).toHaveText(["files that the plan did not use"]);
   expect(String(inflateSync(Buffer.from(link.replace(/.*#v1=|&.*/g, ""), "base64url")))).not.toContain("planted");
 
   await page.goto("about:blank");

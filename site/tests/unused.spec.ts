@@ -195,7 +195,7 @@ test("a state that lacks a block of Before does not hide it in silence", async (
 
 test("the headline says when nothing is taken as deployed, or nothing deployed stays", async ({ app }) => {
   await app.open({ after: { "main.tf": block("a") } });
-  await expect(app.headline.locator("h2.good")).toContainText("if none of this exists yet");
+  await expect(app.headline.locator("h2.good")).toContainText("if all is new");
   await app.drop({ "other.tfstate": stateOf("b", "c") });
   await expectCaveat(app, "everything in the state is destroyed");
 });

@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
-import { unusedInput } from "./unused.ts";
+import { changeElsewhere, unusedInput } from "./unused.ts";
 
 /** Gives the caveat of the plan on screen. `amongRoots` is the one that the map of roots has for the open root. */
 export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amongRoots?: string): string | undefined {
@@ -33,6 +33,7 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
     unusedInput(workspace, planned) ??
     doubtOfDeployed(workspace, planned?.result.changes ?? []) ??
     amongRoots ??
+    changeElsewhere(workspace, planned) ??
     caveatOfFiles(workspace, needs)
   );
 }

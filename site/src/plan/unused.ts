@@ -1,6 +1,6 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
 import { blocksIn } from "../workspace/describe.ts";
-import { folderOf, isConfiguration, localState, nameOf, relative } from "../workspace/paths.ts";
+import { folderOf, isConfiguration, isTofuFile, localState, nameOf, relative } from "../workspace/paths.ts";
 import { unusedVariableFiles } from "../workspace/root.ts";
 import { type Attachment, fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
@@ -21,20 +21,25 @@ function ofVariables(workspace: Workspace): string | undefined {
   return (variables + data).trim() === "" ? undefined : "Values count for Before too";
 }
 
-function ofFiles(workspace: Workspace, { paths, result }: LivePlan): string | undefined {
-  if (!paths) return undefined;
-  const { root, after, before, name } = workspace;
-  const isMeantToCount = (path: string) =>
-    (before ? fileStatus(workspace, path) : blocksIn(fileText(after, path) ?? "").length > 0) &&
-    !/(^|\/)\.[^./]|\.md$/.test(relative(root, path));
-  const ignored = [...paths].find((path) => /\.tofu(\.json)?$/.test(path) && isMeantToCount(path));
-  if (ignored && result.engine === "terraform") return `only OpenTofu reads ${relative(root, ignored)}`;
-  // An opened repository has other roots and modules, and the map speaks for those. Even there, an empty plan is misleading.
-  const looksElsewhere = before !== undefined && (name === undefined || result.steps.length === 0);
-  const isUnread = (path: string) =>
-    !paths.has(path) && (folderOf(path) === root ? !isConfiguration(path) : looksElsewhere);
-  const unread = Object.keys({ ...before, ...after }).find((path) => isUnread(path) && isMeantToCount(path));
-  return unread && `the plan does not read ${relative(root, unread)}`;
+/** Says whether a file that is neither hidden nor a document differs from Before or, with no Before, has blocks. */
+function isMeantToCount(workspace: Workspace, path: string): boolean {
+  const { root, after, before } = workspace;
+  const matters = before ? fileStatus(workspace, path) : blocksIn(fileText(after, path) ?? "").length > 0;
+  return Boolean(matters) && !/(^|\/)\.[^./]|\.md$/.test(relative(root, path));
+}
+
+function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
+  const unread = Object.keys({ ...workspace.before, ...workspace.after }).find(
+    (path) => paths && !paths.has(path) && among(path) && isMeantToCount(workspace, path),
+  );
+  return unread && `the plan does not read ${relative(workspace.root, unread)}`;
+}
+
+function ofFiles(workspace: Workspace, planned: LivePlan): string | undefined {
+  const { root } = workspace;
+  const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && isMeantToCount(workspace, path));
+  if (tofu && planned.result.engine === "terraform") return `only OpenTofu reads ${relative(root, tofu)}`;
+  return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
 }
 
 function ofDocuments({ root, before, state, spare }: Workspace): string | undefined {
@@ -66,4 +71,11 @@ function besidePlan(workspace: Workspace, plan: Attachment): string | undefined 
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {
   if (workspace.plan) return besidePlan(workspace, workspace.plan);
   return ofVariables(workspace) ?? ofDocuments(workspace) ?? (planned && ofFiles(workspace, planned));
+}
+
+/** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
+export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
+  const { root, before, plan, name } = workspace;
+  if (!planned || !before || plan || (name !== undefined && planned.result.steps.length > 0)) return undefined;
+  return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }

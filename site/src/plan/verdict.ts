@@ -18,7 +18,7 @@ export function failingSteps({ order, findings, unavoided }: Result): Map<string
 }
 
 /** The verdict has no severity only if the whole change was seen, and nothing was found. `caveat` follows "but". */
-export function verdict(result: Result, caveat?: string): { severity?: Severity; text: string } {
+export function verdict(result: Result, caveat?: string, isGivenPlan = false): { severity?: Severity; text: string } {
   const { outcome, findings, joins, unseen, changes, assumptions, diagnostics } = result;
   if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
   if (diagnostics.some(({ id }) => id === "no-configuration"))
@@ -40,17 +40,21 @@ export function verdict(result: Result, caveat?: string): { severity?: Severity;
   const unset = assumptions
     .flatMap(({ inputs, unrelated }) => (unrelated ? [] : inputs))
     .find(({ kind }) => kind === "variable");
+  const isGuessed = assumptions.some(({ kind, unrelated }) => kind === "unchanged" && !unrelated);
   const doubts = [
     changes.some(({ holds_data }) => holds_data) && "data may be lost",
     caveat ?? (assumptions.some(({ kind }) => kind === "saved-files") && "the saved plan is of other files"),
     unset && `var.${unset.name} has no value`,
+    !unset && isGuessed && "an argument that could not be compared is taken as unchanged",
+    result.steps.some(({ unlogged }) => unlogged) && "some steps are not in the log",
     warning && `there is a warning: ${warning.summary}`,
   ].filter(Boolean);
   if (doubts.length > 0) return { severity: "warning", text: `No hazards found, but ${doubts.join(", and ")}` };
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
-  const clear = isAllNew(changes) ? "No hazards found if none of this exists yet" : "No hazards found";
+  const scope = isGivenPlan ? " in the given plan" : isAllNew(changes) ? " if all is new" : "";
+  const clear = `No hazards found${scope}`;
   if (findings.length > 0) return { severity: "info", text: `${clear}, ${plural(findings.length, "note")}` };
   return { text: clear };
 }

@@ -2,7 +2,7 @@
 
 import { viewOf } from "../editor/view.ts";
 import type { Workbench } from "../editor/workbench.ts";
-import { unusedInput } from "../plan/unused.ts";
+import { changeElsewhere, unusedInput } from "../plan/unused.ts";
 import type { Repository } from "../roots/repository.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
@@ -57,6 +57,8 @@ export async function makeLink(workbench: Workbench, repository: Repository): Pr
   ];
   const shared = onlyWhatIsRead({ ...workspace, leftOut }, read);
   // The reader gets only what the plan reads, and would not be told of the rest as the user is.
-  const isInDoubt = pack(shared).leftOut.length === 0 && unusedInput(workspace, session.latest.peek()?.plan);
+  const planned = session.latest.peek()?.plan;
+  const isInDoubt =
+    pack(shared).leftOut.length === 0 && (unusedInput(workspace, planned) ?? changeElsewhere(workspace, planned));
   return withView(pack(isInDoubt ? { ...shared, leftOut: ["files that the plan did not use"] } : shared), view);
 }

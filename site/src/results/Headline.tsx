@@ -9,8 +9,15 @@ import { verdict } from "../plan/verdict.ts";
 import { plural } from "../ui/plural.ts";
 import { SeverityIcon, Sign } from "./parts.tsx";
 
-export function Headline({ explorer, result, caveat }: { explorer: Explorer; result: Result; caveat?: string }) {
-  const { severity, text } = verdict(result, caveat);
+interface Props {
+  explorer: Explorer;
+  result: Result;
+  caveat?: string;
+  isGivenPlan?: boolean;
+}
+
+export function Headline({ explorer, result, caveat, isGivenPlan }: Props) {
+  const { severity, text } = verdict(result, caveat, isGivenPlan);
   // After an apply, what became of the steps matters more than what was planned.
   const statuses = hasRun(result) ? countStatuses(result) : [];
   const counts = statuses.length > 0 ? [] : countChanges(result.changes);

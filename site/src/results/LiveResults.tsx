@@ -112,6 +112,7 @@ export function LiveResults({ session, explorer, amongRoots }: Props & { amongRo
       plan={shown.plan}
       diagnostics={session.latest.value?.plan.result.diagnostics}
       remedies={remediesFor(session, shown)}
+      isGivenPlan={shown.workspace.plan !== undefined && shown.workspace.rollouts.length === 0}
       caveat={caveatOnScreen(session, amongRoots)}
     >
       {session.busy.value && !shown.prepared && <div class="working" />}

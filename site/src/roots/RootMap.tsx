@@ -10,7 +10,8 @@ import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
 import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
-import { caveatOfNeeds, type Repository, rootName } from "./repository.ts";
+import { rootName } from "./caveat.ts";
+import { caveatOfNeeds, type Repository } from "./repository.ts";
 
 /** The size of a root's box in the drawing, and the room around it, in pixels. */
 const box = { width: 220, height: 104, across: 56, down: 12 };

@@ -1,9 +1,8 @@
 /** Keeps the plan of all the roots in a workspace. It follows edits only while their map is open. */
 import { computed, signal } from "@preact/signals";
-import type { Need, RepositoryResult, Root, RootID } from "plangraph";
+import type { Need, RepositoryResult, Root } from "plangraph";
 import type { Workbench } from "../editor/workbench.ts";
 import { caveatOfFiles } from "../plan/caveat.ts";
-import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
 import { homeOf, isStackFile, join, moduleFolders, nameOf, relative } from "../workspace/paths.ts";
@@ -12,11 +11,8 @@ import { withoutRollouts } from "../workspace/rollout.ts";
 import { withRoot } from "../workspace/root.ts";
 import { unreadChanges } from "../workspace/unread.ts";
 import { type Files, type Workspace, withSettings } from "../workspace/workspace.ts";
+import { ofOtherRoots, ofSettings } from "./caveat.ts";
 import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./unused.ts";
-
-export function rootName({ path, environment }: RootID): string {
-  return environment ? `${path} (${environment})` : path;
-}
 
 /** Says whether it is worth asking the engine for the roots. Only it can tell a root from a module. */
 export function mayHaveManyRoots({ after }: Workspace): boolean {
@@ -74,18 +70,6 @@ function sameFiles(a: Files = {}, b: Files = {}): boolean {
   return a === b || (Object.keys(a).every(isSame) && Object.keys(b).every(isSame));
 }
 
-/** Says what the map knows about a root that its own plan cannot. It follows "but". */
-function caveatAmong({ roots, root_edges, findings }: RepositoryResult, root: string): string | undefined {
-  const between = findings.filter((finding) => finding.roots?.some(({ path }) => path === root));
-  if (between.length > 0) return `the map of roots has ${plural(between.length, "finding")} about this root`;
-  const changed = new Set(roots.filter(({ status }) => status !== "unchanged").map(rootName));
-  const read = root_edges
-    .filter(({ after, reason }) => after === root && reason.rule === "reads-outputs")
-    .map(({ before, before_environment = "" }) => rootName({ path: before, environment: before_environment }))
-    .filter((name) => changed.has(name));
-  return read.length > 0 ? `only the map of roots has the outputs of ${[...new Set(read)].join(", ")}` : undefined;
-}
-
 export class Repository {
   readonly isOpen = signal(false);
   readonly busy = signal(false);
@@ -95,13 +79,15 @@ export class Repository {
   );
   /** Why the graph of the open root alone can give no all-clear. */
   readonly caveat = computed(() => {
-    const [planned, { after, before, root }] = [this.planned.value, this.#workbench.session.workspace.value];
+    const { session } = this.#workbench;
+    const [planned, workspace] = [this.planned.value, session.workspace.value];
     if (!planned) return this.busy.value ? "other roots are still being looked for" : undefined;
-    if (!planned.result) return "the map of roots could not be planned";
-    if (planned.result.roots.length < 2) return undefined;
-    if (sameFiles(planned.workspace.after, after) && sameFiles(planned.workspace.before, before))
-      return caveatAmong(planned.result, root);
-    return "only the map of roots checks this change against the other roots";
+    const { result, workspace: mapped } = planned;
+    if (!result) return "the map of roots could not be planned";
+    if (sameFiles(mapped.after, workspace.after) && sameFiles(mapped.before, workspace.before))
+      return ofOtherRoots(result, workspace.root) ?? ofSettings(result, workspace, session.shown.value?.plan.result);
+    if (result.roots.length > 1) return "only the map of roots checks this change against the other roots";
+    return ofSettings(result, workspace);
   });
   /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
   readonly unused = computed(() => {
@@ -159,7 +145,9 @@ export class Repository {
     const isSame =
       isOpen && variableFiles.join() === current.variableFiles.join() && workspace === current.options.workspace;
     const moved = isSame ? current : withRoot(current, root.path);
-    const settings = engine ? { engine, engineVersion, workspace } : { workspace };
+    // The tool that the settings gave the last root is not this one's.
+    const hadEngine = roots.some((each) => each.path === current.root && each.engine);
+    const settings = engine || hadEngine ? { engine, engineVersion, workspace } : { workspace };
     this.isOpen.value = false;
     this.#workbench.showRoot(
       withSettings({ ...moved, variableFiles }, settings),

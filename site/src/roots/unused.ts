@@ -2,7 +2,15 @@
 import type { Root } from "plangraph";
 import { engineNames } from "../plan/engine-names.ts";
 import { documentKinds } from "../workspace/documents.ts";
-import { folderOf, isAutomaticVariablesFile, isVariablesFile, join, localState, nameOf } from "../workspace/paths.ts";
+import {
+  folderOf,
+  isAutomaticVariablesFile,
+  isTofuFile,
+  isVariablesFile,
+  join,
+  localState,
+  nameOf,
+} from "../workspace/paths.ts";
 import { fileStatus, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
@@ -34,9 +42,11 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
   const { after, before, spare, options } = workspace;
   const paths = Object.keys({ ...before, ...after });
   const inFolder = Map.groupBy(paths, folderOf);
-  const changedTofu = paths.find((path) => /\.tofu(\.json)?$/.test(path) && (!before || fileStatus(workspace, path)));
+  const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
   return ({ path, result, var_files = [] }) => {
     if (result && options.engine && options.engine !== result.engine) return engineNames[options.engine];
+    const version = options.engineVersion.trim();
+    if (result && !result.engine_version.startsWith(version)) return `version ${version}`;
     if (result?.engine === "terraform" && changedTofu) return changedTofu;
     const isUnused = (file: string) =>
       file === localState(path) || (var_files.length === 0 && isVariablesFile(file) && !isAutomaticVariablesFile(file));

@@ -28,7 +28,9 @@ export function textsOf(workspace: Workspace): Set<string> {
     ...sides.flatMap((files) => Object.values(files ?? {})),
     ...attachments.map(({ content }) => (typeof content === "string" ? content : content.base64)),
     ...[variables, data, facts],
-    ...[options.targets, options.excludes, options.replace].map((addresses) => addresses.join("\n")),
+    ...[options.targets, options.excludes, options.replace, Object.values(options.env ?? {})].map((lines) =>
+      lines.join("\n"),
+    ),
   ];
   return new Set(texts.filter((text) => /\S/.test(text)));
 }

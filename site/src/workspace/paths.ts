@@ -47,6 +47,11 @@ export function isConfiguration(path: string): boolean {
   return /\.(tf|tofu)(\.json)?$|(^|\/)terragrunt(\.stack)?\.hcl$/.test(path);
 }
 
+/** Says whether only OpenTofu reads a configuration file. */
+export function isTofuFile(path: string): boolean {
+  return /\.tofu(\.json)?$/.test(path);
+}
+
 export function isStackFile(path: string): boolean {
   return nameOf(path) === "terragrunt.stack.hcl";
 }

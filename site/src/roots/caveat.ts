@@ -1,0 +1,39 @@
+/** Says what the map of roots knows about the open root that its own plan does not. Each result follows "but". */
+import type { RepositoryResult, Result, Root, RootID } from "plangraph";
+import { mayDestroy } from "../plan/changes.ts";
+import { plural } from "../ui/plural.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { unusedByMap, variableFilesOf } from "./unused.ts";
+
+export function rootName({ path, environment }: RootID): string {
+  return environment ? `${path} (${environment})` : path;
+}
+
+export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, root: string): string | undefined {
+  const between = findings.filter((finding) => finding.roots?.some(({ path }) => path === root));
+  if (between.length > 0) return `the map of roots has ${plural(between.length, "finding")} about this root`;
+  const changed = new Set(roots.filter(({ status }) => status !== "unchanged").map(rootName));
+  const read = root_edges
+    .filter(({ after, reason }) => after === root && reason.rule === "reads-outputs")
+    .map(({ before, before_environment = "" }) => rootName({ path: before, environment: before_environment }))
+    .filter((name) => changed.has(name));
+  return read.length > 0 ? `only the map of roots has the outputs of ${[...new Set(read)].join(", ")}` : undefined;
+}
+
+function countRisks({ changes, findings, unseen }: Result): number {
+  return changes.filter(mayDestroy).length + findings.length + unseen.length;
+}
+
+/** The settings may give a root what its own graph lacks: an environment, -var flags, or another tool. */
+export function ofSettings({ roots }: RepositoryResult, workspace: Workspace, own?: Result): string | undefined {
+  const { root, variableFiles, options } = workspace;
+  const isOpen = (each: Root) =>
+    variableFilesOf(each).join() === variableFiles.join() && (each.workspace ?? "") === options.workspace;
+  const environments = roots.filter(({ path }) => path === root);
+  const open = environments.find(isOpen);
+  const isAsOnMap = unusedByMap(workspace, roots).length === 0;
+  if (!open && (isAsOnMap || environments.some((each) => each.workspace && !options.workspace)))
+    return environments.length > 0 ? "no environment of this root is chosen on the map of roots" : undefined;
+  const findsMore = isAsOnMap && own && open?.result && countRisks(open.result) > countRisks(own);
+  return findsMore ? "the map of roots finds more, with this root's settings" : undefined;
+}
