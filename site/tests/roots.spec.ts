@@ -199,3 +199,16 @@ test("a root gets no all-clear without what the settings give it", async ({ app,
   await expectSteps(page, ["destroy terraform_data.b[1]"]);
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+test("the old folder of one root is that root's Before, and the others are not taken as new", async ({ app, page }) => {
+  await app.visit();
+  await app.drop({ "repo.zip": zip({ "a/main.tf": block("a"), "c/main.tf": block("c") }) });
+  await expect(app.headline).toContainText("2 roots");
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ "c/main.tf": block("c") + block("gone") }) });
+  await expect(page.getByText("Opened 1 file as Before in c.")).toBeVisible();
+  await expect(page.locator('[data-root="c"].changed')).toBeVisible();
+  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("Before does not have this root");
+  await app.drop({ "extra.tf": block("extra") });
+  await expect(page.getByRole("dialog")).toContainText("Which folder is extra.tf for?");
+});

@@ -285,3 +285,55 @@ test("options outlast an example, and are named when a new folder leaves them be
   await app.drop({ "again.zip": zip({ "main.tf": block("a") + block("b") }) });
   await expect(app.inputs).toContainText("Left outyour earlier Options");
 });
+
+test("a file that was dropped or edited beside a state, and is not read, is named", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": block("a"), "modules/idle/main.tf": "" } });
+  await app.drop({ "a.tfstate": stateOf("a") });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await app.drop({ "vars.json": '{"keep": false}' });
+  await expectCaveat(app, "the plan does not read vars.json");
+  await app.button("Undo").click();
+  await page.locator('.tree [title="modules/idle/main.tf"]').click();
+  await app.append(block("idle"));
+  await expectCaveat(app, "the plan does not read modules/idle/main.tf");
+});
+
+test("the page asks where a file goes when another folder has its name", async ({ app, page }) => {
+  const files = {
+    "main.tf": `${kept}module "m" { source = "./m" }`,
+    "m/main.tf": block("db", "count = local.n"),
+    "m/locals.tf": "locals { n = 1 }",
+  };
+  await app.open({ before: files, after: files });
+  await app.drop({ "locals.tf": "locals { n = 0 }" });
+  await page.getByRole("dialog").getByRole("button", { name: "m replaces 1 file" }).click();
+  await expectSteps(page, ["destroy module.m.terraform_data.db[0]"]);
+  await expect(page.getByText("Opened 1 file in m.")).toBeVisible();
+});
+
+test("the variables file that was dropped last wins, and one with no effect is named", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": `variable "n" {}\n${block("a", "count = var.n")}` } });
+  await app.drop({ "prod.tfvars": "n = 2" });
+  await app.drop({ "dev.tfvars.json": '{"n": 1}' });
+  await expectCaveat(app, "every value in prod.tfvars is overridden");
+  await app.drop({ "prod.tfvars": "n = 2" });
+  await expectSteps(page, ["create terraform_data.a[0]", "create terraform_data.a[1]"]);
+  await expectCaveat(app, "every value in dev.tfvars.json is overridden");
+});
+
+test("the default workspace's state, or one of two plans, is not taken for the one that is meant", async ({
+  app,
+  page,
+}) => {
+  await app.visit();
+  const states = { "terraform.tfstate": stateOf("a"), "terraform.tfstate.d/prod/terraform.tfstate": stateOf("a", "b") };
+  await app.drop({ "project.zip": zip({ "main.tf": block("a"), ...states }) });
+  await expect(app.headline).toContainText("No changes");
+  await app.choose("Options");
+  await page.getByPlaceholder("default").fill("prod");
+  await expectCaveat(app, "the state of the default workspace");
+
+  await app.visit("#example=unlink-and-delete");
+  await app.drop({ "dev.json": emptyPlan, "prod.json": emptyPlan });
+  await expectCaveat(app, "prod.json is not used");
+});

@@ -1,17 +1,11 @@
 /** Lists what goes into a plan, for the line of inputs. */
 import { plural } from "../ui/plural.ts";
 import { documentKinds, documents } from "../workspace/documents.ts";
-import {
-  folderOf,
-  homeOf,
-  isAutomaticVariablesFile,
-  isConfiguration,
-  isVariablesFile,
-  relative,
-} from "../workspace/paths.ts";
+import { folderOf, homeOf, isConfiguration, relative } from "../workspace/paths.ts";
 import { currentRollout, hasAppliedStages } from "../workspace/rollout.ts";
 import { documentOfOtherRoot, unusedVariableFiles, withGivenFor } from "../workspace/root.ts";
 import { stillLeftOut } from "../workspace/share.ts";
+import { variableFilesInOrder } from "../workspace/variables.ts";
 import {
   fileText,
   newWorkspace,
@@ -99,8 +93,6 @@ function spareDocuments(workspace: Workspace): Input[] {
 /** Lists the variable files in the order in which they are read, and then those that the root module could be given. */
 function variableFiles(workspace: Workspace): Input[] {
   const { after, root, variableFiles: given } = workspace;
-  const paths = Object.keys(after).filter(isVariablesFile).sort();
-  const isAutomatic = (path: string) => folderOf(path) === root && isAutomaticVariablesFile(path);
   const input = (file: string): Input =>
     fileText(after, file) === undefined
       ? { label: "Variables", name: `${relative(root, file)} of Before`, tab: "before", file }
@@ -108,9 +100,7 @@ function variableFiles(workspace: Workspace): Input[] {
   const deleted = (path: string) =>
     withoutFile(workspace.before ? withoutFile(workspace, "before", path) : workspace, "after", path);
   const giving = (files: string[]) => ({ ...workspace, variableFiles: files });
-  const automatic = paths
-    .filter(isAutomatic)
-    .sort((a, b) => Number(a.includes(".auto.")) - Number(b.includes(".auto.")));
+  const automatic = variableFilesInOrder(workspace).filter((path) => !given.includes(path));
   return [
     ...automatic.map((path) => ({ ...input(path), remove: () => deleted(path) })),
     ...given.map((path) => ({ ...input(path), remove: () => giving(given.filter((other) => other !== path)) })),

@@ -9,7 +9,7 @@ const fileElements = "pre, script[type='text/plain']";
 type Source = [path: string, text: string];
 
 /** Takes away the indent that the page's own markup gave the text. */
-export function dedent(text: string): string {
+function dedent(text: string): string {
   const lines = text
     .replace(/^\s*\n/, "")
     .trimEnd()

@@ -18,7 +18,7 @@ function blockOf(address: string): string {
   return address.split(/[.[]/, 2).join(".");
 }
 
-function blocksOf(changes: Change[]): Set<string> {
+function blocksWith(changes: Change[]): Set<string> {
   return new Set(
     changes.flatMap(({ address, previous_address = address }) => [address, previous_address].map(blockOf)),
   );
@@ -26,7 +26,7 @@ function blocksOf(changes: Change[]): Set<string> {
 
 /** A state says what exists, in place of Before. This finds a block of Before for which that changes the answer. */
 function missingFromState(workspace: Workspace, changes: Change[]): string | undefined {
-  const [planned, deployed] = [blocksOf(changes), blocksOf(changes.filter(exists))];
+  const [planned, deployed] = [blocksWith(changes), blocksWith(changes.filter(exists))];
   const kept = new Set(rootBlocks(workspace));
   return rootBlocks({ ...workspace, after: workspace.before ?? {} }).find(
     (block) => !deployed.has(block) && (planned.has(block) || !kept.has(block)),

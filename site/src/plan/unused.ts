@@ -2,7 +2,8 @@
 import { blocksIn } from "../workspace/describe.ts";
 import { folderOf, isConfiguration, isTofuFile, localState, nameOf, relative } from "../workspace/paths.ts";
 import { unusedVariableFiles } from "../workspace/root.ts";
-import { type Attachment, fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
+import { overriddenVariableFiles } from "../workspace/variables.ts";
+import { type Attachment, type FoundDocument, fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
@@ -14,6 +15,9 @@ function ofVariables(workspace: Workspace): string | undefined {
   if (unused[0]) return `${relative(root, unused[0])} is not used`;
   const removed = variableFiles.find((path) => fileText(after, path) === undefined);
   if (removed) return `After has no ${relative(root, removed)}, and is planned without it`;
+  const isOwn = (path: string) => variableFiles.includes(path) || isChanged(workspace, path);
+  const overridden = overriddenVariableFiles(workspace).find(isOwn);
+  if (overridden) return `every value in ${relative(root, overridden)} is overridden`;
   // The rest matters only where Before is what the plan takes as deployed.
   if (!before || state || rollouts.length > 0) return undefined;
   const added = variableFiles.find((path) => fileStatus(workspace, path) === "added");
@@ -21,11 +25,19 @@ function ofVariables(workspace: Workspace): string | undefined {
   return (variables + data).trim() === "" ? undefined : "Values count for Before too";
 }
 
-/** Says whether a file that is neither hidden nor a document differs from Before or, with no Before, has blocks. */
+/** Says whether the user has changed a file, by itself or against Before. */
+function isChanged(workspace: Workspace, path: string): boolean {
+  return fileStatus(workspace, path) !== undefined || (workspace.touched?.includes(path) ?? false);
+}
+
+/** Says whether a file is changed or, with no Before, has blocks. Markdown, hidden folders and git's files never count. */
 function isMeantToCount(workspace: Workspace, path: string): boolean {
   const { root, after, before } = workspace;
-  const matters = before ? fileStatus(workspace, path) : blocksIn(fileText(after, path) ?? "").length > 0;
-  return Boolean(matters) && !/(^|\/)\.[^./]|\.md$/.test(relative(root, path));
+  const hasBlocks = () => !before && folderOf(path) === root && blocksIn(fileText(after, path) ?? "").length > 0;
+  return (
+    (isChanged(workspace, path) || hasBlocks()) &&
+    !/\.md$|(^|\/)(\.[^./][^/]*\/|\.git|\.DS_Store$)/.test(relative(root, path))
+  );
 }
 
 function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
@@ -42,7 +54,17 @@ function ofFiles(workspace: Workspace, planned: LivePlan): string | undefined {
   return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
 }
 
-function ofDocuments({ root, before, state, spare }: Workspace): string | undefined {
+function isOfWorkspace({ attachment }: FoundDocument): boolean {
+  return attachment.name.includes("terraform.tfstate.d/");
+}
+
+function ofDocuments({ root, before, state, spare, options }: Workspace): string | undefined {
+  if (
+    state?.name === localState(root) &&
+    !["", "default"].includes(options.workspace.trim()) &&
+    spare.some(isOfWorkspace)
+  )
+    return "terraform.tfstate is the state of the default workspace";
   const offered = spare.filter(({ kind, attachment }) => kind !== "log" && (attachment.root ?? root) === root);
   const hasObjects = typeof state?.content === "string" && /"(instances|address)"\s*:/.test(state.content);
   if (hasObjects) return undefined;
@@ -58,6 +80,10 @@ function besidePlan(workspace: Workspace, plan: Attachment): string | undefined 
     const addresses = [...options.targets, ...options.excludes, ...options.replace].join("").trim();
     if (options.destroy || addresses) return "Options do not change the given plan";
     if (variableFiles.length > 0 || (variables + data).trim()) return "values do not change the given plan";
+    const other = workspace.spare.find(
+      ({ kind, attachment }) => kind === "plan" && !attachment.outdated && !attachment.root,
+    );
+    if (other) return `${other.attachment.name} is not used`;
     if (before) return "Before does not change the given plan";
     // A state that came in one folder with the plan is most likely the plan's own.
     if (state && !(plan.root !== undefined && state.name === localState(root)))
@@ -75,7 +101,7 @@ export function unusedInput(workspace: Workspace, planned?: LivePlan): string | 
 
 /** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
 export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
-  const { root, before, plan, name } = workspace;
-  if (!planned || !before || plan || (name !== undefined && planned.result.steps.length > 0)) return undefined;
+  const { root, plan, name } = workspace;
+  if (!planned || plan || (name !== undefined && planned.result.steps.length > 0)) return undefined;
   return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }

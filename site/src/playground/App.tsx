@@ -8,6 +8,7 @@ import { Choice, IconButton } from "../ui/controls.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { fromDrop } from "../workspace/picked.ts";
 import { examples } from "./examples.ts";
+import { FilesDialog } from "./FilesDialog.tsx";
 import { FolderDialog } from "./FolderDialog.tsx";
 import { Header } from "./Header.tsx";
 import { Inputs } from "./Inputs.tsx";
@@ -136,6 +137,7 @@ export function App({ playground }: Props) {
         />
       </nav>
       <FolderDialog playground={playground} />
+      <FilesDialog playground={playground} />
       <DropTarget playground={playground} />
     </>
   );

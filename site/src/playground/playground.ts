@@ -6,11 +6,12 @@ import type { Engine } from "../plan/engine.ts";
 import { Repository } from "../roots/repository.ts";
 import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
+import { alignWithAfter } from "../workspace/align.ts";
 import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
-import { folderOf, isConfiguration, nameOf } from "../workspace/paths.ts";
+import { folderOf, homeOf, isConfiguration, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
-import { place, withLinksOf } from "../workspace/place.ts";
+import { foldersFor, place, startsOver, withLinksOf } from "../workspace/place.ts";
 import { withGivenFor } from "../workspace/root.ts";
 import { ownInputs } from "../workspace/start-over.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
@@ -32,19 +33,29 @@ export interface UnplacedFolder {
   modules: MissingModule[];
 }
 
-/** Names the root's files that stay beside new ones: the user may have meant to replace them all. */
-function describeKept({ after, before, root }: Workspace, { loose }: Intake, side: Side): string | undefined {
-  const names = Object.keys(loose).filter(isConfiguration);
-  const kept = Object.keys((side === "after" ? after : before) ?? {})
-    .filter((path) => folderOf(path) === root && isConfiguration(path) && !names.includes(nameOf(path)))
-    .map(nameOf);
-  if (names.length === 0 || kept.length === 0) return undefined;
-  return `Kept ${kept.length > 3 ? `the root's ${kept.length} other files` : kept.join(", ")}.`;
+/** Single files that may be meant for any of several folders. */
+export interface UnplacedFiles {
+  intake: Intake;
+  side: Side;
+  folders: string[];
 }
 
-function describeIntake({ tree, loose, documents }: Intake, side: Side): string {
+/** Names the folder's files that stay beside new ones: the user may have meant to replace them all. */
+function describeKept({ after, before, root }: Workspace, intake: Intake, side: Side): string | undefined {
+  const { loose, folder = root } = intake;
+  const names = Object.keys(loose).filter(isConfiguration);
+  const kept = Object.keys((side === "after" ? after : before) ?? {})
+    .filter((path) => folderOf(path) === folder && isConfiguration(path) && !names.includes(nameOf(path)))
+    .map(nameOf);
+  if (names.length === 0 || kept.length === 0) return undefined;
+  return `Kept ${kept.length > 3 ? `${kept.length} other files` : kept.join(", ")}.`;
+}
+
+/** `folder` is where the files went. */
+function describeIntake({ tree, loose, documents }: Intake, side: Side, folder = "."): string {
   const count = Object.keys({ ...tree?.files, ...loose }).length;
-  const files = count > 0 ? [`${plural(count, "file")}${side === "before" ? " as Before" : ""}`] : [];
+  const where = `${side === "before" ? " as Before" : ""}${folder === "." ? "" : ` in ${folder}`}`;
+  const files = count > 0 ? [plural(count, "file") + where] : [];
   const opened = new Intl.ListFormat("en").format([...files, ...new Set(documents.map(({ kind }) => `a ${kind}`))]);
   const unread = Object.keys(tree?.unread ?? {}).length;
   return `Opened ${opened}.${unread > 0 ? ` Skipped ${plural(unread, "binary or large file")}.` : ""}`;
@@ -56,6 +67,7 @@ export class Playground {
   readonly saved: SavedWork;
   readonly notice = signal<Notice | undefined>(undefined);
   readonly unplaced = signal<UnplacedFolder | undefined>(undefined);
+  readonly unplacedFiles = signal<UnplacedFiles | undefined>(undefined);
   readonly storyHidden = signal(false);
 
   /** Opens the link in the address bar, or else the saved work, or else the first story. */
@@ -119,20 +131,25 @@ export class Playground {
       const intake = await readIntake(await picking);
       const result = this.workbench.session.latest.peek()?.plan.result;
       const modules = result && side === "after" ? missingModules(result, this.workspace.root) : [];
+      const folders = this.#foldersFor(intake, side);
       if (intake.tree && modules.length > 0) this.unplaced.value = { intake, tree: intake.tree, modules };
+      else if (folders.length > 1) this.unplacedFiles.value = { intake, side, folders };
       else this.place(intake, side);
     });
   }
 
   place(intake: Intake, side: Side): void {
     const current = this.workspace;
-    const { workspace, startsOver } = place(current, intake, side, exampleNamed(current.example)?.workspace);
-    if (startsOver) {
+    const example = exampleNamed(current.example)?.workspace;
+    const workspace = place(current, intake, side, example);
+    if (startsOver(intake, side, example)) {
       this.open(workspace, describeIntake(intake, side));
       void this.repository.openIfManyRoots();
       return;
     }
-    const said = [describeIntake(intake, side), describeKept(workspace, intake, side)];
+    const { tree, folder: looseFolder = workspace.root } = intake;
+    const folder = tree ? folderOf(alignWithAfter(current, tree.files, tree.name)("main.tf") ?? "") : looseFolder;
+    const said = [describeIntake(intake, side, folder), describeKept(workspace, intake, side)];
     // On the map no root is open, so a document that is dropped there may be of any.
     const isOnMap = this.repository.isOpen.peek() && intake.documents.length > 0;
     this.workbench.session.replace(
@@ -178,6 +195,21 @@ export class Playground {
     } catch (error) {
       this.#fail(messageOf(error));
     }
+  }
+
+  /** Lists the folders that single files may go to. On the map no root is open, so that is any of them. */
+  #foldersFor(intake: Intake, side: Side): string[] {
+    const example = exampleNamed(this.workspace.example)?.workspace;
+    if (intake.tree || Object.keys(intake.loose).length === 0 || startsOver(intake, side, example)) return [];
+    const roots = this.repository.isOpen.peek() ? this.repository.planned.peek()?.result?.roots : undefined;
+    const ofOpenFile = folderOf(this.workbench.path.peek());
+    return [
+      ...new Set([
+        ...foldersFor(this.workspace, intake.loose),
+        ofOpenFile,
+        ...(roots ?? []).map(({ path }) => homeOf(path)),
+      ]),
+    ];
   }
 
   #fail(text: string): void {

@@ -14,7 +14,7 @@ import { rootName } from "./caveat.ts";
 import { caveatOfNeeds, type Repository } from "./repository.ts";
 
 /** The size of a root's box in the drawing, and the room around it, in pixels. */
-const box = { width: 220, height: 104, across: 56, down: 12 };
+const box = { width: 220, height: 122, across: 56, down: 12 };
 
 interface Props {
   repository: Repository;
@@ -34,7 +34,8 @@ function Outcome({ repository, root }: { repository: Repository; root: Root }) {
   const between = planned?.result?.findings.filter(({ roots }) => roots?.map(rootName).includes(rootName(root))) ?? [];
   const [worst] = between;
   const unused = repository.unused.value?.ofAll[0] ?? repository.unused.value?.ofOne(root);
-  const caveat = unused && `the map does not use ${unused}`;
+  const isNotInBefore = root.status === "added" && planned?.workspace.before !== undefined;
+  const caveat = unused ? `the map does not use ${unused}` : isNotInBefore && "Before does not have this root";
   const own = result && verdict(result, caveat || (planned && caveatOfNeeds(planned.workspace, result.needs)));
   const said =
     worst && own?.severity !== "error"

@@ -36,8 +36,9 @@ export interface Tree {
 
 export interface Intake {
   tree?: Tree;
-  /** Single files, which join the root module. */
+  /** Single files. They join `folder`, or else the root module. */
   loose: Files;
+  folder?: string;
   /** Documents that were picked by themselves. */
   documents: FoundDocument[];
 }

@@ -6,7 +6,7 @@ export interface Picked {
   blob: Blob;
 }
 
-export const maxFiles = 20_000;
+const maxFiles = 20_000;
 export const maxBytes = 128 << 20;
 
 function isWanted(path: string): boolean {
@@ -19,7 +19,7 @@ function checkCount(count: number): void {
     throw new Error(`That is more than ${maxFiles.toLocaleString("en")} files. Pick a smaller folder.`);
 }
 
-export function fromPicker(files: Iterable<File>): Picked[] {
+function fromPicker(files: Iterable<File>): Picked[] {
   const picked = [...files]
     .map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }))
     .filter(({ path }) => isWanted(path));

@@ -1,12 +1,30 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { aligned as alignFiles, alignWithAfter } from "./align.ts";
 import { withChosenModule, withOpenedModule } from "./modules.ts";
-import { alignedWithAfter } from "./place.ts";
 import { withRoot } from "./root.ts";
 import { followSymlinks } from "./symlinks.ts";
-import { newWorkspace } from "./workspace.ts";
+import { type Files, newWorkspace, type Workspace } from "./workspace.ts";
 
 const filesAt = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, ""]));
+
+const alignedWithAfter = (workspace: Workspace, files: Files, name?: string) =>
+  alignFiles(files, alignWithAfter(workspace, files, name));
+
+test("the old folder of another root or module goes where its name or its blocks say", () => {
+  const block = (name: string) => `resource "a" "${name}" {}`;
+  const after = { "a/main.tf": block("a"), "c/main.tf": block("c"), "modules/m/main.tf": block("m") };
+  const goesTo = (workspace: Workspace, blockName: string, name: string) =>
+    Object.keys(alignedWithAfter(workspace, { "main.tf": block(blockName) }, name))[0];
+  const repository = newWorkspace({ after, root: "a" });
+  assert.equal(goesTo(repository, "gone", "c"), "c/main.tf");
+  assert.equal(goesTo(repository, "c", "old"), "c/main.tf");
+  assert.equal(goesTo(repository, "m", "m"), "modules/m/main.tf");
+  // These blocks have moved from the root into a module.
+  assert.equal(goesTo(repository, "m", "old"), "a/main.tf");
+  assert.equal(goesTo(newWorkspace({ after: { ...after, "main.tf": "" }, name: "m" }), "m", "m"), "main.tf");
+  assert.equal(goesTo(newWorkspace({ after: { ...after, "main.tf": "" } }), "c", "old"), "main.tf");
+});
 
 test("a previous configuration lines up with After, whichever folder of it was picked", () => {
   const after = filesAt("main.tf", "envs/prod/main.tf", "envs/test/main.tf", "modules/m/main.tf");

@@ -1,21 +1,9 @@
 /** Puts what was picked into a workspace. */
+import { type Alignment, aligned, alignWithAfter } from "./align.ts";
 import type { Intake, Tree } from "./intake.ts";
-import {
-  folderOf,
-  foldersAround,
-  isAutomaticVariablesFile,
-  isConfiguration,
-  isVariablesFile,
-  join,
-  likelyRoot,
-  likelyRoots,
-  localState,
-  moduleFolders,
-  nameOf,
-  relative,
-} from "./paths.ts";
+import { folderOf, isConfiguration, join, likelyRoot, likelyRoots, localState, nameOf } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { withGivenFor, withRootDocuments } from "./root.ts";
+import { unusedVariableFiles, withGivenFor, withRootDocuments } from "./root.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import {
   type Files,
@@ -29,69 +17,45 @@ import {
   type Workspace,
   withDocument,
   withDocumentSetAside,
-  withSide,
+  withFile,
 } from "./workspace.ts";
 
-/**
- * Gives the files of a previous configuration the paths that they have in After. The user may have picked the whole
- * repository again, or only the root module's old folder, or a folder between the two. `toMove` are files of the same folder.
- */
-export function alignedWithAfter({ after, root, name }: Workspace, files: Files, toMove = files): Files {
-  const paths = Object.keys(files);
-  const folders = moduleFolders(paths);
-  const candidates = foldersAround(root).map((folder) => ({
-    folder,
-    // Files at the top say nothing: nearly every module has a main.tf.
-    matches: paths.filter((path) => path.includes("/") && fileText(after, join(folder, path)) !== undefined).length,
-    hasRoot: Number(folders.includes(relative(folder, root))),
-  }));
-  const [best] = candidates.sort((a, b) => b.matches - a.matches || b.hasRoot - a.hasRoot);
-  // After may instead be one folder of the repository that Before is.
-  const sameFolder = folders.find((folder) => root === "." && nameOf(folder) === name);
-  if (!best?.hasRoot && sameFolder) {
-    const inside = filterFiles(toMove, (path) => path.startsWith(`${sameFolder}/`));
-    return moveFiles(inside, (path) => relative(sameFolder, path));
-  }
-  return moveFiles(toMove, (path) => join(best?.folder ?? ".", path));
-}
-
 /** Takes a previous configuration, with the digests of its unread files. */
-function withBefore(workspace: Workspace, files: Files, unread: Files = {}): Workspace {
+function withBefore(workspace: Workspace, files: Files, unread: Files, align: Alignment): Workspace {
   return {
     ...workspace,
-    before: alignedWithAfter(workspace, files),
-    unread: { ...workspace.unread, before: alignedWithAfter(workspace, files, unread) },
+    before: aligned(files, align),
+    unread: { ...workspace.unread, before: aligned(unread, align) },
   };
 }
 
-/** Offers the states that came in Before's folder. None is put in use: it may be older than what is deployed. */
-function withStatesOfBefore(workspace: Workspace, tree: Tree): Workspace {
+/** Takes a folder as Before, and offers its states. None is put in use: it may be older than what is deployed. */
+function withBeforeTree(current: Workspace, tree: Tree): Workspace {
+  const align = alignWithAfter(current, tree.files, tree.name);
+  const workspace = withLinksOf(withBefore(current, tree.files, tree.unread, align), tree);
   const { before = {}, root, state, spare } = workspace;
   const local = fileText(before, localState(root));
+  const rootOf = (folder = ".") => folderOf(align(join(folder, "main.tf")) ?? "../main.tf");
   const found = [
     ...(local?.trim() ? [{ name: nameOf(localState(root)), content: local, root }] : []),
     ...tree.documents
       .filter(({ kind }) => kind === "state")
-      .map(({ attachment }) => ({ ...attachment, root: alignedFolder(workspace, tree, attachment.root) })),
+      .map(({ attachment }) => ({ ...attachment, root: rootOf(attachment.root) })),
   ];
   const known = new Set([state, ...spare.map(({ attachment }) => attachment)].map((each) => each?.content));
   const offered = found
     .filter(({ content }) => !known.has(content))
-    .map((each) => ({
-      kind: "state" as const,
-      attachment: { ...each, name: `${each.name} of Before`, outdated: true },
-    }));
+    .map(
+      (each): FoundDocument => ({
+        kind: "state",
+        attachment: { ...each, name: `${each.name} of Before`, outdated: true },
+      }),
+    );
   return {
     ...workspace,
     before: filterFiles(before, (path) => path !== localState(root)),
     spare: [...spare, ...offered],
   };
-}
-
-/** Gives the path in After of a folder of Before's tree. */
-function alignedFolder(workspace: Workspace, tree: Tree, folder = "."): string | undefined {
-  const [path] = Object.keys(alignedWithAfter(workspace, tree.files, { [join(folder, "main.tf")]: "" }));
-  return path && folderOf(path);
 }
 
 /** Notes the symbolic links that did not come with a folder or a zip. */
@@ -117,22 +81,36 @@ function fromTree(current: Workspace, tree: Tree): Workspace {
     root: likelyRoot(Object.keys(tree.files)),
     spare: [...waiting.spare, ...tree.documents],
     variableFiles: [],
+    touched: undefined,
     leftOut: leftBehind(current, tree.files),
     unread: { after: tree.unread },
     symlinks: tree.symlinks,
   };
-  const variables = Object.entries(waiting.after).filter(([path]) => isVariablesFile(path));
-  const joined = withLooseFiles(withLinksOf(started, tree), Object.fromEntries(variables), "after");
-  return withRootDocuments(joined.before ? withBefore(joined, joined.before, waiting.unread?.before) : joined);
+  const loose = filterFiles(waiting.after, (path) => !isConfiguration(path));
+  const joined = withLooseFiles(withLinksOf(started, tree), loose, "after");
+  const { before } = joined;
+  if (!before) return withRootDocuments(joined);
+  return withRootDocuments(withBefore(joined, before, waiting.unread?.before ?? {}, alignWithAfter(joined, before)));
 }
 
-/** Adds single files to the root module. A variables file that the real tools do not read unasked is given as -var-file. */
-function withLooseFiles(workspace: Workspace, loose: Files, side: Side): Workspace {
-  const added = moveFiles(loose, (path) => join(workspace.root, nameOf(path)));
-  if (Object.keys(added).length === 0) return workspace;
-  const given = Object.keys(added).filter((path) => isVariablesFile(path) && !isAutomaticVariablesFile(path));
-  const variableFiles = [...new Set([...workspace.variableFiles, ...given])];
-  return { ...withSide(workspace, side, { ...workspace[side], ...added }), variableFiles };
+/**
+ * Adds single files to a folder. A variables file of the root module that the real tools do not read unasked is given as
+ * the last -var-file.
+ */
+function withLooseFiles(workspace: Workspace, loose: Files, side: Side, folder = workspace.root): Workspace {
+  const added = Object.entries(moveFiles(loose, (path) => join(folder, nameOf(path))));
+  const next = added.reduce((filled, [path, text]) => withFile(filled, side, path, text), workspace);
+  const available = [...next.variableFiles, ...unusedVariableFiles(next)];
+  const given = added.map(([path]) => path).filter((path) => available.includes(path));
+  if (given.length === 0) return next;
+  return { ...next, variableFiles: [...next.variableFiles.filter((path) => !given.includes(path)), ...given] };
+}
+
+/** Lists the folders that single files may be meant for: the root module's, and each that has a file of the same name. */
+export function foldersFor({ after, before, root }: Workspace, loose: Files): string[] {
+  const names = new Set(Object.keys(loose).map(nameOf));
+  const namesakes = Object.keys({ ...before, ...after }).filter((path) => names.has(nameOf(path)));
+  return [...new Set([root, ...namesakes.map(folderOf).sort()])].filter((folder) => !folder.includes(".terraform/"));
 }
 
 /** Uses the first document of each kind, and keeps the others as spare ones. Among several states the user must choose. */
@@ -150,25 +128,23 @@ function withDocuments(workspace: Workspace, found: FoundDocument[]): Workspace 
  * A folder starts a new workspace, unless it is the previous side. While an example is open, so does anything else that
  * can be planned by itself. `example` is that example as the gallery has it.
  */
-export function place(
-  current: Workspace,
-  intake: Intake,
-  side: Side,
-  example?: Workspace,
-): { workspace: Workspace; startsOver: boolean } {
+export function startsOver({ tree, loose, documents }: Intake, side: Side, example?: Workspace): boolean {
+  const replacesExample = example !== undefined && (Object.keys(loose).some(isConfiguration) || documents.length > 0);
+  return side === "after" && (tree !== undefined || replacesExample);
+}
+
+export function place(current: Workspace, intake: Intake, side: Side, example?: Workspace): Workspace {
   const { tree, loose, documents } = intake;
   const addsConfiguration = Object.keys(loose).some(isConfiguration);
-  const replacesExample = example !== undefined && (addsConfiguration || documents.length > 0);
-  const startsOver = side === "after" && (tree !== undefined || replacesExample);
+  const isNew = startsOver(intake, side, example);
 
   // A document or a Before says anew what exists, so no stage of a rollout can still be taken as applied.
   let base = side === "before" || documents.length > 0 ? withoutRollouts(current) : current;
-  if (startsOver && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
-  if (startsOver && tree) base = fromTree(base, tree);
+  if (isNew && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
+  if (isNew && tree) base = fromTree(base, tree);
   else if (side === "after" && addsConfiguration) base = withPlanSetAside(base);
-  if (side === "before" && tree)
-    base = withLinksOf(withStatesOfBefore(withBefore(base, tree.files, tree.unread), tree), tree);
-  const workspace = withDocuments(withLooseFiles(base, loose, side), documents);
-  const guessesRoot = startsOver && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
-  return { workspace: guessesRoot ? withGivenFor(workspace, () => "") : workspace, startsOver };
+  if (side === "before" && tree) base = withBeforeTree(base, tree);
+  const workspace = withDocuments(withLooseFiles(base, loose, side, intake.folder), documents);
+  const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
+  return guessesRoot ? withGivenFor(workspace, () => "") : workspace;
 }

@@ -60,7 +60,7 @@ test("an edit may create a file, but not change one that the workspace lacks", (
 
 test("a plan that is opened during a rollout ends it, so that its changes are the ones shown", () => {
   const attachment = { name: "plan.json", content: "{}" };
-  const { workspace } = place(
+  const workspace = place(
     atStage(first, 1).workspace,
     { loose: {}, documents: [{ kind: "plan", attachment }] },
     "after",

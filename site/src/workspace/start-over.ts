@@ -1,9 +1,10 @@
 /** Decides what becomes of the other inputs when a new configuration takes the place of the open one. */
 import { blocksIn, livesOn, textsOf } from "./describe.ts";
 import { documentKinds } from "./documents.ts";
-import { folderOf, isAutomaticVariablesFile, isConfiguration, isVariablesFile } from "./paths.ts";
+import { isConfiguration, isVariablesFile } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import { earlierBefore, earlierOptions, exampleBefore, hasOptions, privateInputs, stillLeftOut } from "./share.ts";
+import { variableFilesInOrder } from "./variables.ts";
 import {
   type Attachment,
   type Files,
@@ -54,9 +55,10 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
   // The example's own Before may be what the user's files come from, or may only have the same names.
   const isInDoubt = isVersion && JSON.stringify(current.before) === JSON.stringify(example.before);
   const before = isVersion && !isInDoubt ? current.before : ownFiles(current.before);
-  const after = filterFiles(ownFiles(current.after), isVariablesFile);
+  const after = filterFiles(ownFiles(current.after), (path) => !isConfiguration(path));
   return newWorkspace({
     after,
+    touched: Object.keys(after),
     options: Object.fromEntries(Object.entries(current.options).filter(isChosen)),
     leftOut: isInDoubt ? [exampleBefore] : [],
     variableFiles: current.variableFiles.filter((path) => Object.hasOwn(after, path)),
@@ -71,17 +73,16 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
  * It may as well be another environment, so the page neither uses those inputs nor drops them in silence.
  */
 export function leftBehind(current: Workspace, next: Files): string[] {
-  const { after, before, root, variableFiles } = current;
+  const { after, before } = current;
   const lacking = stillLeftOut(current).filter(canBeSupplied);
   if (!hasConfiguration(after)) return lacking;
   if (!hasBlockOf(current, next)) return [];
-  const automatic = Object.keys(after).filter((path) => folderOf(path) === root && isAutomaticVariablesFile(path));
   const used = [
     ...(before ? [earlierBefore] : []),
     ...(hasOptions(current) ? [earlierOptions] : []),
     ...privateInputs(current).filter(canBeSupplied),
   ];
-  return [...new Set([...lacking, ...used, ...automatic, ...variableFiles])].filter(
+  return [...new Set([...lacking, ...used, ...variableFilesInOrder(current)])].filter(
     (input) => !Object.hasOwn(next, input),
   );
 }

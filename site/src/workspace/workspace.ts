@@ -73,6 +73,8 @@ export const workspaceSchema = v.object({
   options: v.optional(settings, () => ({})),
   /** The last is in progress. Any before it reached their last stage, whose plan the next one then fixed. */
   rollouts: v.optional(v.array(rollout), () => []),
+  /** The paths of the files that the user has edited or added one by one, while no Before could show that. */
+  touched: v.optional(v.array(v.string())),
   /** What the link or the zip that this came from did not bring, in words. */
   leftOut: strings,
   /** The digests of the binary and large files that each side's folder had, by path. */
@@ -124,7 +126,12 @@ export function withSide(workspace: Workspace, side: Side, sideFiles: Files): Wo
 }
 
 export function withFile(workspace: Workspace, side: Side, path: string, content: string): Workspace {
-  return withSide(workspace, side, { ...workspace[side], [path]: content });
+  const { before, after, example, touched = [] } = workspace;
+  const next = withSide(workspace, side, { ...workspace[side], [path]: content });
+  // An example whose edits are all undone is the example again.
+  const isExamples = example !== undefined && fileText(after, path) !== undefined;
+  if (before || side === "before" || isExamples || touched.includes(path)) return next;
+  return { ...next, touched: [...touched, path] };
 }
 
 export function withoutFile(workspace: Workspace, side: Side, path: string): Workspace {

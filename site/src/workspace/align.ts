@@ -1,0 +1,79 @@
+/** Works out which folder of After a previous configuration is an older version of. */
+import { blocksIn } from "./describe.ts";
+import {
+  folderOf,
+  foldersAround,
+  isConfiguration,
+  join,
+  likelyRoots,
+  moduleFolders,
+  nameOf,
+  relative,
+} from "./paths.ts";
+import { type Files, fileText, type Workspace } from "./workspace.ts";
+
+/** Gives a file's path in After, or undefined for one outside what After covers. */
+export type Alignment = (path: string) => string | undefined;
+
+/** Counts the blocks at the top of some files that one folder of After has too. */
+function likeness(after: Files, folder: string, files: Files): number {
+  const textsIn = (all: Files, wanted: string) =>
+    Object.entries(all).flatMap(([path, text]) => (isConfiguration(path) && folderOf(path) === wanted ? text : []));
+  const blocks = new Set(textsIn(after, folder).flatMap(blocksIn));
+  return textsIn(files, ".")
+    .flatMap(blocksIn)
+    .filter((address) => blocks.has(address)).length;
+}
+
+function hasName({ name: topName }: Workspace, folder: string, name: string | undefined): boolean {
+  return name !== undefined && (folder === "." ? topName : nameOf(folder)) === name;
+}
+
+/**
+ * Picks the folder for files that have a module at their top: one with their folder's name, or else the root with most of
+ * their blocks. The blocks of a root at the top may have moved into any module below it, so that root is never passed over.
+ */
+function likeliestModule(workspace: Workspace, files: Files, name?: string): string {
+  const { after, root } = workspace;
+  const paths = Object.keys(after);
+  if (root === "." && hasName(workspace, root, name)) return root;
+  const named = [root, ...moduleFolders(paths)].filter((folder) => hasName(workspace, folder, name));
+  const folders = named.length > 0 ? named : [root, ...(root === "." ? [] : likelyRoots(paths))];
+  const scored = folders.map((folder) => ({ folder, score: likeness(after, folder, files) }));
+  return scored.sort((a, b) => b.score - a.score)[0]?.folder ?? root;
+}
+
+/**
+ * The user may have picked the whole repository again, or the old folder of one root or module, or a folder between the two.
+ * `name` is that of the picked folder.
+ */
+export function alignWithAfter(workspace: Workspace, files: Files, name?: string): Alignment {
+  const { after, root } = workspace;
+  const paths = Object.keys(files);
+  const folders = moduleFolders(paths);
+  const around = [...new Set([root, ...moduleFolders(Object.keys(after))].flatMap(foldersAround))];
+  const candidates = around.map((folder) => ({
+    folder,
+    // Files at the top say nothing: nearly every module has a main.tf.
+    matches: paths.filter((path) => path.includes("/") && fileText(after, join(folder, path)) !== undefined).length,
+    isNamed: Number(hasName(workspace, folder, name)),
+    hasRoot: Number(folders.includes(relative(folder, root))),
+  }));
+  const [best] = candidates.sort((a, b) => b.matches - a.matches || b.isNamed - a.isNamed || b.hasRoot - a.hasRoot);
+  // After may instead be one folder of the repository that Before is.
+  const sameFolder = folders.find((folder) => root === "." && nameOf(folder) === workspace.name);
+  if (!best?.hasRoot && sameFolder)
+    return (path) => (path.startsWith(`${sameFolder}/`) ? relative(sameFolder, path) : undefined);
+  const isOneModule = !best?.matches && folders.includes(".");
+  const top = isOneModule ? likeliestModule(workspace, files, name) : (best?.folder ?? ".");
+  return (path) => join(top, path);
+}
+
+export function aligned(files: Files, align: Alignment): Files {
+  return Object.fromEntries(
+    Object.entries(files).flatMap(([path, text]) => {
+      const moved = align(path);
+      return moved === undefined ? [] : [[moved, text]];
+    }),
+  );
+}
