@@ -35,6 +35,7 @@ test("a Before or a state that was given beside an example outlasts it", async (
     await app.choose("Before");
     await app.drop(old);
     await expect(app.node("destroy terraform_data.old")).toBeAttached();
+    await expect(app.node("destroy fastly_configstore.flags")).toHaveCount(0);
     await app.choose("After");
     await app.drop(current);
     await expectSteps(page, swapped);
@@ -336,4 +337,33 @@ test("the default workspace's state, or one of two plans, is not taken for the o
   await app.visit("#example=unlink-and-delete");
   await app.drop({ "dev.json": emptyPlan, "prod.json": emptyPlan });
   await expectCaveat(app, "prod.json is not used");
+});
+
+test("the workspace is not taken to be default in silence", async ({ app, page }) => {
+  const files = (count: number) => ({ "main.tf": block("a", `count = terraform.workspace == "prod" ? ${count} : 1`) });
+  await app.open({ before: files(2), after: files(1) });
+  await expectCaveat(app, "the workspace is taken to be default");
+  await app.choose("Options");
+  await page.getByPlaceholder("default").fill("prod");
+  await expectSteps(page, ["destroy terraform_data.a[1]"]);
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("a file that a link left out on both sides must be supplied on both", async ({ app, page }) => {
+  const main = { "main.tf": `variable "n" { default = 1 }\n${block("a", "count = var.n")}` };
+  await app.open({ before: main, after: main });
+  await app.drop({ "terraform.tfvars": "n = 1" });
+  await app.choose("Before");
+  await app.drop({ "terraform.tfvars": "n = 2" });
+  await expectSteps(page, ["destroy terraform_data.a[1]"]);
+  const link = await app.shareLink();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await app.choose("After");
+  await app.drop({ "terraform.tfvars": "n = 1" });
+  await expect(app.inputs).toContainText("Left outterraform.tfvars of Before");
+  await expectCaveat(app, "some inputs were left out");
+  await app.choose("Before");
+  await app.drop({ "terraform.tfvars": "n = 2" });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
 });

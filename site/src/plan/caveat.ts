@@ -16,6 +16,13 @@ export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amon
   return shown.value && caveatOf(shown.value.workspace, shown.value.plan, amongRoots);
 }
 
+/** Says what an all-clear is limited to, if the plan is not of all that the files would do. */
+export function scopeOf({ plan, options, rollouts }: Workspace): string | undefined {
+  if (rollouts.length > 0) return "in this stage";
+  if (plan) return "in the given plan";
+  return [...options.targets, ...options.excludes].join("").trim() ? "in the targeted part" : undefined;
+}
+
 /** Gives the weightiest caveat of a root's plan. */
 export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: string): string | undefined {
   const { before = {}, root, plan, log, rollouts } = workspace;
@@ -31,7 +38,7 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
   if (plan?.outdated && rollouts.length === 0) return "the plan is older than your edits";
   return (
     unusedInput(workspace, planned) ??
-    doubtOfDeployed(workspace, planned?.result.changes ?? []) ??
+    doubtOfDeployed(workspace, planned) ??
     amongRoots ??
     changeElsewhere(workspace, planned) ??
     caveatOfFiles(workspace, needs)

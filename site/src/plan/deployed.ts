@@ -1,8 +1,9 @@
 /** Finds a reason to doubt what a plan takes as deployed. Each result follows "but". */
 import type { Change } from "plangraph";
-import { rootBlocks } from "../workspace/describe.ts";
+import { readsWorkspace, rootBlocks } from "../workspace/describe.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { LivePlan } from "./engine.ts";
 
 function exists({ action, previous_address }: Change): boolean {
   return (action !== "create" && action !== "read") || previous_address !== undefined;
@@ -40,10 +41,13 @@ function keepsNothing({ options, plan }: Workspace, changes: Change[]): boolean 
   return deployed.length > 0 && deployed.every(({ action, possible }) => action === "delete" && !possible);
 }
 
-export function doubtOfDeployed(workspace: Workspace, changes: Change[]): string | undefined {
-  const { state, plan, log, rollouts } = workspace;
+export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): string | undefined {
+  const { state, plan, log, rollouts, options } = workspace;
+  const changes = planned?.result.changes ?? [];
   const ofOtherRoot = documentOfOtherRoot(workspace);
   if (ofOtherRoot) return `the ${ofOtherRoot} may be of another root`;
+  if (!plan && !options.workspace.trim() && [...(planned?.paths ?? [])].some((path) => readsWorkspace(workspace, path)))
+    return "the workspace is taken to be default: name it under Options";
   // What exists is then the outcome of an apply, and no longer what the user gave.
   if (log || rollouts.length > 0) return undefined;
   const missing = state && !plan && missingFromState(workspace, changes);

@@ -17,8 +17,21 @@ export function failingSteps({ order, findings, unavoided }: Result): Map<string
   return new Map(hazards.flatMap((finding) => finding.fails_at.map((id) => [id, finding] as const)));
 }
 
-/** The verdict has no severity only if the whole change was seen, and nothing was found. `caveat` follows "but". */
-export function verdict(result: Result, caveat?: string, isGivenPlan = false): { severity?: Severity; text: string } {
+/** Names a variable whose real value may change the answer. */
+function doubtOfVariable({ assumptions }: Result): string | undefined {
+  for (const { kind, inputs, unrelated } of assumptions) {
+    const variable = !unrelated && inputs.find((input) => input.kind === "variable");
+    if (variable)
+      return `var.${variable.name} ${kind === "defaults" ? "switches an edit off by default" : "has no value"}`;
+  }
+  return undefined;
+}
+
+/**
+ * The verdict has no severity only if the whole change was seen, and nothing was found. `caveat` follows "but".
+ * `scope` says what was looked at, if that is not all that the files would do.
+ */
+export function verdict(result: Result, caveat?: string, scope?: string): { severity?: Severity; text: string } {
   const { outcome, findings, joins, unseen, changes, assumptions, diagnostics } = result;
   if (outcome === "cycle") return { severity: "error", text: "No order exists: there is a cycle" };
   if (diagnostics.some(({ id }) => id === "no-configuration"))
@@ -37,14 +50,12 @@ export function verdict(result: Result, caveat?: string, isGivenPlan = false): {
   if (unseen.length > 0) return { severity: "warning", text: "Not all of this change could be checked" };
   // A warning may be of an input that counts for nothing, such as a misspelt target or variable.
   const warning = diagnostics.find(({ severity }) => severity === "warning");
-  const unset = assumptions
-    .flatMap(({ inputs, unrelated }) => (unrelated ? [] : inputs))
-    .find(({ kind }) => kind === "variable");
+  const unset = doubtOfVariable(result);
   const isGuessed = assumptions.some(({ kind, unrelated }) => kind === "unchanged" && !unrelated);
   const doubts = [
     changes.some(({ holds_data }) => holds_data) && "data may be lost",
     caveat ?? (assumptions.some(({ kind }) => kind === "saved-files") && "the saved plan is of other files"),
-    unset && `var.${unset.name} has no value`,
+    unset,
     !unset && isGuessed && "an argument that could not be compared is taken as unchanged",
     result.steps.some(({ unlogged }) => unlogged) && "some steps are not in the log",
     warning && `there is a warning: ${warning.summary}`,
@@ -53,8 +64,7 @@ export function verdict(result: Result, caveat?: string, isGivenPlan = false): {
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
-  const scope = isGivenPlan ? " in the given plan" : isAllNew(changes) ? " if all is new" : "";
-  const clear = `No hazards found${scope}`;
+  const clear = ["No hazards found", scope ?? (isAllNew(changes) && "if all is new")].filter(Boolean).join(" ");
   if (findings.length > 0) return { severity: "info", text: `${clear}, ${plural(findings.length, "note")}` };
   return { text: clear };
 }

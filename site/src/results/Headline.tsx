@@ -13,11 +13,11 @@ interface Props {
   explorer: Explorer;
   result: Result;
   caveat?: string;
-  isGivenPlan?: boolean;
+  scope?: string;
 }
 
-export function Headline({ explorer, result, caveat, isGivenPlan }: Props) {
-  const { severity, text } = verdict(result, caveat, isGivenPlan);
+export function Headline({ explorer, result, caveat, scope }: Props) {
+  const { severity, text } = verdict(result, caveat, scope);
   // After an apply, what became of the steps matters more than what was planned.
   const statuses = hasRun(result) ? countStatuses(result) : [];
   const counts = statuses.length > 0 ? [] : countChanges(result.changes);

@@ -25,21 +25,21 @@ interface Props {
   remedies?: Remedies;
   /** Why the plan can give no all-clear, if the result does not say. */
   caveat?: string;
-  /** Says that the changes are those of a real plan, whatever the files beside it would do. */
-  isGivenPlan?: boolean;
+  /** What an all-clear is limited to, such as "in the given plan". */
+  scope?: string;
   /** Banners, which go under the headline. */
   children?: ComponentChildren;
 }
 
 export function Results(props: Props) {
-  const { explorer, plan, diagnostics = plan.result.diagnostics, remedies, caveat, isGivenPlan, children } = props;
+  const { explorer, plan, diagnostics = plan.result.diagnostics, remedies, caveat, scope, children } = props;
   const { result } = plan;
   const panel = explorer.panel.value;
   const large = result.steps.length > fewSteps;
   const crowded = explorer.orders.value === "both" || explorer.playing.value;
   return (
     <div class={classes("results", { large })}>
-      <Headline explorer={explorer} result={result} caveat={caveat} isGivenPlan={isGivenPlan} />
+      <Headline explorer={explorer} result={result} caveat={caveat} scope={scope} />
       {children}
       <div class="stack">
         <GraphPane explorer={explorer} plan={plan} />

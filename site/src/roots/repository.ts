@@ -92,7 +92,10 @@ export class Repository {
   /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
   readonly unused = computed(() => {
     const { workspace, result } = this.planned.value ?? {};
-    return workspace && result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace) };
+    return (
+      workspace &&
+      result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace, result.roots) }
+    );
   });
   readonly #workbench: Workbench;
   #catchingUp: Promise<void> | undefined;

@@ -1,7 +1,7 @@
 /** Says what a workspace holds, without planning it. */
 import { documentKinds } from "./documents.ts";
 import { folderOf, isConfiguration } from "./paths.ts";
-import { fileText, type Workspace } from "./workspace.ts";
+import { type Files, fileText, type Workspace } from "./workspace.ts";
 
 /** Lists the addresses of the resource and module blocks that a file's text appears to have. */
 export function blocksIn(text: string): string[] {
@@ -13,6 +13,12 @@ export function rootBlocks({ after, root }: Workspace): string[] {
   return Object.entries(after).flatMap(([path, text]) =>
     isConfiguration(path) && folderOf(path) === root ? blocksIn(text) : [],
   );
+}
+
+/** Says whether a configuration file reads the name of the Terraform workspace, on either side. */
+export function readsWorkspace({ after, before }: Workspace, path: string): boolean {
+  const reads = (files?: Files) => /\b(terraform|tofu)\.workspace\b/.test(fileText(files, path) ?? "");
+  return isConfiguration(path) && (reads(after) || reads(before));
 }
 
 /** Gives every text of the workspace that is not blank. */
@@ -41,8 +47,10 @@ export function livesOn(text: string, edited: string): boolean {
   return start + end > text.length / 2;
 }
 
-/** Gives the line of a configuration file at which two workspaces first differ, as `to` has it. */
+/** Gives the line of a configuration file at which two workspaces first differ, as `to` has it, or else the tab that differs. */
 export function editedLine(from: Workspace, to: Workspace): string | undefined {
+  if (from.variables !== to.variables || from.data !== to.data || from.facts !== to.facts) return "Values";
+  if (from.options !== to.options && from.after === to.after) return "Options";
   for (const side of ["after", "before"] as const)
     for (const [path, text] of Object.entries(to[side] ?? {})) {
       const old = fileText(from[side], path) ?? "";

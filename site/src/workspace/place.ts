@@ -143,6 +143,9 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   if (isNew && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
   if (isNew && tree) base = fromTree(base, tree);
   else if (side === "after" && addsConfiguration) base = withPlanSetAside(base);
+  // The user's own Before takes the place of the example's, and does not join it.
+  if (side === "before" && addsConfiguration && example && base.before)
+    base = { ...base, before: filterFiles(base.before, (path) => fileText(example.before, path) === undefined) };
   if (side === "before" && tree) base = withBeforeTree(base, tree);
   const workspace = withDocuments(withLooseFiles(base, loose, side, intake.folder), documents);
   const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;

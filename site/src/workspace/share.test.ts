@@ -31,7 +31,7 @@ test("only configuration goes into a link, from either side", async () => {
     newWorkspace({ after: files, before: files, state: document, plan: document, variables: "secret", data: "secret" }),
   );
   assert.doesNotMatch(JSON.stringify(await unpack(fragment)), /secret/);
-  assert.equal(leftOut.length, 7);
+  assert.equal(leftOut.length, 10);
 });
 
 test("a link that is cut, of the wrong shape, too large or too new is refused", async () => {

@@ -53,6 +53,9 @@ export function privateInputs(workspace: Workspace): string[] {
 export const earlierBefore = "the Before of your earlier work";
 export const exampleBefore = "the example's Before";
 
+/** What it puts after the path of a file of Before. */
+const ofBefore = " of Before";
+
 /** What it calls the options and the provider facts that did not. */
 export const earlierOptions = "your earlier Options";
 
@@ -69,14 +72,17 @@ export function stillLeftOut(workspace: Workspace): string[] {
     ...(workspace.before || workspace.state || workspace.plan ? [earlierBefore, exampleBefore] : []),
     ...(hasOptions(workspace) ? [earlierOptions] : []),
   ];
-  return workspace.leftOut.filter(
-    (entry) => !supplied.includes(entry) && fileText(workspace.after, entry) === undefined,
-  );
+  const isAtHand = (entry: string) =>
+    entry.endsWith(ofBefore)
+      ? fileText(workspace.before, entry.slice(0, -ofBefore.length)) !== undefined
+      : fileText(workspace.after, entry) !== undefined;
+  return workspace.leftOut.filter((entry) => !supplied.includes(entry) && !isAtHand(entry));
 }
 
 function listLeftOut(workspace: Workspace): string[] {
-  const others = Object.keys({ ...workspace.before, ...workspace.after }).filter((path) => !isShared(path));
-  const named = others.slice(0, 5);
+  const unshared = (files: Files = {}) => Object.keys(files).filter((path) => !isShared(path));
+  const others = [...unshared(workspace.after), ...unshared(workspace.before).map((path) => path + ofBefore)];
+  const named = others.slice(0, 10);
   const more =
     others.length > named.length ? [`${others.length - named.length} more files that are not configuration`] : [];
   return [...stillLeftOut(workspace), ...privateInputs(workspace), ...named, ...more];
