@@ -212,3 +212,12 @@ test("the old folder of one root is that root's Before, and the others are not t
   await app.drop({ "extra.tf": block("extra") });
   await expect(page.getByRole("dialog")).toContainText("Which folder is extra.tf for?");
 });
+
+test("the map names a variables file or a state that lies in no root's folder", async ({ app, page }) => {
+  const roots = { "a/main.tf": block("a"), "b/main.tf": block("b") };
+  await app.visit();
+  await app.drop({ "one.zip": zip({ ...roots, "config/prod.tfvars": "" }) });
+  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use prod.tfvars");
+  await app.drop({ "two.zip": zip({ ...roots, "states/a.tfstate": '{"version": 4}' }) });
+  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use a.tfstate");
+});

@@ -367,3 +367,13 @@ test("a file that a link left out on both sides must be supplied on both", async
   await app.drop({ "terraform.tfvars": "n = 2" });
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+test("a variable that only Before's count needs is asked for", async ({ app, page }) => {
+  const files = (count: string) => ({ "main.tf": `variable "n" {}\n${kept}${block("a", `count = ${count}`)}` });
+  await app.open({ before: files("var.n"), after: files("1") });
+  await expectCaveat(app, "var.n has no value");
+  await app.choose("Assumptions");
+  await page.getByLabel("Value of var.n").fill("2");
+  await app.button("Set").click();
+  await expectSteps(page, ["destroy terraform_data.a[1]"]);
+});

@@ -151,6 +151,19 @@ func TestBeforeSaysWhatItCannotShow(t *testing.T) {
 			changes: list("create acme_box.a[*]"), assumed: list("count"), says: list("Whether it is new depends on"),
 		},
 		{
+			name:    "only the previous count is not known",
+			before:  "variable \"n\" {}\nresource \"acme_box\" \"a\" { count = var.n }",
+			config:  "variable \"n\" {}\nresource \"acme_box\" \"a\" { count = 1 }",
+			changes: list("create acme_box.a[0]", "delete acme_box.a[*]"), assumed: list("previous-instances"),
+			says: list("Its index is no longer below count", "depends on var.n"),
+		},
+		{
+			name:    "only the previous for_each is not known",
+			before:  "variable \"n\" {}\nresource \"acme_box\" \"a\" { for_each = var.n }",
+			config:  "variable \"n\" {}\nresource \"acme_box\" \"a\" { for_each = {} }",
+			changes: list("delete acme_box.a[*]"), assumed: list("previous-instances"), says: list("Its key is no longer in for_each"),
+		},
+		{
 			name:   "false is written out",
 			before: `resource "aws_db_instance" "a" {}`, config: `resource "aws_db_instance" "a" { storage_encrypted = false }`,
 			assumed: list("zero-is-unset"),

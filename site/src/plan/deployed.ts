@@ -34,9 +34,8 @@ function missingFromState(workspace: Workspace, changes: Change[]): string | und
   );
 }
 
-/** Says whether a plan of everything destroys all that is deployed, although it is no destroy. */
-function keepsNothing({ options, plan }: Workspace, changes: Change[]): boolean {
-  if (plan || options.destroy || [...options.targets, ...options.excludes].join("").trim()) return false;
+/** Says whether a plan destroys all that it takes as deployed. */
+export function keepsNothing(changes: Change[]): boolean {
   const deployed = changes.filter(exists);
   return deployed.length > 0 && deployed.every(({ action, possible }) => action === "delete" && !possible);
 }
@@ -52,6 +51,7 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   if (log || rollouts.length > 0) return undefined;
   const missing = state && !plan && missingFromState(workspace, changes);
   if (missing) return `the state counts in place of Before, and lacks ${missing}`;
-  if (keepsNothing(workspace, changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
+  const isOfEverything = !plan && !options.destroy && [...options.targets, ...options.excludes].join("").trim() === "";
+  if (isOfEverything && keepsNothing(changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
   return undefined;
 }

@@ -18,13 +18,14 @@ export function failingSteps({ order, findings, unavoided }: Result): Map<string
 }
 
 /** Names a variable whose real value may change the answer. */
-function doubtOfVariable({ assumptions }: Result): string | undefined {
+function doubtOfVariable({ assumptions, changes }: Result): string | undefined {
   for (const { kind, inputs, unrelated } of assumptions) {
     const variable = !unrelated && inputs.find((input) => input.kind === "variable");
     if (variable)
       return `var.${variable.name} ${kind === "defaults" ? "switches an edit off by default" : "has no value"}`;
   }
-  return undefined;
+  const deciding = changes.flatMap(({ decided_by = [] }) => decided_by).find(({ kind }) => kind === "variable");
+  return deciding && `var.${deciding.name} has no value`;
 }
 
 /**

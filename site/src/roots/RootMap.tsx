@@ -1,8 +1,9 @@
 /** The roots of a repository: what the change does to each, their order, and the findings between them. */
-import type { Diagnostic, Finding, RepositoryResult, Root, RootEdge } from "plangraph";
+import type { Diagnostic, Finding, RepositoryResult, Result, Root, RootEdge } from "plangraph";
 import { useState } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import { countChanges } from "../plan/changes.ts";
+import { keepsNothing } from "../plan/deployed.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { verdict } from "../plan/verdict.ts";
 import { inPageWords } from "../plan/wording.ts";
@@ -28,15 +29,21 @@ function ends(edge: RootEdge): [string, string] {
   ];
 }
 
+function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result): string | undefined {
+  const workspace = planned.value?.workspace;
+  const input = unused.value?.ofAll[0] ?? unused.value?.ofOne(root);
+  if (input) return `the map does not use ${input}`;
+  if (root.status === "added" && workspace?.before) return "Before does not have this root";
+  if (keepsNothing(result.changes)) return "everything in Before is destroyed";
+  return workspace && caveatOfNeeds(workspace, result.needs);
+}
+
 function Outcome({ repository, root }: { repository: Repository; root: Root }) {
   const { result, unmanaged } = root;
   const planned = repository.planned.value;
   const between = planned?.result?.findings.filter(({ roots }) => roots?.map(rootName).includes(rootName(root))) ?? [];
   const [worst] = between;
-  const unused = repository.unused.value?.ofAll[0] ?? repository.unused.value?.ofOne(root);
-  const isNotInBefore = root.status === "added" && planned?.workspace.before !== undefined;
-  const caveat = unused ? `the map does not use ${unused}` : isNotInBefore && "Before does not have this root";
-  const own = result && verdict(result, caveat || (planned && caveatOfNeeds(planned.workspace, result.needs)));
+  const own = result && verdict(result, caveatOfBox(repository, root, result));
   const said =
     worst && own?.severity !== "error"
       ? { severity: worst.severity, text: `${plural(between.length, "finding")} between roots` }

@@ -10,9 +10,11 @@ import {
   isVariablesFile,
   join,
   localState,
+  moduleAround,
+  moduleFolders,
   nameOf,
 } from "../workspace/paths.ts";
-import { fileStatus, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
@@ -42,7 +44,13 @@ export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
 export function unusedInRoots(workspace: Workspace, roots: Root[]): (root: Root) => string | undefined {
   const { after, before, spare, options } = workspace;
   const paths = Object.keys({ ...before, ...after });
-  const inFolder = Map.groupBy(paths, folderOf);
+  const modules = moduleFolders(paths);
+  // A variables file or a document that is in no module's folder is offered to every root.
+  const variableFiles = Map.groupBy(paths.filter(isVariablesFile), (path) => moduleAround(modules, path));
+  const documents = Map.groupBy(
+    spare.filter(({ kind }) => kind !== "log"),
+    ({ attachment }) => attachment.root,
+  );
   const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
   const readers = new Set(paths.filter((path) => readsWorkspace(workspace, path)).map(folderOf));
   const hasReadingModule = [...readers].some((folder) => !roots.some(({ path }) => path === folder));
@@ -52,10 +60,14 @@ export function unusedInRoots(workspace: Workspace, roots: Root[]): (root: Root)
     const version = options.engineVersion.trim();
     if (result && !result.engine_version.startsWith(version)) return `version ${version}`;
     if (result?.engine === "terraform" && changedTofu) return changedTofu;
-    const isUnused = (file: string) =>
-      file === localState(path) || (var_files.length === 0 && isVariablesFile(file) && !isAutomaticVariablesFile(file));
-    const found = spare.find(({ kind, attachment }) => kind !== "log" && attachment.root === path)?.attachment.name;
-    const file = found ?? inFolder.get(path)?.find(isUnused);
+    const offered = <T>(byRoot: Map<string | undefined, T[]>) =>
+      [path, undefined].flatMap((key) => byRoot.get(key) ?? []);
+    const isRead = (file: string) => folderOf(file) === path && isAutomaticVariablesFile(file);
+    const [file] = [
+      ...((fileText(after, localState(path)) ?? fileText(before, localState(path))) ? [localState(path)] : []),
+      ...offered(documents).map(({ attachment }) => attachment.name),
+      ...(var_files.length > 0 ? [] : offered(variableFiles).filter((file) => !isRead(file))),
+    ];
     return file && nameOf(file);
   };
 }

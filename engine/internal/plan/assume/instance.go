@@ -32,6 +32,20 @@ func (l *Log) Keys(block change.Unexpanded, keeps, wildcard bool) {
 	})
 }
 
+// PreviousInstances records that a delete with [*] in its address stands for any number of instances, or for none.
+func (l *Log) PreviousInstances(c *change.Change) {
+	made := c.Prior.Presence.Condition()
+	if made.IsTrue() {
+		return // The previous count or for_each had an error.
+	}
+	l.assume(assumptionKey{kind: wire.AssumedPreviousInstances, node: c.Node}, c.Addr.String(), func() change.Assumption {
+		inputs, remedy := settledBy(made)
+		return change.Assumption{Range: c.Node.Range, Inputs: inputs, Remedy: remedy, Text: fmt.Sprintf(
+			"Which instances of %s there were depends on %s, not known offline. One, written [*], stands for all that go, which may be none.",
+			c.Node.Name, change.DescribeSources(made))}
+	})
+}
+
 // NoOverlap records that a key which joins or leaves the known entries of a for_each map is only created or destroyed.
 // inRest is the condition under which the entries that are not known have that key too.
 func (l *Log) NoOverlap(block change.Unexpanded, key addr.Key, inRest *value.Value) {

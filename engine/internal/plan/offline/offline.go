@@ -57,7 +57,7 @@ func Plan(in change.Input) *change.Plan {
 
 func newDecider(plan *change.Draft, objects *change.Inventory, w *walk.Walker, removed removedBlocks) walk.Decider {
 	keys, reader := walk.NewKeyGuesser(w), datasource.NewReader(plan, w.Supplied, w.Assume)
-	orphans := &orphans{plan: plan, objects: objects, targets: w.Targets, removed: removed}
+	orphans := &orphans{plan: plan, objects: objects, targets: w.Targets, removed: removed, assume: w.Assume}
 	if plan.RefreshOnly {
 		return &refresher{KeyGuesser: keys, plan: plan, w: w, reader: reader, orphans: orphans, unions: unions{}}
 	}

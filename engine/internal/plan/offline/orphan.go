@@ -5,8 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
+	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/plan/targeting"
@@ -19,6 +22,7 @@ type orphans struct {
 	objects *change.Inventory
 	targets *targeting.Selection
 	removed removedBlocks
+	assume  *assume.Log
 }
 
 // of yields a delete or a forget for each such object of a resource.
@@ -38,6 +42,9 @@ func (o *orphans) of(node *refgraph.Node) iter.Seq[*change.Change] {
 			}
 			c := o.remove(node, object)
 			o.plan.SetCondition(c, leaves, object.Presence.Condition())
+			if object.Addr.HasWildcard() {
+				o.assume.PreviousInstances(c)
+			}
 			if explainCondition(c); !yield(c) {
 				return
 			}
@@ -97,14 +104,27 @@ func (o *orphans) why(node *refgraph.Node, object *change.Object) string {
 		return "Its block is no longer in the configuration."
 	case o.plan.Modules[object.Addr.Module] == nil:
 		return "Its module no longer has the instance " + string(object.Addr.Module) + "."
-	case node.Resource.Count != nil && object.Addr.Key.Kind == addr.IntKey:
+	case node.Resource.Count != nil && keyKind(object) == addr.IntKey:
 		return "Its index is no longer below count."
-	case node.Resource.ForEach != nil && object.Addr.Key.Kind == addr.StringKey:
+	case node.Resource.ForEach != nil && keyKind(object) == addr.StringKey:
 		return "Its key is no longer in for_each."
 	case node.Resource.Enabled != nil && object.Addr.Key.Kind == addr.NoKey:
 		return "Its block is no longer enabled."
 	default:
 		return "Its block now keys its instances in another way."
+	}
+}
+
+// keyKind returns the kind of an object's key, and for [*] that of the keys that it stands for.
+func keyKind(object *change.Object) addr.KeyKind {
+	keys := object.Presence.Keys
+	switch {
+	case object.Addr.Key.Kind != addr.AnyKey || len(keys) == 0:
+		return object.Addr.Key.Kind
+	case keys[len(keys)-1].Type() == cty.Number:
+		return addr.IntKey
+	default:
+		return addr.StringKey
 	}
 }
 
