@@ -111,7 +111,7 @@ const measures: Record<string, () => Promise<void>> = {
     const workspace = publicRoot(folder);
     if (!workspace) return console.log("The VPC and EKS root is left out: set PLANGRAPH_CLONES.");
     // Here and for plan JSON, the target is a third of the last release's time in docs/reference/performance.md.
-    report("An edit of the VPC and EKS root, redrawn", await redraws(workspace), 93);
+    report("An edit of the VPC and EKS root, redrawn", await redraws(workspace), 128);
     report("The same with the root as Before", await redraws(withRootAsBefore(workspace)));
   },
   async plan() {
@@ -123,7 +123,7 @@ const measures: Record<string, () => Promise<void>> = {
         return sinceInput(app.page, "terraform_data.b");
       });
     });
-    report(`${(statSync(path).size / 1e6).toFixed(1)} MB of plan JSON, from the drop to the graph`, times, 2600);
+    report(`${(statSync(path).size / 1e6).toFixed(1)} MB of plan JSON, from the drop to the graph`, times, 2470);
   },
 };
 
