@@ -135,8 +135,8 @@ test("the map gives no all-clear beside inputs that only one root's graph uses",
   await app.visit();
   await app.drop({ "repo.zip": zip({ ...roots, "b/terraform.tfstate": '{"version": 4}', "c/prod.tfvars": "" }) });
   await expect(said("a")).toHaveClass(/good/);
-  await expect(said("b")).toContainText("the map does not use terraform.tfstate");
-  await expect(said("c")).toContainText("the map does not use prod.tfvars");
+  await expect(said("b")).toContainText("the map does not use b/terraform.tfstate");
+  await expect(said("c")).toContainText("the map does not use c/prod.tfvars");
 
   await said("a").click();
   await app.choose("Options");
@@ -217,7 +217,7 @@ test("the map names a variables file or a state that lies in no root's folder", 
   const roots = { "a/main.tf": block("a"), "b/main.tf": block("b") };
   await app.visit();
   await app.drop({ "one.zip": zip({ ...roots, "config/prod.tfvars": "" }) });
-  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use prod.tfvars");
+  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use config/prod.tfvars");
   await app.drop({ "two.zip": zip({ ...roots, "states/a.tfstate": '{"version": 4}' }) });
-  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use a.tfstate");
+  await expect(page.locator('[data-root="a"] .said.warning')).toContainText("the map does not use states/a.tfstate");
 });

@@ -104,7 +104,7 @@ test("what is given after a plan does not change it, and the headline says so", 
   ] as const;
   await app.drop({ "plan.json": emptyPlan });
   for (const [files, caveat] of cases) {
-    await expect(app.headline.locator("h2.good")).toBeVisible();
+    await expectCaveat(app, "may be older than the files");
     await app.drop(files);
     await expectCaveat(app, caveat);
     await app.button("Undo").click();
@@ -114,10 +114,13 @@ test("what is given after a plan does not change it, and the headline says so", 
   await expectCaveat(app, "values do not change the given plan");
 });
 
-test("plan JSON that lay in a folder may be older than its files", async ({ app }) => {
+test("plan JSON may be older than the files beside it", async ({ app, page }) => {
   await app.visit();
   await app.drop({ "project.zip": zip({ "main.tf": block("a"), "plan.json": emptyPlan }) });
-  await expectCaveat(app, "plan.json, which may be older than its folder");
+  await expectCaveat(app, "plan.json, which may be older than the files");
+  await app.drop({ "plan.json": emptyPlan });
+  await expect(page.getByText("Opened a plan.")).toBeVisible();
+  await expectCaveat(app, "plan.json, which may be older than the files");
 });
 
 test("a warning denies the all-clear", async ({ app }) => {
@@ -261,6 +264,11 @@ test("new files say which of the root's old ones stay", async ({ app, page }) =>
   await app.open({ after: { "main.tf": block("a"), "gone.tf": block("gone") } });
   await app.drop({ "main.tf": block("b") });
   await expect(page.getByText("Opened 1 file. Kept gone.tf.")).toBeVisible();
+  await app.drop({ "main.tf": block("b"), "more.tf": block("more") });
+  await expectCaveat(app, "gone.tf was not among the new files");
+  await app.button(/^gone\.tf\. Delete/).click();
+  await app.button("Delete the file").click();
+  await expect(app.headline.locator("h2.good")).toBeVisible();
 });
 
 test("a variable with no value denies the all-clear, and a draft of it is kept", async ({ app, page }) => {

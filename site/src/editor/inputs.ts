@@ -10,6 +10,7 @@ import {
   fileText,
   newWorkspace,
   type Settings,
+  stillLeftOver,
   type Workspace,
   withoutFile,
   withSettings,
@@ -147,6 +148,14 @@ function leftOut(workspace: Workspace): Input[] {
   return name ? [{ label: "Left out", name, warning: true, remove: () => ({ ...workspace, leftOut: [] }) }] : [];
 }
 
+function leftOver(workspace: Workspace): Input[] {
+  const [file, ...others] = stillLeftOver(workspace);
+  if (!file) return [];
+  const name = `${[file, ...others].join(", ")}. Delete what the new version lacks, or remove this`;
+  const remove = () => ({ ...workspace, leftOver: undefined });
+  return [{ label: "Kept", name, warning: true, tab: "after", file, remove }];
+}
+
 function hiddenLinks(workspace: Workspace): Input[] {
   if (!workspace.mayLackLinks || workspace.plan) return [];
   const name = "hidden by the browser. Open a zip, or remove this if there are none";
@@ -156,6 +165,7 @@ function hiddenLinks(workspace: Workspace): Input[] {
 /** Each source lists one sort of input. The root module, the engine and the packs are added by the line itself. */
 const sources = [
   leftOut,
+  leftOver,
   previousConfiguration,
   documentsInUse,
   otherRoot,
@@ -173,5 +183,10 @@ export function listInputs(workspace: Workspace): Input[] {
 
 /** Lists what goes into the map of roots, which uses nothing that is given for one root. */
 export function listInputsOfAllRoots(workspace: Workspace): Input[] {
-  return [...leftOut(workspace), ...previousConfiguration(workspace, true), ...hiddenLinks(workspace)];
+  return [
+    ...leftOut(workspace),
+    ...leftOver(workspace),
+    ...previousConfiguration(workspace, true),
+    ...hiddenLinks(workspace),
+  ];
 }

@@ -11,7 +11,11 @@ test("a plan gives no all-clear for files that were edited after it", () => {
   const planned = newWorkspace({ after: { "main.tf": "" }, plan: given });
   const edited = withFile(planned, "after", "main.tf", "locals {}");
   const caveats = [planned, edited, withDocument(edited, "plan", given)].map((each) => caveatOf(each));
-  assert.deepEqual(caveats, [undefined, "the plan is older than your edits", undefined]);
+  assert.deepEqual(caveats, [
+    undefined,
+    "the plan is older than your edits",
+    "the changes are those of given.json, which may be older than the files",
+  ]);
 });
 
 test("what a link left out counts until the reader has supplied all of it", () => {

@@ -3,7 +3,7 @@ import type { Need } from "plangraph";
 import { folderOf, homeOf, isConfiguration } from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { stillLeftOver, type Workspace } from "../workspace/workspace.ts";
 import { doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
@@ -48,6 +48,8 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
 /** Gives the caveat that comes from files that the page did not get. It holds for any root whose plan has these needs. */
 export function caveatOfFiles(workspace: Workspace, needs: Need[]): string | undefined {
   if (stillLeftOut(workspace).length > 0) return "some inputs were left out";
+  const [leftOver] = stillLeftOver(workspace);
+  if (leftOver) return `${leftOver} was not among the new files, and stays`;
   const [unread] = unreadInputs(workspace, needs);
   if (unread) return `${unread} may have changed, and is too large or not text`;
   if (workspace.mayLackLinks && !workspace.plan) return "any symbolic links were not read";

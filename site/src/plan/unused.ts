@@ -3,7 +3,14 @@ import { blocksIn } from "../workspace/describe.ts";
 import { folderOf, isConfiguration, isTofuFile, localState, nameOf, relative } from "../workspace/paths.ts";
 import { unusedVariableFiles } from "../workspace/root.ts";
 import { overriddenVariableFiles } from "../workspace/variables.ts";
-import { type Attachment, type FoundDocument, fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
+import {
+  type Attachment,
+  type FoundDocument,
+  fileStatus,
+  fileText,
+  hasConfiguration,
+  type Workspace,
+} from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
@@ -90,8 +97,8 @@ function besidePlan(workspace: Workspace, plan: Attachment): string | undefined 
       return "a state does not change the given plan";
   }
   // A saved plan holds its files, which the engine compares with After. Plan JSON does not.
-  const wasFound = plan.root !== undefined && typeof plan.content === "string";
-  return wasFound ? `the changes are those of ${nameOf(plan.name)}, which may be older than its folder` : undefined;
+  const isUnchecked = typeof plan.content === "string" && hasConfiguration(workspace.after);
+  return isUnchecked ? `the changes are those of ${nameOf(plan.name)}, which may be older than the files` : undefined;
 }
 
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {

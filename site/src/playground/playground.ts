@@ -9,9 +9,9 @@ import { messageOf } from "../ui/use-task.ts";
 import { alignWithAfter } from "../workspace/align.ts";
 import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
-import { folderOf, homeOf, isConfiguration, nameOf } from "../workspace/paths.ts";
+import { folderOf, homeOf, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
-import { foldersFor, place, startsOver, withLinksOf } from "../workspace/place.ts";
+import { foldersFor, keptBeside, place, startsOver, withLinksOf } from "../workspace/place.ts";
 import { withGivenFor } from "../workspace/root.ts";
 import { ownInputs } from "../workspace/start-over.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
@@ -41,13 +41,9 @@ export interface UnplacedFiles {
 }
 
 /** Names the folder's files that stay beside new ones: the user may have meant to replace them all. */
-function describeKept({ after, before, root }: Workspace, intake: Intake, side: Side): string | undefined {
-  const { loose, folder = root } = intake;
-  const names = Object.keys(loose).filter(isConfiguration);
-  const kept = Object.keys((side === "after" ? after : before) ?? {})
-    .filter((path) => folderOf(path) === folder && isConfiguration(path) && !names.includes(nameOf(path)))
-    .map(nameOf);
-  if (names.length === 0 || kept.length === 0) return undefined;
+function describeKept(workspace: Workspace, intake: Intake, side: Side): string | undefined {
+  const kept = keptBeside(workspace, intake, side).map(nameOf);
+  if (kept.length === 0) return undefined;
   return `Kept ${kept.length > 3 ? `${kept.length} other files` : kept.join(", ")}.`;
 }
 

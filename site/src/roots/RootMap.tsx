@@ -197,9 +197,7 @@ const list = new Intl.ListFormat("en", { type: "disjunction" });
 /** Lists what the map does not use. A root with no plan has no verdict to say so itself. */
 function listUnused({ unused }: Repository, roots: Root[]): string[] {
   const { ofAll = [], ofOne } = unused.value ?? {};
-  const silent = roots
-    .filter(({ result }) => !result)
-    .flatMap((root) => ofOne?.(root)?.concat(` of ${root.path}`) ?? []);
+  const silent = roots.filter(({ result }) => !result).flatMap((root) => ofOne?.(root) ?? []);
   const named = [...new Set(silent)];
   return [...ofAll, ...named.slice(0, 3), ...(named.length > 3 ? [plural(named.length - 3, "more file")] : [])];
 }

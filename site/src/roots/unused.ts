@@ -68,6 +68,6 @@ export function unusedInRoots(workspace: Workspace, roots: Root[]): (root: Root)
       ...offered(documents).map(({ attachment }) => attachment.name),
       ...(var_files.length > 0 ? [] : offered(variableFiles).filter((file) => !isRead(file))),
     ];
-    return file && nameOf(file);
+    return file;
   };
 }

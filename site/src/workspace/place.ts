@@ -106,6 +106,13 @@ function withLooseFiles(workspace: Workspace, loose: Files, side: Side, folder =
   return { ...next, variableFiles: [...next.variableFiles.filter((path) => !given.includes(path)), ...given] };
 }
 
+/** Lists the configuration files that stay in a folder beside new ones. */
+export function keptBeside(workspace: Workspace, { loose, folder = workspace.root }: Intake, side: Side): string[] {
+  const names = Object.keys(loose).filter(isConfiguration);
+  const isKept = (path: string) => folderOf(path) === folder && isConfiguration(path) && !names.includes(nameOf(path));
+  return names.length > 0 ? Object.keys(workspace[side] ?? {}).filter(isKept) : [];
+}
+
 /** Lists the folders that single files may be meant for: the root module's, and each that has a file of the same name. */
 export function foldersFor({ after, before, root }: Workspace, loose: Files): string[] {
   const names = new Set(Object.keys(loose).map(nameOf));
@@ -147,6 +154,9 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   if (side === "before" && addsConfiguration && example && base.before)
     base = { ...base, before: filterFiles(base.before, (path) => fileText(example.before, path) === undefined) };
   if (side === "before" && tree) base = withBeforeTree(base, tree);
+  // Several files at once may be the whole of a new version, which lacks those that it deletes.
+  if (side === "after" && Object.keys(loose).filter(isConfiguration).length > 1)
+    base = { ...base, leftOver: keptBeside(base, intake, side).filter((path) => base.after[path]?.trim()) };
   const workspace = withDocuments(withLooseFiles(base, loose, side, intake.folder), documents);
   const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
   return guessesRoot ? withGivenFor(workspace, () => "") : workspace;

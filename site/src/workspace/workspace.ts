@@ -75,6 +75,8 @@ export const workspaceSchema = v.object({
   rollouts: v.optional(v.array(rollout), () => []),
   /** The paths of the files that the user has edited or added one by one, while no Before could show that. */
   touched: v.optional(v.array(v.string())),
+  /** The files of After that stayed when several others of their folder were replaced at once, and may be meant to go. */
+  leftOver: v.optional(v.array(v.string())),
   /** What the link or the zip that this came from did not bring, in words. */
   leftOut: strings,
   /** The digests of the binary and large files that each side's folder had, by path. */
@@ -167,6 +169,10 @@ export function withSpareInUse(workspace: Workspace, chosen: FoundDocument): Wor
   const others = { ...workspace, spare: workspace.spare.filter((other) => other !== chosen) };
   const current = { ...chosen.attachment, outdated: undefined };
   return withDocument(withDocumentSetAside(others, chosen.kind), chosen.kind, current);
+}
+
+export function stillLeftOver({ after, leftOver = [] }: Workspace): string[] {
+  return leftOver.filter((path) => fileText(after, path) !== undefined);
 }
 
 /** Says how a file differs between the sides. With no previous configuration, none does. */
