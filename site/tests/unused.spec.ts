@@ -1,5 +1,5 @@
 /** An input that the plan does not use as the user meant it never hides a change under an all-clear. */
-import { type App, block, expectSteps, zip } from "./app.ts";
+import { type App, block, expectSteps, testdata, zip } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const stateOf = (...names: string[]) =>
@@ -384,4 +384,20 @@ test("a variable that only Before's count needs is asked for", async ({ app, pag
   await page.getByLabel("Value of var.n").fill("2");
   await app.button("Set").click();
   await expectSteps(page, ["destroy terraform_data.a[1]"]);
+});
+
+test("a Before of only a variables file is no Before", async ({ app }) => {
+  await app.open({ after: { "main.tf": `variable "n" { default = 1 }\n${block("a", "count = var.n")}` } });
+  await app.choose("Before");
+  await app.drop({ "terraform.tfvars": "n = 2" });
+  await expectCaveat(app, "Before has no files in this root");
+});
+
+test("a saved plan may be older than a variables file beside it", async ({ app }) => {
+  const project = { "main.tf": block("a"), tfplan: testdata("one-create.tfplan") };
+  await app.visit();
+  await app.drop({ "project.zip": zip(project) });
+  await expect(app.headline.locator("h2.good")).toContainText("in the given plan");
+  await app.drop({ "project.zip": zip({ ...project, "terraform.tfvars": "" }) });
+  await expectCaveat(app, "tfplan, which may be older than the files");
 });

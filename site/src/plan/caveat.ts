@@ -25,12 +25,11 @@ export function scopeOf({ plan, options, rollouts }: Workspace): string | undefi
 
 /** Gives the weightiest caveat of a root's plan. */
 export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: string): string | undefined {
-  const { before = {}, root, plan, log, rollouts } = workspace;
+  const { before, root, plan, log, rollouts } = workspace;
   const needs = planned?.result.needs ?? [];
-  const previous = Object.keys(before).filter(isConfiguration);
+  const previous = Object.keys(before ?? {}).filter(isConfiguration);
   if (stillLeftOut(workspace).length > 0) return caveatOfFiles(workspace, needs);
-  if (previous.length > 0 && !previous.some((path) => folderOf(path) === homeOf(root)))
-    return "Before has no files in this root";
+  if (before && !previous.some((path) => folderOf(path) === homeOf(root))) return "Before has no files in this root";
   const unsafeStage = rollouts.find((each) => each.unsafeStage !== undefined)?.unsafeStage;
   if (unsafeStage !== undefined) return `stage ${unsafeStage + 1} is taken as applied, and may fail`;
   if (rollouts.some(({ unseen }) => unseen > 0)) return "not all of this rollout could be checked";

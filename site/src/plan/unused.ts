@@ -1,6 +1,15 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
 import { blocksIn } from "../workspace/describe.ts";
-import { folderOf, isConfiguration, isTofuFile, localState, nameOf, relative } from "../workspace/paths.ts";
+import {
+  folderOf,
+  isConfiguration,
+  isLockFile,
+  isModuleManifest,
+  isTofuFile,
+  localState,
+  nameOf,
+  relative,
+} from "../workspace/paths.ts";
 import { unusedVariableFiles } from "../workspace/root.ts";
 import { overriddenVariableFiles } from "../workspace/variables.ts";
 import {
@@ -81,8 +90,8 @@ function ofDocuments({ root, before, state, spare, options }: Workspace): string
 }
 
 /** A plan has its own changes, which were decided with its own state, values and options. */
-function besidePlan(workspace: Workspace, plan: Attachment): string | undefined {
-  const { root, before, state, options, variables, data, variableFiles, rollouts } = workspace;
+function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan): string | undefined {
+  const { before, state, options, variables, data, variableFiles, rollouts } = workspace;
   if (rollouts.length === 0) {
     const addresses = [...options.targets, ...options.excludes, ...options.replace].join("").trim();
     if (options.destroy || addresses) return "Options do not change the given plan";
@@ -92,17 +101,20 @@ function besidePlan(workspace: Workspace, plan: Attachment): string | undefined 
     );
     if (other) return `${other.attachment.name} is not used`;
     if (before) return "Before does not change the given plan";
-    // A state that came in one folder with the plan is most likely the plan's own.
-    if (state && !(plan.root !== undefined && state.name === localState(root)))
-      return "a state does not change the given plan";
+    if (state) return "a state does not change the given plan";
   }
-  // A saved plan holds its files, which the engine compares with After. Plan JSON does not.
-  const isUnchecked = typeof plan.content === "string" && hasConfiguration(workspace.after);
+  // A saved plan holds its configuration, which the engine compares with After, but no other file. Plan JSON holds none.
+  const isCompared = (path: string) => isConfiguration(path) || isLockFile(path) || isModuleManifest(path);
+  const readsFiles = (path: string) => /\b(template)?file\w*\(/.test(fileText(workspace.after, path) ?? "");
+  const isUnchecked =
+    typeof plan.content === "string"
+      ? hasConfiguration(workspace.after)
+      : [...(planned?.paths ?? [])].some((path) => !isCompared(path) || readsFiles(path));
   return isUnchecked ? `the changes are those of ${nameOf(plan.name)}, which may be older than the files` : undefined;
 }
 
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {
-  if (workspace.plan) return besidePlan(workspace, workspace.plan);
+  if (workspace.plan) return besidePlan(workspace, workspace.plan, planned);
   return ofVariables(workspace) ?? ofDocuments(workspace) ?? (planned && ofFiles(workspace, planned));
 }
 
