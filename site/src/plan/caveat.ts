@@ -3,7 +3,7 @@ import type { Need } from "plangraph";
 import { folderOf, homeOf, isConfiguration } from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
-import { stillLeftOver, type Workspace } from "../workspace/workspace.ts";
+import { isTargeted, stillLeftOver, type Workspace } from "../workspace/workspace.ts";
 import { doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
@@ -20,7 +20,7 @@ export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amon
 export function scopeOf({ plan, options, rollouts }: Workspace): string | undefined {
   if (rollouts.length > 0) return "in this stage";
   if (plan) return "in the given plan";
-  return [...options.targets, ...options.excludes].join("").trim() ? "in the targeted part" : undefined;
+  return isTargeted(options) ? "in the targeted part" : undefined;
 }
 
 /** Gives the weightiest caveat of a root's plan. */

@@ -1,8 +1,8 @@
 /** Finds a reason to doubt what a plan takes as deployed. Each result follows "but". */
 import type { Change } from "plangraph";
-import { readsWorkspace, rootBlocks } from "../workspace/describe.ts";
+import { blocksInFolder, readsWorkspace, rootBlocks } from "../workspace/describe.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { isTargeted, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
 function exists({ action, previous_address }: Change): boolean {
@@ -29,7 +29,7 @@ function blocksWith(changes: Change[]): Set<string> {
 function missingFromState(workspace: Workspace, changes: Change[]): string | undefined {
   const [planned, deployed] = [blocksWith(changes), blocksWith(changes.filter(exists))];
   const kept = new Set(rootBlocks(workspace));
-  return rootBlocks({ ...workspace, after: workspace.before ?? {} }).find(
+  return blocksInFolder(workspace.before ?? {}, workspace.root).find(
     (block) => !deployed.has(block) && (planned.has(block) || !kept.has(block)),
   );
 }
@@ -51,7 +51,7 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   if (log || rollouts.length > 0) return undefined;
   const missing = state && !plan && missingFromState(workspace, changes);
   if (missing) return `the state counts in place of Before, and lacks ${missing}`;
-  const isOfEverything = !plan && !options.destroy && [...options.targets, ...options.excludes].join("").trim() === "";
+  const isOfEverything = !plan && !options.destroy && !isTargeted(options);
   if (isOfEverything && keepsNothing(changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
   return undefined;
 }

@@ -18,6 +18,7 @@ import {
   fileStatus,
   fileText,
   hasConfiguration,
+  hasPlanFlags,
   type Workspace,
 } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
@@ -93,8 +94,7 @@ function ofDocuments({ root, before, state, spare, options }: Workspace): string
 function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan): string | undefined {
   const { before, state, options, variables, data, variableFiles, rollouts } = workspace;
   if (rollouts.length === 0) {
-    const addresses = [...options.targets, ...options.excludes, ...options.replace].join("").trim();
-    if (options.destroy || addresses) return "Options do not change the given plan";
+    if (hasPlanFlags(options)) return "Options do not change the given plan";
     if (variableFiles.length > 0 || (variables + data).trim()) return "values do not change the given plan";
     const other = workspace.spare.find(
       ({ kind, attachment }) => kind === "plan" && !attachment.outdated && !attachment.root,

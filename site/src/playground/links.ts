@@ -6,7 +6,7 @@ import { changeElsewhere, unusedInput } from "../plan/unused.ts";
 import type { Repository } from "../roots/repository.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
-import { onlyWhatIsRead, pack, type Share, unpack, withView } from "../workspace/share.ts";
+import { listLeftOut, onlyWhatIsRead, pack, type Share, unpack, withView } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
@@ -59,6 +59,6 @@ export async function makeLink(workbench: Workbench, repository: Repository): Pr
   // The reader gets only what the plan reads, and would not be told of the rest as the user is.
   const planned = session.latest.peek()?.plan;
   const isInDoubt =
-    pack(shared).leftOut.length === 0 && (unusedInput(workspace, planned) ?? changeElsewhere(workspace, planned));
+    listLeftOut(shared).length === 0 && (unusedInput(workspace, planned) ?? changeElsewhere(workspace, planned));
   return withView(pack(isInDoubt ? { ...shared, leftOut: ["files that the plan did not use"] } : shared), view);
 }

@@ -14,7 +14,7 @@ import {
   moduleFolders,
   nameOf,
 } from "../workspace/paths.ts";
-import { fileStatus, fileText, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, fileText, hasPlanFlags, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
@@ -28,9 +28,8 @@ export function typedWorkspace({ root, options }: Workspace, roots: Root[]): str
 /** Lists what the user has given beside the files. Most of it goes along to whichever root is opened next. */
 export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
   const { root, options, variables, data, variableFiles, rollouts } = workspace;
-  const { destroy, targets, excludes, replace } = options;
   const ofEnvironments = roots.filter(({ path }) => path === root).map((each) => variableFilesOf(each).join());
-  const hasOptions = destroy || [...targets, ...excludes, ...replace, typedWorkspace(workspace, roots)].join("").trim();
+  const hasOptions = hasPlanFlags(options) || typedWorkspace(workspace, roots).trim() !== "";
   return [
     ...documentKinds.filter((kind) => workspace[kind]).map((kind) => `the ${kind}`),
     ...(ofEnvironments.includes(variableFiles.join()) ? [] : variableFiles.map(nameOf)),

@@ -1,15 +1,6 @@
 /** Works out which folder of After a previous configuration is an older version of. */
-import { blocksIn } from "./describe.ts";
-import {
-  folderOf,
-  foldersAround,
-  isConfiguration,
-  join,
-  likelyRoots,
-  moduleFolders,
-  nameOf,
-  relative,
-} from "./paths.ts";
+import { blocksInFolder } from "./describe.ts";
+import { foldersAround, join, likelyRoots, moduleFolders, nameOf, relative } from "./paths.ts";
 import { type Files, fileText, type Workspace } from "./workspace.ts";
 
 /** Gives a file's path in After, or undefined for one outside what After covers. */
@@ -17,12 +8,8 @@ export type Alignment = (path: string) => string | undefined;
 
 /** Counts the blocks at the top of some files that one folder of After has too. */
 function likeness(after: Files, folder: string, files: Files): number {
-  const textsIn = (all: Files, wanted: string) =>
-    Object.entries(all).flatMap(([path, text]) => (isConfiguration(path) && folderOf(path) === wanted ? text : []));
-  const blocks = new Set(textsIn(after, folder).flatMap(blocksIn));
-  return textsIn(files, ".")
-    .flatMap(blocksIn)
-    .filter((address) => blocks.has(address)).length;
+  const blocks = new Set(blocksInFolder(after, folder));
+  return blocksInFolder(files, ".").filter((address) => blocks.has(address)).length;
 }
 
 function hasName({ name: topName }: Workspace, folder: string, name: string | undefined): boolean {

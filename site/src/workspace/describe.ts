@@ -9,10 +9,14 @@ export function blocksIn(text: string): string[] {
   return [...headers].map(([, type, module, name]) => `${type ?? module}.${name}`);
 }
 
-export function rootBlocks({ after, root }: Workspace): string[] {
-  return Object.entries(after).flatMap(([path, text]) =>
-    isConfiguration(path) && folderOf(path) === root ? blocksIn(text) : [],
+export function blocksInFolder(files: Files, folder: string): string[] {
+  return Object.entries(files).flatMap(([path, text]) =>
+    isConfiguration(path) && folderOf(path) === folder ? blocksIn(text) : [],
   );
+}
+
+export function rootBlocks({ after, root }: Workspace): string[] {
+  return blocksInFolder(after, root);
 }
 
 /** Says whether a configuration file reads the name of the Terraform workspace, on either side. */

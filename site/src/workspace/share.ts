@@ -11,7 +11,15 @@ import {
   isVariablesFile,
   join,
 } from "./paths.ts";
-import { type Files, fileText, filterFiles, newWorkspace, type Workspace, workspaceSchema } from "./workspace.ts";
+import {
+  type Files,
+  fileText,
+  filterFiles,
+  hasPlanFlags,
+  newWorkspace,
+  type Workspace,
+  workspaceSchema,
+} from "./workspace.ts";
 
 const version = 1;
 const maxUnpackedBytes = 8 << 20;
@@ -61,8 +69,7 @@ export const earlierOptions = "your earlier Options";
 
 /** Says whether the user has set an option that bears on the changes, or given provider facts. */
 export function hasOptions({ options, facts }: Workspace): boolean {
-  const { engine = "", workspace, destroy, targets, excludes, replace } = options;
-  return destroy || [engine, workspace, facts, ...targets, ...excludes, ...replace].join("").trim() !== "";
+  return hasPlanFlags(options) || options.engine !== undefined || (options.workspace + facts).trim() !== "";
 }
 
 /** Lists what the workspace's own link or zip left out, unless the user has supplied it since. */
@@ -79,7 +86,8 @@ export function stillLeftOut(workspace: Workspace): string[] {
   return workspace.leftOut.filter((entry) => !supplied.includes(entry) && !isAtHand(entry));
 }
 
-function listLeftOut(workspace: Workspace): string[] {
+/** Lists, in words, what a link to the workspace would not have. */
+export function listLeftOut(workspace: Workspace): string[] {
   const unshared = (files: Files = {}) => Object.keys(files).filter((path) => !isShared(path));
   const others = [...unshared(workspace.after), ...unshared(workspace.before).map((path) => path + ofBefore)];
   const named = others.slice(0, 10);

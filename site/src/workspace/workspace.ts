@@ -143,6 +143,20 @@ export function withoutFile(workspace: Workspace, side: Side, path: string): Wor
   return { ...withSide(workspace, side, kept), variableFiles };
 }
 
+function hasText(lines: string[]): boolean {
+  return lines.some((line) => line.trim() !== "");
+}
+
+/** Says whether -target or -exclude narrows the plan. */
+export function isTargeted({ targets, excludes }: Settings): boolean {
+  return hasText(targets) || hasText(excludes);
+}
+
+/** Says whether any of -destroy, -target, -exclude and -replace is set. */
+export function hasPlanFlags(options: Settings): boolean {
+  return options.destroy || isTargeted(options) || hasText(options.replace);
+}
+
 export function withSettings(workspace: Workspace, change: Partial<Settings>): Workspace {
   return { ...workspace, options: { ...workspace.options, ...change } };
 }
