@@ -54,6 +54,19 @@ test("text that a similar one was pasted over can be brought back", async ({ app
   await expect(await app.earlierWork()).toHaveText([/terraform_data\.pasted/, /terraform_data\.typed/]);
 });
 
+test("of the copies that are saved in one millisecond, a new tab opens the last", async ({ app, context, site }) => {
+  await context.clock.setFixedTime(Date.now());
+  await visitWithoutEngine(app);
+  const names = ["one", "two", "three", "four", "five"];
+  for (const name of names) await startWith(app, block(name));
+  const newestFirst = names.toReversed().map((name) => `terraform_data.${name}`);
+  await expect((await app.earlierWork()).locator("b")).toHaveText(newestFirst);
+
+  const next = new App(await context.newPage(), site);
+  await visitWithoutEngine(next);
+  await expect(next.editor).toHaveText(block("five"));
+});
+
 test("text that was wiped out or dropped over can be brought back", async ({ app, page }) => {
   await visitWithoutEngine(app);
   await startWith(app, block("typed"));

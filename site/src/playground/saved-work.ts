@@ -79,6 +79,7 @@ export class SavedWork {
   #open: Workspace | undefined;
   #onlyOpened = false;
   #editedLine: string | undefined;
+  #savedAt = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #view = () => "";
   #drafts = new Map<string, string>();
@@ -182,7 +183,9 @@ export class SavedWork {
       this.#own.add(id);
       this.#known.set(id, workspace);
       const described = describe(workspace, this.#editedLine);
-      this.#unsaved.set(id, { id, savedAt: Date.now(), onlyOpened: this.#onlyOpened, ...described });
+      // A change that loses text saves two copies at once, and the later one must count as the newer.
+      this.#savedAt = Math.max(Date.now(), this.#savedAt + 1);
+      this.#unsaved.set(id, { id, savedAt: this.#savedAt, onlyOpened: this.#onlyOpened, ...described });
       void this.#write();
     } else {
       // The edits have all been undone, so their copy is of no use.
