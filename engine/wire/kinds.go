@@ -47,6 +47,8 @@ const (
 	AssumedForEach = "for-each"
 	// AssumedDefaults is about an edited block that has no instances with the defaults of variables that the real run may set.
 	AssumedDefaults = "defaults"
+	// AssumedWorkspace takes terraform.workspace to be "default", because the configuration reads it and the request names none.
+	AssumedWorkspace = "workspace"
 	// AssumedNoOverlap is about a key that joins or leaves the known entries of a for_each map, and may be among the others too.
 	AssumedNoOverlap = "no-overlap"
 	// AssumedPreviousInstances is about which instances the previous configuration made.

@@ -18,11 +18,11 @@ func TestAnErrorOnBothSidesIsSaidOnce(t *testing.T) {
 	run(t, []example{
 		{
 			name: "on another line", before: byWorkspace, config: "\n\n" + byWorkspace,
-			problems: list("invalid-index"), says: list("The previous configuration has the same error."),
+			assumed: list("workspace"), problems: list("invalid-index"), says: list("The previous configuration has the same error."),
 		},
 		{
 			name: "beside one that is mended", before: other + byWorkspace, config: byWorkspace,
-			problems: list("invalid-index", "invalid-index"), says: list("In the previous configuration: "),
+			assumed: list("workspace"), problems: list("invalid-index", "invalid-index"), says: list("In the previous configuration: "),
 		},
 		{
 			name: "the same words about another line", before: other, config: strings.Replace(other, "other", "another", 1),

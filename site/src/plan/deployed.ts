@@ -1,6 +1,6 @@
 /** Finds a reason to doubt what a plan takes as deployed. Each result follows "but". */
-import type { Change } from "plangraph";
-import { blocksInFolder, readsWorkspace, rootBlocks } from "../workspace/describe.ts";
+import type { Change, Result } from "plangraph";
+import { blocksInFolder, rootBlocks } from "../workspace/describe.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
 import { isTargeted, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
@@ -40,13 +40,16 @@ export function keepsNothing(changes: Change[]): boolean {
   return deployed.length > 0 && deployed.every(({ action, possible }) => action === "delete" && !possible);
 }
 
+export function assumesWorkspace({ assumptions }: Result): boolean {
+  return assumptions.some(({ kind }) => kind === "workspace");
+}
+
 export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): string | undefined {
   const { state, plan, log, rollouts, options } = workspace;
   const changes = planned?.result.changes ?? [];
   const ofOtherRoot = documentOfOtherRoot(workspace);
   if (ofOtherRoot) return `the ${ofOtherRoot} may be of another root`;
-  if (!plan && !options.workspace.trim() && [...(planned?.paths ?? [])].some((path) => readsWorkspace(workspace, path)))
-    return "the workspace is taken to be default: name it under Options";
+  if (planned && assumesWorkspace(planned.result)) return "the workspace is taken to be default: name it under Options";
   // What exists is then the outcome of an apply, and no longer what the user gave.
   if (log || rollouts.length > 0) return undefined;
   const missing = state && !plan && missingFromState(workspace, changes);

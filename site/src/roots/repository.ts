@@ -92,10 +92,7 @@ export class Repository {
   /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
   readonly unused = computed(() => {
     const { workspace, result } = this.planned.value ?? {};
-    return (
-      workspace &&
-      result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace, result.roots) }
-    );
+    return workspace && result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace) };
   });
   readonly #workbench: Workbench;
   #catchingUp: Promise<void> | undefined;

@@ -1,7 +1,7 @@
 /** Names the inputs that the graph of one root is planned with, and the map of roots is not. */
 import type { Root } from "plangraph";
+import { assumesWorkspace } from "../plan/deployed.ts";
 import { engineNames } from "../plan/engine-names.ts";
-import { readsWorkspace } from "../workspace/describe.ts";
 import { documentKinds } from "../workspace/documents.ts";
 import {
   folderOf,
@@ -40,7 +40,7 @@ export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
 }
 
 /** Gives a function that names such an input of one root: a file in its folder, the chosen engine, or its real workspace. */
-export function unusedInRoots(workspace: Workspace, roots: Root[]): (root: Root) => string | undefined {
+export function unusedInRoots(workspace: Workspace): (root: Root) => string | undefined {
   const { after, before, spare, options } = workspace;
   const paths = Object.keys({ ...before, ...after });
   const modules = moduleFolders(paths);
@@ -51,10 +51,8 @@ export function unusedInRoots(workspace: Workspace, roots: Root[]): (root: Root)
     ({ attachment }) => attachment.root,
   );
   const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
-  const readers = new Set(paths.filter((path) => readsWorkspace(workspace, path)).map(folderOf));
-  const hasReadingModule = [...readers].some((folder) => !roots.some(({ path }) => path === folder));
-  return ({ path, result, workspace: named, var_files = [] }) => {
-    if (result && !named && (readers.has(path) || hasReadingModule)) return "any workspace but default";
+  return ({ path, result, var_files = [] }) => {
+    if (result && assumesWorkspace(result)) return "any workspace but default";
     if (result && options.engine && options.engine !== result.engine) return engineNames[options.engine];
     const version = options.engineVersion.trim();
     if (result && !result.engine_version.startsWith(version)) return `version ${version}`;

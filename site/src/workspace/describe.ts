@@ -19,12 +19,6 @@ export function rootBlocks({ after, root }: Workspace): string[] {
   return blocksInFolder(after, root);
 }
 
-/** Says whether a configuration file reads the name of the Terraform workspace, on either side. */
-export function readsWorkspace({ after, before }: Workspace, path: string): boolean {
-  const reads = (files?: Files) => /\b(terraform|tofu)\.workspace\b/.test(fileText(files, path) ?? "");
-  return isConfiguration(path) && (reads(after) || reads(before));
-}
-
 /** Gives every text of the workspace that is not blank. */
 export function textsOf(workspace: Workspace): Set<string> {
   const { after, before = {}, spare, variables, data, facts, rollouts, options } = workspace;

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/plangraph/plangraph/engine/internal/plan/offline"
+	"github.com/plangraph/plangraph/engine/internal/plan/replay"
 	"github.com/plangraph/plangraph/engine/internal/plan/testplan"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -36,4 +37,24 @@ resource "terraform_data" "b" { count = length(terraform_data.a.id) }
 `))
 	testplan.Expect(t, testplan.IDs(plan.Diagnostics), "unknown-expansion")
 	testplan.Expect(t, testplan.Assumptions(plan))
+}
+
+func TestTheDefaultWorkspaceIsAnAssumptionWhereEitherSideReadsIt(t *testing.T) {
+	const reads, plain = `resource "terraform_data" "a" { count = terraform.workspace == "prod" ? 1 : 0 }`, `# terraform.workspace`
+	for name, test := range map[string]struct {
+		before, after, workspace string
+		want                     []string
+	}{
+		"both":              {before: reads, after: reads, want: []string{wire.AssumedWorkspace}},
+		"only the previous": {before: reads, after: plain, want: []string{wire.AssumedWorkspace}},
+		"neither":           {before: plain, after: plain},
+		"named as default":  {before: reads, after: reads, workspace: "default"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before, after := testplan.Input(t, test.before), testplan.Input(t, test.after)
+			before.Workspace, after.Workspace = test.workspace, test.workspace
+			after.Prior, _ = replay.Configuration(before)
+			testplan.Expect(t, testplan.Assumptions(offline.Plan(after)), test.want...)
+		})
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
@@ -40,6 +42,21 @@ func (l *Log) ProviderDefaults(c *change.Change) {
 				"as the provider's own, so an argument that was removed may be missed.",
 			"Pass the previous configuration too with --before or --since, or a real plan with --plan.")
 	}
+}
+
+// DefaultWorkspace records a guess if no workspace is named, and the configuration or the previous one reads its name.
+func (l *Log) DefaultWorkspace() {
+	at, previous := l.plan.DefaultWorkspaceAt, l.plan.Prior.Previous
+	if at == nil && (previous == nil || previous.DefaultWorkspaceAt == nil) || l.plan.Destroy && l.plan.Prior.FromState {
+		return
+	}
+	l.assume(assumptionKey{kind: wire.AssumedWorkspace}, "", func() change.Assumption {
+		return change.Assumption{
+			Range:  *cmp.Or(at, &hcl.Range{}),
+			Text:   `terraform.workspace is taken to be "default". In another workspace the plan may differ.`,
+			Remedy: "To say which one the real run uses, pass --workspace NAME.",
+		}
+	})
 }
 
 // Outline records that the only configuration is the outline in plan JSON.

@@ -75,6 +75,8 @@ type Plan struct {
 	MayBeUnexpanded []Unexpanded
 	// PreviousModules holds the module instances of the previous configuration, by the address that this plan's moves give each.
 	PreviousModules map[addr.ModuleInstance]*ModuleInstance
+	// DefaultWorkspaceAt is the first reference that was given "default" because no workspace is named, or nil.
+	DefaultWorkspaceAt *hcl.Range
 	// Unseen is what changes and could not be looked into. OpaqueInstances are the module instances, of those whose
 	// source is not at hand, that the apply makes or destroys.
 	Unseen          []*Unseen

@@ -75,6 +75,7 @@ func assumeAboutInputs(plan *change.Plan, log *assume.Log) {
 		log.ProviderDefaults(c)
 	}
 	log.Packs()
+	log.DefaultWorkspace()
 	// After more than one simulated apply, Previous is an earlier stage of a fix, and not the user's previous configuration.
 	if plan.Prior.Previous != nil && plan.Prior.Applies <= 1 {
 		log.SameProviders()

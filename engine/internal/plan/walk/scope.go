@@ -150,6 +150,9 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		const name = "terraform.workspace"
 		return value.Offline(value.Source{Kind: wire.InputOther, Name: name}, value.String(name)).Typed(cty.String).NotNull(), nil
 	case !path && ref.Name == "workspace":
+		if plan := s.w.plan; plan.Workspace == "" && plan.DefaultWorkspaceAt == nil {
+			plan.DefaultWorkspaceAt = new(ref.Range)
+		}
 		return value.String(cmp.Or(s.w.plan.Workspace, "default")), nil
 	case !path && ref.Name == "applying":
 		return s.w.ephemeral(value.Bool(false), "applying"), nil

@@ -86,3 +86,13 @@ func TestRepeatedDiagnosticsAreListedByPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestBesideALogOnlyAConfirmedFindingIsSaidToFail(t *testing.T) {
+	for confirmed, want := range map[bool]string{true: "  Fails at: ", false: "  Was expected to fail at: "} {
+		result := sample()
+		result.Log, result.Findings[0].Confirmed = &wire.ApplyLog{}, confirmed
+		if text := string(Text(result, Options{Scope: Findings})); !strings.Contains(text, want) {
+			t.Errorf("%q is not in\n%s", want, text)
+		}
+	}
+}

@@ -36,6 +36,8 @@ const proseWidth = 100
 type terminal struct {
 	out   bytes.Buffer
 	color bool
+	// hasLog says that the apply has run, so that a finding is no longer a prediction.
+	hasLog bool
 }
 
 type span struct {

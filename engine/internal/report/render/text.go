@@ -29,7 +29,7 @@ const screenLines = 24
 
 // Text renders a result for a terminal. What matters most comes last, because that is what stays on screen.
 func Text(result *wire.Result, options Options) []byte {
-	t := &terminal{color: options.Color}
+	t := &terminal{color: options.Color, hasLog: result.Log != nil}
 	assumed := sortAssumptions(result, options.AllAssumptions)
 	showsPlan := options.Scope == Everything && (result.Outcome == wire.OutcomeOK || len(result.Changes) > 0)
 	if showsPlan {
@@ -168,7 +168,11 @@ func (t *terminal) finding(f wire.Finding, cycle *wire.Cycle) {
 		t.notes(2, f.Related, maxNotes)
 	}
 	if len(f.FailsAt) > 0 {
-		t.line(2, bold.of("Fails at: "), plain.of(diag.FirstFew(f.FailsAt, maxAddresses)))
+		label := "Fails at: "
+		if t.hasLog && !f.Confirmed {
+			label = "Was expected to fail at: "
+		}
+		t.line(2, bold.of(label), plain.of(diag.FirstFew(f.FailsAt, maxAddresses)))
 	}
 	t.confirmation(f)
 	t.bestFix(f)
