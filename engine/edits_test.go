@@ -98,6 +98,8 @@ var versions = map[string][]string{
 		strings.Replace(editedModule, "count.index", "count.index + 1", 1),
 		strings.Replace(editedModule, "count = 0", "count = 1", 1),
 		strings.Replace(editedModule, "var.rules,", "upper([]),", 1),
+		strings.Replace(editedModule, "var.rules,", `{ default = 1 }[terraform.workspace], urldecode("a"), local.blocks,`, 1),
+		editedModule + "module \"far\" { source = \"a/b/c\" }\nmodule \"idle\" {\n source = \"../other\"\n count = var.size - 1\n size = 1\n vpc = 1\n}",
 		"",
 	},
 	"app/main.tofu":        {"", editedModule + `resource "terraform_data" "tofu" {}`},
@@ -196,6 +198,8 @@ func eachEdit(t *testing.T, start func() (check func(d draft, random *rand.Rand)
 		{"files.extra.tf": 8, "before.extra.tf": 8, "files.other.tfstate": 1},
 		{"files.main.tf": 4, "before.main.tf": 4, "files.other/main.tf": 1, "before.other/main.tf": 1},
 		{"state": 1},
+		{"files.app/main.tf": 4},
+		{"files.app/main.tf": 5, "files.other/main.tf": 1},
 		{"before.extra.tf": 9, "files.extra.tf": 10}, // Planning calls functions of the previous configuration again.
 	}
 	for seed, first := range pinned {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/plan/change"
 )
 
 // Cache keeps work for later requests. No result depends on it, nor does the fuel that a request spends.
@@ -14,6 +15,7 @@ import (
 type Cache struct {
 	files     config.Cache
 	programs  eval.Programs
+	validated change.Validated
 	providers *keptProviders
 	state     *keptState
 	// before has an entry for each engine that the last request was planned for.
@@ -44,25 +46,4 @@ func (c *Cache) programsFor(root *config.Tree) *eval.Programs {
 		return nil
 	}
 	return &c.programs
-}
-
-// measureFuel starts work that may be kept. The function that it returns ends the work, and gives the fuel that it spent.
-// The work shares the allowance of one expression with nothing around it, so its fuel is all that it leaves in the budget.
-func (in *Inputs) measureFuel() func() int64 {
-	in.Budget.BeginExpression()
-	before := in.Budget.Spent()
-	return func() int64 {
-		in.Budget.BeginExpression()
-		return in.Budget.Spent() - before
-	}
-}
-
-// spendAgain spends the fuel of kept work. If there is not enough, it spends nothing and returns false:
-// the work must then be done again, so that the error comes from the place at which the fuel runs out.
-func (in *Inputs) spendAgain(fuel int64) bool {
-	if in.Budget.TotalFuel.Check(in.Budget.Spent()+fuel) != nil {
-		return false
-	}
-	in.Budget.BeginExpression()
-	return in.Budget.SpendOutside(fuel) == nil
 }

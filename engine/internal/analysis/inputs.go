@@ -231,6 +231,9 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 	}
 	variables(tree.Module)
 	input.Config, input.Programs = tree, in.cache.programsFor(tree)
+	if in.cache != nil {
+		input.Validated = &in.cache.validated
+	}
 	release, releaseDiags := in.release(engine, tree)
 	input.Dialect = dialect.Of(engine, release)
 	return input, slices.Concat(unit.Diagnostics, diags, variableDiags, releaseDiags)

@@ -35,12 +35,12 @@ func (in *Inputs) applyBefore(req *wire.Request, input change.Input) (*change.Pr
 	}
 	request := in.beforeRequest(req)
 	for _, kept := range in.cache.before {
-		if kept.providers == in.Providers && reflect.DeepEqual(kept.request, request) && in.spendAgain(kept.fuel) {
+		if kept.providers == in.Providers && reflect.DeepEqual(kept.request, request) && in.Budget.SpendAgain(kept.fuel) {
 			kept.request = request
 			return kept.repeat(input), nil
 		}
 	}
-	measured := in.measureFuel()
+	measured := in.Budget.Measure()
 	input.Fallback = in.Files.WithOwnNeeds()
 	prior, diags := replay.Configuration(input)
 	fuel, ofCurrent := measured(), input.Fallback.Reads()

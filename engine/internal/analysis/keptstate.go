@@ -29,11 +29,11 @@ func (in *Inputs) readState(document wire.Document) (*state.State, hcl.Diagnosti
 	if document == nil {
 		return nil, nil
 	}
-	if kept != nil && kept.limits == in.Options.Limits && bytes.Equal(kept.document, document) && in.spendAgain(kept.fuel) {
+	if kept != nil && kept.limits == in.Options.Limits && bytes.Equal(kept.document, document) && in.Budget.SpendAgain(kept.fuel) {
 		kept.document, in.cache.state = document, kept
 		return kept.state, nil
 	}
-	measured := in.measureFuel()
+	measured := in.Budget.Measure()
 	stored, diags := state.Read("the state", document, in.Budget)
 	if fuel := measured(); in.cache != nil && len(diags) == 0 && len(document) <= maxKeptStateBytes {
 		in.cache.state = &keptState{document, in.Options.Limits, stored, fuel}

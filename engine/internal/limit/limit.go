@@ -113,6 +113,34 @@ func (b *Budget) SpendOutside(fuel int64) error {
 	return b.TotalFuel.Check(b.spent)
 }
 
+// Measure starts work that may be kept. The function that it returns ends the work, and gives the fuel that it spent.
+// The work shares the allowance of one expression with nothing around it, so its fuel is all that it leaves in the budget.
+func (b *Budget) Measure() func() int64 {
+	b.BeginExpression()
+	before := b.spent
+	return func() int64 {
+		b.BeginExpression()
+		return b.spent - before
+	}
+}
+
+// SpendAgain spends the fuel of kept work. If there is not enough, it spends nothing and returns false:
+// the work must then be done again, so that the error comes from the place at which the fuel runs out.
+func (b *Budget) SpendAgain(fuel int64) bool {
+	if b.TotalFuel.Check(b.spent+fuel) != nil {
+		return false
+	}
+	b.BeginExpression()
+	return b.SpendOutside(fuel) == nil
+}
+
+// Unspent returns the budget as it was before anything was spent, which is its limits alone.
+func (b *Budget) Unspent() Budget {
+	unspent := *b
+	unspent.spent, unspent.expressionStart = 0, 0
+	return unspent
+}
+
 // Spent returns the fuel that the request has spent so far.
 func (b *Budget) Spent() int64 { return b.spent }
 

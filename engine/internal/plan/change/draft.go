@@ -26,6 +26,7 @@ type Draft struct {
 	// reported holds the index in Diagnostics of each one, and presence is as OnlyIf set it.
 	reported map[reportKey]int
 	presence Presence
+	reports  int
 	halted   bool
 }
 
@@ -139,6 +140,7 @@ type reportKey struct {
 
 // Report adds diagnostics. The same mistake in many instances of a block is kept once. A diagnostic about a limit halts the draft.
 func (d *Draft) Report(diags ...*hcl.Diagnostic) {
+	d.reports += len(diags)
 	for _, problem := range diags {
 		key := reportKey{id: diag.Of(problem).ID, summary: problem.Summary + problem.Detail}
 		if problem.Subject != nil {
@@ -156,6 +158,9 @@ func (d *Draft) Report(diags ...*hcl.Diagnostic) {
 		}
 	}
 }
+
+// Reports counts the diagnostics that have been given to Report, also those that repeat an earlier one.
+func (d *Draft) Reports() int { return d.reports }
 
 // Halted reports whether a limit has been exceeded, so that planning must stop.
 func (d *Draft) Halted() bool { return d.halted }

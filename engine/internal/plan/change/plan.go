@@ -47,6 +47,8 @@ type Input struct {
 	Budget    *limit.Budget
 	// Programs keeps compiled expressions for later plans. It may be nil, and decides nothing.
 	Programs *eval.Programs
+	// Validated keeps which modules passed validation, for later plans. It too may be nil, and decides nothing.
+	Validated *Validated
 }
 
 // Plan is what an apply would do.

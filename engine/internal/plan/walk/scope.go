@@ -137,7 +137,7 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		known = []string{"module", "root", "cwd"}
 	}
 	switch path := ref.Kind == eval.Path; {
-	case ref.Tofu && s.w.plan.Dialect.Engine != wire.OpenTofu:
+	case s.lacksName(ref):
 		return value.Failure(), config.OtherEngine(ref.Range, "The name tofu", wire.OpenTofu)
 	case path && ref.Name == "module":
 		return value.String(s.Frame.Module.PathModule()), nil
@@ -160,6 +160,11 @@ func (s *Scope) pathOrTerraform(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 		return value.Failure(), diag.Errorf("undeclared-reference", ref.Range, "Unknown attribute",
 			"There is no attribute %q here.%s", ref.Name, diag.Suggest(ref.Name, known))
 	}
+}
+
+// lacksName reports whether a reference starts with "tofu", and the engine has no such name.
+func (s *Scope) lacksName(ref *eval.Ref) bool {
+	return ref.Tofu && s.w.plan.Dialect.Engine != wire.OpenTofu
 }
 
 // Existed returns the condition under which the instance is not new although it has no object. See Key.Existed.

@@ -22,17 +22,34 @@ import (
 // Terraform and OpenTofu validate every block once before they plan. Local values are evaluated then, but variables,
 // resources and module outputs are unknown. Only a variable's own validation blocks see the argument that sets it.
 func (w *Walker) ValidateUnevaluated() {
-	// The host is not asked for files here, because a connection block often reads a private key.
 	defer func(planning *eval.Evaluator) { w.eval = planning }(w.eval)
+	wanted := w.toValidate()
+	passed := change.Validated{}
+	for _, part := range w.separateParts() {
+		if part.called == nil || w.plan.Validated == nil {
+			w.validateNodes(part.nodes, wanted)
+		} else if validation := w.validateUnlessKept(part, wanted); validation != nil {
+			passed[part.called] = validation
+		}
+	}
+	if w.plan.Validated != nil {
+		*w.plan.Validated = passed
+	}
+}
+
+// validateNodes has an evaluator of its own, so the fuel that it spends does not depend on what was validated before.
+func (w *Walker) validateNodes(nodes []*refgraph.Node, wanted []bool) {
+	// The host is not asked for files here, because a connection block often reads a private key.
 	noFiles := source.New(nil, ".", wire.SideCurrent, nil).Sealed()
 	w.eval = eval.New(eval.Options{Engine: w.plan.Dialect.Engine, Budget: w.plan.Budget, Files: noFiles, Programs: w.programs})
 	frames := validatingFrames{}
-	wanted := w.toValidate()
-	for _, node := range w.plan.Graph.Order {
+	w.plan.Budget.BeginExpression()
+	for _, node := range nodes {
 		if wanted[node.ID] && w.spend(node.Range, 0) {
 			w.validate(node, frames.of(node.Module))
 		}
 	}
+	w.plan.Budget.BeginExpression()
 }
 
 // toValidate marks, by node ID, what Walk did not evaluate, and the local values that those nodes read.
@@ -142,7 +159,7 @@ func (s *Scope) validateRepetition(r config.Repetition) {
 func (s *Scope) beforePlanning(ref *eval.Ref) (*value.Value, *hcl.Diagnostic) {
 	node := s.Frame.Module.Target(ref)
 	switch {
-	case ref.Kind == eval.Module, ref.Kind == eval.Terraform && ref.Name == "workspace" && !ref.Tofu && s.w.plan.Workspace == "":
+	case ref.Kind == eval.Module, ref.Kind == eval.Terraform && ref.Name == "workspace" && !s.lacksName(ref) && s.w.plan.Workspace == "":
 		// With no workspace given, "default" is only a guess, and no instance here depends on it.
 		return value.Failure(), nil
 	case node == nil || node == s.validated:
