@@ -196,6 +196,9 @@ func (s *Session) requestFor(call wire.Call) (*wire.Request, error) {
 		if call.Op == wire.CallInit {
 			req.Repository = cmp.Or(req.Repository, &wire.Repository{})
 		}
+		if err := s.addSameFiles(&req, call); err != nil {
+			return nil, err
+		}
 		return checkRequest(req, call)
 	}
 	if s.request == nil {

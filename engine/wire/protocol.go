@@ -61,6 +61,9 @@ type Call struct {
 	// Keep keeps parsed files, and the result for each Order, for later calls.
 	// A call with a request and without Keep leaves nothing behind.
 	Keep bool `json:"keep,omitempty"`
+	// SameFiles and SameBefore name files that Request leaves out, because they are as the kept request has them.
+	SameFiles  []string `json:"same_files,omitempty"`
+	SameBefore []string `json:"same_before,omitempty"`
 	// Gather says that the host will supply needs and ask again. While the Request has any, the reply has them and no body.
 	Gather bool `json:"gather,omitempty"`
 	// DeferFixes lets a kept result go without its fixes for now, if they would take long to find. The reply then has

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { compile, load, type Progress, type Request } from "./index.js";
 import { load as loadFile } from "./node.js";
+import { Planner } from "./planner.js";
 import { decodeReply, encodeCall } from "./protocol.js";
 import { Reactor } from "./reactor.js";
 
@@ -149,4 +150,37 @@ test("a module that cannot be loaded names the cause", async () => {
   await assert.rejects(load(new Response("<html>")), { code: "load" });
   await assert.rejects(load(Buffer.from("\0asm\x01\0\0\0")), { code: "load", message: /some other/ });
   await assert.rejects(loadFile("absent.wasm"), { code: "load", message: /absent\.wasm/ });
+});
+
+test("an edit sends only its changed files, unless the engine may hold others", async () => {
+  let reactor = new Reactor(module);
+  const sent: string[][] = [];
+  const planner = new Planner({
+    close() {},
+    send(message) {
+      sent.push(Object.keys(JSON.parse(new TextDecoder().decode(message)).request.files));
+      return reactor.send(message);
+    },
+  });
+  const block = (name: string) => `resource "terraform_data" "${name}" {}`;
+  const files = { "a.tf": block("a"), "b.tf": block("b") };
+  async function edit(name: string, ...calls: string[][]) {
+    files["b.tf"] = block(name);
+    sent.length = 0;
+    const { result } = await planner.planDeferringFixes({ files });
+    assert.deepEqual(
+      result.changes.map(({ address }) => address),
+      ["terraform_data.a", `terraform_data.${name}`],
+    );
+    assert.deepEqual(sent, calls);
+  }
+  await edit("b", ["a.tf", "b.tf"]);
+  await edit("c", ["b.tf"]);
+
+  const other = { files: { "a.tf": block("other") } };
+  await Promise.all([planner.planDeferringFixes({ files }), planner.plan(other, { keep: true })]);
+  await edit("d", ["a.tf", "b.tf"]);
+
+  reactor = new Reactor(module);
+  await edit("e", ["b.tf"], ["a.tf", "b.tf"]);
 });

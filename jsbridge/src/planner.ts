@@ -1,5 +1,6 @@
 import { EngineError } from "./error.js";
 import { decodeReply, encodeCall, type RawCall, type RawReply, type Transport } from "./protocol.js";
+import { filesOf, type SentFiles, withoutSameFiles } from "./same-files.js";
 import type {
   Explanation,
   Format,
@@ -61,6 +62,8 @@ export interface Version {
 export class Planner {
   readonly #transport: Transport;
   #closed = false;
+  /** Stands for the last call that had a request to keep. It gets `files` once the engine is known to have kept them. */
+  #lastKept: { files?: SentFiles } = {};
 
   /** Use `load` or `loadInWorker`. */
   constructor(transport: Transport) {
@@ -75,12 +78,20 @@ export class Planner {
   /**
    * Plans and keeps, for an editor that draws first. If the fixes would take long to verify, the findings have none yet
    * and `fixesDeferred` is true. `plan("real")` then gives the result with them, and plans nothing else again.
+   * Of the files, only those that differ from the last such call's are sent.
    */
   async planDeferringFixes(
     request: Request,
     { signal }: Pick<CallOptions, "signal"> = {},
   ): Promise<{ result: Result; fixesDeferred: boolean }> {
-    const reply = await this.call({ op: "plan", request, keep: true, defer_fixes: true }, signal);
+    const call = { op: "plan", request, keep: true, defer_fixes: true } as const;
+    const [files, kept] = [filesOf(request), this.#lastKept.files];
+    const replying = this.call({ ...call, ...(kept && withoutSameFiles(request, kept)) }, signal);
+    const thisCall = this.#lastKept;
+    let reply = await replying;
+    // An instance that has replaced another has kept nothing.
+    if (kept && reply.status === "bad_request") reply = await this.call(call, signal);
+    else if (reply.status === "ok") thisCall.files = files;
     return { result: JSON.parse(resultText(reply)), fixesDeferred: reply.fixes_deferred === true };
   }
 
@@ -149,6 +160,7 @@ export class Planner {
   /** Sends any call of the module's protocol, and gives the reply whatever its status. */
   async call(call: RawCall, signal?: AbortSignal): Promise<RawReply> {
     if (this.#closed) throw new EngineError("closed", "the engine is closed");
+    if (call.request && call.keep) this.#lastKept = {};
     return decodeReply(await this.#transport.send(encodeCall(call), signal));
   }
 

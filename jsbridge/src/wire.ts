@@ -581,6 +581,9 @@ export interface Call {
    * A call with a request and without Keep leaves nothing behind.
    */
   keep?: boolean;
+  /** SameFiles and SameBefore name files that Request leaves out, because they are as the kept request has them. */
+  same_files?: string[];
+  same_before?: string[];
   /** Gather says that the host will supply needs and ask again. While the Request has any, the reply has them and no body. */
   gather?: boolean;
   /**

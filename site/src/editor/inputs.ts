@@ -3,9 +3,9 @@ import { plural } from "../ui/plural.ts";
 import { documentKinds, documents } from "../workspace/documents.ts";
 import { folderOf, homeOf, isConfiguration, relative } from "../workspace/paths.ts";
 import { currentRollout, hasAppliedStages } from "../workspace/rollout.ts";
-import { documentOfOtherRoot, unusedVariableFiles, withGivenFor } from "../workspace/root.ts";
+import { documentOfOtherRoot, withGivenFor } from "../workspace/root.ts";
 import { stillLeftOut } from "../workspace/share.ts";
-import { variableFilesInOrder } from "../workspace/variables.ts";
+import { unusedVariableFiles, variableFilesInOrder } from "../workspace/variables.ts";
 import {
   fileText,
   newWorkspace,

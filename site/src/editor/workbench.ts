@@ -9,7 +9,7 @@ import { type DocumentKind, documentKinds } from "../workspace/documents.ts";
 import { folderOf, isConfiguration, join, mainFile } from "../workspace/paths.ts";
 import { variablesFile } from "../workspace/request.ts";
 import { withRoot } from "../workspace/root.ts";
-import { fileStatus, fileText, type Side, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, fileText, pathsOf, type Side, type Workspace } from "../workspace/workspace.ts";
 
 export type Tab = Side | DocumentKind | "values" | "options";
 
@@ -22,11 +22,9 @@ export class Workbench implements Source {
   readonly explorer: Explorer;
   readonly tab = signal<Tab>("after");
   readonly #chosenPath = signal<string | undefined>(undefined);
+  readonly #unsortedPaths = computed(() => pathsOf(this.session.workspace.value));
   /** The paths of both sides, so that an added or removed file can be compared too. */
-  readonly paths = computed(() => {
-    const { before, after } = this.session.workspace.value;
-    return Object.keys({ ...before, ...after }).sort();
-  });
+  readonly paths = computed(() => this.#unsortedPaths.value.toSorted());
   readonly path = computed(() => {
     const chosen = this.#chosenPath.value;
     const { root } = this.session.workspace.value;

@@ -10,8 +10,7 @@ import {
   nameOf,
   relative,
 } from "../workspace/paths.ts";
-import { unusedVariableFiles } from "../workspace/root.ts";
-import { overriddenVariableFiles } from "../workspace/variables.ts";
+import { overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
 import {
   type Attachment,
   type FoundDocument,
@@ -19,6 +18,7 @@ import {
   fileText,
   hasConfiguration,
   hasPlanFlags,
+  pathsOf,
   type Workspace,
 } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
@@ -58,7 +58,7 @@ function isMeantToCount(workspace: Workspace, path: string): boolean {
 }
 
 function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
-  const unread = Object.keys({ ...workspace.before, ...workspace.after }).find(
+  const unread = pathsOf(workspace).find(
     (path) => paths && !paths.has(path) && among(path) && isMeantToCount(workspace, path),
   );
   return unread && `the plan does not read ${relative(workspace.root, unread)}`;

@@ -14,7 +14,7 @@ import {
   moduleFolders,
   nameOf,
 } from "../workspace/paths.ts";
-import { fileStatus, fileText, hasPlanFlags, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
@@ -42,7 +42,7 @@ export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
 /** Gives a function that names such an input of one root: a file in its folder, the chosen engine, or its real workspace. */
 export function unusedInRoots(workspace: Workspace): (root: Root) => string | undefined {
   const { after, before, spare, options } = workspace;
-  const paths = Object.keys({ ...before, ...after });
+  const paths = pathsOf(workspace);
   const modules = moduleFolders(paths);
   // A variables file or a document that is in no module's folder is offered to every root.
   const variableFiles = Map.groupBy(paths.filter(isVariablesFile), (path) => moduleAround(modules, path));

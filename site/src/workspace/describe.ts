@@ -1,6 +1,7 @@
 /** Says what a workspace holds, without planning it. */
 import { documentKinds } from "./documents.ts";
 import { folderOf, isConfiguration } from "./paths.ts";
+import { remembered } from "./remember.ts";
 import { type Files, fileText, type Workspace } from "./workspace.ts";
 
 /** Lists the addresses of the resource and module blocks that a file's text appears to have. */
@@ -10,9 +11,8 @@ export function blocksIn(text: string): string[] {
 }
 
 export function blocksInFolder(files: Files, folder: string): string[] {
-  return Object.entries(files).flatMap(([path, text]) =>
-    isConfiguration(path) && folderOf(path) === folder ? blocksIn(text) : [],
-  );
+  const paths = Object.keys(files).filter((path) => folderOf(path) === folder && isConfiguration(path));
+  return paths.flatMap((path) => blocksIn(files[path] ?? ""));
 }
 
 export function rootBlocks({ after, root }: Workspace): string[] {
@@ -20,7 +20,7 @@ export function rootBlocks({ after, root }: Workspace): string[] {
 }
 
 /** Gives every text of the workspace that is not blank. */
-export function textsOf(workspace: Workspace): Set<string> {
+export const textsOf = remembered((workspace: Workspace): ReadonlySet<string> => {
   const { after, before = {}, spare, variables, data, facts, rollouts, options } = workspace;
   const sides = [after, before, ...rollouts.flatMap(({ start, befores }) => [start, ...befores])];
   const attachments = [
@@ -37,7 +37,7 @@ export function textsOf(workspace: Workspace): Set<string> {
     ),
   ];
   return new Set(texts.filter((text) => /\S/.test(text)));
-}
+});
 
 /** Says whether most of a text is still there in an edited one. */
 export function livesOn(text: string, edited: string): boolean {

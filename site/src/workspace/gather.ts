@@ -54,6 +54,7 @@ export class Gatherer {
     const { root = ".", rollout, options } = whole;
     const flags = [...(options?.var_flags ?? []), ...(options?.before_var_flags ?? [])];
     const variableFiles = new Set(flags.map(({ file = "" }) => join(root, file)));
+    const manifest = join(root, ".terraform/modules/modules.json");
     const kept = (files: Files | undefined, side: "before" | undefined) => {
       const needed = (kind: Need["kind"]) =>
         needs.filter((need) => need.kind === kind && (need.side || undefined) === side).map(({ path }) => path);
@@ -62,10 +63,10 @@ export class Gatherer {
         paths.has(path) ||
         variableFiles.has(path) ||
         isStackFile(path) ||
-        path === join(root, ".terraform/modules/modules.json") ||
+        path === manifest ||
         (folderOf(path) === root
           ? isConfiguration(path) || isVariablesFile(path) || isLockFile(path)
-          : isConfiguration(path) && folders.has(folderOf(path)));
+          : folders.has(folderOf(path)) && isConfiguration(path));
       return files && Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
     };
     const answers: Answer[] = needs

@@ -7,6 +7,7 @@ import {
   type Files,
   filterFiles,
   moveFiles,
+  pathsOf,
   type Side,
   type Workspace,
   withSettings,
@@ -80,7 +81,7 @@ function isLocal({ source }: MissingModule): boolean {
 /** Supplies a module from a folder that the user has opened. Throws an error for the user if it holds none. */
 export function withOpenedModule(workspace: Workspace, module: MissingModule, name: string, files: Files): Workspace {
   if (isLocal(module)) return withLocalModule(workspace, module, files);
-  const paths = Object.keys({ ...workspace.before, ...workspace.after });
+  const paths = pathsOf(workspace);
   let top = `vendor/${name}`;
   for (let n = 2; paths.some((path) => path.startsWith(`${top}/`)); n++) top = `vendor/${name}-${n}`;
   const [, subfolder = "."] = /[^:]\/\/([^?]+)/.exec(module.source) ?? [];

@@ -1,4 +1,5 @@
 /** Paths in a workspace are relative and use "/". The top folder is ".". */
+import { remembered } from "./remember.ts";
 
 export function folderOf(path: string): string {
   const slash = path.lastIndexOf("/");
@@ -84,16 +85,16 @@ export function localState(root: string): string {
 }
 
 /** Lists the folders that hold configuration, shallowest first. */
-export function moduleFolders(paths: string[]): string[] {
+export const moduleFolders = remembered((paths: readonly string[]): readonly string[] => {
   const folders = new Set(paths.filter(isConfiguration).map(folderOf));
   return [...folders]
     .map((folder) => ({ folder, depth: segments(folder).length }))
     .sort((a, b) => a.depth - b.depth || a.folder.localeCompare(b.folder))
     .map(({ folder }) => folder);
-}
+});
 
 /** Gives the nearest of some modules' folders that a file is in or below. */
-export function moduleAround(modules: string[], path: string): string | undefined {
+export function moduleAround(modules: readonly string[], path: string): string | undefined {
   return foldersAround(folderOf(path)).findLast((folder) => modules.includes(folder));
 }
 
@@ -107,7 +108,8 @@ export function likelyRoot(paths: string[]): string {
 }
 
 /** Picks the file to show first. */
-export function mainFile(paths: string[], root: string): string | undefined {
-  const inRoot = paths.filter((path) => folderOf(path) === homeOf(root) && isConfiguration(path));
+export function mainFile(paths: readonly string[], root: string): string | undefined {
+  const home = homeOf(root);
+  const inRoot = paths.filter((path) => folderOf(path) === home && isConfiguration(path));
   return inRoot.find((path) => nameOf(path) === "main.tf") ?? inRoot[0] ?? paths[0];
 }

@@ -3,8 +3,9 @@ import { type Alignment, aligned, alignWithAfter } from "./align.ts";
 import type { Intake, Tree } from "./intake.ts";
 import { folderOf, isConfiguration, join, likelyRoot, likelyRoots, localState, nameOf } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { unusedVariableFiles, withGivenFor, withRootDocuments } from "./root.ts";
+import { withGivenFor, withRootDocuments } from "./root.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
+import { unusedVariableFiles } from "./variables.ts";
 import {
   type Files,
   type FoundDocument,
@@ -13,6 +14,7 @@ import {
   hasConfiguration,
   moveFiles,
   newWorkspace,
+  pathsOf,
   type Side,
   type Workspace,
   withDocument,
@@ -114,10 +116,12 @@ export function keptBeside(workspace: Workspace, { loose, folder = workspace.roo
 }
 
 /** Lists the folders that single files may be meant for: the root module's, and each that has a file of the same name. */
-export function foldersFor({ after, before, root }: Workspace, loose: Files): string[] {
+export function foldersFor(workspace: Workspace, loose: Files): string[] {
   const names = new Set(Object.keys(loose).map(nameOf));
-  const namesakes = Object.keys({ ...before, ...after }).filter((path) => names.has(nameOf(path)));
-  return [...new Set([root, ...namesakes.map(folderOf).sort()])].filter((folder) => !folder.includes(".terraform/"));
+  const namesakes = pathsOf(workspace).filter((path) => names.has(nameOf(path)));
+  return [...new Set([workspace.root, ...namesakes.map(folderOf).sort()])].filter(
+    (folder) => !folder.includes(".terraform/"),
+  );
 }
 
 /** Uses the first document of each kind, and keeps the others as spare ones. Among several states the user must choose. */

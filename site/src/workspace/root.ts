@@ -1,15 +1,6 @@
 /** Changes which folder of a workspace is the root module. */
 import { type DocumentKind, documentKinds } from "./documents.ts";
-import {
-  folderOf,
-  isAutomaticVariablesFile,
-  isVariablesFile,
-  join,
-  localState,
-  moduleAround,
-  moduleFolders,
-  relative,
-} from "./paths.ts";
+import { folderOf, join, localState, relative } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import {
   fileText,
@@ -19,16 +10,6 @@ import {
   withSettings,
   withSpareInUse,
 } from "./workspace.ts";
-
-/** Lists the variable files of either side that the root module could be given, and is not. */
-export function unusedVariableFiles({ before, after, root, variableFiles }: Workspace): string[] {
-  const paths = Object.keys({ ...before, ...after });
-  const isUsed = (path: string) =>
-    variableFiles.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
-  const unused = paths.filter((path) => isVariablesFile(path) && !isUsed(path));
-  const modules = unused.length > 0 ? moduleFolders(paths) : [];
-  return unused.filter((path) => (moduleAround(modules, path) ?? root) === root).sort();
-}
 
 /** Notes the root that the documents in use were given for. `change` gets the one that is noted now. */
 export function withGivenFor(workspace: Workspace, change: (noted?: string) => string | undefined): Workspace {

@@ -1,10 +1,29 @@
-/** Finds a variables file that has no effect, because later ones set all of its variables. */
-import { folderOf, isAutomaticVariablesFile } from "./paths.ts";
-import { fileText, type Workspace } from "./workspace.ts";
+/** Says which variables files a root module reads, which it could be given, and which have no effect. */
+import { folderOf, isAutomaticVariablesFile, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
+import { remembered } from "./remember.ts";
+import { fileText, pathsOf, type Workspace } from "./workspace.ts";
+
+/** Gives each variables file, with the module that it is in or below. */
+const variableFilesAmong = remembered((paths: readonly string[]) =>
+  paths.filter(isVariablesFile).map((path) => ({ path, module: moduleAround(moduleFolders(paths), path) })),
+);
+
+/** Lists the variable files of either side that the root module could be given, and is not. */
+export function unusedVariableFiles(workspace: Workspace): string[] {
+  const { root, variableFiles } = workspace;
+  const isUsed = (path: string) =>
+    variableFiles.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
+  return variableFilesAmong(pathsOf(workspace))
+    .flatMap(({ path, module = root }) => (module === root && !isUsed(path) ? path : []))
+    .sort();
+}
 
 /** Lists the variables files in the order in which they are read: those that the real tools read unasked, then the given ones. */
-export function variableFilesInOrder({ after, root, variableFiles }: Workspace): string[] {
-  const automatic = Object.keys(after).filter((path) => folderOf(path) === root && isAutomaticVariablesFile(path));
+export function variableFilesInOrder(workspace: Workspace): string[] {
+  const { after, root, variableFiles } = workspace;
+  const automatic = variableFilesAmong(pathsOf(workspace))
+    .map(({ path }) => path)
+    .filter((path) => Object.hasOwn(after, path) && folderOf(path) === root && isAutomaticVariablesFile(path));
   const isLate = (path: string) => Number(path.includes(".auto."));
   return [...automatic.sort().sort((a, b) => isLate(a) - isLate(b)), ...variableFiles];
 }
@@ -22,6 +41,7 @@ function namesIn(text: string): string[] {
   return assignments.flatMap(([, indent, name = ""]) => (indent === assignments[0]?.[1] ? name : []));
 }
 
+/** Lists the variables files whose every variable is set by a later one. */
 export function overriddenVariableFiles(workspace: Workspace): string[] {
   const setLater = new Set(namesIn(workspace.variables));
   return variableFilesInOrder(workspace)

@@ -3,6 +3,7 @@ import type { Fix } from "plangraph";
 import * as v from "valibot";
 import { type DocumentKind, documentKinds } from "./documents.ts";
 import { isConfiguration } from "./paths.ts";
+import { remembered } from "./remember.ts";
 
 const files = v.record(v.string(), v.string());
 const text = v.optional(v.string(), "");
@@ -108,6 +109,18 @@ export function fileText(files: Files | undefined, path: string): string | undef
   return files && Object.hasOwn(files, path) ? files[path] : undefined;
 }
 
+let lastPaths: readonly string[] = [];
+
+/**
+ * Lists the paths of both sides. An edit that adds and removes no file gives the very same list,
+ * so what is worked out from the paths of a large repository need not be worked out at each key.
+ */
+export const pathsOf = remembered(({ before, after }: Workspace): readonly string[] => {
+  const paths = before ? [...new Set([before, after].flatMap(Object.keys))] : Object.keys(after);
+  if (paths.length !== lastPaths.length || paths.some((path, index) => path !== lastPaths[index])) lastPaths = paths;
+  return lastPaths;
+});
+
 export function filterFiles(files: Files, keep: (path: string) => boolean): Files {
   return Object.fromEntries(Object.entries(files).filter(([path]) => keep(path)));
 }
@@ -118,7 +131,7 @@ export function moveFiles(files: Files, move: (path: string) => string): Files {
 }
 
 export function hasConfiguration(files: Files): boolean {
-  return Object.entries(files).some(([path, content]) => isConfiguration(path) && content.trim() !== "");
+  return Object.keys(files).some((path) => isConfiguration(path) && files[path]?.trim() !== "");
 }
 
 /** Replaces one side's files. A plan and a log are of the files that After had, so they are then outdated. */
