@@ -174,7 +174,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics) {
 	input := change.Input{
 		Files: stage.Files, Prior: stage.Prior, ImportedPlan: stage.ImportedPlan, Mode: stage.Mode,
-		Data: in.data, Workspace: in.workspace, AnyWorkspace: in.withholdsInputs || in.repository.Withheld.Workspace,
+		Data: in.dataOfObjects(), Workspace: in.workspace, AnyWorkspace: in.withholdsInputs || in.repository.Withheld.Workspace,
 		Providers: in.Providers, Budget: in.Budget,
 	}
 	options, inRepository := *in.Options, in.repository.Current.Files != nil

@@ -51,6 +51,19 @@ func (in *Inputs) outputsOf(dependency terragrunt.Dependency, before bool) *valu
 	return outputs.OwnedBy(origin, provider.AsClosed(provider.Guessed("dependency")))
 }
 
+// dataOfObjects returns the request's data without the outputs of the unit's dependencies, which match no object of a plan.
+func (in *Inputs) dataOfObjects() map[string]*value.Value {
+	data := maps.Clone(in.data)
+	for _, unit := range []*terragrunt.Unit{in.Unit, in.BeforeUnit} {
+		if unit != nil {
+			for _, dependency := range unit.Dependencies {
+				delete(data, "dependency."+dependency.Name)
+			}
+		}
+	}
+	return data
+}
+
 // unitOf returns the Terragrunt unit of one side, or nil.
 func (in *Inputs) unitOf(before bool) *terragrunt.Unit {
 	if before {
