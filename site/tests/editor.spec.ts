@@ -123,3 +123,14 @@ test("files are added, renamed and deleted, and a deletion can be undone", async
   await app.button("Undo").click();
   await expectSteps(page, ["create module.m.terraform_data.a"]);
 });
+
+test("leaving a file while its completions are pending is no error", async ({ app, page }) => {
+  await page.clock.install();
+  await app.open({ before: { "main.tf": "" }, after: { "main.tf": "" } });
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await app.append("locals { a = v");
+  await app.choose("Before");
+  await expect(app.editor).not.toContainText("locals");
+  // A paused clock throws what a timer throws.
+  await expect(page.clock.runFor(1000)).resolves.toBeUndefined();
+});

@@ -1,5 +1,7 @@
 /** An input that the plan does not use as the user meant it never hides a change under an all-clear. */
-import { type App, block, expectSteps, testdata, zip } from "./app.ts";
+import { join } from "node:path";
+import { unpack } from "../src/workspace/share.ts";
+import { type App, block, expectSteps, testdata, writeFiles, zip } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const stateOf = (...names: string[]) =>
@@ -400,4 +402,53 @@ test("a saved plan may be older than a variables file beside it", async ({ app }
   await expect(app.headline.locator("h2.good")).toContainText("in the given plan");
   await app.drop({ "project.zip": zip({ ...project, "terraform.tfvars": "" }) });
   await expectCaveat(app, "tfplan, which may be older than the files");
+});
+
+test("a module's previous source does not take the place of its new one", async ({ app, page }, { outputDir }) => {
+  const call = (version: string) => ({
+    "main.tf": `module "m" {\n  source = "acme/m/aws"\n  version = "${version}"\n}\n`,
+  });
+  const folder = (name: string) => writeFiles(join(outputDir, name), { "main.tf": block(name) });
+  await app.open({ before: call("1.0.0"), after: call("2.0.0") });
+  await app.choose("Assumptions");
+  await app.pickFolder("Open its folder…", folder("new"));
+  await expect(page.getByText("The previous source of module.m is not at hand")).toBeVisible();
+  await app.pickFolder("Open its folder…", folder("old"));
+  await expectSteps(page, ["create module.m.terraform_data.new", "destroy module.m.terraform_data.old"]);
+  await expect(app.headline).not.toContainText("unseen");
+});
+
+const unit = (text: string) => ({
+  "terragrunt.hcl": text,
+  "main.tf": `variable "n" {}\n${block("a", "triggers_replace = var.n")}`,
+});
+
+async function setAssumed(app: App, name: string, value: string): Promise<void> {
+  await app.choose("Assumptions");
+  await app.page.getByLabel(`Value of ${name}`).first().fill(value);
+  await app.button("Set").first().click();
+}
+
+test("an environment variable counts for Before too, and stays out of a link", async ({ app, page }) => {
+  const withDefault = (name: string) => unit(`inputs = { n = get_env("NAME", "${name}") }`);
+  await app.open({ before: withDefault("a"), after: withDefault("b") });
+  await setAssumed(app, "NAME", "planted");
+  await expectCaveat(app, "the environment variables count for Before too");
+  const shared = await unpack(new URL(await app.shareLink()).hash.replace(/&.*/, ""));
+  await expect(page.locator(".left-out")).toHaveText("environment variables");
+  expect(shared?.workspace.after).toEqual(withDefault("b"));
+  expect(JSON.stringify(shared)).not.toContain("planted");
+});
+
+test("a missing file that is typed once counts for Before too", async ({ app }) => {
+  const files = (count: string) => ({ "main.tf": block("a", `count = ${count}`) });
+  await app.open({ before: files('length(file("n.txt"))'), after: files('max(1, length(file("n.txt")))') });
+  await setAssumed(app, "n.txt", "ab");
+  await expectCaveat(app, "what you typed for n.txt counts for Before too");
+});
+
+test("a unit that Terragrunt skips gets no all-clear", async ({ app }) => {
+  const skipped = 'exclude {\n  if = true\n  no_run = true\n  actions = ["all"]\n}\n';
+  await app.open({ before: unit('inputs = { n = "a" }'), after: unit(`${skipped}inputs = { n = "b" }`) });
+  await expectCaveat(app, "Terragrunt may skip this unit");
 });

@@ -91,7 +91,9 @@ function stateFor(latest: { current: EditorProps }): EditorState {
     [lineNumbers(), highlightActiveLine(), history(), indentOnInput(), bracketMatching(), closeBrackets()],
     [appearance, language(name), revealed, diff.of([]), hint ? placeholder(hint) : []],
     EditorState.readOnly.of(readOnly),
-    names ? [autocompletion({ icons: false }), namesSupport(names)] : [],
+    // Every state has completion, if only with no source: its timer outlives a switch of files, and then reads the new state.
+    autocompletion({ icons: false, override: names ? null : [] }),
+    names ? namesSupport(names) : [],
     schema ? schemaSupport(schema) : [],
     keymap.of([
       { key: "Shift-Alt-f", run: format },

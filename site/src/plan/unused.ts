@@ -17,6 +17,7 @@ import {
   fileStatus,
   fileText,
   hasConfiguration,
+  hasEnvironment,
   hasPlanFlags,
   pathsOf,
   type Workspace,
@@ -39,7 +40,12 @@ function ofVariables(workspace: Workspace): string | undefined {
   if (!before || state || rollouts.length > 0) return undefined;
   const added = variableFiles.find((path) => fileStatus(workspace, path) === "added");
   if (added) return `Before has no ${relative(root, added)}, and is planned with that of After`;
-  return (variables + data).trim() === "" ? undefined : "Values count for Before too";
+  if ((variables + data).trim() !== "") return "Values count for Before too";
+  if (hasEnvironment(workspace)) return "the environment variables count for Before too";
+  const typed = workspace.setOnBothSides?.find(
+    (path) => fileText(after, path) !== undefined && !fileStatus(workspace, path),
+  );
+  return typed && `what you typed for ${relative(root, typed)} counts for Before too`;
 }
 
 /** Says whether the user has changed a file, by itself or against Before. */

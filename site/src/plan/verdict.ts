@@ -56,6 +56,9 @@ export function verdict(result: Result, caveat?: string, scope?: string): { seve
   const doubts = [
     changes.some(({ holds_data }) => holds_data) && "data may be lost",
     caveat ?? (assumptions.some(({ kind }) => kind === "saved-files") && "the saved plan is of other files"),
+    // Of Terragrunt's assumptions, only the one about an excluded unit has no address.
+    assumptions.some(({ kind, addresses }) => kind === "terragrunt" && addresses.length === 0) &&
+      "Terragrunt may skip this unit",
     unset,
     !unset && isGuessed && "an argument that could not be compared is taken as unchanged",
     result.steps.some(({ unlogged }) => unlogged) && "some steps are not in the log",

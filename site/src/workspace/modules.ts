@@ -5,6 +5,7 @@ import { withoutRollouts } from "./rollout.ts";
 import {
   type Attachment,
   type Files,
+  fileText,
   filterFiles,
   moveFiles,
   pathsOf,
@@ -67,11 +68,32 @@ function withLocalModule(workspace: Workspace, module: MissingModule, files: Fil
   return withLocalModule(moved, { ...module, caller: join(folder, caller) }, files);
 }
 
-/** Names the folder of a registry or git module. Like the command line's --module, it is for each side that lacks its own. */
-function withRemoteModule(workspace: Workspace, source: string, folder: string, files: Files): Workspace {
-  const filled = (side: Files) => (moduleFolders(Object.keys(side)).includes(folder) ? side : { ...files, ...side });
-  const next = { ...workspace, after: filled(workspace.after), before: workspace.before && filled(workspace.before) };
-  return withSettings(next, { modules: { ...workspace.options.modules, [source]: relative(workspace.root, folder) } });
+/**
+ * Names the folder of a registry or git module. Like the command line's --module, it is for each side that lacks its own,
+ * except that a previous source never stands for the new one.
+ */
+function withRemoteModule(
+  workspace: Workspace,
+  { source, side }: MissingModule,
+  folder: string,
+  files: Files,
+): Workspace {
+  const { after, before, options, root } = workspace;
+  const filled = (own: Files) => (moduleFolders(Object.keys(own)).includes(folder) ? own : { ...files, ...own });
+  const next = { ...workspace, after: side === "after" ? filled(after) : after, before: before && filled(before) };
+  return withSettings(next, { modules: { ...options.modules, [source]: relative(root, folder) } });
+}
+
+/** Gives the folder that is already named for a source. Both sides read it, each from its own files. */
+function namedFolder({ options, root }: Workspace, { source }: MissingModule): string | undefined {
+  const named = fileText(options.modules, source);
+  return named === undefined || isOutside(join(root, named)) ? undefined : join(root, named);
+}
+
+/** Gives one side its own copy of a module, and leaves the other side's as it is. */
+function withOwnCopy(workspace: Workspace, module: MissingModule, folder: string, files: Files): Workspace {
+  const others = filterFiles(workspace[module.side] ?? {}, (path) => isOutside(relative(folder, path)));
+  return { ...workspace, [module.side]: { ...mounted(files, folder, module), ...others } };
 }
 
 function isLocal({ source }: MissingModule): boolean {
@@ -81,21 +103,25 @@ function isLocal({ source }: MissingModule): boolean {
 /** Supplies a module from a folder that the user has opened. Throws an error for the user if it holds none. */
 export function withOpenedModule(workspace: Workspace, module: MissingModule, name: string, files: Files): Workspace {
   if (isLocal(module)) return withLocalModule(workspace, module, files);
+  const named = namedFolder(workspace, module);
+  if (named !== undefined) return withOwnCopy(workspace, module, named, files);
   const paths = pathsOf(workspace);
   let top = `vendor/${name}`;
   for (let n = 2; paths.some((path) => path.startsWith(`${top}/`)); n++) top = `vendor/${name}-${n}`;
   const [, subfolder = "."] = /[^:]\/\/([^?]+)/.exec(module.source) ?? [];
   const folder = join(top, subfolder);
-  return withRemoteModule(workspace, module.source, folder, mounted(files, folder, module));
+  return withRemoteModule(workspace, module, folder, mounted(files, folder, module));
 }
 
 /** Supplies a module from a folder of After. */
 export function withChosenModule(workspace: Workspace, module: MissingModule, folder: string): Workspace {
   const files = filterFiles(workspace.after, (path) => !isOutside(relative(folder, path)));
-  if (!isLocal(module)) return withRemoteModule(workspace, module.source, folder, files);
-  return withLocalModule(
+  if (!isLocal(module) && namedFolder(workspace, module) === undefined)
+    return withRemoteModule(workspace, module, folder, files);
+  return withOpenedModule(
     workspace,
     module,
+    folder,
     moveFiles(files, (path) => relative(folder, path)),
   );
 }

@@ -82,3 +82,20 @@ test("a remote module's folder is given from the root module, whichever that is"
   assert.deepEqual([chosen.options.modules, chosen.before], [{ "a/b/c": "../../vendor/c" }, workspace.after]);
   assert.deepEqual(withRoot(chosen, "other").options.modules, { "a/b/c": "../vendor/c" });
 });
+
+test("each side keeps its own copy of a remote module, whichever is given first", () => {
+  const root = { "main.tf": "" };
+  for (const sides of [
+    ["after", "before"],
+    ["before", "after"],
+  ] as const) {
+    const { after, before, options } = sides.reduce(
+      (workspace, side) =>
+        withOpenedModule(workspace, { source: "a/b/c", side, caller: "." }, "c", { [`${side}.tf`]: side }),
+      newWorkspace({ after: root, before: root }),
+    );
+    assert.deepEqual(options.modules, { "a/b/c": "vendor/c" });
+    assert.deepEqual(after, { ...root, "vendor/c/after.tf": "after" });
+    assert.deepEqual(before, { ...root, "vendor/c/before.tf": "before" });
+  }
+});

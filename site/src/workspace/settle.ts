@@ -54,7 +54,9 @@ function withMissingFile(workspace: Workspace, name: string, text: string): Work
   const lacking = (["after", "before"] as const).filter(
     (side) => workspace[side] && fileText(workspace[side], path) === undefined,
   );
-  return lacking.reduce((next, side) => withFile(next, side, path, text), workspace);
+  const noted =
+    lacking.length > 1 ? { ...workspace, setOnBothSides: [...(workspace.setOnBothSides ?? []), path] } : workspace;
+  return lacking.reduce((next, side) => withFile(next, side, path, text), noted);
 }
 
 export function canSettle(input: Input): boolean {

@@ -15,6 +15,7 @@ import {
   type Files,
   fileText,
   filterFiles,
+  hasEnvironment,
   hasPlanFlags,
   newWorkspace,
   type Workspace,
@@ -44,8 +45,12 @@ const payloadSchema = v.object({ workspace: sharedSchema, leftOut: v.array(v.str
 
 // Only these kinds of file go into a link. Any other file could hold a key or a state.
 function isShared(path: string): boolean {
-  return isConfiguration(path) || isModuleManifest(path) || isLockFile(path) || /\.(tftpl|tpl)$/.test(path);
+  return (
+    isConfiguration(path) || isModuleManifest(path) || isLockFile(path) || /\.(tftpl|tpl)$|(^|\/)root\.hcl$/.test(path)
+  );
 }
+
+export const environmentValues = "environment variables";
 
 /** Names the inputs that the workspace has and that no link holds, apart from files. */
 export function privateInputs(workspace: Workspace): string[] {
@@ -54,6 +59,7 @@ export function privateInputs(workspace: Workspace): string[] {
     ...(workspace.durations.length > 0 ? ["earlier logs"] : []),
     ...(workspace.variables.trim() ? ["variable values"] : []),
     ...(workspace.data.trim() ? ["data source values"] : []),
+    ...(hasEnvironment(workspace) ? [environmentValues] : []),
   ];
 }
 
@@ -119,7 +125,7 @@ export function pack(workspace: Workspace): Share {
     after: filterFiles(after, isShared),
     before: before && filterFiles(before, isShared),
     root,
-    options,
+    options: { ...options, env: undefined },
     facts,
     mayLackLinks,
   };

@@ -3,7 +3,15 @@ import { blocksIn, livesOn, textsOf } from "./describe.ts";
 import { documentKinds } from "./documents.ts";
 import { isConfiguration, isVariablesFile } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { earlierBefore, earlierOptions, exampleBefore, hasOptions, privateInputs, stillLeftOut } from "./share.ts";
+import {
+  earlierBefore,
+  earlierOptions,
+  environmentValues,
+  exampleBefore,
+  hasOptions,
+  privateInputs,
+  stillLeftOut,
+} from "./share.ts";
 import { variableFilesInOrder } from "./variables.ts";
 import {
   type Attachment,
@@ -89,6 +97,14 @@ export function leftBehind(current: Workspace, next: Files): string[] {
 
 /** A plan or a log is of the old files, and what a folder lacked says nothing about the next one. */
 function canBeSupplied(input: string): boolean {
-  const names = [earlierBefore, exampleBefore, earlierOptions, "the state", "variable values", "data source values"];
+  const names = [
+    earlierBefore,
+    exampleBefore,
+    earlierOptions,
+    "the state",
+    "variable values",
+    "data source values",
+    environmentValues,
+  ];
   return names.includes(input) || isVariablesFile(input);
 }

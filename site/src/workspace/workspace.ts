@@ -78,6 +78,8 @@ export const workspaceSchema = v.object({
   touched: v.optional(v.array(v.string())),
   /** The files of After that stayed when several others of their folder were replaced at once, and may be meant to go. */
   leftOver: v.optional(v.array(v.string())),
+  /** The missing files whose content the user typed once, and that both sides got. */
+  setOnBothSides: v.optional(v.array(v.string())),
   /** What the link or the zip that this came from did not bring, in words. */
   leftOut: strings,
   /** The digests of the binary and large files that each side's folder had, by path. */
@@ -168,6 +170,10 @@ export function isTargeted({ targets, excludes }: Settings): boolean {
 /** Says whether any of -destroy, -target, -exclude and -replace is set. */
 export function hasPlanFlags(options: Settings): boolean {
   return options.destroy || isTargeted(options) || hasText(options.replace);
+}
+
+export function hasEnvironment({ options }: Workspace): boolean {
+  return Object.keys(options.env ?? {}).length > 0;
 }
 
 export function withSettings(workspace: Workspace, change: Partial<Settings>): Workspace {
