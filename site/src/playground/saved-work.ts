@@ -12,10 +12,11 @@ import { documentKinds } from "../workspace/documents.ts";
 import { folderOf } from "../workspace/paths.ts";
 import { currentRollout, stageOf } from "../workspace/rollout.ts";
 import { deleteSaved, type Label, listSaved, loadSaved, save } from "../workspace/storage.ts";
-import { filterFiles, newWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { filterFiles, newWorkspace, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
 
-const saveAfterMs = 200;
+/** A save waits for a pause in typing. That is longer for a large workspace, whose save holds the page up. */
+const pause = { leastMs: 200, mostMs: 2000, msPerFile: 1 };
 /** Typing over a text that is shorter than this makes no new copy. */
 const minKeptLength = 20;
 /** A copy with nothing typed in it is deleted when it is this old, and there are this many newer ones of its kind. */
@@ -134,7 +135,8 @@ export class SavedWork {
       previous && change !== "open" ? (editedLine(previous, workspace) ?? this.#editedLine) : undefined;
     this.#open = workspace;
     clearTimeout(this.#timer);
-    if (change === "edit") this.#timer = setTimeout(() => this.#flush(), saveAfterMs);
+    const pauseMs = Math.min(pause.mostMs, pause.leastMs + pause.msPerFile * pathsOf(workspace).length);
+    if (change === "edit") this.#timer = setTimeout(() => this.#flush(), pauseMs);
     else this.#flush();
   }
 
