@@ -8,6 +8,7 @@ export CHECKPOINT_DISABLE := 1
 LISTEN ?= 127.0.0.1:8080
 SEEDS ?= 300
 FUZZTIME ?= 5m
+LAST_RELEASE ?= bb769bd
 
 WASM := dist/plangraph.wasm
 MAX_GZIP_BYTES := 4300000
@@ -95,11 +96,11 @@ oracle: ## Compare with real OpenTofu and Terragrunt, and Terraform 1.15 if it i
 	@.ci/install terragrunt
 	go test -count=1 -timeout 0 -v ./tests/oracle -required -seeds=$(SEEDS)
 
-bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools, then in the browser
+bench: site $(NPM_PACKAGES) ## Measure speed and memory beside the real tools and the last release, then in the browser
 	@.ci/install opentofu
-	go run ./tests/bench
+	go run ./tests/bench -release $(LAST_RELEASE)
 	@.ci/install chromium
-	npm --prefix site run bench
+	npm --prefix site run bench -- --release $(LAST_RELEASE)
 
 load: site $(NPM_PACKAGES) ## Print the tables of docs/reference/http-api.md: each server under load, and the Worker's largest plans
 	$(GO_TEST) -timeout 30m -v ./tests/hosts -run TestLoad -requests=2000

@@ -1,6 +1,7 @@
 /**
  * Measures the built site in Chromium, and prints each figure beside its target. An argument picks measures by name.
  * With --threads it also prints where the CPU time of an edit or a large plan goes, which makes the times longer.
+ * With --release COMMIT, the two largest inputs are measured in turn with that commit's site.
  */
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
@@ -14,36 +15,55 @@ import { App } from "../tests/app.ts";
 import { launchOptions } from "../tests/chromium.ts";
 import { fiveThousandInstances, largePlan, publicRoot, twentyResources, withRootAsBefore } from "./inputs.ts";
 import { downloadEnd, installProbe, longestTask, painted, sinceInput } from "./probe.ts";
+import { buildRelease } from "./release.ts";
 import { cpuByThread } from "./threads.ts";
 
 const { values: flags, positionals: chosen } = parseArgs({
-  options: { threads: { type: "boolean" } },
+  options: { threads: { type: "boolean" }, release: { type: "string" } },
   allowPositionals: true,
 });
 const edits = 15;
+/** Today's site and the release's take this many turns each. Today's is to be this many times faster. */
+const besideRelease = { turns: 5, leastGain: 3 };
 /** A new window is still drawing the browser's own interface for a while, which is no part of any figure. */
 const windowStartMs = 2000;
 const folder = mkdtempSync(join(tmpdir(), "plangraph-bench-"));
 const { url, server } = await serve(outDir, 0);
+const release = flags.release ? await serve(buildRelease(flags.release, folder), 0) : undefined;
 const browser = await chromium.launch(launchOptions);
 
 /** Measures several times, each in a new profile, so that nothing is cached. */
-async function sample(runs: number, measure: (app: App) => Promise<number | number[]>): Promise<number[]> {
+async function sample(runs: number, measure: (app: App) => Promise<number | number[]>, site = url): Promise<number[]> {
   const times: number[] = [];
   for (let run = 0; run < runs; run++) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await installProbe(page);
     await page.waitForTimeout(windowStartMs);
-    times.push(...[await measure(new App(page, url)).finally(() => page.close())].flat());
+    times.push(...[await measure(new App(page, site)).finally(() => page.close())].flat());
   }
   return times;
 }
 
+function medianOf(times: number[]): number {
+  return Math.round(times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN);
+}
+
 function report(what: string, times: number[], targetMs?: number): void {
-  const sorted = times.toSorted((a, b) => a - b).map(Math.round);
-  const median = sorted[sorted.length >> 1] ?? Number.NaN;
+  const [median, worst] = [medianOf(times), Math.round(Math.max(...times))];
   const verdict = targetMs ? `; target ${targetMs} ms ${median <= targetMs ? "met" : "MISSED"}` : "";
-  console.log(`${what}: median ${median} ms, worst ${sorted.at(-1)} ms of ${sorted.length}${verdict}`);
+  console.log(`${what}: median ${median} ms, worst ${worst} ms of ${times.length}${verdict}`);
+}
+
+/** Reports a measure of today's site. With a release, the two take turns, so that a busy spell slows both. */
+async function compare(what: string, measure: (site: string) => Promise<number[]>): Promise<void> {
+  if (!release) return report(what, await measure(url));
+  const [then, now]: [number[], number[]] = [[], []];
+  for (let turn = 0; turn < besideRelease.turns; turn++) {
+    then.push(...(await measure(release.url)));
+    now.push(...(await measure(url)));
+  }
+  report(`${what}, at ${flags.release}`, then);
+  report(what, now, Math.round(medianOf(then) / besideRelease.leastGain));
 }
 
 /** Times something several times in a row. */
@@ -60,12 +80,12 @@ async function repeat(page: Page, count: number, time: (run: number) => Promise<
 
 async function open(app: App, workspace: Workspace): Promise<void> {
   await app.store({ version: 1, workspace });
-  await app.page.goto(url);
+  await app.page.goto(app.url);
 }
 
 /** Each edit lengthens a name, so each needs a new plan and a new layout. */
-function redraws(workspace: Workspace): Promise<number[]> {
-  return sample(1, async (app) => {
+function redraws(workspace: Workspace, site = url): Promise<number[]> {
+  const measure = async (app: App) => {
     const { page } = app;
     await open(app, workspace);
     await painted(page, "create terraform_data.x");
@@ -75,7 +95,8 @@ function redraws(workspace: Workspace): Promise<number[]> {
       await page.keyboard.insertText("x");
       return sinceInput(page, `create terraform_data.${"x".repeat(run + 2)}`);
     });
-  });
+  };
+  return sample(1, measure, site);
 }
 
 const measures: Record<string, () => Promise<void>> = {
@@ -110,20 +131,20 @@ const measures: Record<string, () => Promise<void>> = {
   async eks() {
     const workspace = publicRoot(folder);
     if (!workspace) return console.log("The VPC and EKS root is left out: set PLANGRAPH_CLONES.");
-    // Here and for plan JSON, the target is a third of the last release's time in docs/reference/performance.md.
-    report("An edit of the VPC and EKS root, redrawn", await redraws(workspace), 128);
-    report("The same with the root as Before", await redraws(withRootAsBefore(workspace)));
+    await compare("An edit of the VPC and EKS root, redrawn", (site) => redraws(workspace, site));
+    await compare("The same with the root as Before", (site) => redraws(withRootAsBefore(workspace), site));
   },
   async plan() {
     const path = largePlan(folder);
-    const times = await sample(1, async (app) => {
+    const measure = async (app: App) => {
       await app.visit();
       return repeat(app.page, 1, async () => {
         await app.dropFromDisk(path);
         return sinceInput(app.page, "terraform_data.b");
       });
-    });
-    report(`${(statSync(path).size / 1e6).toFixed(1)} MB of plan JSON, from the drop to the graph`, times, 2470);
+    };
+    const size = `${(statSync(path).size / 1e6).toFixed(1)} MB`;
+    await compare(`${size} of plan JSON, from the drop to the graph`, (site) => sample(1, measure, site));
   },
 };
 
@@ -138,5 +159,6 @@ try {
 } finally {
   await browser.close();
   server.close();
+  release?.server.close();
   rmSync(folder, { recursive: true });
 }
