@@ -115,25 +115,37 @@ func (s *scanner) scalar() {
 func (s *scanner) quoted() (quoted []byte, verbatim bool) {
 	s.require(s.peek() == '"')
 	text, start := s.text, s.at
-	verbatim = true
-	for at := start + 1; at < len(text) && text[at] >= ' '; at++ {
-		switch b := text[at]; {
-		case b == '"':
-			s.at = at + 1
-			return text[start:s.at], verbatim
-		case b >= utf8.RuneSelf:
-			verbatim = false
-		case b == '\\':
-			_, length := escapeAt(text, at)
-			if length == 0 {
-				s.require(false)
-				return nil, false
-			}
-			at, verbatim = at+length-1, false
+	end, verbatim := endOfUsual(text, start+1)
+	for end < len(text) && text[end] == '\\' {
+		_, length := escapeAt(text, end)
+		if length == 0 {
+			break
 		}
+		end, _ = endOfUsual(text, end+length)
+		verbatim = false
 	}
-	s.require(false)
-	return nil, false
+	if end >= len(text) || text[end] != '"' {
+		s.require(false)
+		return nil, false
+	}
+	s.at = end + 1
+	return text[start:s.at], verbatim
+}
+
+// endOfUsual passes over the inside of a string, as far as any escape but that of a quote. Most bytes of a document go through
+// its loop, which is several times faster in WebAssembly for calling nothing.
+func endOfUsual(text []byte, at int) (end int, verbatim bool) {
+	var seen byte
+	for ; at < len(text); at++ {
+		b := text[at]
+		if b == '\\' && at+1 < len(text) && text[at+1] == '"' {
+			at, b = at+1, utf8.RuneSelf
+		} else if b == '"' || b == '\\' || b < ' ' {
+			break
+		}
+		seen |= b
+	}
+	return at, seen < utf8.RuneSelf
 }
 
 // escapeAt returns the character and the length of the escape that starts at an offset. The length of an invalid one is 0.
@@ -141,11 +153,9 @@ func escapeAt(text []byte, at int) (rune, int) {
 	const unicodeLength = len(`\u0000`)
 	switch {
 	case at+1 == len(text):
-	case text[at+1] == '"':
-		return '"', 2
 	case text[at+1] != 'u':
-		if i := strings.IndexByte(`\/bfnrt`, text[at+1]); i >= 0 {
-			return rune("\\/\b\f\n\r\t"[i]), 2
+		if i := strings.IndexByte(`"\/bfnrt`, text[at+1]); i >= 0 {
+			return rune("\"\\/\b\f\n\r\t"[i]), 2
 		}
 	case at+unicodeLength <= len(text):
 		if code, err := strconv.ParseUint(string(text[at+2:at+unicodeLength]), 16, 16); err == nil {
@@ -195,6 +205,9 @@ func unescape(text []byte) []byte {
 		case b != '\\':
 			content[written] = b
 			at, written = at+1, written+1
+		case at+1 < len(text) && text[at+1] == '"': // A document inside a string has one every few bytes.
+			content[written] = '"'
+			at, written = at+2, written+1
 		default:
 			r, length := escapeAt(text, at)
 			if length == 0 || r >= utf8.RuneSelf && utf16.IsSurrogate(r) {
