@@ -74,6 +74,8 @@ const (
 	AssumedDataFromState = "data-from-state"
 	// AssumedDataFiles takes the local files that data sources read to be unchanged.
 	AssumedDataFiles = "data-files"
+	// AssumedUnknownPath takes a file to be unchanged, because its path is not known offline.
+	AssumedUnknownPath = "unknown-path"
 	// AssumedModule is about a module whose source is missing.
 	AssumedModule = "module"
 	// AssumedStoredFlags is about create_before_destroy, which the output of "show -json" leaves out of a state.

@@ -72,6 +72,9 @@ func (e *Evaluator) Restart(budget *limit.Budget, files *source.Tree) {
 	*e = Evaluator{env: e.env, tasks: map[programKey]task{}, templates: map[templateKey]*parsedTemplate{}, messages: map[messageKey]string{}}
 }
 
+// UnseenPath returns a path that is not known offline and whose file a function has read, or nil. An edit to that file changes no value.
+func (e *Evaluator) UnseenPath() *value.Value { return e.env.UnseenPath }
+
 // Expr evaluates an expression. The value is never nil: after an error it is value.Failure().
 // A nil scope allows no references.
 func (e *Evaluator) Expr(expr config.Expr, scope Scope) (*value.Value, hcl.Diagnostics) {

@@ -99,6 +99,9 @@ func (c *call) derivedWithFiles() (*value.Value, error) {
 		c.unknownPaths.put("", key, digest)
 	}
 	if digest.Str() == "" {
+		if c.UnseenPath == nil && !isListing && !name.IsFailure() {
+			c.UnseenPath = name
+		}
 		return c.derived(), nil
 	}
 	op, operands := c.name+" of candidates", append(slices.Clone(c.args), digest)

@@ -58,3 +58,17 @@ func TestTheDefaultWorkspaceIsAnAssumptionWhereEitherSideReadsIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAFileAtAnUnknownPathIsSaidToBeTakenAsUnchanged(t *testing.T) {
+	for read, want := range map[string][]string{
+		`file(var.p)`:             {wire.AssumedUnknownPath},
+		`templatefile(var.p, {})`: {wire.AssumedUnknownPath},
+		`fileexists(var.p)`:       nil,
+	} {
+		t.Run(read, func(t *testing.T) {
+			text := "variable \"p\" {}\nresource \"terraform_data\" \"a\" { input = " + read + " }"
+			testplan.Expect(t, testplan.Assumptions(offline.Plan(testplan.Edit(t, text, text))), want...)
+			testplan.Expect(t, testplan.Assumptions(offline.Plan(testplan.Input(t, text))))
+		})
+	}
+}

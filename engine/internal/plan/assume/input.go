@@ -111,3 +111,15 @@ func (l *Log) SameFiles(reads []*change.Change) {
 		})
 	}
 }
+
+// SameFileAt records that the file at a path which is not known offline could not be compared with the previous one. path may be nil.
+func (l *Log) SameFileAt(path *value.Value) {
+	if path == nil || l.plan.Prior.Previous == nil || l.plan.Prior.Applies > 1 || l.plan.Destroy {
+		return
+	}
+	l.assume(assumptionKey{kind: wire.AssumedUnknownPath}, "", func() change.Assumption {
+		inputs, remedy := settledBy(path)
+		return change.Assumption{Inputs: inputs, Remedy: remedy,
+			Text: "A function reads a file whose path depends on " + change.DescribeSources(path) + ", not known offline. That file is taken as unchanged."}
+	})
+}

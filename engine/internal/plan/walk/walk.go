@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/eval"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
@@ -111,6 +112,9 @@ func (w *Walker) Walk(decider Decider) bool {
 	}
 	return true
 }
+
+// UnseenPath is that of the evaluator. See eval.Evaluator.UnseenPath.
+func (w *Walker) UnseenPath() *value.Value { return w.eval.UnseenPath() }
 
 // Finish lets go of what the walk has compiled and cached, and returns the evaluator that its values still refer to.
 func (w *Walker) Finish() *eval.Evaluator {
