@@ -85,7 +85,7 @@ type Options struct {
 	BeforeVarFlags []VarFlag `json:"before_var_flags,omitempty"`
 
 	// Modules maps a registry or git source to its folder, relative to the root module.
-	// A key of the form SOURCE@VERSION is for that release alone.
+	// A key of the form SOURCE@VERSION is for that release alone, and SOURCE@CONSTRAINT for the calls with that very constraint.
 	Modules map[string]string `json:"modules,omitempty"`
 	// AskForRemote makes a need of each remote module that is neither in Modules nor installed.
 	// Only a host that knows the need "remote" sets it.

@@ -141,6 +141,10 @@ type Input struct {
 	Name string `json:"name"`
 	// Attribute is the attribute that was read, for data and state.
 	Attribute string `json:"attribute,omitempty"`
+	// Key is set in the assumption that a remote module is missing. It is the key of Options.Modules that supplies
+	// the release that the call asks for, and no other. Version is the call's version constraint, if it has one.
+	Key     string `json:"key,omitempty"`
+	Version string `json:"version,omitempty"`
 }
 
 // Severity ranks diagnostics and findings.

@@ -823,7 +823,7 @@ export interface Options {
   before_var_flags?: VarFlag[];
   /**
    * Modules maps a registry or git source to its folder, relative to the root module.
-   * A key of the form SOURCE@VERSION is for that release alone.
+   * A key of the form SOURCE@VERSION is for that release alone, and SOURCE@CONSTRAINT for the calls with that very constraint.
    */
   modules?: Record<string, string>;
   /**
@@ -1049,6 +1049,12 @@ export interface Input {
   name: string;
   /** Attribute is the attribute that was read, for data and state. */
   attribute?: string;
+  /**
+   * Key is set in the assumption that a remote module is missing. It is the key of Options.Modules that supplies
+   * the release that the call asks for, and no other. Version is the call's version constraint, if it has one.
+   */
+  key?: string;
+  version?: string;
 }
 
 /** Severity ranks diagnostics and findings. */

@@ -1,7 +1,5 @@
-/** An input that the plan does not use as the user meant it never hides a change under an all-clear. */
-import { join } from "node:path";
 import { unpack } from "../src/workspace/share.ts";
-import { type App, block, expectSteps, testdata, writeFiles, zip } from "./app.ts";
+import { type App, block, expectSteps, testdata, zip } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const stateOf = (...names: string[]) =>
@@ -402,20 +400,6 @@ test("a saved plan may be older than a variables file beside it", async ({ app }
   await expect(app.headline.locator("h2.good")).toContainText("in the given plan");
   await app.drop({ "project.zip": zip({ ...project, "terraform.tfvars": "" }) });
   await expectCaveat(app, "tfplan, which may be older than the files");
-});
-
-test("a module's previous source does not take the place of its new one", async ({ app, page }, { outputDir }) => {
-  const call = (version: string) => ({
-    "main.tf": `module "m" {\n  source = "acme/m/aws"\n  version = "${version}"\n}\n`,
-  });
-  const folder = (name: string) => writeFiles(join(outputDir, name), { "main.tf": block(name) });
-  await app.open({ before: call("1.0.0"), after: call("2.0.0") });
-  await app.choose("Assumptions");
-  await app.pickFolder("Open its folder…", folder("new"));
-  await expect(page.getByText("The previous source of module.m is not at hand")).toBeVisible();
-  await app.pickFolder("Open its folder…", folder("old"));
-  await expectSteps(page, ["create module.m.terraform_data.new", "destroy module.m.terraform_data.old"]);
-  await expect(app.headline).not.toContainText("unseen");
 });
 
 const unit = (text: string) => ({

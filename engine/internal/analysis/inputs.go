@@ -159,6 +159,7 @@ func (in *Inputs) readData() {
 func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.Before = in.repository.Before.tree(req.Before, cmp.Or(req.BeforeRoot, req.Root), wire.SideBefore, req.Answers)
 	in.BeforeUnit, in.Before = in.readUnit(in.Before, true)
+	in.assumePreviousSource()
 	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
 	in.hadFiles = len(input.Config.Files) > 0
 	if !slices.ContainsFunc(diags, limit.Reported) && (!gathering || len(in.Before.Needs()) == 0) {

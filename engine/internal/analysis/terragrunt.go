@@ -127,7 +127,7 @@ func unitAssumptions(unit *terragrunt.Unit) []*change.Assumption {
 		}
 		assumptions = append(assumptions, &change.Assumption{
 			Kind: wire.AssumedTerragrunt, Text: gap.Text + effect, Remedy: gap.Remedy, Range: gap.Range,
-			Addresses: []string{gap.Address}, Inputs: change.Inputs(gap.Value),
+			Addresses: []string{gap.Address}, Inputs: append(change.Inputs(gap.Value), gap.Missing...),
 		})
 	}
 	if unit.Excluded != (hcl.Range{}) {
@@ -141,6 +141,18 @@ func unitAssumptions(unit *terragrunt.Unit) []*change.Assumption {
 	}
 	return assumptions
 }
+
+// assumePreviousSource asks for the unit's previous source, once its current one is at hand. A state or a plan makes it needless.
+func (in *Inputs) assumePreviousSource() {
+	gap := gapAt(in.BeforeUnit, terragrunt.SourceAddress)
+	if gap != nil && in.Unit != nil && in.Unit.Plannable && !in.Prior.FromState && in.ImportedPlan == nil {
+		in.Assumptions = append(in.Assumptions, &change.Assumption{
+			Kind: wire.AssumedTerragrunt, Text: previousSourceMissing, Remedy: gap.Remedy, Addresses: []string{gap.Address}, Inputs: gap.Missing,
+		})
+	}
+}
+
+const previousSourceMissing = "The previous source is not at hand, so all that the unit holds is shown as new, and nothing as destroyed."
 
 // unseenInUnit lists what changes in a Terragrunt unit and could not be looked into.
 func (in *Inputs) unseenInUnit() []*change.Unseen {
@@ -189,7 +201,7 @@ func (in *Inputs) sourceNotCompared() []*change.Unseen {
 	var text string
 	switch {
 	case gapAt(old, terragrunt.SourceAddress) != nil:
-		text = "The previous source is not at hand, so all that the unit holds is shown as new, and nothing as destroyed."
+		text = previousSourceMissing
 	case len(causes) > 0 && now.RemoteDir != "" && now.RemoteDir == old.RemoteDir:
 		text = "One copy of the source stands for both, so what the other one changes is not shown."
 	default:

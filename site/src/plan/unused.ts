@@ -6,6 +6,7 @@ import {
   isLockFile,
   isModuleManifest,
   isTofuFile,
+  join,
   localState,
   nameOf,
   relative,
@@ -77,6 +78,16 @@ function ofFiles(workspace: Workspace, planned: LivePlan): string | undefined {
   return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
 }
 
+/** Finds a folder that was chosen for two releases of a module, and has the same files on both sides. */
+function ofModules(workspace: Workspace): string | undefined {
+  const { root, options } = workspace;
+  const folders = Object.values(options.modules);
+  const differs = (folder: string) =>
+    pathsOf(workspace).some((path) => path.startsWith(`${join(root, folder)}/`) && fileStatus(workspace, path));
+  const shared = folders.find((folder, index) => folders.indexOf(folder) < index && !differs(folder));
+  return shared && `${shared} stands for two versions of a module`;
+}
+
 function isOfWorkspace({ attachment }: FoundDocument): boolean {
   return attachment.name.includes("terraform.tfstate.d/");
 }
@@ -121,7 +132,9 @@ function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan):
 
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {
   if (workspace.plan) return besidePlan(workspace, workspace.plan, planned);
-  return ofVariables(workspace) ?? ofDocuments(workspace) ?? (planned && ofFiles(workspace, planned));
+  return (
+    ofVariables(workspace) ?? ofDocuments(workspace) ?? ofModules(workspace) ?? (planned && ofFiles(workspace, planned))
+  );
 }
 
 /** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */

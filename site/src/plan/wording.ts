@@ -3,14 +3,14 @@ import type { Result } from "plangraph";
 
 /** Whole phrases come first, and then the flags that any other sentence may name. */
 const controls: [RegExp, string][] = [
-  [/Pass --fetch to download it or say where it is with --module \S+=DIR/g, "Name its folder under Options"],
+  [/Pass --fetch to download it or say where it is with --module \S+=DIR/g, "Give its folder under Assumptions"],
   [
     /Pass --fetch to download it, run init, or say where it is with/g,
     "Run init and open the folder again, or give the module's folder with",
   ],
   [
     /Pass --fetch, or .*--module SOURCE@VERSION=DIR[^.]*\.( Or pass --state\.)?/g,
-    "Open a folder in which init has run for each side, or open a state.",
+    "Give each version its own folder under Assumptions, or open a state.",
   ],
   [
     /Pass --state, or name the version that was applied with --module \S*/g,

@@ -17,8 +17,8 @@ export function FolderDialog({ playground }: { playground: Playground }) {
     <Dialog title={`What is ${tree.name}?`} onClose={close}>
       <div class="answers">
         {modules.map((module) => (
-          <button key={module.source} type="button" onClick={answer(() => playground.placeModule(tree, module))}>
-            The missing module <code>{module.source}</code> {module.side === "before" && "as it was before"}
+          <button key={module.label} type="button" onClick={answer(() => playground.placeModule(tree, module))}>
+            The missing module <code>{module.label}</code> {module.side === "before" && "as it was before"}
           </button>
         ))}
         <button type="button" onClick={answer(() => playground.place(intake, "before"))}>

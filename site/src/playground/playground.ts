@@ -126,7 +126,8 @@ export class Playground {
     return this.attempt(async () => {
       const intake = await readIntake(await picking);
       const result = this.workbench.session.latest.peek()?.plan.result;
-      const modules = result && side === "after" ? missingModules(result, this.workspace.root) : [];
+      const missing = result ? missingModules(result, this.workspace.root) : [];
+      const modules = missing.filter((module) => side === "after" || module.side === "before");
       const folders = this.#foldersFor(intake, side);
       if (intake.tree && modules.length > 0) this.unplaced.value = { intake, tree: intake.tree, modules };
       else if (folders.length > 1) this.unplacedFiles.value = { intake, side, folders };
@@ -158,7 +159,7 @@ export class Playground {
     return this.attempt(() =>
       this.workbench.session.replace(
         withLinksOf(withOpenedModule(this.workspace, module, tree.name, tree.files), tree),
-        `Opened ${tree.name} as ${module.source}.`,
+        `Opened ${tree.name} as ${module.label}.`,
       ),
     );
   }

@@ -6,7 +6,7 @@ import type { Explorer } from "../plan/explorer.ts";
 import { Some } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { messageOf } from "../ui/use-task.ts";
-import type { MissingModule } from "../workspace/modules.ts";
+import { isModuleOf, type MissingModule } from "../workspace/modules.ts";
 import { canSettle } from "../workspace/settle.ts";
 import { Place, SeverityIcon } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
@@ -81,10 +81,10 @@ function SettleValue({ input, remedies }: { input: Input; remedies: Remedies }) 
 function SettleModule({ module, remedies }: { module: MissingModule; remedies: Remedies }) {
   const supply = (folder: string) => (folder ? remedies.chooseModule(module, folder) : remedies.openModule(module));
   return (
-    <SettleForm label={module.source} onSubmit={supply}>
+    <SettleForm label={module.label} onSubmit={supply}>
       {remedies.moduleFolders.length > 0 && (
         <>
-          <select {...field(module.source)}>
+          <select {...field(module.label)}>
             <option value="">Choose its folder</option>
             {remedies.moduleFolders.map((folder) => (
               <option key={folder}>{folder}</option>
@@ -101,8 +101,9 @@ function SettleModule({ module, remedies }: { module: MissingModule; remedies: R
 }
 
 function fieldFor(input: Input, remedies: Remedies) {
-  const module = remedies.missingModules.find(({ source }) => input.kind === "module" && source === input.name);
-  if (module) return <SettleModule key={module.source} module={module} remedies={remedies} />;
+  const modules = remedies.missingModules.filter((module) => isModuleOf(input, module));
+  if (modules.length > 0)
+    return modules.map((module) => <SettleModule key={module.label} module={module} remedies={remedies} />);
   return canSettle(input) ? <SettleValue key={inputLabel(input)} input={input} remedies={remedies} /> : [];
 }
 

@@ -82,7 +82,7 @@ function remediesFor(session: Session, shown: Planned): Remedies {
     const { tree } = await readIntake(await pick("folder"));
     if (!tree) throw new Error("There are no .tf or .tofu files in that folder.");
     const supplied = withOpenedModule(session.workspace.peek(), module, tree.name, tree.files);
-    session.replace(withLinksOf(supplied, tree), `Opened ${tree.name} as ${module.source}.`);
+    session.replace(withLinksOf(supplied, tree), `Opened ${tree.name} as ${module.label}.`);
   };
   const missing = missingModules(plan.result, workspace.root);
   const folders = missing.length > 0 ? moduleFolders(Object.keys(workspace.after)) : [];

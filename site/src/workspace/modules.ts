@@ -1,11 +1,10 @@
 /** Supplies the source of a module that a plan lacked. */
-import type { Result } from "plangraph";
+import type { Input, Result } from "plangraph";
 import { folderOf, foldersAround, isOutside, join, localState, moduleFolders, relative, segments } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import {
   type Attachment,
   type Files,
-  fileText,
   filterFiles,
   moveFiles,
   pathsOf,
@@ -16,19 +15,36 @@ import {
 
 export interface MissingModule {
   source: string;
+  /** For a remote module, the key under which its folder stands for the release that the call asks for, and no other. */
+  key?: string | undefined;
+  /** The source, with the version that the call asks for. */
+  label: string;
   side: Side;
   /** The folder of the module that calls it. */
   caller: string;
 }
 
-/** Lists the missing modules, once for each source. Only the assumption about a previous source has no range. */
+/** Says whether an input is of a module. One with no key is of every release. */
+export function isModuleOf({ kind, name, key }: Input, module: MissingModule): boolean {
+  return kind === "module" && name === module.source && (key ?? module.key) === module.key;
+}
+
+/** Lists the missing modules, once for each release. Only the assumption about a previous source has no range. */
 export function missingModules({ assumptions }: Result, root: string): MissingModule[] {
-  const all = assumptions.flatMap(({ kind, inputs, range }): MissingModule[] =>
-    kind === "module" && inputs[0]
-      ? [{ source: inputs[0].name, side: range ? "after" : "before", caller: range ? folderOf(range.filename) : root }]
-      : [],
+  const all = assumptions.flatMap(({ kind, inputs, range }) =>
+    inputs
+      .filter(({ key }) => kind === "module" || key)
+      .map(
+        ({ name, key, version }): MissingModule => ({
+          source: name,
+          key,
+          label: version ? `${name} ${version}` : name,
+          side: range ? "after" : "before",
+          caller: range ? folderOf(range.filename) : root,
+        }),
+      ),
   );
-  return all.filter((module) => module === all.find(({ source }) => source === module.source));
+  return all.filter((module) => module === all.find(({ label }) => label === module.label));
 }
 
 /** Moves everything into a folder, which makes room for a module that is above the workspace's top. */
@@ -68,60 +84,52 @@ function withLocalModule(workspace: Workspace, module: MissingModule, files: Fil
   return withLocalModule(moved, { ...module, caller: join(folder, caller) }, files);
 }
 
-/**
- * Names the folder of a registry or git module. Like the command line's --module, it is for each side that lacks its own,
- * except that a previous source never stands for the new one.
- */
-function withRemoteModule(
-  workspace: Workspace,
-  { source, side }: MissingModule,
-  folder: string,
-  files: Files,
-): Workspace {
+/** Adds a module's files to a side that has no module in that folder. */
+function filled(own: Files, folder: string, files: Files): Files {
+  return moduleFolders(Object.keys(own)).includes(folder) ? own : { ...files, ...own };
+}
+
+function filesIn(files: Files, folder: string): Files {
+  return filterFiles(files, (path) => !isOutside(relative(folder, path)));
+}
+
+/** Names the folder of one release of a registry or git module. Like the command line's --module, it is for both sides. */
+function withRemoteModule(workspace: Workspace, key: string, folder: string, files: Files): Workspace {
   const { after, before, options, root } = workspace;
-  const filled = (own: Files) => (moduleFolders(Object.keys(own)).includes(folder) ? own : { ...files, ...own });
-  const next = { ...workspace, after: side === "after" ? filled(after) : after, before: before && filled(before) };
-  return withSettings(next, { modules: { ...options.modules, [source]: relative(root, folder) } });
+  const next = { ...workspace, after: filled(after, folder, files), before: before && filled(before, folder, files) };
+  return withSettings(next, { modules: { ...options.modules, [key]: relative(root, folder) } });
 }
 
-/** Gives the folder that is already named for a source. Both sides read it, each from its own files. */
-function namedFolder({ options, root }: Workspace, { source }: MissingModule): string | undefined {
-  const named = fileText(options.modules, source);
-  return named === undefined || isOutside(join(root, named)) ? undefined : join(root, named);
+/** Gives a new Before the remote modules that were supplied, from After's copies. */
+export function withSuppliedModules({ after, options, root }: Workspace, before: Files): Files {
+  return Object.values(options.modules)
+    .map((folder) => join(root, folder))
+    .reduce((own, folder) => filled(own, folder, filesIn(after, packageOf(folder))), before);
 }
 
-/** Gives one side its own copy of a module, and leaves the other side's as it is. */
-function withOwnCopy(workspace: Workspace, module: MissingModule, folder: string, files: Files): Workspace {
-  const others = filterFiles(workspace[module.side] ?? {}, (path) => isOutside(relative(folder, path)));
-  return { ...workspace, [module.side]: { ...mounted(files, folder, module), ...others } };
-}
-
-function isLocal({ source }: MissingModule): boolean {
-  return /^\.\.?\//.test(source);
+/** An opened module may be a subfolder of what came with it. */
+function packageOf(folder: string): string {
+  return /^vendor\/[^/]+/.exec(folder)?.[0] ?? folder;
 }
 
 /** Supplies a module from a folder that the user has opened. Throws an error for the user if it holds none. */
 export function withOpenedModule(workspace: Workspace, module: MissingModule, name: string, files: Files): Workspace {
-  if (isLocal(module)) return withLocalModule(workspace, module, files);
-  const named = namedFolder(workspace, module);
-  if (named !== undefined) return withOwnCopy(workspace, module, named, files);
+  if (!module.key) return withLocalModule(workspace, module, files);
   const paths = pathsOf(workspace);
   let top = `vendor/${name}`;
   for (let n = 2; paths.some((path) => path.startsWith(`${top}/`)); n++) top = `vendor/${name}-${n}`;
   const [, subfolder = "."] = /[^:]\/\/([^?]+)/.exec(module.source) ?? [];
   const folder = join(top, subfolder);
-  return withRemoteModule(workspace, module, folder, mounted(files, folder, module));
+  return withRemoteModule(workspace, module.key, folder, mounted(files, folder, module));
 }
 
 /** Supplies a module from a folder of After. */
 export function withChosenModule(workspace: Workspace, module: MissingModule, folder: string): Workspace {
-  const files = filterFiles(workspace.after, (path) => !isOutside(relative(folder, path)));
-  if (!isLocal(module) && namedFolder(workspace, module) === undefined)
-    return withRemoteModule(workspace, module, folder, files);
-  return withOpenedModule(
+  const files = filesIn(workspace.after, folder);
+  if (module.key) return withRemoteModule(workspace, module.key, folder, files);
+  return withLocalModule(
     workspace,
     module,
-    folder,
     moveFiles(files, (path) => relative(folder, path)),
   );
 }

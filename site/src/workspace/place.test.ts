@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { aligned as alignFiles, alignWithAfter } from "./align.ts";
-import { withChosenModule, withOpenedModule } from "./modules.ts";
+import { withChosenModule, withOpenedModule, withSuppliedModules } from "./modules.ts";
 import { withRoot } from "./root.ts";
 import { followSymlinks } from "./symlinks.ts";
 import { type Files, newWorkspace, type Workspace } from "./workspace.ts";
@@ -61,7 +61,7 @@ test("links to files, to links and to folders are followed, and one that leads n
 
 test("a module above the top folder moves the workspace down", () => {
   const workspace = newWorkspace({ after: filesAt("main.tf"), before: filesAt("main.tf"), name: "prod" });
-  const module = { source: "../../modules/app", side: "after", caller: "." } as const;
+  const module = { source: "../../modules/app", label: "", side: "after", caller: "." } as const;
   for (const opened of [filesAt("main.tf"), filesAt("app/main.tf")]) {
     const { root, after, before } = withOpenedModule(workspace, module, "", opened);
     assert.equal(root, "parent/prod");
@@ -76,26 +76,23 @@ test("a module above the top folder moves the workspace down", () => {
   );
 });
 
+const release = (version: string) =>
+  ({ source: "a/b/c", key: `a/b/c@${version}`, label: "", side: "after", caller: "." }) as const;
+
 test("a remote module's folder is given from the root module, whichever that is", () => {
   const workspace = newWorkspace({ after: filesAt("vendor/c/main.tf"), before: {}, root: "envs/prod" });
-  const chosen = withChosenModule(workspace, { source: "a/b/c", side: "after", caller: "." }, "vendor/c");
-  assert.deepEqual([chosen.options.modules, chosen.before], [{ "a/b/c": "../../vendor/c" }, workspace.after]);
-  assert.deepEqual(withRoot(chosen, "other").options.modules, { "a/b/c": "../vendor/c" });
+  const chosen = withChosenModule(workspace, release("1"), "vendor/c");
+  assert.deepEqual([chosen.options.modules, chosen.before], [{ "a/b/c@1": "../../vendor/c" }, workspace.after]);
+  assert.deepEqual(withRoot(chosen, "other").options.modules, { "a/b/c@1": "../vendor/c" });
 });
 
-test("each side keeps its own copy of a remote module, whichever is given first", () => {
+test("each release of a remote module has its own folder, which a new Before gets too", () => {
   const root = { "main.tf": "" };
-  for (const sides of [
-    ["after", "before"],
-    ["before", "after"],
-  ] as const) {
-    const { after, before, options } = sides.reduce(
-      (workspace, side) =>
-        withOpenedModule(workspace, { source: "a/b/c", side, caller: "." }, "c", { [`${side}.tf`]: side }),
-      newWorkspace({ after: root, before: root }),
-    );
-    assert.deepEqual(options.modules, { "a/b/c": "vendor/c" });
-    assert.deepEqual(after, { ...root, "vendor/c/after.tf": "after" });
-    assert.deepEqual(before, { ...root, "vendor/c/before.tf": "before" });
-  }
+  const supplied = ["1", "2"].reduce(
+    (workspace, version) => withOpenedModule(workspace, release(version), "c", { "main.tf": version }),
+    newWorkspace({ after: root, before: root }),
+  );
+  const files = { ...root, "vendor/c/main.tf": "1", "vendor/c-2/main.tf": "2" };
+  assert.deepEqual(supplied.options.modules, { "a/b/c@1": "vendor/c", "a/b/c@2": "vendor/c-2" });
+  assert.deepEqual([supplied.after, supplied.before, withSuppliedModules(supplied, root)], [files, files, files]);
 });

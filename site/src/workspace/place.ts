@@ -1,6 +1,7 @@
 /** Puts what was picked into a workspace. */
 import { type Alignment, aligned, alignWithAfter } from "./align.ts";
 import type { Intake, Tree } from "./intake.ts";
+import { withSuppliedModules } from "./modules.ts";
 import { folderOf, isConfiguration, join, likelyRoot, likelyRoots, localState, nameOf } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import { withGivenFor, withRootDocuments } from "./root.ts";
@@ -26,7 +27,7 @@ import {
 function withBefore(workspace: Workspace, files: Files, unread: Files, align: Alignment): Workspace {
   return {
     ...workspace,
-    before: aligned(files, align),
+    before: withSuppliedModules(workspace, aligned(files, align)),
     unread: { ...workspace.unread, before: aligned(unread, align) },
   };
 }

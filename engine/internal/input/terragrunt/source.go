@@ -53,6 +53,7 @@ func (l *loader) locate(written *setting, base string) location {
 	if remote.Dir == "" {
 		gap.Text = "The unit's source, " + redact.URLs(v.Str()) + ", is not at hand."
 		gap.Remedy = strings.Replace(remote.Remedy("--module SOURCE=DIR"), ", run init,", "", 1)
+		gap.Missing = []wire.Input{config.MissingModule(redact.URLs(address), release)}
 		return location{gap: gap}
 	}
 	if remote.IsGiven {

@@ -105,6 +105,8 @@ type Gap struct {
 	Range hcl.Range
 	// MayBeLocal marks a source that may be a folder of the repository, and so may be edited although its Value is not.
 	MayBeLocal bool
+	// Missing names the source, if that is a remote one which is not at hand.
+	Missing []wire.Input
 }
 
 // Backend says where a unit keeps its state.

@@ -48,19 +48,22 @@ func FindRemote(files *source.Tree, opts Options, text, constraint string) Remot
 }
 
 // givenFolder looks a source up in the folders that the user gave. The most specific entry wins: that with the longest
-// subfolder, then one with a version or ref, and then the newest version.
+// subfolder, then one with the call's own constraint, then one with a version or ref, and then the newest version.
 func givenFolder(folders map[string]string, remote location, constraint string) (found Remote) {
 	bestScore := -1
 	for _, entry := range slices.Sorted(maps.Keys(folders)) {
 		text, release := cutRelease(entry)
 		outer := parseLocation(text)
 		below, inside := remote.within(outer)
-		if !inside || release != "" && !remote.asksFor(release, constraint) {
+		ownConstraint := remote.registry && release != "" && spellConstraint(constraint) == withoutSpaces(release)
+		if !inside || release != "" && !ownConstraint && !remote.asksFor(release, constraint) {
 			continue
 		}
 		forRelease := release != "" || outer.ref != ""
-		score := 2 * len(strings.TrimPrefix(outer.subdir, "."))
-		if forRelease {
+		score := 3 * len(strings.TrimPrefix(outer.subdir, "."))
+		if ownConstraint {
+			score, release = score+2, ""
+		} else if forRelease {
 			score++
 		}
 		if score > bestScore || score == bestScore && isNewer(release, found.Version) {
@@ -71,20 +74,48 @@ func givenFolder(folders map[string]string, remote location, constraint string) 
 	return found
 }
 
-// cutRelease divides SOURCE@VERSION. The "@" of git@example.com:net.git does not start a version.
+// MissingModule names a module that is not at hand, as the input that would supply it. text has no credentials.
+func MissingModule(text, constraint string) wire.Input {
+	input := wire.Input{Kind: wire.InputModule, Name: text}
+	switch remote := parseLocation(text); {
+	case isLocal(text) || !remote.valid:
+	case remote.ref != "":
+		input.Key = text
+	case remote.registry:
+		input.Key, input.Version = text+"@"+spellConstraint(constraint), strings.TrimSpace(constraint)
+	default:
+		input.Key = text + "@" + unpinned
+	}
+	return input
+}
+
+// unpinned stands for the release of a call that has neither a version nor a ref.
+const unpinned = "HEAD"
+
+// spellConstraint gives a version constraint as it follows the "@" of a key. A single release gets its "=", since
+// SOURCE@1.2.0 would also supply the calls whose ranges allow 1.2.0.
+func spellConstraint(constraint string) string {
+	if release := exactRelease(constraint); release != nil {
+		return "=" + release.String()
+	}
+	return cmp.Or(withoutSpaces(constraint), unpinned)
+}
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// cutRelease divides SOURCE@VERSION. The "@" of git@example.com:net.git does not start a version, nor does that of ?ref=net@2.
 func cutRelease(entry string) (text, release string) {
 	at := strings.LastIndexByte(entry, '@')
-	if at < 0 || strings.ContainsAny(entry[at:], "/:") {
+	if at < 0 || strings.ContainsAny(entry[at:], "/:") || strings.Contains(entry[:at], "ref=") {
 		return entry, ""
 	}
 	return entry[:at], entry[at+1:]
 }
 
 // asksFor reports whether a call of l may get a release: by its version constraint for a registry, and else by its ref.
-// The release "HEAD" is for a call with no ref.
 func (l location) asksFor(release, constraint string) bool {
 	if !l.registry {
-		return strings.TrimPrefix(cmp.Or(l.ref, "HEAD"), "v") == strings.TrimPrefix(release, "v")
+		return strings.TrimPrefix(cmp.Or(l.ref, unpinned), "v") == strings.TrimPrefix(release, "v")
 	}
 	v, err := version.NewVersion(release)
 	if err != nil {

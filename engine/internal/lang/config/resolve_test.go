@@ -60,6 +60,30 @@ func TestGivenReleases(t *testing.T) {
 	}
 }
 
+// The key that a missing module is asked for by supplies its own call, and none that may get another release.
+func TestKeyOfAMissingModule(t *testing.T) {
+	calls := [][2]string{
+		{"corp/vpc/aws", "1.9.0"}, {"corp/vpc/aws", "2.0.0-rc1"}, {"corp/vpc/aws", "~> 1.0"}, {"corp/vpc/aws", ">= 1.0, < 3"}, {"corp/vpc/aws", ""},
+		{"github.com/corp/net", ""}, {"github.com/corp/net?ref=v1", ""}, {"github.com/corp/net?ref=net@2", ""},
+		{"git@example.com:corp/net.git", ""}, {"git@example.com:corp/net.git?ref=release/2", ""},
+		{"https://example.com/net.zip", ""}, {"https://example.com/net.zip?version=2", ""},
+	}
+	for _, asked := range calls {
+		key := MissingModule(asked[0], asked[1]).Key
+		for _, call := range calls {
+			if found := givenFolder(map[string]string{key: "a"}, parseLocation(call[0]), call[1]); found.ForRelease != (call == asked) {
+				t.Errorf("%s for %q: got %+v", key, call, found)
+			}
+		}
+	}
+	given := map[string]string{"corp/vpc/aws@1.9.0": "b", "corp/vpc/aws@~> 1.0": "a", "corp/vpc/aws@=1.9.0": "c"}
+	for constraint, want := range map[string]string{"~>1.0": "a", "~> 1.1": "b", "= 1.9": "c"} {
+		if got := givenFolder(given, parseLocation("corp/vpc/aws"), constraint).Dir; got != want {
+			t.Errorf("%s: got %q, want %q", constraint, got, want)
+		}
+	}
+}
+
 func TestSplitPackage(t *testing.T) {
 	for text, want := range map[string][2]string{
 		"corp/vpc/aws//modules/x":                          {"registry.opentofu.org/corp/vpc/aws", "modules/x"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -22,7 +23,7 @@ func (l *Log) MissingModule(node *refgraph.Node, f *change.ModuleInstance) {
 		if strings.HasPrefix(call.Source, ".") {
 			remedy = strings.TrimSpace("Supply the files in " + call.Source + ". " + l.plan.Files.Refusal(node.Module.Parent.Dir+"/"+call.Source))
 		}
-		return change.Assumption{Text: text, Remedy: remedy, Range: call.SourceRange, Inputs: []wire.Input{{Kind: wire.InputModule, Name: call.Source}}}
+		return change.Assumption{Text: text, Remedy: remedy, Range: call.SourceRange, Inputs: []wire.Input{config.MissingModule(call.Source, call.Version)}}
 	})
 }
 
@@ -37,9 +38,10 @@ func (l *Log) MissingPreviousModules() {
 		if old == nil || now != nil && now.Module.Opaque != nil {
 			continue
 		}
+		call := old.Module.Call
 		text := "The previous source of " + string(old.Module.Path) + " is not at hand. " + unseen.Causes[len(unseen.Causes)-1].Text
 		l.assume(assumptionKey{wire.AssumedModule, old.Module.Expand, text}, unseen.Address, func() change.Assumption {
-			return change.Assumption{Text: text, Remedy: unseen.Remedy, Inputs: []wire.Input{{Kind: wire.InputModule, Name: old.Module.Call.Source}}}
+			return change.Assumption{Text: text, Remedy: unseen.Remedy, Inputs: []wire.Input{config.MissingModule(call.Source, call.Version)}}
 		})
 	}
 }
