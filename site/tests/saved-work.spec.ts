@@ -122,6 +122,18 @@ test("the last keys before a reload or a close are saved", async ({ app, page, c
   await expect(next.editor).toContainText("# closed");
 });
 
+test("leaving asks first while a large workspace is not saved yet", async ({ app, page }) => {
+  const asks = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await page.clock.install();
+  await visitWithoutEngine(app);
+  await app.drop({ "large.zip": zip({ "main.tf": block("large"), "notes.tf": "# text\n".repeat(100_000) }) });
+  await expect(app.editor).toContainText("large");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await app.append("# typed");
+  expect(await asks()).toBe(true);
+  await expect.poll(asks).toBe(false);
+});
+
 test("old copies of what was only opened are pruned, and typed work is not", async ({ app, page }) => {
   await visitWithoutEngine(app);
   await startWith(app, block("typed"));

@@ -17,6 +17,8 @@ import { exampleNamed, isUneditedExample } from "./examples.ts";
 
 /** A save waits for a pause in typing. That is longer for a large workspace, whose save holds the page up. */
 const pause = { leastMs: 200, mostMs: 2000, msPerFile: 1 };
+/** The browser may drop a write of more text than this when its page goes, so the user is asked to wait for it. */
+const maxQuickSaveLength = 500_000;
 /** Typing over a text that is shorter than this makes no new copy. */
 const minKeptLength = 20;
 /** A copy with nothing typed in it is deleted when it is this old, and there are this many newer ones of its kind. */
@@ -62,6 +64,10 @@ function losesText(from: Workspace, to: Workspace, isEdit: boolean): boolean {
   if (!isEdit) return lost.length > 0;
   const gained = [...has].filter((text) => !had.has(text));
   return lost.some((text) => text.length >= minKeptLength && !gained.some((edited) => livesOn(text, edited)));
+}
+
+function isSlowToSave(workspace: Workspace): boolean {
+  return [...textsOf(workspace)].reduce((sum, text) => sum + text.length, 0) > maxQuickSaveLength;
 }
 
 export function isWorthKeeping(workspace: Workspace): boolean {
@@ -114,7 +120,8 @@ export class SavedWork {
     document.addEventListener("visibilitychange", () => this.#flush());
     addEventListener("beforeunload", (event) => {
       this.#flush();
-      if (this.failure.peek() && this.#unsaved.size > 0) event.preventDefault();
+      const unsaved = [...this.#unsaved.keys()].flatMap((id) => this.#known.get(id) ?? []);
+      if (unsaved.some((workspace) => this.failure.peek() || isSlowToSave(workspace))) event.preventDefault();
     });
     addEventListener("pagehide", () => this.#setLeft(true));
     addEventListener("pageshow", () => this.#setLeft(false));
