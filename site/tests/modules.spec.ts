@@ -51,6 +51,7 @@ test("two calls of different releases get a folder each", async ({ app, page }) 
   await app.dropFromDisk(release("new"));
   await app.button("The missing module acme/m/aws 2.0.0").click();
   await expectSteps(page, ["create module.a.terraform_data.old", "create module.b.terraform_data.new"]);
+  await expect(page.getByLabel("Root module").or(app.button("Map of roots"))).toHaveCount(0);
 });
 
 test("one folder that is chosen for both releases gives no all-clear", async ({ app, page }) => {

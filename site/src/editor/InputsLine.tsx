@@ -6,6 +6,7 @@ import { useMemo } from "preact/hooks";
 import { engineNames } from "../plan/engine-names.ts";
 import { classes } from "../ui/classes.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { ownPaths } from "../workspace/modules.ts";
 import { moduleFolders } from "../workspace/paths.ts";
 import { type Workspace, withSettings } from "../workspace/workspace.ts";
 import { type Input, listInputs, listInputsOfAllRoots } from "./inputs.ts";
@@ -18,12 +19,10 @@ interface Props {
 }
 
 function Root({ workbench }: Props) {
-  const { after, root, name } = workbench.session.workspace.value;
-  const paths = Object.keys(after);
-  const roots = useMemo(
-    () => [...new Set([...moduleFolders(paths).filter((folder) => !folder.includes(".terraform/")), root])],
-    [paths.join(), root],
-  );
+  const workspace = workbench.session.workspace.value;
+  const { root, name } = workspace;
+  const paths = ownPaths(workspace);
+  const roots = useMemo(() => [...new Set([...moduleFolders(paths), root])], [paths.join(), root]);
   const nameOf = (folder: string) => (folder === "." ? (name ?? "the top folder") : folder);
   return (
     <li>

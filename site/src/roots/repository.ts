@@ -5,6 +5,7 @@ import type { Workbench } from "../editor/workbench.ts";
 import { caveatOfFiles } from "../plan/caveat.ts";
 import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
+import { ownPaths } from "../workspace/modules.ts";
 import { homeOf, isStackFile, join, moduleFolders, nameOf, relative } from "../workspace/paths.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
@@ -15,8 +16,8 @@ import { ofOtherRoots, ofSettings } from "./caveat.ts";
 import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./unused.ts";
 
 /** Says whether it is worth asking the engine for the roots. Only it can tell a root from a module. */
-export function mayHaveManyRoots({ after }: Workspace): boolean {
-  const paths = Object.keys(after).filter((path) => !path.includes(".terraform/"));
+export function mayHaveManyRoots(workspace: Workspace): boolean {
+  const paths = ownPaths(workspace);
   const namesRoots = (path: string) => isStackFile(path) || /^(\.plangraph\.hcl|atlantis\.ya?ml)$/.test(path);
   return moduleFolders(paths).length > 1 || paths.some(namesRoots);
 }

@@ -107,6 +107,13 @@ export function withSuppliedModules({ after, options, root }: Workspace, before:
     .reduce((own, folder) => filled(own, folder, filesIn(after, packageOf(folder))), before);
 }
 
+/** Lists the files of After that are the user's own, and not of a remote module that was opened or that init installed. */
+export function ownPaths({ after, options, root }: Workspace): string[] {
+  const packages = Object.values(options.modules).map((folder) => `${packageOf(join(root, folder))}/`);
+  const isOpened = (path: string) => path.startsWith("vendor/") && packages.some((top) => path.startsWith(top));
+  return Object.keys(after).filter((path) => !path.includes(".terraform/") && !isOpened(path));
+}
+
 /** An opened module may be a subfolder of what came with it. */
 function packageOf(folder: string): string {
   return /^vendor\/[^/]+/.exec(folder)?.[0] ?? folder;
