@@ -1,6 +1,7 @@
 package unseen
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -97,6 +98,64 @@ func editedProviders(plan *change.Plan) []*change.Unseen {
 		}
 	}
 	return entries
+}
+
+// placeSettings are the provider settings that an object takes over, and records under the same name or in its ARN.
+var placeSettings = []string{"project", "region", "zone"}
+
+// relocatedProviders finds the provider configurations that name another place than state has for one of their objects.
+func relocatedProviders(plan *change.Plan) []*change.Unseen {
+	if plan.IsImported() {
+		return nil
+	}
+	var entries []*change.Unseen
+	done := map[*refgraph.Node]bool{}
+	for _, c := range plan.Changes {
+		if !keepsObject(c) || c.Prior.Stored == nil || c.Args == nil {
+			continue
+		}
+		now := c.Node.Provider
+		if done[now] || c.Prior.Provider != now.ProviderAddr {
+			continue
+		}
+		for _, name := range placeSettings {
+			if isElsewhere(c, name, textAt(plan.Settings[now], name)) {
+				done[now] = true
+				text := "Its " + name + " is not the one that state has for " + c.Addr.String() + "."
+				causes := []change.Cause{{Kind: wire.CauseProvider, Text: text, Range: now.Range}}
+				entries = append(entries, &change.Unseen{Address: now.Name, Action: wire.Update, Range: now.Range, Causes: causes, Remedy: passPlan})
+			}
+		}
+	}
+	return entries
+}
+
+// isElsewhere reports whether an object leaves a setting to its provider, and state has another value for it than want.
+func isElsewhere(c *change.Change, setting, want string) bool {
+	t := c.Node.Type
+	if want == "" || !slices.Contains(t.Provider().Scope, setting) || t.Spans(setting) {
+		return false
+	}
+	if own := c.Args.Get(setting); own != nil && !own.IsNull() {
+		return false
+	}
+	stored := textAt(c.Prior.Stored, setting)
+	if stored == "" {
+		places, _ := t.PlacesInID(textAt(c.Prior.Stored, "arn"))
+		stored = places[setting]
+	}
+	// Some types store a URL that ends in the name.
+	return stored != "" && path.Base(stored) != want
+}
+
+// textAt returns an attribute that is a known string, or else "".
+func textAt(object *value.Value, name string) string {
+	if object != nil && object.IsMapping() {
+		if v := object.Get(name); v != nil && v.Kind() == value.StringKind {
+			return v.Str()
+		}
+	}
+	return ""
 }
 
 func keepsOpaqueModule(plan *change.Plan) bool {

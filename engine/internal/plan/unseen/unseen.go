@@ -36,7 +36,8 @@ func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Modu
 	if !plan.Destroy && plan.Prior.Applies <= 1 {
 		var files []*change.Unseen
 		files, found.FilesNotCompared = editedFiles(plan)
-		found.Unseen = slices.Concat(found.Unseen, files, switchedProviders(plan), editedProviders(plan), majorVersions(plan), editedBackend(plan))
+		found.Unseen = slices.Concat(found.Unseen, files, switchedProviders(plan), editedProviders(plan), relocatedProviders(plan),
+			majorVersions(plan), editedBackend(plan))
 	}
 	found.Unseen = merged(found.Unseen)
 	return found
