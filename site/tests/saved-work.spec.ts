@@ -134,6 +134,18 @@ test("leaving asks first while a large workspace is not saved yet", async ({ app
   await expect.poll(asks).toBe(false);
 });
 
+test("what was typed beside an assumption outlasts its tab", async ({ app, page, context, site }) => {
+  await app.open({ after: { "main.tf": `variable "n" {}\n${block("a", "count = var.n")}` } });
+  await app.choose("Assumptions");
+  await page.getByLabel("Value of var.n").fill("12");
+  await page.close({ runBeforeUnload: true });
+  await expect.poll(() => page.isClosed()).toBe(true);
+  const next = new App(await context.newPage(), site);
+  await next.visit();
+  await next.choose("Assumptions");
+  await expect(next.page.getByLabel("Value of var.n")).toHaveValue("12");
+});
+
 test("old copies of what was only opened are pruned, and typed work is not", async ({ app, page }) => {
   await visitWithoutEngine(app);
   await startWith(app, block("typed"));

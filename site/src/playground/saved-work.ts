@@ -11,7 +11,16 @@ import { editedLine, livesOn, rootBlocks, textsOf } from "../workspace/describe.
 import { documentKinds } from "../workspace/documents.ts";
 import { folderOf } from "../workspace/paths.ts";
 import { currentRollout, stageOf } from "../workspace/rollout.ts";
-import { deleteSaved, type Label, listSaved, loadSaved, save } from "../workspace/storage.ts";
+import {
+  deleteSaved,
+  draftsSchema,
+  type Label,
+  listSaved,
+  loadDrafts,
+  loadSaved,
+  save,
+  saveDrafts,
+} from "../workspace/storage.ts";
 import { filterFiles, newWorkspace, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
 
@@ -33,7 +42,7 @@ const tabSchema = v.object({
   /** The ids that the tab may overwrite. They are there only between two loads, so a duplicated tab gets none. */
   own: v.optional(v.array(v.string()), () => []),
   view: v.optional(v.string(), ""),
-  drafts: v.optional(v.array(v.tuple([v.string(), v.string()])), () => []),
+  drafts: draftsSchema,
 });
 
 /** `edited` is the line that was changed last. It tells apart the copies of one configuration. */
@@ -90,6 +99,8 @@ export class SavedWork {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #view = () => "";
   #drafts = new Map<string, string>();
+  /** The ids of the copies that have drafts saved with them. */
+  readonly #withDrafts = new Set<string>();
   /** True once the tab has left this page. */
   #left = false;
 
@@ -159,8 +170,13 @@ export class SavedWork {
   }
 
   async load(id: string): Promise<Workspace | undefined> {
-    const workspace = this.#unsaved.has(id) ? this.#known.get(id) : await loadSaved(id);
+    if (this.#unsaved.has(id)) return this.#known.get(id);
+    const workspace = await loadSaved(id);
     if (workspace) this.#known.set(id, workspace);
+    for (const [name, text] of await loadDrafts(id)) {
+      this.#withDrafts.add(id);
+      if (!this.#drafts.has(name)) this.#drafts.set(name, text);
+    }
     return workspace;
   }
 
@@ -202,6 +218,17 @@ export class SavedWork {
       this.#id = undefined;
     }
     this.#noteTab();
+    this.#writeDrafts();
+  }
+
+  /** The drafts go with the open copy too, so that they outlast the tab. */
+  #writeDrafts(): void {
+    const id = this.#id;
+    if (id === undefined || (this.#drafts.size === 0 && !this.#withDrafts.has(id))) return;
+    this.#withDrafts.add(id);
+    saveDrafts(id, [...this.#drafts]).catch((error: unknown) => {
+      this.failure.value = messageOf(error);
+    });
   }
 
   async #write(): Promise<void> {

@@ -1,13 +1,13 @@
 /**
  * Keeps workspaces in the browser's IndexedDB. Nothing here leaves the machine.
- * Each has two keys, so that a list of them all reads only their small labels.
+ * Each has a key for its label too, so that a list of them all reads only those, and one for any drafts.
  */
 import { createStore, delMany, get, getMany, keys, promisifyRequest, update } from "idb-keyval";
 import * as v from "valibot";
 import { type Workspace, workspaceSchema } from "./workspace.ts";
 
 const store = createStore("plangraph", "workspaces");
-const [labelPrefix, workPrefix] = ["label:", "work:"];
+const [labelPrefix, workPrefix, draftsPrefix] = ["label:", "work:", "drafts:"];
 
 const labelSchema = v.object({
   id: v.string(),
@@ -18,6 +18,11 @@ const labelSchema = v.object({
   onlyOpened: v.optional(v.boolean()),
 });
 const workSchema = v.object({ version: v.literal(1), workspace: workspaceSchema });
+
+/** What was typed beside assumptions and not yet set, by the name of the value. */
+export const draftsSchema = v.optional(v.array(v.tuple([v.string(), v.string()])), () => []);
+type Drafts = v.InferOutput<typeof draftsSchema>;
+const savedDraftsSchema = v.optional(v.object({ version: v.literal(1), drafts: draftsSchema }));
 
 /** What tells one saved workspace from the others. `savedAt` is 0 where the time is not known. */
 export type Label = v.InferOutput<typeof labelSchema>;
@@ -52,9 +57,20 @@ export async function loadSaved(id: string): Promise<Workspace | undefined> {
 
 export function save(label: Label, workspace: Workspace): Promise<void> {
   const work = { version: 1, workspace } satisfies v.InferInput<typeof workSchema>;
+  return put({ [workPrefix + label.id]: work, [labelPrefix + label.id]: label });
+}
+
+export function saveDrafts(id: string, drafts: Drafts): Promise<void> {
+  return put({ [draftsPrefix + id]: { version: 1, drafts } satisfies v.InferInput<typeof savedDraftsSchema> });
+}
+
+export async function loadDrafts(id: string): Promise<Drafts> {
+  return v.parse(savedDraftsSchema, await get(draftsPrefix + id, store))?.drafts ?? [];
+}
+
+function put(values: Record<string, unknown>): Promise<void> {
   return store("readwrite", (saved) => {
-    saved.put(work, workPrefix + label.id);
-    saved.put(label, labelPrefix + label.id);
+    for (const [key, value] of Object.entries(values)) saved.put(value, key);
     // Left to itself, a transaction commits in a later task, which a page that is being closed does not get.
     saved.transaction.commit();
     return promisifyRequest(saved.transaction);
@@ -63,7 +79,7 @@ export function save(label: Label, workspace: Workspace): Promise<void> {
 
 export function deleteSaved(id: string): Promise<void> {
   const [key, index] = id.split(":");
-  if (key !== sharedKeys.earlier) return delMany([labelPrefix + id, workPrefix + id, id], store);
+  if (key !== sharedKeys.earlier) return delMany([labelPrefix + id, workPrefix + id, draftsPrefix + id, id], store);
   const without = (saved: unknown) => {
     const { version, workspaces } = v.parse(earlierSchema, saved);
     return { version, workspaces: workspaces.toSpliced(Number(index), 1) };
