@@ -337,14 +337,65 @@ test("the default workspace's state, or one of two plans, is not taken for the o
   await app.visit();
   const states = { "terraform.tfstate": stateOf("a"), "terraform.tfstate.d/prod/terraform.tfstate": stateOf("a", "b") };
   await app.drop({ "project.zip": zip({ "main.tf": block("a"), ...states }) });
-  await expect(app.headline).toContainText("No changes");
+  await expectCaveat(app, "terraform.tfstate.d/prod/terraform.tfstate may be the state that is meant");
+  await app.button(/^Remove Check/).click();
+  await expect(app.headline.locator("h2.good")).toBeVisible();
   await app.choose("Options");
   await page.getByPlaceholder("default").fill("prod");
-  await expectCaveat(app, "the state of the default workspace");
+  await expectCaveat(app, "the state is that of the workspace default");
 
   await app.visit("#example=unlink-and-delete");
   await app.drop({ "dev.json": emptyPlan, "prod.json": emptyPlan });
   await expectCaveat(app, "prod.json is not used");
+});
+
+test("a folder's selected workspace and its state are used, for that root alone", async ({ app, page }) => {
+  await app.visit();
+  await app.drop({
+    "project.zip": zip({
+      "app/main.tf": block("a"),
+      "app/.terraform/environment": "prod\n",
+      "app/terraform.tfstate": stateOf("a"),
+      "app/terraform.tfstate.d/prod/terraform.tfstate": stateOf("a", "b"),
+      "other/main.tf": block("c"),
+    }),
+  });
+  await expectSteps(page, ["destroy terraform_data.b"]);
+  await expect(app.inputs).toContainText("Workspaceprod");
+  await expect(app.inputs).not.toContainText("is a state too");
+  await page.getByLabel("Root module").selectOption("other");
+  await expectSteps(page, ["create terraform_data.c"]);
+  await expect(app.inputs).not.toContainText("prod");
+  await page.getByLabel("Root module").selectOption("app");
+  await expectSteps(page, ["destroy terraform_data.b"]);
+});
+
+test("no state is taken for granted while another may be meant", async ({ app, page }) => {
+  await app.visit();
+  const project = { "main.tf": block("a"), "terraform.tfstate": stateOf("a"), "pulled.json": stateOf("a", "b") };
+  await app.drop({ "project.zip": zip(project) });
+  await expectCaveat(app, "pulled.json may be the state that is meant");
+  await app.button("Use pulled.json").click();
+  await expectSteps(page, ["destroy terraform_data.b"]);
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+
+  await app.drop({ "prod.tfstate": stateOf("a", "c"), "stage.tfstate": stateOf("a", "d") });
+  await expect(page.getByText("Opened 2 states.")).toBeVisible();
+  await expectCaveat(app, "prod.tfstate is not used");
+});
+
+test("a file that is read and is not there denies the all-clear", async ({ app }) => {
+  const main = { "main.tf": block("a", 'input = templatefile("init.tftpl", {})') };
+  const whole = { ...main, "init.tftpl": "text" };
+  await app.open({ before: whole, after: whole });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  for (const before of [whole, undefined]) {
+    await app.open({ before, after: main });
+    await expectCaveat(app, "init.tftpl is read, and is not among the files");
+  }
+  const searching = unit('inputs = { n = find_in_parent_folders("optional.yaml", "none") }');
+  await app.open({ before: searching, after: searching });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
 });
 
 test("the workspace is not taken to be default in silence", async ({ app, page }) => {

@@ -72,6 +72,15 @@ function otherRoot(workspace: Workspace): Input[] {
   return [{ label: "Check", name, warning: true, remove: () => withGivenFor(workspace, () => undefined) }];
 }
 
+function otherState(workspace: Workspace): Input[] {
+  const { state } = workspace;
+  if (!state?.rival) return [];
+  const name = `${state.rival} is a state too. Use it, or remove this`;
+  return [
+    { label: "Check", name, warning: true, remove: () => ({ ...workspace, state: { ...state, rival: undefined } }) },
+  ];
+}
+
 function durations(workspace: Workspace): Input[] {
   return workspace.durations.map((log) => ({
     label: "Durations",
@@ -169,6 +178,7 @@ const sources = [
   previousConfiguration,
   documentsInUse,
   otherRoot,
+  otherState,
   durations,
   variableFiles,
   typedValues,

@@ -1,10 +1,10 @@
 /** The reasons to give no all-clear that the page knows and the engine cannot. Each is worded to follow "but". */
 import type { Need } from "plangraph";
-import { folderOf, homeOf, isConfiguration } from "../workspace/paths.ts";
+import { folderOf, homeOf, isConfiguration, isLockFile, isModuleManifest } from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
-import { isTargeted, stillLeftOver, type Workspace } from "../workspace/workspace.ts";
-import { doubtOfDeployed } from "./deployed.ts";
+import { fileText, isTargeted, stillLeftOver, type Workspace } from "../workspace/workspace.ts";
+import { assumesWorkspace, doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
 import { changeElsewhere, unusedInput } from "./unused.ts";
@@ -39,9 +39,32 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
     unusedInput(workspace, planned) ??
     doubtOfDeployed(workspace, planned) ??
     amongRoots ??
+    ofWorkspace(planned) ??
     changeElsewhere(workspace, planned) ??
     caveatOfFiles(workspace, needs)
   );
+}
+
+function ofWorkspace(planned?: LivePlan): string | undefined {
+  const isAssumed = planned && assumesWorkspace(planned.result);
+  return isAssumed ? "the workspace is taken to be default: name it under Options" : undefined;
+}
+
+/** Finds a file that the configuration reads and After lacks. The real tool fails without it, unless a build step writes it. */
+function lackedFile({ after, before, unread, plan }: Workspace, needs: Need[]): string | undefined {
+  // Terragrunt looks for a file in one folder after another, so there only a file that Before had is missed.
+  const searches = Object.keys(after).some((path) => isConfiguration(path) && path.endsWith(".hcl"));
+  const isOptional = (path: string) =>
+    isModuleManifest(path) ||
+    isLockFile(path) ||
+    path.endsWith(".tfstate") ||
+    (searches && fileText(before, path) === undefined);
+  const isLacked = ({ kind, side, path }: Need) =>
+    kind === "file" &&
+    !side &&
+    !isOptional(path) &&
+    (fileText(after, path) ?? fileText(unread?.after, path)) === undefined;
+  return plan ? undefined : needs.find(isLacked)?.path;
 }
 
 /** Gives the caveat that comes from files that the page did not get. It holds for any root whose plan has these needs. */
@@ -51,6 +74,8 @@ export function caveatOfFiles(workspace: Workspace, needs: Need[]): string | und
   if (leftOver) return `${leftOver} was not among the new files, and stays`;
   const [unread] = unreadInputs(workspace, needs);
   if (unread) return `${unread} may have changed, and is too large or not text`;
+  const lacked = lackedFile(workspace, needs);
+  if (lacked) return `${lacked} is read, and is not among the files`;
   if (workspace.mayLackLinks && !workspace.plan) return "any symbolic links were not read";
   return undefined;
 }

@@ -49,7 +49,6 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   const changes = planned?.result.changes ?? [];
   const ofOtherRoot = documentOfOtherRoot(workspace);
   if (ofOtherRoot) return `the ${ofOtherRoot} may be of another root`;
-  if (planned && assumesWorkspace(planned.result)) return "the workspace is taken to be default: name it under Options";
   // What exists is then the outcome of an apply, and no longer what the user gave.
   if (log || rollouts.length > 0) return undefined;
   const missing = state && !plan && missingFromState(workspace, changes);

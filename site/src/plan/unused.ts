@@ -7,14 +7,13 @@ import {
   isModuleManifest,
   isTofuFile,
   join,
-  localState,
   nameOf,
   relative,
 } from "../workspace/paths.ts";
+import { workspaceOfState } from "../workspace/root.ts";
 import { overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
 import {
   type Attachment,
-  type FoundDocument,
   fileStatus,
   fileText,
   hasConfiguration,
@@ -88,17 +87,10 @@ function ofModules(workspace: Workspace): string | undefined {
   return shared && `${shared} stands for two versions of a module`;
 }
 
-function isOfWorkspace({ attachment }: FoundDocument): boolean {
-  return attachment.name.includes("terraform.tfstate.d/");
-}
-
 function ofDocuments({ root, before, state, spare, options }: Workspace): string | undefined {
-  if (
-    state?.name === localState(root) &&
-    !["", "default"].includes(options.workspace.trim()) &&
-    spare.some(isOfWorkspace)
-  )
-    return "terraform.tfstate is the state of the default workspace";
+  if (state?.rival) return `${state.rival} may be the state that is meant`;
+  const [ofState, named] = [state && workspaceOfState(state, root), options.workspace.trim()];
+  if (ofState && named && ofState !== named) return `the state is that of the workspace ${ofState}`;
   const offered = spare.filter(({ kind, attachment }) => kind !== "log" && (attachment.root ?? root) === root);
   const hasObjects = typeof state?.content === "string" && /"(instances|address)"\s*:/.test(state.content);
   if (hasObjects) return undefined;

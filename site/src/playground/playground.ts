@@ -52,7 +52,10 @@ function describeIntake({ tree, loose, documents }: Intake, side: Side, folder =
   const count = Object.keys({ ...tree?.files, ...loose }).length;
   const where = `${side === "before" ? " as Before" : ""}${folder === "." ? "" : ` in ${folder}`}`;
   const files = count > 0 ? [plural(count, "file") + where] : [];
-  const opened = new Intl.ListFormat("en").format([...files, ...new Set(documents.map(({ kind }) => `a ${kind}`))]);
+  const others = [...Map.groupBy(documents, ({ kind }) => kind)].map(([kind, { length }]) =>
+    length > 1 ? plural(length, kind) : `a ${kind}`,
+  );
+  const opened = new Intl.ListFormat("en").format([...files, ...others]);
   const unread = Object.keys(tree?.unread ?? {}).length;
   return `Opened ${opened}.${unread > 0 ? ` Skipped ${plural(unread, "binary or large file")}.` : ""}`;
 }

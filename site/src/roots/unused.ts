@@ -14,15 +14,21 @@ import {
   moduleFolders,
   nameOf,
 } from "../workspace/paths.ts";
+import { selectedIn } from "../workspace/root.ts";
 import { fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
 }
 
-/** Gives the Terraform workspace that the user has typed, as opposed to one that an environment of the open root gave. */
-export function typedWorkspace({ root, options }: Workspace, roots: Root[]): string {
-  return roots.some(({ path, workspace }) => path === root && workspace === options.workspace) ? "" : options.workspace;
+/** Gives the Terraform workspace that the user has typed, as opposed to one that the open root's folder or environment gave. */
+export function typedWorkspace(current: Workspace, roots: Root[]): string {
+  const { root, options } = current;
+  const given = [
+    selectedIn(current, root),
+    ...roots.flatMap(({ path, workspace }) => (path === root ? workspace : [])),
+  ];
+  return given.includes(options.workspace) ? "" : options.workspace;
 }
 
 /** Lists what the user has given beside the files. Most of it goes along to whichever root is opened next. */

@@ -11,7 +11,7 @@ export const maxBytes = 128 << 20;
 
 function isWanted(path: string): boolean {
   if (/(^|\/)(\.git|node_modules|__MACOSX|\.terragrunt-cache)(\/|$)/.test(path)) return false;
-  return !/(^|\/)\.terraform\/(?!modules(\/|$))./.test(path);
+  return !/(^|\/)\.terraform\/(?!modules(\/|$)|environment$)./.test(path);
 }
 
 function checkCount(count: number): void {

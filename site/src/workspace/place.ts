@@ -132,8 +132,9 @@ function withDocuments(workspace: Workspace, found: FoundDocument[]): Workspace 
     (each) => each.kind !== "state" || states.length === 0 || (states.length === 1 && each === states[0]),
   );
   const firsts = usable.filter((document) => document === usable.find(({ kind }) => kind === document.kind));
-  const spare = [...workspace.spare, ...found.filter((document) => !firsts.includes(document))];
-  return firsts.reduce((next, { kind, attachment }) => withDocument(next, kind, attachment), { ...workspace, spare });
+  const base = states.length > 1 ? withDocumentSetAside(workspace, "state") : workspace;
+  const spare = [...found.filter((document) => !firsts.includes(document)), ...base.spare];
+  return firsts.reduce((next, { kind, attachment }) => withDocument(next, kind, attachment), { ...base, spare });
 }
 
 /**

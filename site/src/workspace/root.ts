@@ -3,6 +3,8 @@ import { type DocumentKind, documentKinds } from "./documents.ts";
 import { folderOf, join, localState, relative } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import {
+  type Attachment,
+  type FoundDocument,
   fileText,
   filterFiles,
   type Workspace,
@@ -33,26 +35,60 @@ function withoutRootInputs(workspace: Workspace): Workspace {
   const { state, root } = workspace;
   if (state?.name === localState(root) && typeof state.content === "string")
     next = { ...next, state: undefined, after: { ...next.after, [state.name]: state.content } };
+  if (next.options.workspace === selectedIn(workspace, root)) next = withSettings(next, { workspace: "" });
   for (const kind of documentKinds) if (next[kind]?.root === root) next = withDocumentSetAside(next, kind);
   return next;
 }
 
+/** Gives the Terraform workspace that a root's folder has selected, or "" if it does not say. */
+export function selectedIn({ after }: Workspace, root: string): string {
+  return fileText(after, join(root, ".terraform/environment"))?.trim() ?? "";
+}
+
+/** Gives the Terraform workspace that a state is of, if its place says so. */
+export function workspaceOfState({ name }: Attachment, root: string): string | undefined {
+  return name === localState(root) ? "default" : /terraform\.tfstate\.d\/([^/]+)\/terraform\.tfstate$/.exec(name)?.[1];
+}
+
+/** Uses the state in the root's folder: that of the selected workspace, or else the first. It notes any other that may be meant. */
+function withRootState(workspace: Workspace): Workspace {
+  const { root, after, spare } = workspace;
+  const selected = selectedIn(workspace, root);
+  const name = localState(root);
+  const content = fileText(after, name);
+  const local: FoundDocument[] = content?.trim() ? [{ kind: "state", attachment: { name, content } }] : [];
+  const candidates = [...local, ...spare].filter(
+    ({ kind, attachment }) =>
+      kind === "state" &&
+      !attachment.outdated &&
+      (attachment.root ?? root) === root &&
+      (!selected || (workspaceOfState(attachment, root) ?? selected) === selected),
+  );
+  const used =
+    candidates.find(({ attachment }) => workspaceOfState(attachment, root) === (selected || "default")) ??
+    candidates.find(({ attachment }) => attachment.root === root && folderOf(attachment.name) === root);
+  if (!used) return workspace;
+  return {
+    ...workspace,
+    state: { ...used.attachment, rival: candidates.find((other) => other !== used)?.attachment.name },
+    after: local.includes(used) ? filterFiles(after, (path) => path !== name) : after,
+    spare: spare.filter((other) => other !== used),
+  };
+}
+
 /**
- * Uses the documents in the root module's own folder, for each kind that has none in use: its terraform.tfstate, or else
- * the first of the kind. The line of inputs offers the others, and every log: one that lies in a folder may be of any apply.
+ * Uses what the root module's own folder has, for each kind that has none in use: its workspace, its state and its first plan.
+ * The line of inputs offers the others, and every log: one that lies in a folder may be of any apply.
  */
 export function withRootDocuments(workspace: Workspace): Workspace {
-  let next = workspace;
-  const name = localState(workspace.root);
-  const content = fileText(workspace.after, name);
-  if (content?.trim() && !workspace.state)
-    next = { ...next, state: { name, content }, after: filterFiles(next.after, (path) => path !== name) };
-  for (const found of workspace.spare) {
-    const { root, name, outdated } = found.attachment;
-    if (root === workspace.root && folderOf(name) === root && !outdated && !next[found.kind] && found.kind !== "log")
-      next = withSpareInUse(next, found);
-  }
-  return next;
+  const { root, state, plan, options } = workspace;
+  let next = state ? workspace : withRootState(workspace);
+  if (!options.workspace.trim()) next = withSettings(next, { workspace: selectedIn(workspace, root) });
+  const found = next.spare.find(
+    ({ kind, attachment }) =>
+      kind === "plan" && attachment.root === root && folderOf(attachment.name) === root && !attachment.outdated,
+  );
+  return found && !plan ? withSpareInUse(next, found) : next;
 }
 
 /** Changes the root module. The old root's state, plan, variable files and rollout do not go with it. */

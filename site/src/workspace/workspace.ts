@@ -18,6 +18,8 @@ const attachment = v.object({
   givenFor: v.optional(v.string()),
   /** Marks a plan or a log that is older than a change to the configuration. */
   outdated: v.optional(v.boolean()),
+  /** For a state that was found in a folder, the name of another there that may be the one that is meant. */
+  rival: v.optional(v.string()),
   /** The run that the user has chosen in a log of several, counted from 1. */
   run: v.optional(v.number()),
 });
@@ -200,7 +202,7 @@ export function withDocumentSetAside(workspace: Workspace, kind: DocumentKind): 
 /** Swaps a spare document with the one of its kind that is in use. */
 export function withSpareInUse(workspace: Workspace, chosen: FoundDocument): Workspace {
   const others = { ...workspace, spare: workspace.spare.filter((other) => other !== chosen) };
-  const current = { ...chosen.attachment, outdated: undefined };
+  const current = { ...chosen.attachment, outdated: undefined, rival: undefined };
   return withDocument(withDocumentSetAside(others, chosen.kind), chosen.kind, current);
 }
 

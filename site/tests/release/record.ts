@@ -26,7 +26,7 @@ const workspace: Required<Workspace> = {
   },
   before: { "prod/main.tf": 'resource "acme_store" "old" {}\n' },
   root: "prod",
-  state: { name: "terraform.tfstate", content: testdata("terraform.tfstate").toString() },
+  state: { name: "terraform.tfstate", content: testdata("terraform.tfstate").toString(), rival: "pulled.json" },
   plan: { name: "saved.tfplan", content: { base64: testdata("saved.tfplan").toString("base64") } },
   log: { name: "apply.log", content: "acme_store.new: Creating...\n", run: 1, givenFor: "test" },
   durations: [{ name: "earlier.log", content: "acme_store.old: Creation complete after 5s\n" }],
