@@ -384,6 +384,15 @@ test("no state is taken for granted while another may be meant", async ({ app, p
   await expectCaveat(app, "prod.tfstate is not used");
 });
 
+test("instances that are only taken to stay deny the all-clear", async ({ app }) => {
+  const content = stateOf("a").replace('"instances":[{', '"instances":[{"index_key":"x",');
+  const main = `data "acme_list" "l" {}\n${block("a", "for_each = toset(data.acme_list.l.ids)")}`;
+  await app.open({ after: { "main.tf": main } });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await app.drop({ "prod.tfstate": content });
+  await expectCaveat(app, "terraform_data.a is taken to keep its instances");
+});
+
 test("a file that is read and is not there denies the all-clear", async ({ app }) => {
   const main = { "main.tf": block("a", 'input = templatefile("init.tftpl", {})') };
   const whole = { ...main, "init.tftpl": "text" };

@@ -28,6 +28,18 @@ function doubtOfVariable({ assumptions, changes }: Result): string | undefined {
   return deciding && `var.${deciding.name} has no value`;
 }
 
+/** Names a block whose instances are only taken to stay: nothing says what its count or for_each gives now. */
+function doubtOfInstances({ assumptions, changes }: Result): string | undefined {
+  const block = assumptions
+    .filter(({ kind, unrelated }) => (kind === "count" || kind === "for-each") && !unrelated)
+    .flatMap(({ addresses }) => addresses.slice(0, 1))
+    .find((block) => {
+      const own = changes.filter(({ address }) => address.startsWith(`${block}[`));
+      return !isAllNew(own) && !own.some(({ possible }) => possible);
+    });
+  return block && `${block} is taken to keep its instances`;
+}
+
 /**
  * The verdict has no severity only if the whole change was seen, and nothing was found. `caveat` follows "but".
  * `scope` says what was looked at, if that is not all that the files would do.
@@ -59,7 +71,7 @@ export function verdict(result: Result, caveat?: string, scope?: string): { seve
     // Of Terragrunt's assumptions, only the one about an excluded unit has no address.
     assumptions.some(({ kind, addresses }) => kind === "terragrunt" && addresses.length === 0) &&
       "Terragrunt may skip this unit",
-    unset,
+    unset ?? doubtOfInstances(result),
     !unset && isGuessed && "an argument that could not be compared is taken as unchanged",
     result.steps.some(({ unlogged }) => unlogged) && "some steps are not in the log",
     warning && `there is a warning: ${warning.summary}`,
