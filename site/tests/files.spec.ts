@@ -93,6 +93,19 @@ test("files as Windows saves them, with variable values", async ({ app, page }) 
   await expectSteps(page, ['create terraform_data.a["é"]']);
 });
 
+test("a heredoc keeps its file's line ends, through an edit too", async ({ app, page }) => {
+  const lf = 'resource "terraform_data" "a" {\n  triggers_replace = <<EOT\ntext\nEOT\n}\n';
+  const crlf = lf.replaceAll("\n", "\r\n");
+  await app.drop({ "main.tf": crlf });
+  await app.choose("Before");
+  await app.drop({ "main.tf": lf });
+  await expectSteps(page, ["create terraform_data.a", "destroy terraform_data.a"]);
+  await app.drop({ "main.tf": crlf });
+  await app.choose("After");
+  await app.append('resource "terraform_data" "b" {}\n');
+  await expectSteps(page, ["create terraform_data.b"]);
+});
+
 test("a file dropped on Before is the previous configuration", async ({ app, page }) => {
   await app.drop({ "main.tf": 'resource "terraform_data" "new" {}' });
   await expectSteps(page, ["create terraform_data.new"]);

@@ -75,7 +75,9 @@ function report(update: ViewUpdate, props: EditorProps): void {
   if (update.docChanged) {
     const { from, to } = update.startState.selection.main;
     const pasted = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
-    props.onChange(update.state.doc.toString(), pasted && to - from === update.startState.doc.length);
+    // A file keeps its line ends, since they are part of the value of a heredoc or a template.
+    const text = update.state.doc.sliceString(0, undefined, /\r?\n/.exec(props.text)?.[0]);
+    props.onChange(text, pasted && to - from === update.startState.doc.length);
   }
   if (update.selectionSet) props.onCursor?.(blockAtCursor(update.state));
 }

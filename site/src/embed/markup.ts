@@ -38,7 +38,7 @@ function fetchSources(urls: string[]): Promise<Source[]> {
   return Promise.all(
     urls.map(async (url): Promise<Source> => {
       const path = originOf(url) === originOf(first) ? relative(pathOf(first, "."), pathOf(url)) : nameOf(pathOf(url));
-      return [path, (await (await fetchBlob(url)).text()).replaceAll("\r\n", "\n")];
+      return [path, await (await fetchBlob(url)).text()];
     }),
   );
 }

@@ -52,10 +52,9 @@ function read(blob: Blob, method: "readAsText" | "readAsDataURL"): Promise<strin
   });
 }
 
-/** FileReader decodes by the byte order mark, UTF-16 included. Source gets LF line ends, as in the editor. */
-async function readText({ path, blob }: Picked): Promise<string> {
-  const text = await read(blob, "readAsText");
-  return isConfiguration(path) || isVariablesFile(path) ? text.replaceAll("\r\n", "\n") : text;
+/** FileReader decodes by the byte order mark, UTF-16 included. */
+function readText({ blob }: Picked): Promise<string> {
+  return read(blob, "readAsText");
 }
 
 async function bytesOf({ blob }: Picked): Promise<Uint8Array> {
