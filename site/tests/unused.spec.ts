@@ -384,6 +384,37 @@ test("no state is taken for granted while another may be meant", async ({ app, p
   await expectCaveat(app, "prod.tfstate is not used");
 });
 
+test("a folder's state is named beside another that is in use, on either side", async ({ app, page }) => {
+  const folder = (state: string) => ({ "p.zip": zip({ "main.tf": block("a"), "terraform.tfstate": state }) });
+  await app.visit();
+  await app.drop({ "terraform.tfstate": stateOf("a") });
+  await expectSteps(page, ["destroy terraform_data.a"]);
+  await app.drop(folder(stateOf("a", "b")));
+  await expectCaveat(app, "terraform.tfstate of After may be the state that is meant");
+  await app.button("Use terraform.tfstate of After").click();
+  await expectSteps(page, ["destroy terraform_data.b"]);
+  await app.choose("Before");
+  await app.drop(folder(stateOf("a", "c")));
+  await expectCaveat(app, "terraform.tfstate of Before may be the state that is meant");
+});
+
+test("a state without Before says that it does not show every edit", async ({ app }) => {
+  const role = { "main.tf": 'resource "aws_iam_role" "a" {\n  name = "a"\n  assume_role_policy = "{}"\n}\n' };
+  const state = (path: string) =>
+    stateOf("a")
+      .replace("terraform_data", "aws_iam_role")
+      .replace("terraform.io/builtin/terraform", "registry.terraform.io/hashicorp/aws")
+      .replace('"id":"a"', `"id":"a","name":"a","assume_role_policy":"{}","path":"${path}"`);
+  await app.open({ after: role });
+  await app.drop({ "prod.tfstate": state("/svc/") });
+  await expectCaveat(app, "an argument that could not be compared is taken as unchanged");
+  await app.drop({ "prod.tfstate": state("/") });
+  await expect(app.headline.locator("h2.info")).toContainText("a state without Before does not show every edit");
+  await app.choose("Before");
+  await app.drop(role);
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
 test("instances that are only taken to stay deny the all-clear", async ({ app }) => {
   const content = stateOf("a").replace('"instances":[{', '"instances":[{"index_key":"x",');
   const main = `data "acme_list" "l" {}\n${block("a", "for_each = toset(data.acme_list.l.ids)")}`;

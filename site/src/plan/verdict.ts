@@ -40,6 +40,13 @@ function doubtOfInstances({ assumptions, changes }: Result): string | undefined 
   return block && `${block} is taken to keep its instances`;
 }
 
+/** Says what a state cannot show. Unlike a doubt, that holds for nearly every plan from a state. */
+function limitOfState({ assumptions }: Result): string | undefined {
+  const kinds = assumptions.map(({ kind }) => kind);
+  if (kinds.includes("provider-defaults")) return "a state without Before does not show every edit";
+  return kinds.includes("data-from-state") ? "data sources are taken to return what the state holds" : undefined;
+}
+
 /**
  * The verdict has no severity only if the whole change was seen, and nothing was found. `caveat` follows "but".
  * `scope` says what was looked at, if that is not all that the files would do.
@@ -64,7 +71,9 @@ export function verdict(result: Result, caveat?: string, scope?: string): { seve
   // A warning may be of an input that counts for nothing, such as a misspelt target or variable.
   const warning = diagnostics.find(({ severity }) => severity === "warning");
   const unset = doubtOfVariable(result);
-  const isGuessed = assumptions.some(({ kind, unrelated }) => kind === "unchanged" && !unrelated);
+  const isGuessed = assumptions.some(
+    ({ kind, unrelated }) => ["unchanged", "not-default"].includes(kind) && !unrelated,
+  );
   const doubts = [
     changes.some(({ holds_data }) => holds_data) && "data may be lost",
     caveat ?? (assumptions.some(({ kind }) => kind === "saved-files") && "the saved plan is of other files"),
@@ -80,6 +89,8 @@ export function verdict(result: Result, caveat?: string, scope?: string): { seve
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
+  const limit = limitOfState(result);
+  if (limit) return { severity: "info", text: `No hazards found, but ${limit}` };
   const clear = ["No hazards found", scope ?? (isAllNew(changes) && "if all is new")].filter(Boolean).join(" ");
   if (findings.length > 0) return { severity: "info", text: `${clear}, ${plural(findings.length, "note")}` };
   return { text: clear };

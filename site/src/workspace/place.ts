@@ -4,7 +4,7 @@ import type { Intake, Tree } from "./intake.ts";
 import { withSuppliedModules } from "./modules.ts";
 import { folderOf, isConfiguration, join, likelyRoot, likelyRoots, localState, nameOf } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { withGivenFor, withRootDocuments } from "./root.ts";
+import { withGivenFor, withRival, withRootDocuments } from "./root.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
@@ -54,11 +54,15 @@ function withBeforeTree(current: Workspace, tree: Tree): Workspace {
         attachment: { ...each, name: `${each.name} of Before`, outdated: true },
       }),
     );
-  return {
+  const next = {
     ...workspace,
     before: filterFiles(before, (path) => path !== localState(root)),
     spare: [...spare, ...offered],
   };
+  return withRival(
+    next,
+    offered.filter(({ attachment }) => attachment.root === root),
+  );
 }
 
 /** Notes the symbolic links that did not come with a folder or a zip. */

@@ -50,6 +50,23 @@ export function workspaceOfState({ name }: Attachment, root: string): string | u
   return name === localState(root) ? "default" : /terraform\.tfstate\.d\/([^/]+)\/terraform\.tfstate$/.exec(name)?.[1];
 }
 
+/** Notes beside the state in use the first of some others that differs from it. */
+export function withRival(workspace: Workspace, others: FoundDocument[]): Workspace {
+  const { state } = workspace;
+  const rival = others.find(({ attachment }) => attachment.content !== state?.content)?.attachment.name;
+  return state && rival ? { ...workspace, state: { ...state, rival } } : workspace;
+}
+
+/** Offers the root's terraform.tfstate while another state is in use. Otherwise it would only be a file. */
+function withLocalStateOffered(workspace: Workspace): Workspace {
+  const { root, after, state, spare } = workspace;
+  const content = fileText(after, localState(root));
+  if (!content?.trim() || content === state?.content) return workspace;
+  const local: FoundDocument = { kind: "state", attachment: { name: `${localState(root)} of After`, content, root } };
+  const others = spare.filter(({ attachment }) => attachment.name !== local.attachment.name);
+  return withRival({ ...workspace, spare: [...others, local] }, [local]);
+}
+
 /** Uses the state in the root's folder: that of the selected workspace, or else the first. It notes any other that may be meant. */
 function withRootState(workspace: Workspace): Workspace {
   const { root, after, spare } = workspace;
@@ -68,12 +85,13 @@ function withRootState(workspace: Workspace): Workspace {
     candidates.find(({ attachment }) => workspaceOfState(attachment, root) === (selected || "default")) ??
     candidates.find(({ attachment }) => attachment.root === root && folderOf(attachment.name) === root);
   if (!used) return workspace;
-  return {
+  const next = {
     ...workspace,
-    state: { ...used.attachment, rival: candidates.find((other) => other !== used)?.attachment.name },
+    state: { ...used.attachment, rival: undefined },
     after: local.includes(used) ? filterFiles(after, (path) => path !== name) : after,
     spare: spare.filter((other) => other !== used),
   };
+  return withRival(next, candidates);
 }
 
 /**
@@ -82,7 +100,7 @@ function withRootState(workspace: Workspace): Workspace {
  */
 export function withRootDocuments(workspace: Workspace): Workspace {
   const { root, state, plan, options } = workspace;
-  let next = state ? workspace : withRootState(workspace);
+  let next = state ? withLocalStateOffered(workspace) : withRootState(workspace);
   if (!options.workspace.trim()) next = withSettings(next, { workspace: selectedIn(workspace, root) });
   const found = next.spare.find(
     ({ kind, attachment }) =>

@@ -18,7 +18,7 @@ const attachment = v.object({
   givenFor: v.optional(v.string()),
   /** Marks a plan or a log that is older than a change to the configuration. */
   outdated: v.optional(v.boolean()),
-  /** For a state that was found in a folder, the name of another there that may be the one that is meant. */
+  /** For the state in use, the name of another that came with a folder and may be the one that is meant. */
   rival: v.optional(v.string()),
   /** The run that the user has chosen in a log of several, counted from 1. */
   run: v.optional(v.number()),
