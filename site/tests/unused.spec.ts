@@ -415,6 +415,35 @@ test("a state without Before says that it does not show every edit", async ({ ap
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
 
+test("a root that is merged into the open one denies the all-clear", async ({ app }) => {
+  await app.visit();
+  await app.drop({ "new.zip": zip({ "repo/a/main.tf": kept + block("moved") }) });
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ "repo/a/main.tf": kept, "repo/b/main.tf": block("moved") }) });
+  await expectCaveat(app, "b is gone, and no apply destroys its objects");
+});
+
+test("a plan that is at hand is named: a folder's second, or one that new files set aside", async ({ app }) => {
+  await app.visit();
+  await app.drop({ "two.zip": zip({ "main.tf": block("a"), "dev.json": emptyPlan, "prod.json": emptyPlan }) });
+  await expectCaveat(app, "prod.json is not used");
+  await app.visit("#example=unlink-and-delete");
+  await app.drop({ "only.json": emptyPlan });
+  await expect(app.inputs).toContainText("only.json");
+  await app.drop({ "p.zip": zip({ "main.tf": block("a"), "terraform.tfstate": stateOf("a") }) });
+  await expectCaveat(app, "only.json is not used");
+});
+
+test("a repository with one Terragrunt unit opens on the unit", async ({ app, page }) => {
+  await app.visit();
+  const files = {
+    "mod/main.tf": `variable "n" {}\n${block("a", "count = var.n")}`,
+    "live/db/terragrunt.hcl": 'terraform {\n  source = "../../mod"\n}\ninputs = { n = 1 }\n',
+  };
+  await app.drop({ "repo.zip": zip(files) });
+  await expectSteps(page, ["create terraform_data.a[0]"]);
+});
+
 test("instances that are only taken to stay deny the all-clear", async ({ app }) => {
   const content = stateOf("a").replace('"instances":[{', '"instances":[{"index_key":"x",');
   const main = `data "acme_list" "l" {}\n${block("a", "for_each = toset(data.acme_list.l.ids)")}`;

@@ -7,6 +7,7 @@ import {
   isModuleManifest,
   isTofuFile,
   join,
+  likelyRoots,
   nameOf,
   relative,
 } from "../workspace/paths.ts";
@@ -93,20 +94,21 @@ function ofDocuments({ root, before, state, spare, options }: Workspace): string
   if (ofState && named && ofState !== named) return `the state is that of the workspace ${ofState}`;
   const offered = spare.filter(({ kind, attachment }) => kind !== "log" && (attachment.root ?? root) === root);
   const hasObjects = typeof state?.content === "string" && /"(instances|address)"\s*:/.test(state.content);
-  if (hasObjects) return undefined;
   // A plan that is set aside says nothing that Before does not. A state may.
-  const missed = offered.find(({ kind }) => kind === "state" || state || !before);
+  const missed = offered.find(({ kind }) =>
+    hasObjects ? kind === "plan" && !before : kind === "state" || state || !before,
+  );
   return missed && `${missed.attachment.name} is not used`;
 }
 
 /** A plan has its own changes, which were decided with its own state, values and options. */
 function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan): string | undefined {
-  const { before, state, options, variables, data, variableFiles, rollouts } = workspace;
+  const { root, before, state, options, variables, data, variableFiles, rollouts } = workspace;
   if (rollouts.length === 0) {
     if (hasPlanFlags(options)) return "Options do not change the given plan";
     if (variableFiles.length > 0 || (variables + data).trim()) return "values do not change the given plan";
     const other = workspace.spare.find(
-      ({ kind, attachment }) => kind === "plan" && !attachment.outdated && !attachment.root,
+      ({ kind, attachment }) => kind === "plan" && !attachment.outdated && (attachment.root ?? root) === root,
     );
     if (other) return `${other.attachment.name} is not used`;
     if (before) return "Before does not change the given plan";
@@ -129,9 +131,20 @@ export function unusedInput(workspace: Workspace, planned?: LivePlan): string | 
   );
 }
 
+/** Lists the folders that look like roots in Before, and have no configuration in After. */
+function removedRoots({ before = {}, after }: Workspace): string[] {
+  const stay = new Set(Object.keys(after).filter(isConfiguration).map(folderOf));
+  return likelyRoots(Object.keys(before)).filter((folder) => !stay.has(folder));
+}
+
 /** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
 export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
   const { root, plan, name } = workspace;
-  if (!planned || plan || (name !== undefined && planned.result.steps.length > 0)) return undefined;
+  if (!planned || plan) return undefined;
+  const gone = removedRoots(workspace).find(
+    (folder) => ![...(planned.paths ?? [])].some((path) => folderOf(path) === folder),
+  );
+  if (gone) return `${gone} is gone, and no apply destroys its objects`;
+  if (name !== undefined && planned.result.steps.length > 0) return undefined;
   return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }
