@@ -444,6 +444,17 @@ test("a repository with one Terragrunt unit opens on the unit", async ({ app, pa
   await expectSteps(page, ["create terraform_data.a[0]"]);
 });
 
+for (const path of ["repo/infra/env/prod.json", "repo/backends/prod.tfbackend"])
+  test(`a change to ${path}, which a flag may give, denies the all-clear`, async ({ app }) => {
+    await app.visit();
+    await app.drop({
+      "new.zip": zip({ "repo/infra/main.tf": kept + block("new"), "repo/README.md": "", [path]: "new" }),
+    });
+    await app.choose("Before");
+    await app.drop({ "old.zip": zip({ "repo/infra/main.tf": kept, "repo/README.md": "", [path]: "old" }) });
+    await expectCaveat(app, path.split("/").slice(-2).join("/"));
+  });
+
 test("instances that are only taken to stay deny the all-clear", async ({ app }) => {
   const content = stateOf("a").replace('"instances":[{', '"instances":[{"index_key":"x",');
   const main = `data "acme_list" "l" {}\n${block("a", "for_each = toset(data.acme_list.l.ids)")}`;

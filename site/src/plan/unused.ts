@@ -8,6 +8,8 @@ import {
   isTofuFile,
   join,
   likelyRoots,
+  moduleAround,
+  moduleFolders,
   nameOf,
   relative,
 } from "../workspace/paths.ts";
@@ -137,6 +139,14 @@ function removedRoots({ before = {}, after }: Workspace): string[] {
   return likelyRoots(Object.keys(before)).filter((folder) => !stay.has(folder));
 }
 
+/** Says whether a file may be the root's -backend-config or -var-file: it is of such a kind, and in no other module. */
+function mayBeGivenByFlag(workspace: Workspace, path: string): boolean {
+  const { root } = workspace;
+  return (
+    /\.(tfbackend|hcl|json)$/.test(path) && (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root
+  );
+}
+
 /** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
 export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
   const { root, plan, name } = workspace;
@@ -145,6 +155,7 @@ export function changeElsewhere(workspace: Workspace, planned?: LivePlan): strin
     (folder) => ![...(planned.paths ?? [])].some((path) => folderOf(path) === folder),
   );
   if (gone) return `${gone} is gone, and no apply destroys its objects`;
-  if (name !== undefined && planned.result.steps.length > 0) return undefined;
+  if (name !== undefined && planned.result.steps.length > 0)
+    return unreadAmong(workspace, planned, (path) => mayBeGivenByFlag(workspace, path));
   return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }
