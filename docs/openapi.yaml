@@ -398,6 +398,7 @@ components:
               environment: { type: string }
               status: { type: string, enum: [added, changed, unchanged, removed] }
               previous_path: { type: string }
+              shares_state: { type: boolean }
               var_files: { $ref: "#/components/schemas/Strings" }
               workspace: { type: string }
               engine: { type: string, enum: [terraform, opentofu] }

@@ -47,6 +47,8 @@ const (
 	AssumedForEach = "for-each"
 	// AssumedDefaults is about an edited block that has no instances with the defaults of variables that the real run may set.
 	AssumedDefaults = "defaults"
+	// AssumedNoValue takes the real run to set the required variables that the request gives no value, and to override no default.
+	AssumedNoValue = "no-value"
 	// AssumedWorkspace takes terraform.workspace to be "default", because the configuration reads it and the request names none.
 	AssumedWorkspace = "workspace"
 	// AssumedNoOverlap is about a key that joins or leaves the known entries of a for_each map, and may be among the others too.

@@ -78,6 +78,8 @@ type Root struct {
 	Status RootStatus `json:"status"`
 	// PreviousPath is set when the root was moved to another folder and keeps its state.
 	PreviousPath string `json:"previous_path,omitempty"`
+	// SharesState says that a root in another folder names the same state. The plan takes the two states to be apart.
+	SharesState bool `json:"shares_state,omitempty"`
 	// VarFiles, Workspace, Engine and EngineVersion are what the settings give this environment. VarFiles start at Path.
 	VarFiles      []string `json:"var_files,omitempty"`
 	Workspace     string   `json:"workspace,omitempty"`

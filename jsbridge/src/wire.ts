@@ -731,6 +731,8 @@ export interface Root extends RootID {
   status: RootStatus;
   /** PreviousPath is set when the root was moved to another folder and keeps its state. */
   previous_path?: string;
+  /** SharesState says that a root in another folder names the same state. The plan takes the two states to be apart. */
+  shares_state?: boolean;
   /** VarFiles, Workspace, Engine and EngineVersion are what the settings give this environment. VarFiles start at Path. */
   var_files?: string[];
   workspace?: string;

@@ -50,6 +50,8 @@ type Inputs struct {
 	parsed     *config.Cache
 	repository Repository
 	lastPlaced placedFile
+	// locked holds the versions in the current lock file, by provider source.
+	locked map[string]string
 	// cache is nil for a root of a repository, which keeps only parsed files.
 	cache *Cache
 	// earlierNeeds are the needs of the configurations that a rollout has left behind.
@@ -96,7 +98,8 @@ func read(req *wire.Request, parsed *config.Cache, cache *Cache, packs *provider
 		in.readPlan(req, stored)
 	}
 	var factsDiags hcl.Diagnostics
-	in.Providers, factsDiags = cache.providersFor(opts, in.Files, packs)
+	in.locked = lockedVersions(opts, in.Files)
+	in.Providers, factsDiags = cache.providersFor(opts, in.locked, packs)
 	in.Diagnostics = append(factsDiags, in.Diagnostics...)
 	switch {
 	case req.Plan != nil:
@@ -237,5 +240,8 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 	}
 	release, releaseDiags := in.release(engine, tree)
 	input.Dialect = dialect.Of(engine, release)
+	if !before && stage.ImportedPlan == nil {
+		releaseDiags = slices.Concat(releaseDiags, checkFeatures(tree, input.Dialect), in.checkLockFile(tree))
+	}
 	return input, slices.Concat(unit.Diagnostics, diags, variableDiags, releaseDiags)
 }

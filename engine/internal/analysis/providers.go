@@ -8,8 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/input/lockfile"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -52,6 +55,23 @@ func lockedVersions(options *wire.Options, files *source.Tree) map[string]string
 	return locked
 }
 
+// checkLockFile warns of each provider whose locked version the configuration's constraints rule out.
+func (in *Inputs) checkLockFile(root *config.Tree) hcl.Diagnostics {
+	if len(in.locked) == 0 {
+		return nil
+	}
+	var diags hcl.Diagnostics
+	constraints := refgraph.VersionConstraints(root)
+	for _, address := range slices.Sorted(maps.Keys(constraints)) {
+		if constraint := constraints[address]; dialect.Refuses(constraint.Text, in.locked[address]) {
+			diags = append(diags, diag.Warningf("lock-outdated", constraint.Range, "The lock file is out of date",
+				`It has %s %s, which the constraints (%s) do not allow. The real tool refuses to plan until you run "init -upgrade". `+
+					"This plan is for after that.", address, in.locked[address], constraint.Text))
+		}
+	}
+	return diags
+}
+
 // keptProviders is a resolver, with all that it was made from.
 type keptProviders struct {
 	resolver *provider.Resolver
@@ -73,12 +93,12 @@ type providerSettings struct {
 // values of a keptBefore remember every attribute's. A new resolver lets go of both.
 const maxProviderUses = 500
 
-// providersFor is Providers, but returns the resolver of the last request if that had the same inputs. c may be nil.
-func (c *Cache) providersFor(options *wire.Options, files *source.Tree, packs *provider.Packs) (*provider.Resolver, hcl.Diagnostics) {
+// providersFor is newResolver, but returns the resolver of the last request if that had the same inputs. c may be nil.
+func (c *Cache) providersFor(options *wire.Options, locked map[string]string, packs *provider.Packs) (*provider.Resolver, hcl.Diagnostics) {
 	if c == nil {
-		return Providers(options, files, packs)
+		return newResolver(options, locked, packs)
 	}
-	locked, settings := lockedVersions(options, files), providerSettings{options.Limits, options.NoPacks, packs, packs.Exchanges()}
+	settings := providerSettings{options.Limits, options.NoPacks, packs, packs.Exchanges()}
 	sameFacts := func(a, b wire.Document) bool { return bytes.Equal(a, b) }
 	if kept := c.providers; kept != nil && kept.uses < maxProviderUses && kept.settings == settings &&
 		maps.Equal(kept.locked, locked) && slices.EqualFunc(kept.facts, options.Facts, sameFacts) {

@@ -1,8 +1,11 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
@@ -30,4 +33,59 @@ func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Di
 		return in.version, diags
 	}
 	return dialect.Required(constraints), diags
+}
+
+// checkFeatures warns of the first use of each feature that the modelled release does not have yet.
+func checkFeatures(root *config.Tree, d dialect.Dialect) hcl.Diagnostics {
+	var diags hcl.Diagnostics
+	var reported []dialect.Feature
+	use := func(feature dialect.Feature, at hcl.Range) {
+		if first := feature.FirstIn(d.Engine); !slices.Contains(reported, feature) && dialect.Older(d.Version, first) {
+			reported = append(reported, feature)
+			diags = append(diags, diag.Warningf("newer-release", at, "Not supported by this release",
+				"%s needs %s %s, so %s would refuse to plan. It is planned as if that release had it.", feature.Name, dialect.Name(d.Engine), first, d.Version))
+		}
+	}
+	for _, tree := range root.All() {
+		if tree.Module != nil {
+			visitFeatures(tree.Module, use)
+		}
+	}
+	return diags
+}
+
+func visitFeatures(m *config.Module, use func(dialect.Feature, hcl.Range)) {
+	for _, moved := range m.Moved {
+		use(dialect.MovedBlock, moved.Header)
+	}
+	for _, removed := range m.Removed {
+		use(dialect.RemovedBlock, removed.Header)
+	}
+	for _, check := range m.Checks {
+		use(dialect.CheckBlock, check.Header)
+	}
+	for _, imp := range m.Imports {
+		if use(dialect.ImportBlock, imp.Header); imp.ForEach != nil {
+			use(dialect.ImportForEach, imp.ForEach.Range())
+		}
+	}
+	for _, variable := range m.Variables {
+		if variable.Ephemeral {
+			use(dialect.Ephemeral, variable.Header)
+		}
+	}
+	for _, r := range m.Resources {
+		if r.Addr.Mode == addr.Ephemeral {
+			use(dialect.Ephemeral, r.Header)
+		}
+		if len(r.ReplaceTriggeredBy) > 0 {
+			use(dialect.ReplaceTriggeredBy, r.ReplaceTriggeredBy[0].Range())
+		}
+		for _, condition := range slices.Concat(r.Preconditions, r.Postconditions) {
+			use(dialect.Conditions, condition.Header)
+		}
+		if r.Enabled != nil {
+			use(dialect.Enabled, r.Enabled.Range())
+		}
+	}
 }

@@ -66,8 +66,8 @@ func Of(engine wire.Engine, release string) Dialect {
 		KeyedWritersSkipExpand: Older(release, "1.7.0"),
 		PrunesUnused:           Older(release, "1.8.5"),
 		ForgetsLikeDestroy:     !Older(release, "1.10.0"),
-		HasMoved:               !Older(release, "1.1.0"),
-		HasRemoved:             !Older(release, "1.7.0"),
+		HasMoved:               !Older(release, MovedBlock.terraform),
+		HasRemoved:             !Older(release, RemovedBlock.terraform),
 		RefusesEphemeralCount:  true,
 	}
 }

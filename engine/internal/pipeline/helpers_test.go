@@ -95,7 +95,8 @@ func run(t *testing.T, examples []example) {
 				}
 			}
 			for _, a := range result.Assumptions {
-				if a.Kind != "provider-defaults" {
+				// These two hold for any state and any unset variable, and have tests of their own.
+				if a.Kind != wire.AssumedProviderDefaults && a.Kind != wire.AssumedNoValue {
 					assumed = append(assumed, a.Kind)
 				}
 			}

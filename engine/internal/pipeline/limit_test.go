@@ -52,14 +52,6 @@ func TestOneMistakeInManyInstancesIsOneError(t *testing.T) {
 	}})
 }
 
-func TestAReleaseThatTheConfigurationRefuses(t *testing.T) {
-	const config = `terraform { required_version = ">= 1.6" }`
-	run(t, []example{
-		{name: "refused", config: config, options: wire.Options{EngineVersion: "1.5.7"}, problems: list("version-not-allowed")},
-		{name: "allowed", config: config, options: wire.Options{EngineVersion: "1.6.0"}},
-	})
-}
-
 func TestAListThatAllInstancesShareIsComparedOnce(t *testing.T) {
 	const config = `
 resource "demo_group" "g" { count = 1000 }

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,7 +83,7 @@ resource "terraform_data" "a" {
 		"not edited":             {example{before: required + fmt.Sprintf(block, 1), config: required + fmt.Sprintf(block, 1)}, false},
 		"no variable is missing": {example{before: fmt.Sprintf(block, 1), config: fmt.Sprintf(block, 2)}, false},
 	} {
-		assumptions := c.plan().Assumptions
+		assumptions := slices.DeleteFunc(c.plan().Assumptions, func(a wire.Assumption) bool { return a.Kind == wire.AssumedNoValue })
 		stated := len(assumptions) == 1 && assumptions[0].Kind == wire.AssumedDefaults && strings.Contains(assumptions[0].Remedy, "-var 'on=VALUE'")
 		if stated != c.stated || !stated && len(assumptions) > 0 {
 			t.Errorf("%s: the assumptions are %+v", name, assumptions)

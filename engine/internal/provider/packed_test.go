@@ -220,7 +220,7 @@ func TestAVaguePackDoesNotWeakenATable(t *testing.T) {
 }
 
 func TestTheLockFileChoosesThePack(t *testing.T) {
-	locked := server(``)
+	locked := files(`resource "acme_server" "a" {; name = "a";}`)
 	locked[".terraform.lock.hcl"] = wire.Content("provider \"registry.terraform.io/hashicorp/acme\" {\n version = \"1.2.3\"\n}\n")
 	got := run(t, acmePacks(t), wire.Request{Files: locked}).Assumptions
 	if len(got) != 1 || got[0].Text != "No provider pack fits hashicorp/acme 1.2.3. The nearest, 2.5.0, is used." {

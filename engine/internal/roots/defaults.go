@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/analysis"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/report/blame"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -19,8 +18,7 @@ import (
 // withholdFailingDefaults marks the defaults behind a plan's errors as not known offline, and reports whether it marked any.
 // It marks variables only if some required variable has no value either, which shows that the real run sets more than we do.
 func (p *planning) withholdFailingDefaults(a *analysis.Analysis) bool {
-	lacksValue := func(v *config.Variable) bool { return v.Default == nil && a.Plan.Variables[v.Name].Value == nil }
-	lacksInputs, marked := slices.ContainsFunc(a.Plan.Config.Variables, lacksValue), false
+	lacksInputs, marked := len(a.Plan.UnsetVariables()) > 0, false
 	mark := func(plan *change.Plan, diags hcl.Diagnostics, place func(hcl.Range) *wire.Range) {
 		for _, d := range diags {
 			defaults := blame.DefaultsBehind(plan, d)

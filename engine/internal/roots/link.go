@@ -7,9 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-
-	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/graph"
 	"github.com/plangraph/plangraph/engine/internal/input/settings"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -70,6 +67,7 @@ func (r *Run) locate() []wire.Need {
 func (r *Run) link() []wire.Need {
 	r.pairMovedRoots()
 	r.warnOfMovedStates()
+	r.warnOfSharedStates()
 	r.states = newStateIndex(r.roots)
 	for _, t := range r.roots {
 		for _, d := range []*definition{t.now, t.before} {
@@ -80,42 +78,6 @@ func (r *Run) link() []wire.Need {
 	}
 	r.sortByReads()
 	return nil
-}
-
-// pairMovedRoots makes one root of a removed and an added one that keep their state in the same remote place.
-func (r *Run) pairMovedRoots() {
-	removed, moved := map[Location]*root{}, map[*root]bool{}
-	for _, t := range r.roots {
-		if state := t.latest().connections.State; t.now == nil && state.isExact() && state.backend != "local" {
-			removed[state] = t
-		}
-	}
-	for _, t := range r.roots {
-		if old := removed[t.latest().connections.State]; t.before == nil && old != nil && !moved[old] {
-			t.before, t.Status, moved[old] = old.before, "", true
-			if old.Path != t.Path {
-				t.PreviousPath = old.Path
-			}
-		}
-	}
-	r.roots = slices.DeleteFunc(r.roots, func(t *root) bool { return moved[t] })
-}
-
-// warnOfMovedStates reports the roots that keep their state in another place than before.
-func (r *Run) warnOfMovedStates() {
-	var moved []string
-	for _, t := range r.roots {
-		if t.now == nil || t.before == nil || t.before.connections == nil || t.guessedFrom != nil {
-			continue
-		}
-		if now, before := t.now.connections.State, t.before.connections.State; now.differsFrom(before) {
-			moved = append(moved, t.String())
-		}
-	}
-	if len(moved) > 0 {
-		r.report(diag.Warningf("state-moves", hcl.Range{}, "The backend names another state than before",
-			"These plans hold only if the state is moved too, as by init -migrate-state. Otherwise everything is created again: %s.", listSome(moved)))
-	}
 }
 
 func (r *Run) addLinks(t *root, d *definition) {

@@ -109,6 +109,11 @@ func (c *Call) Release() string {
 	return cmp.Or(strings.TrimSpace(c.Version), parseLocation(c.Source).ref)
 }
 
+// SameRelease reports whether two calls ask for the same release, however they space it.
+func (c *Call) SameRelease(other *Call) bool {
+	return withoutSpaces(c.Release()) == withoutSpaces(other.Release())
+}
+
 // AllowsSeveralReleases reports whether the call is of a registry module, and names no exact version.
 func (c *Call) AllowsSeveralReleases() bool {
 	return parseLocation(c.Source).registry && exactRelease(c.Version) == nil

@@ -54,7 +54,7 @@ func (l *Log) PreviousModuleVersions() {
 	}
 	for _, address := range slices.Sorted(maps.Keys(l.plan.PreviousModules)) {
 		old, now := l.plan.PreviousModules[address].Module, l.plan.Modules[address]
-		if old.Remote.Version == "" || !old.Call.AllowsSeveralReleases() || now == nil || now.Module.Call.Release() == old.Call.Release() {
+		if old.Remote.Version == "" || !old.Call.AllowsSeveralReleases() || now == nil || now.Module.Call.SameRelease(old.Call) {
 			continue
 		}
 		l.assume(assumptionKey{kind: wire.AssumedModuleVersion, node: old.Expand}, string(address), func() change.Assumption {

@@ -6,6 +6,8 @@
 package change
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
@@ -148,6 +150,13 @@ type Assumption struct {
 
 // Current returns the change or plan-time read at an address, or nil. It never returns the change of a deposed object.
 func (p *Plan) Current(address addr.Instance) *Change { return p.current[address] }
+
+// UnsetVariables lists the root module's variables that have neither a default nor a value.
+func (p *Plan) UnsetVariables() []*config.Variable {
+	return slices.DeleteFunc(slices.Clone(p.Config.Variables), func(v *config.Variable) bool {
+		return v.Default != nil || p.Variables[v.Name].Value != nil
+	})
+}
 
 // HasModule reports whether the configuration makes a module instance.
 func (p *Plan) HasModule(instance addr.ModuleInstance) bool { return p.Modules[instance] != nil }

@@ -50,11 +50,10 @@ func (m *modules) compareCalls(old, now *change.ModuleInstance, changed map[stri
 
 // compareSources says how the module that a call asks for differs. It quotes no source, which may hold a credential.
 func compareSources(old, now *config.Call) []change.Cause {
-	compact := func(release string) string { return strings.ReplaceAll(release, " ", "") }
 	switch {
 	case !old.SameModule(now):
 		return []change.Cause{{Kind: wire.CauseSource, Text: "Its source changes.", Range: now.SourceRange}}
-	case compact(old.Release()) != compact(now.Release()):
+	case !old.SameRelease(now):
 		text := fmt.Sprintf("Its version changes from %s to %s.", cmp.Or(old.Release(), "any"), cmp.Or(now.Release(), "any"))
 		return []change.Cause{{Kind: wire.CauseVersion, Text: text, Range: now.ReleaseRange()}}
 	default:

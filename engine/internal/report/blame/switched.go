@@ -19,7 +19,7 @@ type SwitchedOff struct {
 // SwitchedOff returns such blocks, in order of address. There are none unless a required variable has no value,
 // which shows that the real run has variables that the request lacks.
 func (e *Edits) SwitchedOff() []SwitchedOff {
-	if e.previous == nil || e.plan.IsImported() || e.plan.Destroy || !lacksRequiredVariable(e.plan) {
+	if e.previous == nil || e.plan.IsImported() || e.plan.Destroy || len(e.plan.UnsetVariables()) == 0 {
 		return nil
 	}
 	var found []SwitchedOff
@@ -51,16 +51,6 @@ func (e *Edits) nodesOf(block *refgraph.Node) []*refgraph.Node {
 			module = module.Parent
 		}
 		return module == nil
-	})
-}
-
-func lacksRequiredVariable(plan *change.Plan) bool {
-	return slices.ContainsFunc(plan.Graph.Nodes, func(node *refgraph.Node) bool {
-		if node.Kind != refgraph.Variable || node.Module.Parent != nil {
-			return false
-		}
-		_, given := plan.Variables[node.Variable.Name]
-		return !given && node.Variable.Default == nil
 	})
 }
 

@@ -21,6 +21,7 @@ func assumptions(a *analysis.Analysis, edits *blame.Edits) []wire.Assumption {
 	for _, assumption := range slices.Concat(a.Inputs.Assumptions, switchedOff(edits), a.Plan.Assumptions) {
 		add(assumption)
 	}
+	out = append(out, unsetVariables(a, out)...)
 	if len(a.Apply.Unordered) > 0 {
 		unordered := &change.Assumption{
 			Kind: wire.AssumedProviderLoop,

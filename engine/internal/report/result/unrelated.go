@@ -42,7 +42,10 @@ func markUnrelated(result *wire.Result, plan *change.Plan) {
 		}
 	}
 	for i, a := range result.Assumptions {
-		result.Assumptions[i].Unrelated = slices.Contains(sameOnBothSides, a.Kind) && !slices.ContainsFunc(a.Addresses, func(address string) bool {
+		if !slices.Contains(sameOnBothSides, a.Kind) {
+			continue
+		}
+		result.Assumptions[i].Unrelated = !slices.ContainsFunc(a.Addresses, func(address string) bool {
 			if instance, err := addr.ParseInstance(address); err == nil {
 				address = instance.Module.Qualify(instance.Block.String())
 			}
