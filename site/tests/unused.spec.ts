@@ -567,3 +567,63 @@ test("a unit that Terragrunt skips gets no all-clear", async ({ app }) => {
   await app.open({ before: unit('inputs = { n = "a" }'), after: unit(`${skipped}inputs = { n = "b" }`) });
   await expectCaveat(app, "Terragrunt may skip this unit");
 });
+
+test("a required variable with no value denies the all-clear, even if no change depends on it", async ({ app }) => {
+  const before = { "main.tf": kept };
+  const after = { "main.tf": `variable "name" {}\n${kept}${block("new", "input = var.name")}` };
+  await app.open({ before, after });
+  await expectCaveat(app, "var.name has no value");
+  await app.open({ before: after, after });
+  await expect(app.headline.locator("h2.info")).toContainText("var.name has no value");
+  await app.open({ after });
+  await setAssumed(app, "var.name", "a");
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("a variable that a workflow sets is named", async ({ app }) => {
+  const repository = (count: number) => ({
+    "infra/main.tf": `variable "n" { default = 1 }\n${block("a", "count = var.n")}`,
+    ".github/workflows/apply.yml": `env:\n  TF_VAR_other: 1\n  TF_VAR_n: ${count}\n`,
+  });
+  await app.visit();
+  await app.drop({ "new.zip": zip(repository(2)) });
+  await expectCaveat(app, ".github/workflows/apply.yml sets var.n, and is not used");
+  await app.drop({ "prod.tfvars": "n = 2" });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ ...repository(3), "infra/prod.tfvars": "n = 2" }) });
+  await expectCaveat(app, "apply.yml sets var.n");
+});
+
+test("roots that name one state get no all-clear, on the map or alone", async ({ app, page }) => {
+  const backend = 'terraform {\n  backend "s3" {\n    bucket = "b"\n    key = "k"\n  }\n}\n';
+  await app.visit();
+  await app.drop({ "repo.zip": zip({ "a/main.tf": backend + block("a"), "b/main.tf": backend + block("b") }) });
+  await expect(page.locator(".root-box .said")).toHaveText([/names the same state/, /names the same state/]);
+  await page.locator('[data-root="b"]').click();
+  await expectCaveat(app, "another root names the same state");
+});
+
+test("a folder with the name of an open one may be its new version", async ({ app, page }) => {
+  const files = {
+    "main.tf": 'module "db" { source = "./modules/db" }',
+    "modules/db/main.tf": kept,
+    "modules/db/old.tf": block("old"),
+  };
+  await app.open({ before: files, after: files });
+  await app.drop({ "db.zip": zip({ "main.tf": kept + block("new") }) });
+  await app.button("A new version of modules/db").click();
+  await expectSteps(page, ["create module.db.terraform_data.new", "destroy module.db.terraform_data.old"]);
+  await app.button("Undo").click();
+  await expect(app.headline).toContainText("No changes");
+});
+
+test("the same file again leaves a plan in use", async ({ app, page }) => {
+  await app.visit();
+  await app.drop({ "project.zip": zip({ "main.tf": block("a"), tfplan: testdata("one-create.tfplan") }) });
+  await expect(app.headline).toContainText("in the given plan");
+  await app.drop({ "main.tf": block("a") });
+  await expect(page.getByText("Opened 1 file.")).toBeVisible();
+  await expect(app.inputs).toContainText("Plantfplan");
+  await expect(app.headline.locator("h2.good")).toContainText("in the given plan");
+});

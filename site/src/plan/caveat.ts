@@ -7,7 +7,8 @@ import { fileText, isTargeted, stillLeftOver, type Workspace } from "../workspac
 import { assumesWorkspace, doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
-import { changeElsewhere, unusedInput } from "./unused.ts";
+import { changeElsewhere } from "./unread-files.ts";
+import { unusedInput } from "./unused.ts";
 
 /** Gives the caveat of the plan on screen. `amongRoots` is the one that the map of roots has for the open root. */
 export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amongRoots?: string): string | undefined {

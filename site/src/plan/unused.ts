@@ -1,19 +1,7 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
-import { blocksIn } from "../workspace/describe.ts";
-import {
-  folderOf,
-  isConfiguration,
-  isLockFile,
-  isModuleManifest,
-  isTofuFile,
-  join,
-  likelyRoots,
-  moduleAround,
-  moduleFolders,
-  nameOf,
-  relative,
-} from "../workspace/paths.ts";
-import { workspaceOfState } from "../workspace/root.ts";
+import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
+import { workspaceOfState } from "../workspace/root-state.ts";
+import { setByScript } from "../workspace/scripts.ts";
 import { overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
 import {
   type Attachment,
@@ -22,10 +10,12 @@ import {
   hasConfiguration,
   hasEnvironment,
   hasPlanFlags,
+  isChanged,
   pathsOf,
   type Workspace,
 } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
+import { unreadInRoot } from "./unread-files.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
   const { root, before, after, state, variables, data, variableFiles, rollouts } = workspace;
@@ -51,33 +41,9 @@ function ofVariables(workspace: Workspace): string | undefined {
   return typed && `what you typed for ${relative(root, typed)} counts for Before too`;
 }
 
-/** Says whether the user has changed a file, by itself or against Before. */
-function isChanged(workspace: Workspace, path: string): boolean {
-  return fileStatus(workspace, path) !== undefined || (workspace.touched?.includes(path) ?? false);
-}
-
-/** Says whether a file is changed or, with no Before, has blocks. Markdown, hidden folders and git's files never count. */
-function isMeantToCount(workspace: Workspace, path: string): boolean {
-  const { root, after, before } = workspace;
-  const hasBlocks = () => !before && folderOf(path) === root && blocksIn(fileText(after, path) ?? "").length > 0;
-  return (
-    (isChanged(workspace, path) || hasBlocks()) &&
-    !/\.md$|(^|\/)(\.[^./][^/]*\/|\.git|\.DS_Store$)/.test(relative(root, path))
-  );
-}
-
-function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
-  const unread = pathsOf(workspace).find(
-    (path) => paths && !paths.has(path) && among(path) && isMeantToCount(workspace, path),
-  );
-  return unread && `the plan does not read ${relative(workspace.root, unread)}`;
-}
-
-function ofFiles(workspace: Workspace, planned: LivePlan): string | undefined {
-  const { root } = workspace;
-  const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && isMeantToCount(workspace, path));
-  if (tofu && planned.result.engine === "terraform") return `only OpenTofu reads ${relative(root, tofu)}`;
-  return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
+function ofScripts(workspace: Workspace): string | undefined {
+  const found = setByScript(workspace, workspace.root);
+  return found && `${found.path} sets var.${found.name}, and is not used`;
 }
 
 /** Finds a folder that was chosen for two releases of a module, and has the same files on both sides. */
@@ -129,33 +95,10 @@ function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan):
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {
   if (workspace.plan) return besidePlan(workspace, workspace.plan, planned);
   return (
-    ofVariables(workspace) ?? ofDocuments(workspace) ?? ofModules(workspace) ?? (planned && ofFiles(workspace, planned))
+    ofVariables(workspace) ??
+    ofDocuments(workspace) ??
+    ofModules(workspace) ??
+    (planned && unreadInRoot(workspace, planned)) ??
+    ofScripts(workspace)
   );
-}
-
-/** Lists the folders that look like roots in Before, and have no configuration in After. */
-function removedRoots({ before = {}, after }: Workspace): string[] {
-  const stay = new Set(Object.keys(after).filter(isConfiguration).map(folderOf));
-  return likelyRoots(Object.keys(before)).filter((folder) => !stay.has(folder));
-}
-
-/** Says whether a file may be the root's -backend-config or -var-file: it is of such a kind, and in no other module. */
-function mayBeGivenByFlag(workspace: Workspace, path: string): boolean {
-  const { root } = workspace;
-  return (
-    /\.(tfbackend|hcl|json)$/.test(path) && (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root
-  );
-}
-
-/** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
-export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
-  const { root, plan, name } = workspace;
-  if (!planned || plan) return undefined;
-  const gone = removedRoots(workspace).find(
-    (folder) => ![...(planned.paths ?? [])].some((path) => folderOf(path) === folder),
-  );
-  if (gone) return `${gone} is gone, and no apply destroys its objects`;
-  if (name !== undefined && planned.result.steps.length > 0)
-    return unreadAmong(workspace, planned, (path) => mayBeGivenByFlag(workspace, path));
-  return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }

@@ -40,11 +40,14 @@ function doubtOfInstances({ assumptions, changes }: Result): string | undefined 
   return block && `${block} is taken to keep its instances`;
 }
 
-/** Says what a state cannot show. Unlike a doubt, that holds for nearly every plan from a state. */
-function limitOfState({ assumptions }: Result): string | undefined {
+/** Says what the inputs cannot show. Unlike a doubt, that holds whatever the change is. */
+function limitOfInputs({ assumptions }: Result): string | undefined {
   const kinds = assumptions.map(({ kind }) => kind);
   if (kinds.includes("provider-defaults")) return "a state without Before does not show every edit";
-  return kinds.includes("data-from-state") ? "data sources are taken to return what the state holds" : undefined;
+  if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";
+  // The real run sets that variable, and so may override defaults too.
+  const unset = assumptions.flatMap(({ inputs }) => inputs).find(({ kind }) => kind === "variable");
+  return unset && `var.${unset.name} has no value`;
 }
 
 /**
@@ -89,7 +92,7 @@ export function verdict(result: Result, caveat?: string, scope?: string): { seve
   const missing = new Set(joins.flatMap(({ opaque }) => opaque ?? [])).size;
   if (missing > 0)
     return { severity: "info", text: `No hazards found, but ${plural(missing, "module is", "modules are")} missing` };
-  const limit = limitOfState(result);
+  const limit = limitOfInputs(result);
   if (limit) return { severity: "info", text: `No hazards found, but ${limit}` };
   const clear = ["No hazards found", scope ?? (isAllNew(changes) && "if all is new")].filter(Boolean).join(" ");
   if (findings.length > 0) return { severity: "info", text: `${clear}, ${plural(findings.length, "note")}` };

@@ -47,8 +47,9 @@ export function EarlierWorkDialog({ playground, onClose }: Props) {
   return (
     <Dialog title="Earlier work" onClose={onClose}>
       <p class="muted">
-        This browser keeps the work of every tab, and a copy from before each change that removed text. States and plans
-        are kept too. What you typed stays until you delete it here. What you only opened may go after a week.
+        This browser keeps the work of every tab, and a copy from before each change that replaced or emptied a file.
+        States and plans are kept too. What you typed stays until you delete it here. What you only opened may go after
+        a week.
       </p>
       {labels?.length === 0 && <p>There is none yet.</p>}
       <Some class="earlier" items={labels ?? []}>

@@ -2,7 +2,8 @@
 
 import { viewOf } from "../editor/view.ts";
 import type { Workbench } from "../editor/workbench.ts";
-import { changeElsewhere, unusedInput } from "../plan/unused.ts";
+import { changeElsewhere } from "../plan/unread-files.ts";
+import { unusedInput } from "../plan/unused.ts";
 import type { Repository } from "../roots/repository.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";

@@ -11,7 +11,15 @@ import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
 import { folderOf, homeOf, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
-import { foldersFor, keptBeside, place, startsOver, withLinksOf } from "../workspace/place.ts";
+import {
+  foldersFor,
+  keptBeside,
+  namesakesOf,
+  place,
+  startsOver,
+  withLinksOf,
+  withNewVersion,
+} from "../workspace/place.ts";
 import { withGivenFor } from "../workspace/root.ts";
 import { ownInputs } from "../workspace/start-over.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
@@ -26,11 +34,12 @@ export interface Notice {
   undo?(): void;
 }
 
-/** A folder that was opened while the plan lacks modules. It may be one of them, or a new configuration. */
+/** An opened folder that need not be a new configuration: it may be a module that the plan lacks, or replace one of `folders`. */
 export interface UnplacedFolder {
   intake: Intake;
   tree: Tree;
   modules: MissingModule[];
+  folders: string[];
 }
 
 /** Single files that may be meant for any of several folders. */
@@ -131,8 +140,9 @@ export class Playground {
       const result = this.workbench.session.latest.peek()?.plan.result;
       const missing = result ? missingModules(result, this.workspace.root) : [];
       const modules = missing.filter((module) => side === "after" || module.side === "before");
-      const folders = this.#foldersFor(intake, side);
-      if (intake.tree && modules.length > 0) this.unplaced.value = { intake, tree: intake.tree, modules };
+      const { tree } = intake;
+      const folders = tree && side === "after" ? namesakesOf(this.workspace, tree) : this.#foldersFor(intake, side);
+      if (tree && modules.length + folders.length > 0) this.unplaced.value = { intake, tree, modules, folders };
       else if (folders.length > 1) this.unplacedFiles.value = { intake, side, folders };
       else this.place(intake, side);
     });
@@ -156,6 +166,12 @@ export class Playground {
       isOnMap ? withGivenFor(workspace, () => "") : workspace,
       said.filter(Boolean).join(" "),
     );
+  }
+
+  /** Any single files that came with the folder are placed as if dropped after it. */
+  placeNewVersion(intake: Intake, tree: Tree, folder: string): void {
+    const workspace = place(withNewVersion(this.workspace, folder, tree), { ...intake, tree: undefined }, "after");
+    this.workbench.session.replace(workspace, describeIntake(intake, "after", folder));
   }
 
   placeModule(tree: Tree, module: MissingModule): Promise<void> {

@@ -11,7 +11,7 @@ import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
 import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
-import { rootName } from "./caveat.ts";
+import { rootName, sharedState } from "./caveat.ts";
 import { caveatOfNeeds, type Repository } from "./repository.ts";
 
 /** The size of a root's box in the drawing, and the room around it, in pixels. */
@@ -31,6 +31,7 @@ function ends(edge: RootEdge): [string, string] {
 
 function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result): string | undefined {
   const workspace = planned.value?.workspace;
+  if (root.shares_state) return sharedState;
   const input = unused.value?.ofAll[0] ?? unused.value?.ofOne(root);
   if (input) return `the map does not use ${input}`;
   if (root.status === "added" && workspace?.before) return "Before does not have this root";

@@ -9,7 +9,10 @@ export function rootName({ path, environment }: RootID): string {
   return environment ? `${path} (${environment})` : path;
 }
 
+export const sharedState = "another root names the same state";
+
 export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, root: string): string | undefined {
+  if (roots.some(({ path, shares_state }) => path === root && shares_state)) return sharedState;
   const between = findings.filter((finding) => finding.roots?.some(({ path }) => path === root));
   if (between.length > 0) return `the map of roots has ${plural(between.length, "finding")} about this root`;
   const changed = new Set(roots.filter(({ status }) => status !== "unchanged").map(rootName));

@@ -14,7 +14,8 @@ import {
   moduleFolders,
   nameOf,
 } from "../workspace/paths.ts";
-import { selectedIn } from "../workspace/root.ts";
+import { selectedIn } from "../workspace/root-state.ts";
+import { setByScript } from "../workspace/scripts.ts";
 import { fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
@@ -71,6 +72,6 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
       ...offered(documents).map(({ attachment }) => attachment.name),
       ...(var_files.length > 0 ? [] : offered(variableFiles).filter((file) => !isRead(file))),
     ];
-    return file;
+    return file ?? setByScript(workspace, path)?.path;
   };
 }

@@ -1,10 +1,21 @@
 /** Puts what was picked into a workspace. */
 import { type Alignment, aligned, alignWithAfter } from "./align.ts";
 import type { Intake, Tree } from "./intake.ts";
-import { withSuppliedModules } from "./modules.ts";
-import { folderOf, isConfiguration, join, likelyRoot, likelyRoots, localState, nameOf } from "./paths.ts";
+import { ownPaths, withSuppliedModules } from "./modules.ts";
+import {
+  folderOf,
+  foldersAround,
+  isConfiguration,
+  join,
+  likelyRoot,
+  likelyRoots,
+  localState,
+  moduleFolders,
+  nameOf,
+} from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
-import { withGivenFor, withRival, withRootDocuments } from "./root.ts";
+import { withGivenFor, withRootDocuments } from "./root.ts";
+import { withRival } from "./root-state.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
@@ -21,6 +32,7 @@ import {
   withDocument,
   withDocumentSetAside,
   withFile,
+  withSide,
 } from "./workspace.ts";
 
 /** Takes a previous configuration, with the digests of its unread files. */
@@ -106,11 +118,41 @@ function fromTree(current: Workspace, tree: Tree): Workspace {
  */
 function withLooseFiles(workspace: Workspace, loose: Files, side: Side, folder = workspace.root): Workspace {
   const added = Object.entries(moveFiles(loose, (path) => join(folder, nameOf(path))));
-  const next = added.reduce((filled, [path, text]) => withFile(filled, side, path, text), workspace);
+  const next = added
+    .filter(([path, text]) => fileText(workspace[side], path) !== text)
+    .reduce((filled, [path, text]) => withFile(filled, side, path, text), workspace);
   const available = [...next.variableFiles, ...unusedVariableFiles(next)];
   const given = added.map(([path]) => path).filter((path) => available.includes(path));
   if (given.length === 0) return next;
   return { ...next, variableFiles: [...next.variableFiles.filter((path) => !given.includes(path)), ...given] };
+}
+
+/** Lists the folders of After that an opened folder may be a new version of. */
+export function namesakesOf(workspace: Workspace, { name }: Tree): string[] {
+  if (workspace.example || name === workspace.name) return [];
+  const folders = new Set(moduleFolders(ownPaths(workspace)).flatMap(foldersAround));
+  return [...folders].filter((folder) => nameOf(folder) === name);
+}
+
+/** Puts an opened folder in the place of one folder of After. A terraform.tfstate that it lacks stays. */
+export function withNewVersion(current: Workspace, folder: string, tree: Tree): Workspace {
+  const move = (path: string) => join(folder, path);
+  const stays = (path: string) => !path.startsWith(`${folder}/`) || nameOf(path) === "terraform.tfstate";
+  const replaced = (old: Files = {}, files: Files) => ({ ...filterFiles(old, stays), ...moveFiles(files, move) });
+  const documents = tree.documents.map(({ kind, attachment }) => ({
+    kind,
+    attachment: { ...attachment, name: move(attachment.name), root: attachment.root && move(attachment.root) },
+  }));
+  const base = withPlanSetAside(withoutRollouts(current));
+  const isReplaced = ({ attachment }: FoundDocument) =>
+    documents.some((each) => each.attachment.name === attachment.name);
+  const next = {
+    ...withSide(base, "after", replaced(base.after, tree.files)),
+    unread: { ...base.unread, after: replaced(base.unread?.after, tree.unread) },
+    spare: [...base.spare.filter((found) => !isReplaced(found)), ...documents],
+  };
+  const states = documents.filter(({ kind, attachment }) => kind === "state" && attachment.root === current.root);
+  return withRootDocuments(withRival(withLinksOf(next, tree), states));
 }
 
 /** Lists the configuration files that stay in a folder beside new ones. */
@@ -150,6 +192,12 @@ export function startsOver({ tree, loose, documents }: Intake, side: Side, examp
   return side === "after" && (tree !== undefined || replacesExample);
 }
 
+function changesConfiguration({ after, root }: Workspace, { loose, folder = root }: Intake): boolean {
+  return Object.entries(loose).some(
+    ([path, text]) => isConfiguration(path) && fileText(after, join(folder, nameOf(path))) !== text,
+  );
+}
+
 export function place(current: Workspace, intake: Intake, side: Side, example?: Workspace): Workspace {
   const { tree, loose, documents } = intake;
   const addsConfiguration = Object.keys(loose).some(isConfiguration);
@@ -159,7 +207,7 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   let base = side === "before" || documents.length > 0 ? withoutRollouts(current) : current;
   if (isNew && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
   if (isNew && tree) base = fromTree(base, tree);
-  else if (side === "after" && addsConfiguration) base = withPlanSetAside(base);
+  else if (side === "after" && changesConfiguration(base, intake)) base = withPlanSetAside(base);
   // The user's own Before takes the place of the example's, and does not join it.
   if (side === "before" && addsConfiguration && example && base.before)
     base = { ...base, before: filterFiles(base.before, (path) => fileText(example.before, path) === undefined) };

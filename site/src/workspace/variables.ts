@@ -29,7 +29,7 @@ export function variableFilesInOrder(workspace: Workspace): string[] {
 }
 
 /** Lists the variables that a text appears to set. A line that is indented further than the first is inside some value. */
-function namesIn(text: string): string[] {
+export function namesIn(text: string): string[] {
   if (/^\s*\{/.test(text)) {
     try {
       return Object.keys(JSON.parse(text));

@@ -218,3 +218,8 @@ export function fileStatus(workspace: Workspace, path: string): "added" | "remov
   if (before === undefined) return "added";
   return after === undefined ? "removed" : "changed";
 }
+
+/** Says whether the user has changed a file, by itself or against Before. */
+export function isChanged(workspace: Workspace, path: string): boolean {
+  return fileStatus(workspace, path) !== undefined || (workspace.touched?.includes(path) ?? false);
+}

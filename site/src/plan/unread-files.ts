@@ -1,0 +1,66 @@
+/** Finds a file that the user may well take to count, and that the plan does not read. Each result follows "but". */
+import { blocksIn } from "../workspace/describe.ts";
+import {
+  folderOf,
+  isConfiguration,
+  isTofuFile,
+  likelyRoots,
+  moduleAround,
+  moduleFolders,
+  relative,
+} from "../workspace/paths.ts";
+import { remembered } from "../workspace/remember.ts";
+import { fileText, isChanged, pathsOf, type Workspace } from "../workspace/workspace.ts";
+import type { LivePlan } from "./engine.ts";
+
+/** Says whether a file is changed or, with no Before, has blocks. Markdown, hidden folders and git's files never count. */
+function isMeantToCount(workspace: Workspace, path: string): boolean {
+  const { root, after, before } = workspace;
+  const hasBlocks = () => !before && folderOf(path) === root && blocksIn(fileText(after, path) ?? "").length > 0;
+  return (
+    (isChanged(workspace, path) || hasBlocks()) &&
+    !/\.md$|(^|\/)(\.[^./][^/]*\/|\.git|\.DS_Store$)/.test(relative(root, path))
+  );
+}
+
+function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
+  const unread = pathsOf(workspace).find(
+    (path) => paths && !paths.has(path) && among(path) && isMeantToCount(workspace, path),
+  );
+  return unread && `the plan does not read ${relative(workspace.root, unread)}`;
+}
+
+/** Finds a file in the root's own folder that the plan does not read. */
+export function unreadInRoot(workspace: Workspace, planned: LivePlan): string | undefined {
+  const { root } = workspace;
+  const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && isMeantToCount(workspace, path));
+  if (tofu && planned.result.engine === "terraform") return `only OpenTofu reads ${relative(root, tofu)}`;
+  return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
+}
+
+/** Lists the folders that look like roots in Before, and have no configuration in After. */
+const removedRoots = remembered(({ before = {}, after }: Workspace): string[] => {
+  const stay = new Set(Object.keys(after).filter(isConfiguration).map(folderOf));
+  return likelyRoots(Object.keys(before)).filter((folder) => !stay.has(folder));
+});
+
+/** Says whether a file may be the root's -backend-config or -var-file: it is of such a kind, and in no other module. */
+function mayBeGivenByFlag(workspace: Workspace, path: string): boolean {
+  const { root } = workspace;
+  return (
+    /\.(tfbackend|hcl|json)$/.test(path) && (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root
+  );
+}
+
+/** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
+export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
+  const { root, plan, name } = workspace;
+  if (!planned || plan) return undefined;
+  const gone = removedRoots(workspace).find(
+    (folder) => ![...(planned.paths ?? [])].some((path) => folderOf(path) === folder),
+  );
+  if (gone) return `${gone} is gone, and no apply destroys its objects`;
+  if (name !== undefined && planned.result.steps.length > 0)
+    return unreadAmong(workspace, planned, (path) => mayBeGivenByFlag(workspace, path));
+  return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
+}

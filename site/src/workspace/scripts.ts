@@ -1,0 +1,59 @@
+/** Finds the variables that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
+import { folderOf, isConfiguration, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
+import { remembered } from "./remember.ts";
+import { namesIn } from "./variables.ts";
+import { type Files, fileStatus, pathsOf, type Workspace } from "./workspace.ts";
+
+interface Setting {
+  /** The file that sets the variable, and the variable's name. */
+  path: string;
+  name: string;
+}
+
+/** Matches TF_VAR_name where it is set, and -var name=. */
+const assignment = /\bTF_VAR_([\w-]+)["']?\s*[:?]?[=:]|\s--?var[ =]["']?([\w-]+)=/g;
+
+/** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
+function mayBeScript(path: string): boolean {
+  const isOther = /\.(hcl|md|rst|txt|log|tfstate|example|sample)$|(^|\/)\.terraform\//.test(path);
+  return !isOther && !isConfiguration(path) && !isVariablesFile(path);
+}
+
+const settingsIn = remembered((files: Files): Setting[] =>
+  Object.entries(files).flatMap(([path, text]) =>
+    mayBeScript(path)
+      ? [...text.matchAll(assignment)].map(([, ofEnvironment, ofFlag = ""]) => ({
+          path,
+          name: ofEnvironment ?? ofFlag,
+        }))
+      : [],
+  ),
+);
+
+function declaredIn(files: Files, root: string): Set<string> {
+  const texts = Object.entries(files).flatMap(([path, text]) =>
+    folderOf(path) === root && isConfiguration(path) ? text : [],
+  );
+  return new Set(
+    texts.flatMap((text) => [...text.matchAll(/^\s*variable\s+"?([\w-]+)/gm)].map(([, name = ""]) => name)),
+  );
+}
+
+/**
+ * Finds a variable of a root that a file outside the other modules sets. Once the user has given it a value, only a file
+ * that differs from Before still counts.
+ */
+export function setByScript(workspace: Workspace, root: string): Setting | undefined {
+  const { after, before, variables, variableFiles } = workspace;
+  const settings = [after, before].flatMap((files) => (files ? settingsIn(files) : []));
+  if (settings.length === 0) return undefined;
+  const modules = moduleFolders(pathsOf(workspace));
+  const declared = declaredIn(after, root);
+  const given = new Set([variables, ...variableFiles.map((path) => after[path] ?? "")].flatMap(namesIn));
+  return settings.find(
+    ({ path, name }) =>
+      declared.has(name) &&
+      (moduleAround(modules, path) ?? root) === root &&
+      (!given.has(name) || fileStatus(workspace, path) !== undefined),
+  );
+}
