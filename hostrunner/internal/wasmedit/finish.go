@@ -6,7 +6,8 @@ import "encoding/binary"
 const maxPages = 16384
 
 // Finish makes changes that Go's linker has no flag for: it limits the memory, shrinks and reorders the code, and joins the data
-// segments. They rely only on the WebAssembly binary format, and leave what the code does and the initial memory as they are.
+// segments. They rely only on the WebAssembly binary format, and on the header of Go's table of functions.
+// They leave what the code does as it is.
 func Finish(module []byte) ([]byte, error) {
 	module, err := editSections(module, map[uint64]func(*reader) []byte{memorySection: withMaximum, codeSection: shrinkCode, dataSection: asOneSegment})
 	if err != nil {
@@ -33,5 +34,6 @@ func asOneSegment(section *reader) []byte {
 		image = append(image, make([]byte, max(0, offset+len(data)-len(image)))...)
 		copy(image[offset:], data)
 	}
+	elideTypeArguments(image)
 	return append(binary.AppendUvarint([]byte{1, activeSegment, opI32Const, 0, opEnd}, uint64(len(image))), image...)
 }
