@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -13,21 +14,26 @@ import (
 )
 
 // release returns the release to model: the one asked for, or else the newest that required_version allows.
-// It warns of each required_version that does not allow the release asked for.
+// It warns of each required_version that does not allow the release asked for, or else if together they allow none.
 func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Diagnostics) {
 	var constraints []string
 	var diags hcl.Diagnostics
+	var last hcl.Range
 	for _, tree := range root.All() {
 		if tree.Module == nil {
 			continue
 		}
 		for _, constraint := range tree.RequiredVersion {
-			constraints = append(constraints, constraint.Text)
+			constraints, last = append(constraints, constraint.Text), constraint.Range
 			if asked := in.Options.EngineVersion; asked != "" && dialect.Refuses(constraint.Text, asked) {
 				diags = append(diags, diag.Warningf("version-not-allowed", constraint.Range, "Release not allowed",
 					"This constraint does not allow %s, so that release would refuse to plan. The order shown is the one that it would use.", asked))
 			}
 		}
+	}
+	if in.version == "" && dialect.NoReleaseMeets(constraints) {
+		diags = append(diags, diag.Warningf("version-not-allowed", last, "No release is allowed",
+			"No release meets every required_version (%s), so the real tool would refuse to plan.", strings.Join(slices.Compact(slices.Sorted(slices.Values(constraints))), "; ")))
 	}
 	if in.version != "" || engine != wire.Terraform {
 		return in.version, diags

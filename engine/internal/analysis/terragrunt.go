@@ -185,7 +185,7 @@ func (in *Inputs) unseenInUnit() []*change.Unseen {
 		}
 	}
 	if old != nil {
-		entries = slices.Concat(entries, in.sourceNotCompared(), goneGaps(old, now), movedState(old.Backend, now.Backend))
+		entries = slices.Concat(entries, in.sourceNotCompared(), goneGaps(old, now), movedState(old.Backend, now.Backend), editedInvocation(old, now))
 	}
 	return entries
 }
@@ -256,6 +256,18 @@ func editedParts(old, now []terragrunt.Part) []change.Cause {
 		}
 	}
 	return causes
+}
+
+// editedInvocation reports a unit that runs the tool with other flags, environment variables, role or hooks than before.
+func editedInvocation(old, now *terragrunt.Unit) []*change.Unseen {
+	causes := editedParts(old.Invocation, now.Invocation)
+	if old.Absent || old.Skipped || len(causes) == 0 {
+		return nil
+	}
+	return []*change.Unseen{{
+		Address: "terraform.invocation", Action: wire.Update, Range: causes[0].Range, Causes: causes,
+		Remedy: "That may select another state, account or region. Pass a real plan with --plan.",
+	}}
 }
 
 // movedState reports a remote_state that names another state than before, as one keyed by path_relative_to_include() does

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-version"
 
@@ -106,6 +107,34 @@ func Refuses(constraint, release string) bool {
 	return constraintErr == nil && err == nil && !allowed.Check(v.Core())
 }
 
+// NoReleaseMeets reports whether required_version constraints together rule out every release before 2.0.
+// Text that cannot be read rules nothing out.
+func NoReleaseMeets(constraints []string) bool {
+	all := parseAll(constraints)
+	// If any release is allowed, so is the lowest one: that is 0.0.0, a release that is named, or the one just after it.
+	candidates := []string{"0.0.0"}
+	for _, constraint := range all {
+		if named, err := version.NewVersion(strings.TrimLeft(constraint.String(), "<>=!~ ")); err == nil {
+			parts := named.Segments()
+			candidates = append(candidates, named.String(), fmt.Sprintf("%d.%d.%d", parts[0], parts[1], parts[2]+1))
+		}
+	}
+	return !slices.ContainsFunc(candidates, func(release string) bool {
+		v, err := version.NewVersion(release)
+		return err == nil && Older(release, "2.0.0") && all.Check(v)
+	})
+}
+
+func parseAll(constraints []string) version.Constraints {
+	var all version.Constraints
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(constraints))) {
+		if parsed, err := version.NewConstraint(text); err == nil {
+			all = append(all, parsed...)
+		}
+	}
+	return all
+}
+
 // lastPatches lists, newest first, the final release of each Terraform series that behaves differently from the default
 // release.
 var lastPatches = [][3]int{
@@ -116,12 +145,7 @@ var lastPatches = [][3]int{
 // Required returns the newest Terraform release that all the required_version constraints allow. It returns "" if they
 // allow none, or if they allow one that behaves like the default release.
 func Required(constraints []string) string {
-	var all version.Constraints
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(constraints))) {
-		if parsed, err := version.NewConstraint(text); err == nil {
-			all = append(all, parsed...)
-		}
-	}
+	all := parseAll(constraints)
 	newest := func(major, minor, patches int) string {
 		for patch := patches; patch >= 0; patch-- {
 			if release := fmt.Sprintf("%d.%d.%d", major, minor, patch); all.Check(version.Must(version.NewVersion(release))) {

@@ -12,6 +12,14 @@ func TestAReleaseThatTheConfigurationRefuses(t *testing.T) {
 	run(t, []example{
 		{name: "refused", config: config, options: wire.Options{EngineVersion: "1.5.7"}, problems: list("version-not-allowed")},
 		{name: "allowed", config: config, options: wire.Options{EngineVersion: "1.6.0"}},
+		{name: "a release that does not exist", config: `terraform { required_version = ">= 15.0" }`, problems: list("version-not-allowed")},
+		{
+			name: "a module that contradicts the root", problems: list("version-not-allowed"),
+			config: config + "\nmodule \"m\" { source = \"./m\" }\n-- m/main.tf --\n" + `terraform { required_version = "~> 1.5.0" }`,
+		},
+		{name: "one release with a high patch", config: `terraform { required_version = "1.14.12" }`},
+		{name: "between two bounds", config: `terraform { required_version = "> 1.12.0, != 1.12.1, < 1.13" }`},
+		{name: "only an upper bound", config: `terraform { required_version = "< 2" }`},
 	})
 }
 

@@ -73,7 +73,9 @@ type Unit struct {
 	// Gaps are the parts of the working folder that could not be worked out.
 	Gaps []Gap
 	// Parts are all that the unit sets, by which two sides can be compared when the source is not at hand.
-	Parts       []Part
+	Parts []Part
+	// Invocation holds the settings that may change the real plan, and that this one does not follow.
+	Invocation  []Part
 	Diagnostics hcl.Diagnostics
 }
 
@@ -203,6 +205,7 @@ func (l *loader) load() *Unit {
 	l.openSource(unit, settings.block("terraform", "").get("source"))
 	l.generate(unit, settings)
 	l.extraArguments(unit, settings)
+	unit.Invocation = l.invocation(doc, settings)
 	if slices.ContainsFunc(doc.family(), (*document).hasBeforeHook) {
 		unit.Files = unit.Files.WithUnknownFiles()
 	}

@@ -122,6 +122,9 @@ func (c *Comparer) argument(name string, want *value.Value, have Object) Result 
 	if stored != nil || have.Previous == nil {
 		state.compare(at, want, stored)
 	}
+	if c.isExact() && !c.Typed && len(state.Changed)+len(state.Doubts) == 0 {
+		state.lostType(at, want, stored, attribute(have.Previous, name))
+	}
 	if slices.ContainsFunc(state.Changed, func(d Difference) bool { return d.When == nil }) || have.Previous == nil {
 		return state.Result
 	}

@@ -36,10 +36,26 @@ func (c *comparison) exact(at position, want, have *value.Value) {
 		c.exactParts(at, want, have)
 	case !differs.IsFalse():
 		c.under(differs, func() { c.change(at, want) })
-	case c.Typed && want.IsWhollyKnown() && !want.HasInexactType() && !have.HasInexactType() && !value.SameType(want.Type(), have.Type()):
+	case c.Typed && typeDiffers(want, have):
 		c.change(at, want)
 	case len(c.Changed) == 0 && sensitivityDiffers(want, have):
 		c.Changed = append(c.Changed, Difference{Path: at.reported, Effect: provider.Never, Want: want, MarkOnly: true})
+	}
+}
+
+func typeDiffers(want, have *value.Value) bool {
+	return want.IsWhollyKnown() && !want.HasInexactType() && !have.HasInexactType() && !value.SameType(want.Type(), have.Type())
+}
+
+// lostType judges a collection that equals what a state without types holds. A list that becomes a set is a change,
+// and only the previous configuration can show that. previous may be nil.
+func (c *comparison) lostType(at position, want, stored, previous *value.Value) {
+	switch {
+	case want == nil || stored == nil || !want.IsSequence() && !want.IsMapping():
+	case previous == nil:
+		c.doubt(NotStored, at, want)
+	case previous.IsWhollyKnown() && value.Same(previous, stored) && typeDiffers(want, previous):
+		c.change(at, want)
 	}
 }
 

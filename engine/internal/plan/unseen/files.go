@@ -38,8 +38,16 @@ func editedFiles(plan *change.Plan) (entries []*change.Unseen, notCompared []*ch
 			if name == nil || name.IsNull() || old.Args.Get(argument.Name) == nil || !value.Same(name, old.Args.Get(argument.Name)) {
 				continue
 			}
-			edited, compared := sides.compare(name, argument.IsFolder)
-			if complete = complete && compared; edited > 0 {
+			// With a working_dir a command's paths start there, and that whole folder is compared.
+			if folder := c.Args.Get("working_dir"); argument.IsCommand && folder != nil && !folder.IsNull() {
+				continue
+			}
+			files, listed := sides.at(name, argument.IsFolder)
+			if argument.IsCommand {
+				files, listed = scriptsIn(name)
+			}
+			edited, compared := sides.compare(files)
+			if complete = complete && listed && compared; edited > 0 {
 				_, place := change.Locate(c.Node.Resource.Body, argument.Name, c.Node.Range)
 				text := fmt.Sprintf("Files that it reads through %s are edited (%d), so what uses its result may change.", argument.Name, edited)
 				entry.Causes = append(entry.Causes, change.Cause{Kind: wire.CauseFiles, Text: text, Range: place})
@@ -60,15 +68,21 @@ type sides struct {
 	budget        *limit.Budget
 }
 
-// compare counts the files at a path that are added, edited or removed, and reports whether all could be compared.
-func (s *sides) compare(name *value.Value, isFolder bool) (edited int, complete bool) {
-	if name.Kind() != value.StringKind || name.IsSecret() {
-		return 0, false
+// at returns the files at a path, and whether those are all of them.
+func (s *sides) at(name *value.Value, isFolder bool) (files []string, complete bool) {
+	switch {
+	case name.Kind() != value.StringKind || name.IsSecret():
+		return nil, false
+	case isFolder:
+		return s.list(name.Str())
+	default:
+		return []string{name.Str()}, true
 	}
-	files := []string{name.Str()}
-	if complete = true; isFolder {
-		files, complete = s.list(name.Str())
-	}
+}
+
+// compare counts the files that are added, edited or removed, and reports whether all could be compared.
+func (s *sides) compare(files []string) (edited int, complete bool) {
+	complete = true
 	for _, file := range files {
 		was, wasStatus := s.before.Read(file)
 		now, nowStatus := s.after.Read(file)
@@ -83,6 +97,24 @@ func (s *sides) compare(name *value.Value, isFolder bool) (edited int, complete 
 		}
 	}
 	return edited, complete
+}
+
+var scriptExtensions = []string{".bash", ".go", ".js", ".mjs", ".php", ".pl", ".ps1", ".py", ".rb", ".sh", ".ts"}
+
+// scriptsIn returns the words of a command that look like the path of a script among the files, and whether all its words are known.
+func scriptsIn(command *value.Value) (files []string, complete bool) {
+	for i := range command.Len() {
+		word := command.At(i)
+		if word.Kind() != value.StringKind || word.IsSecret() {
+			continue
+		}
+		text := word.Str()
+		isScript := strings.HasPrefix(text, "./") || slices.Contains(scriptExtensions, path.Ext(text))
+		if isScript && !path.IsAbs(text) && !strings.ContainsAny(text, " \n:=$*") {
+			files = append(files, text)
+		}
+	}
+	return files, command.IsWhollyKnown()
 }
 
 // list returns the files below a folder on either side, without hidden ones and the configuration itself.

@@ -15,9 +15,14 @@ func (t *Type) SingularName() string { return singular(t.name) }
 type FileArgument struct {
 	Name     string
 	IsFolder bool
+	// IsCommand says that it is a list of words, of which any may name a script.
+	IsCommand bool
 }
 
-var fileArguments = []FileArgument{{"filename", false}, {"source_dir", true}, {"source_file", false}, {"working_dir", true}}
+var fileArguments = []FileArgument{
+	{Name: "filename"}, {Name: "source_dir", IsFolder: true}, {Name: "source_file"}, {Name: "working_dir", IsFolder: true},
+	{Name: "program", IsCommand: true},
+}
 
 func (t *Type) FileArguments() []FileArgument { return fileArguments }
 

@@ -1,0 +1,109 @@
+package terragrunt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/value"
+)
+
+// This file lists what decides how Terragrunt runs the tool, and is not followed by the plan: flags, environment
+// variables, the role and the hooks.
+
+var (
+	// changingFlags make the same configuration give another plan, even if they are the same on both sides.
+	changingFlags = []string{"destroy", "exclude", "refresh-only", "replace", "target"}
+	// stateFlags decide which state is used.
+	stateFlags = []string{"backend", "backend-config", "state"}
+	// harmlessVariables are the starts of the names of environment variables that change no plan, or that the plan follows.
+	harmlessVariables = []string{"TF_VAR_", "TF_LOG", "TF_IN_AUTOMATION", "TF_INPUT", "TF_PLUGIN_CACHE"}
+)
+
+// invocation returns a Part for each such setting. It warns of each flag that makes the real plan another one.
+func (l *loader) invocation(d *document, s *settings) []Part {
+	var parts []Part
+	if role := s.get("iam_role"); role != nil {
+		parts = append(parts, Part{Name: role.name, Value: role.value, Range: role.place})
+	}
+	for _, b := range s.all("extra_arguments") {
+		if commands := l.strings(b.get("commands")); slices.ContainsFunc(commands, func(c string) bool { return c == "init" || c == "plan" || c == l.command() }) {
+			parts = slices.Concat(parts, l.flagParts(b), l.environmentParts(b))
+		}
+	}
+	for _, member := range slices.Backward(d.family()) {
+		parts = append(parts, member.hookParts()...)
+	}
+	return parts
+}
+
+// flagParts returns a Part for each flag that matters. A flag that is given several times has all its values.
+func (l *loader) flagParts(b *block) []Part {
+	var parts []Part
+	words, given := l.elements(b.get("arguments")), map[string][]*value.Value{}
+	for i, word := range words {
+		flag, operand, joined := cutText(word, "=")
+		if !joined && i+1 < len(words) && !strings.HasPrefix(startOf(words[i+1]), "-") {
+			operand = words[i+1]
+		}
+		name, place := strings.TrimLeft(flag, "-"), b.get("arguments").place
+		if name == flag || !slices.Contains(changingFlags, name) && !slices.Contains(stateFlags, name) {
+			continue
+		}
+		if given[name] == nil && slices.Contains(changingFlags, name) {
+			l.warnOfFlag("-"+name, place)
+		}
+		if given[name] = append(given[name], word); operand != nil {
+			given[name] = append(given[name], operand)
+		}
+		parts = append(parts, Part{Name: "the flag -" + name + " of " + b.label, Value: value.Tuple(slices.Clone(given[name])), Range: place})
+	}
+	return parts
+}
+
+// startOf returns the known start of a word, up to any "=".
+func startOf(word *value.Value) string {
+	start, _, _ := cutText(word, "=")
+	return start
+}
+
+func (l *loader) environmentParts(b *block) []Part {
+	environment := b.get("env_vars")
+	if environment == nil || !environment.value.IsMapping() {
+		return nil
+	}
+	var parts []Part
+	for name, v := range entriesOf(environment.value) {
+		if slices.ContainsFunc(harmlessVariables, func(start string) bool { return strings.HasPrefix(name, start) }) {
+			continue
+		}
+		parts = append(parts, Part{Name: "the environment variable " + name, Value: v, Range: environment.place})
+		isPassed := func(flag string) bool {
+			return v.Kind() != value.StringKind || strings.Contains(" "+v.Str(), " -"+flag)
+		}
+		if strings.HasPrefix(name, "TF_CLI_ARGS") && name != "TF_CLI_ARGS_init" && (isPassed("var") || slices.ContainsFunc(changingFlags, isPassed)) {
+			l.warnOfFlag("flags in "+name, environment.place)
+		}
+	}
+	return parts
+}
+
+func (l *loader) warnOfFlag(flag string, place hcl.Range) {
+	l.report(diag.Warningf("terragrunt-flag-ignored", place, "A flag of extra_arguments is not followed",
+		"The unit passes %s, so its real plan may differ from this one.", flag))
+}
+
+// hookParts returns the text of each hook that runs before the tool, without its spacing. Hooks are not evaluated.
+func (d *document) hookParts() []Part {
+	var parts []Part
+	text, _ := d.files.Text(d.name)
+	for _, settings := range d.blocksOf("terraform") {
+		for _, hook := range blocksOf(settings.Body, "before_hook") {
+			written := strings.Join(strings.Fields(string(hook.Range().SliceBytes(text))), "")
+			parts = append(parts, Part{Name: "the before_hook " + labelOf(hook), Value: value.String(written), Range: hook.DefRange()})
+		}
+	}
+	return parts
+}

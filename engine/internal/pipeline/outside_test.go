@@ -1,0 +1,104 @@
+package pipeline_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plangraph/plangraph/engine/internal/pipeline"
+	"github.com/plangraph/plangraph/engine/wire"
+)
+
+// unseenAndWarned lists the texts of the causes of what is unseen, and then the ids of the diagnostics.
+func unseenAndWarned(result *wire.Result) []string {
+	var all []string
+	for _, unseen := range result.Unseen {
+		for _, cause := range unseen.Causes {
+			all = append(all, cause.Text)
+		}
+	}
+	for _, d := range result.Diagnostics {
+		all = append(all, d.ID)
+	}
+	return all
+}
+
+func TestHowTerragruntRunsTheToolIsCompared(t *testing.T) {
+	unit := func(text string) string {
+		return "resource \"terraform_data\" \"a\" {}\n-- terragrunt.hcl --\n" + strings.ReplaceAll(text, ";", "\n") + "\n"
+	}
+	extra := func(command, settings string) string {
+		return unit(`terraform {;extra_arguments "x" {;commands = ["` + command + `"];` + settings + ";};}")
+	}
+	hook := func(command string) string {
+		return unit(`terraform {;before_hook "h" {;commands = ["plan"];execute = ` + command + ";};}")
+	}
+	const ignored = "terragrunt-flag-ignored"
+	for name, c := range map[string]struct {
+		before, now string
+		want        []string
+	}{
+		"a new -replace":   {extra("plan", ""), extra("plan", `arguments = ["-replace=terraform_data.a"]`), list("The unit adds the flag -replace of x.", ignored)},
+		"the same -target": {extra("apply", `arguments = ["-target", "a.b"]`), extra("apply", `arguments = ["-target", "a.b"]`), list(ignored)},
+		"a harmless flag":  {extra("plan", `arguments = ["-lock-timeout=1m"]`), extra("plan", `arguments = ["-lock-timeout=2m"]`), nil},
+		"another command":  {extra("output", ""), extra("output", `env_vars = { A = "b" }`), nil},
+		"the first of two -backend-config": {
+			extra("init", `arguments = ["-backend-config", "key=a", "-backend-config=bucket=b"]`),
+			extra("init", `arguments = ["-backend-config", "key=c", "-backend-config=bucket=b"]`), list("The unit changes the flag -backend-config of x."),
+		},
+		"a region": {
+			extra("plan", `env_vars = { AWS_REGION = "a", TF_LOG = "a" }`), extra("plan", `env_vars = { AWS_REGION = "b", TF_LOG = "b" }`),
+			list("The unit changes the environment variable AWS_REGION."),
+		},
+		"flags in the environment": {extra("plan", `env_vars = { TF_CLI_ARGS = "-var=v=a" }`), extra("plan", `env_vars = { TF_CLI_ARGS = "-var=v=a" }`), list(ignored)},
+		"a role":                   {unit(`iam_role = "a"`), unit(""), list("The unit drops iam_role.")},
+		"a hook":                   {hook(`["a"]`), hook(`["b"]`), list("The unit changes the before_hook h.")},
+		"a hook's spacing":         {hook(`["a", "b"]`), hook(`[ "a","b" ]`), nil},
+	} {
+		if got := unseenAndWarned(example{before: c.before, config: c.now}.plan()); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAnEditedScriptOfADataSourceIsUnseen(t *testing.T) {
+	running := func(program, script string) string {
+		return "data \"external\" \"e\" { program = " + program + " }\n-- bin/a.py --\n" + script + "\n"
+	}
+	for program, isUnseen := range map[string]bool{
+		`["python3", "${path.module}/bin/a.py"]`: true,
+		`["bin/a.py"]`:                           true,
+		`["curl", "example.com"]`:                false,
+	} {
+		result := example{before: running(program, "1"), config: running(program, "2")}.plan()
+		if len(result.Unseen) > 0 != isUnseen || len(result.Needs) > 0 {
+			t.Errorf("%s: unseen %+v, needs %+v", program, result.Unseen, result.Needs)
+		}
+	}
+}
+
+func TestAStateWithoutTypesHidesNoChangeOfType(t *testing.T) {
+	const state = `{"format_version": "1.0", "terraform_version": "1.15.5", "values": {"root_module": {"resources": [{
+		"address": "terraform_data.a", "mode": "managed", "type": "terraform_data", "name": "a",
+		"provider_name": "terraform.io/builtin/terraform", "values": {"id": "1", "input": null, "output": null, "triggers_replace": ["a"]}}]}}}`
+	with := func(trigger string) map[string]wire.Content {
+		return files(`resource "terraform_data" "a" { triggers_replace = ` + trigger + " }")
+	}
+	for _, c := range []struct {
+		before map[string]wire.Content
+		now    string
+		want   wire.Action
+	}{
+		{with(`["a"]`), `toset(["a"])`, wire.Replace},
+		{with(`["a"]`), `tolist(["a"])`, wire.Replace},
+		{with(`toset(["a"])`), `toset(["a"])`, wire.NoOp},
+		{with(`["older"]`), `tolist(["a"])`, wire.NoOp},
+		{nil, `toset(["a"])`, wire.NoOp},
+	} {
+		result := pipeline.Run(&wire.Request{Before: c.before, Files: with(c.now), State: []byte(state)}, new(pipeline.Cache))
+		isAssumed := slices.ContainsFunc(result.Assumptions, func(a wire.Assumption) bool { return a.Kind == wire.AssumedNotStored })
+		if got := result.Changes[0].Action; got != c.want || isAssumed != (c.before == nil) {
+			t.Errorf("from %s to %s: got %s, with the assumptions %+v", c.before, c.now, got, result.Assumptions)
+		}
+	}
+}
