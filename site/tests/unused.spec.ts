@@ -444,8 +444,8 @@ test("a repository with one Terragrunt unit opens on the unit", async ({ app, pa
   await expectSteps(page, ["create terraform_data.a[0]"]);
 });
 
-for (const path of ["repo/infra/env/prod.json", "repo/backends/prod.tfbackend"])
-  test(`a change to ${path}, which a flag may give, denies the all-clear`, async ({ app }) => {
+for (const path of ["repo/infra/env/prod.json", "repo/backends/prod.tfbackend", "repo/infra/files/upload.txt"])
+  test(`a change to ${path}, which the real run may read, denies the all-clear`, async ({ app }) => {
     await app.visit();
     await app.drop({
       "new.zip": zip({ "repo/infra/main.tf": kept + block("new"), "repo/README.md": "", [path]: "new" }),

@@ -44,23 +44,20 @@ const removedRoots = remembered(({ before = {}, after }: Workspace): string[] =>
   return likelyRoots(Object.keys(before)).filter((folder) => !stay.has(folder));
 });
 
-/** Says whether a file may be the root's -backend-config or -var-file: it is of such a kind, and in no other module. */
-function mayBeGivenByFlag(workspace: Workspace, path: string): boolean {
-  const { root } = workspace;
-  return (
-    /\.(tfbackend|hcl|json)$/.test(path) && (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root
-  );
+/** Says whether a file is of a module that the plan does not read. Any other may be a script, an upload or what a flag names. */
+function isOfOtherModule(workspace: Workspace, read: Set<string>, path: string): boolean {
+  const module = moduleAround(moduleFolders(pathsOf(workspace)), path);
+  return module !== undefined && !read.has(module);
 }
 
-/** Finds a change outside the root. In an opened repository the map speaks for those, but an empty plan would still mislead. */
+/** Finds a change outside the root's folder. In an opened repository the map speaks for other modules, but an empty plan would still mislead. */
 export function changeElsewhere(workspace: Workspace, planned?: LivePlan): string | undefined {
   const { root, plan, name } = workspace;
   if (!planned || plan) return undefined;
-  const gone = removedRoots(workspace).find(
-    (folder) => ![...(planned.paths ?? [])].some((path) => folderOf(path) === folder),
-  );
+  const read = new Set([...(planned.paths ?? [])].filter(isConfiguration).map(folderOf));
+  const gone = removedRoots(workspace).find((folder) => !read.has(folder));
   if (gone) return `${gone} is gone, and no apply destroys its objects`;
   if (name !== undefined && planned.result.steps.length > 0)
-    return unreadAmong(workspace, planned, (path) => mayBeGivenByFlag(workspace, path));
+    return unreadAmong(workspace, planned, (path) => !isOfOtherModule(workspace, read, path));
   return unreadAmong(workspace, planned, (path) => folderOf(path) !== root);
 }

@@ -43,7 +43,9 @@ function doubtOfInstances({ assumptions, changes }: Result): string | undefined 
 /** Says what the inputs cannot show. Unlike a doubt, that holds whatever the change is. */
 function limitOfInputs({ assumptions }: Result): string | undefined {
   const kinds = assumptions.map(({ kind }) => kind);
-  if (kinds.includes("provider-defaults")) return "a state without Before does not show every edit";
+  if (kinds.includes("no-configuration")) return "there is no configuration, so this is a destroy";
+  if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
+    return "a state without Before does not show every edit";
   if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";
   // The real run sets that variable, and so may override defaults too.
   const unset = assumptions.flatMap(({ inputs }) => inputs).find(({ kind }) => kind === "variable");
