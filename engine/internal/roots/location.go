@@ -16,6 +16,9 @@ type Location struct {
 	// store holds the settings that tell apart two stores of one backend, such as the bucket. One that is not known is "":
 	// a backend block often leaves it to init's -backend-config.
 	store [2]string
+	// workspacePrefix is where the states of the other workspaces are. Roots that differ in it alone are meant to be
+	// applied in those workspaces, so they are different roots, although the default workspace is one place for both.
+	workspacePrefix string
 }
 
 // stateKey is a backend's type, and the state's name within one store: its key, path or workspace.
@@ -67,6 +70,7 @@ func locate(backendType string, settings, workspace *value.Value, dir string) Lo
 	if s.incomplete {
 		return Location{}
 	}
+	l.workspacePrefix = s.optional("workspace_key_prefix", "")
 	for i := range l.store {
 		if l.store[i] = "-"; i < len(b.store) {
 			l.store[i] = s.optional(b.store[i], "")
