@@ -9,7 +9,7 @@ test("a link carries the configuration and options, and names what it left out",
   site,
 }) => {
   await app.open({
-    after: { "main.tf": `# 日本語\nvariable "token" {}\n${chain}` },
+    after: { "main.tf": `# 日本語\nvariable "token" { default = null }\n${chain}` },
     options: { targets: ["terraform_data.second"] },
   });
   await app.drop({
