@@ -19,7 +19,7 @@ export function testdata(name: string): Buffer {
   return readFileSync(new URL(`testdata/${name}`, import.meta.url));
 }
 
-type Contents = Record<string, string | Uint8Array>;
+export type Contents = Record<string, string | Uint8Array>;
 
 export function zip(files: Contents): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)])));

@@ -161,3 +161,30 @@ test("advice names no tab that an embed lacks", async ({ page, visitPage }) => {
   await visitPage(`<plan-graph state="cut.json">${block("a")}</plan-graph>`, { "cut.json": '{"version": 4, "res' });
   await expect(page.locator(".card.error")).toContainText("on the playground's State tab");
 });
+
+test("an embed's edits outlast a reload, until it is reset or the page has other files", async ({
+  page,
+  visitPage,
+}) => {
+  const embeds = (name: string) => `<plan-graph>${block(name)}</plan-graph>`.repeat(2);
+  const editors = page.locator("plan-graph .cm-content");
+  const [first, second] = [editors.nth(0), editors.nth(1)];
+  const edit = async () => {
+    await first.click();
+    await page.keyboard.press("Control+End");
+    await page.keyboard.type("# mine");
+    await expect(page.getByText("Your edits last until you close this tab")).toBeVisible();
+    await page.reload();
+    await expect(first).toContainText("# mine");
+  };
+  await visitPage(embeds("a"));
+  await edit();
+  await page.locator("plan-graph").nth(1).scrollIntoViewIfNeeded();
+  await expect(second).not.toContainText("# mine");
+  await page.getByRole("button", { name: "Reset the example" }).click();
+  await page.reload();
+  await expect(first).not.toContainText("# mine");
+  await edit();
+  await visitPage(embeds("b"));
+  await expect(first).toContainText('"b"');
+});

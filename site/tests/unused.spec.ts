@@ -1,5 +1,5 @@
 import { unpack } from "../src/workspace/share.ts";
-import { type App, block, expectSteps, testdata, zip } from "./app.ts";
+import { type App, block, type Contents, expectSteps, testdata, zip } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
 const stateOf = (...names: string[]) =>
@@ -627,3 +627,56 @@ test("the same file again leaves a plan in use", async ({ app, page }) => {
   await expect(app.inputs).toContainText("Plantfplan");
   await expect(app.headline.locator("h2.good")).toContainText("in the given plan");
 });
+
+async function dropBoth(app: App, before: Contents, after: Contents): Promise<void> {
+  await app.visit();
+  await app.drop({ "new.zip": zip({ ...before, ...after }) });
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip(before) });
+}
+
+const replacedBy = (expression: string) =>
+  `resource "terraform_data" "a" { triggers_replace = ${expression} }\n${kept}`;
+const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
+
+test("a function gets a file's byte order mark", async ({ app, page }) => {
+  await dropBoth(app, { "main.tf": replacedBy('filemd5("a.ps1")'), "a.ps1": "echo" }, { "a.ps1": "\ufeffecho" });
+  await expectSteps(page, ["create terraform_data.a", "destroy terraform_data.a"]);
+  await app.choose("After");
+  await app.drop({ "a.ps1": "echo" });
+  await expect(app.headline).toContainText("No changes");
+  await app.drop({ "a.ps1": utf16("echo") });
+  await expect(page.getByText("a.ps1 is saved as UTF-16")).toBeVisible();
+});
+
+test("a UTF-16 file does not pass for its text in UTF-8", async ({ app }) => {
+  await dropBoth(app, { "main.tf": replacedBy('filemd5("a.ps1")'), "a.ps1": "echo" }, { "a.ps1": utf16("echo") });
+  await expect(app.headline.locator("h2.warning")).toBeVisible();
+});
+
+test("a source in an encoding that the real tools refuse is named, until it is saved again", async ({ app }) => {
+  const before = { "main.tf": `variable "v" {}\n${kept}`, "terraform.tfvars.json": '{"v": 1}' };
+  await dropBoth(app, before, { "main.tf": utf16(before["main.tf"]) });
+  await expectCaveat(app, "refuse the encoding of main.tf");
+  await app.choose("After");
+  await app.drop({ "main.tf": `\ufeff${before["main.tf"]}` });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await app.drop({ "terraform.tfvars.json": '\ufeff{"v": 1}' });
+  await expectCaveat(app, "refuse the encoding of terraform.tfvars.json");
+});
+
+for (const [listing, caveat] of [
+  ['"src", "**/*.js"', "src/node_modules may have changed"],
+  ['".", "*/*/x/*"', "src/node_modules may have changed"],
+  ['"../elsewhere", "*"', "a change to ../elsewhere would not be seen"],
+  ['"absent", "*"', "absent is read"],
+  ['"src", "*"', undefined],
+  ['".", "lib/**"', undefined],
+]) {
+  test(`fileset(${listing}) gets an all-clear only if all that it lists was read`, async ({ app }) => {
+    const files = { "main.tf": replacedBy(`fileset(${listing})`), "src/a.js": "", "src/node_modules/x/a.js": "" };
+    await dropBoth(app, files, { "src/node_modules/x/b.js": "" });
+    if (caveat) await expect(app.headline.locator("h2")).toContainText(caveat);
+    else await expect(app.headline.locator("h2.good")).toBeVisible();
+  });
+}

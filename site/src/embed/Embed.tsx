@@ -1,3 +1,4 @@
+import type { ReadonlySignal } from "@preact/signals";
 import { ExternalLink, RotateCcw } from "lucide-preact";
 import { FileEditor } from "../editor/FileEditor.tsx";
 import { InputsLine } from "../editor/InputsLine.tsx";
@@ -13,10 +14,12 @@ interface Props {
   workbench: Workbench;
   /** The workspace as the page wrote it. */
   original: Workspace;
+  /** False if the browser refuses to store the edits. */
+  areEditsKept: ReadonlySignal<boolean>;
   site: URL;
 }
 
-export function Embed({ workbench, original, site }: Props) {
+export function Embed({ workbench, original, areEditsKept, site }: Props) {
   const { session, explorer } = workbench;
   const workspace = session.workspace.value;
   const side = workbench.tab.value === "before" ? "before" : "after";
@@ -58,6 +61,12 @@ export function Embed({ workbench, original, site }: Props) {
           />
         </div>
         <FileEditor workbench={workbench} side={side} />
+        {workspace !== original && (
+          <p class="edits-note">
+            Your edits last until you {areEditsKept.value ? "close this tab" : "leave this page"}. To keep them, open
+            them in the playground.
+          </p>
+        )}
       </div>
       <InputsLine workbench={workbench} hasTabs={false} />
       <LiveResults session={session} explorer={explorer} />

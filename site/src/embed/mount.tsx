@@ -1,4 +1,5 @@
 /** Renders a <plan-graph>. Every one on a page shares an engine, a layout worker and a stylesheet. */
+import { signal } from "@preact/signals";
 import { render } from "preact";
 import { Workbench } from "../editor/workbench.ts";
 import { Layout } from "../graph/layout.ts";
@@ -9,6 +10,7 @@ import css from "../styles/embed.css?text";
 import { keepFocus } from "../ui/keep-focus.ts";
 import { messageOf } from "../ui/use-task.ts";
 import { Embed } from "./Embed.tsx";
+import { Edits } from "./edits.ts";
 import { readMarkup } from "./markup.ts";
 
 const sheet = new CSSStyleSheet();
@@ -33,7 +35,10 @@ export async function mount(element: HTMLElement, site: URL): Promise<void> {
   }
 
   shared ??= { engine: new Engine(site, inEmbedWords), layout: new Layout(new URL(ASSETS.layoutWorker, site)) };
-  const workbench = new Workbench(shared.engine, read.value);
+  const [edits, areEditsKept] = [new Edits(element, read.value), signal(true)];
+  const workbench = new Workbench(shared.engine, edits.load() ?? read.value, (workspace) => {
+    areEditsKept.value = edits.keep(workspace === read.value ? undefined : workspace);
+  });
   const order = element.getAttribute("order");
   workbench.explorer.show({
     refresh: element.getAttribute("view") === "refresh",
@@ -41,7 +46,7 @@ export async function mount(element: HTMLElement, site: URL): Promise<void> {
   });
   render(
     <Surface value={{ layout: shared.layout, site, inScrollingPage: true }}>
-      <Embed workbench={workbench} original={read.value} site={site} />
+      <Embed workbench={workbench} original={read.value} areEditsKept={areEditsKept} site={site} />
     </Surface>,
     root,
   );

@@ -41,6 +41,7 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
     doubtOfDeployed(workspace, planned) ??
     amongRoots ??
     ofWorkspace(planned) ??
+    ofEncodings(workspace, planned) ??
     changeElsewhere(workspace, planned) ??
     caveatOfFiles(workspace, needs)
   );
@@ -51,7 +52,12 @@ function ofWorkspace(planned?: LivePlan): string | undefined {
   return isAssumed ? "the workspace is taken to be default: name it under Options" : undefined;
 }
 
-/** Finds a file that the configuration reads and After lacks. The real tool fails without it, unless a build step writes it. */
+function ofEncodings({ after, misencoded = [] }: Workspace, planned?: LivePlan): string | undefined {
+  const refused = misencoded.find((path) => planned?.paths?.has(path) && fileText(after, path) !== undefined);
+  return refused && `the real tools refuse the encoding of ${refused}: save it as UTF-8, with no byte order mark`;
+}
+
+/** Finds a file or a folder that the configuration reads and After lacks. The real tool fails without it, unless a build step writes it. */
 function lackedFile({ after, before, unread, plan }: Workspace, needs: Need[]): string | undefined {
   // Terragrunt looks for a file in one folder after another, so there only a file that Before had is missed.
   const searches = Object.keys(after).some((path) => isConfiguration(path) && path.endsWith(".hcl"));
@@ -61,7 +67,7 @@ function lackedFile({ after, before, unread, plan }: Workspace, needs: Need[]): 
     path.endsWith(".tfstate") ||
     (searches && fileText(before, path) === undefined);
   const isLacked = ({ kind, side, path }: Need) =>
-    kind === "file" &&
+    (kind === "file" || kind === "listing") &&
     !side &&
     !isOptional(path) &&
     (fileText(after, path) ?? fileText(unread?.after, path)) === undefined;
@@ -74,7 +80,7 @@ export function caveatOfFiles(workspace: Workspace, needs: Need[]): string | und
   const [leftOver] = stillLeftOver(workspace);
   if (leftOver) return `${leftOver} was not among the new files, and stays`;
   const [unread] = unreadInputs(workspace, needs);
-  if (unread) return `${unread} may have changed, and is too large or not text`;
+  if (unread) return `${unread} may have changed, and is too large or not UTF-8 text`;
   const lacked = lackedFile(workspace, needs);
   if (lacked) return `${lacked} is read, and is not among the files`;
   if (workspace.mayLackLinks && !workspace.plan) return "any symbolic links were not read";

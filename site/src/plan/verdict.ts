@@ -47,9 +47,12 @@ function limitOfInputs({ assumptions }: Result): string | undefined {
   if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
     return "a state without Before does not show every edit";
   if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";
+  const missing = assumptions.flatMap(({ inputs }) => inputs);
   // The real run sets that variable, and so may override defaults too.
-  const unset = assumptions.flatMap(({ inputs }) => inputs).find(({ kind }) => kind === "variable");
-  return unset && `var.${unset.name} has no value`;
+  const unset = missing.find(({ kind }) => kind === "variable");
+  if (unset) return `var.${unset.name} has no value`;
+  const file = missing.find(({ kind }) => kind === "file");
+  return file && `a change to ${file.name} would not be seen`;
 }
 
 /**

@@ -9,7 +9,7 @@ import { messageOf } from "../ui/use-task.ts";
 import { alignWithAfter } from "../workspace/align.ts";
 import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
-import { folderOf, homeOf, nameOf } from "../workspace/paths.ts";
+import { folderOf, homeOf, isSkippedFolder, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
 import {
   foldersFor,
@@ -65,7 +65,7 @@ function describeIntake({ tree, loose, documents }: Intake, side: Side, folder =
     length > 1 ? plural(length, kind) : `a ${kind}`,
   );
   const opened = new Intl.ListFormat("en").format([...files, ...others]);
-  const unread = Object.keys(tree?.unread ?? {}).length;
+  const unread = Object.keys(tree?.unread ?? {}).filter((path) => !isSkippedFolder(path)).length;
   return `Opened ${opened}.${unread > 0 ? ` Skipped ${plural(unread, "binary or large file")}.` : ""}`;
 }
 

@@ -1,6 +1,16 @@
 /** Selects the files that the engine asks for, as the command line does. A dropped repository holds many more. */
 import type { Answer, Need, Request } from "plangraph";
-import { folderOf, isConfiguration, isLockFile, isStackFile, isVariablesFile, join, relative } from "./paths.ts";
+import {
+  folderOf,
+  isConfiguration,
+  isLockFile,
+  isSkippedFolder,
+  isStackFile,
+  isVariablesFile,
+  join,
+  relative,
+} from "./paths.ts";
+import { listsFilesIn } from "./unread.ts";
 import type { Workspace } from "./workspace.ts";
 
 type Files = NonNullable<Request["files"]>;
@@ -23,7 +33,9 @@ function meeting(request: WholeRequest, need: Need): string[] {
   if (need.kind === "file") return paths.filter((path) => path === need.path);
   if (need.kind === "module") return paths.filter((path) => folderOf(path) === need.path && isConfiguration(path));
   const unread = Object.keys(request.unread?.[need.side === "before" ? "before" : "after"] ?? {});
-  return [...new Set([...paths, ...unread])]
+  // A part of a listing would pass for all of it.
+  if (unread.some((path) => isSkippedFolder(path) && listsFilesIn(need, path))) return [];
+  return [...new Set([...paths, ...unread.filter((path) => !isSkippedFolder(path))])]
     .map((path) => relative(need.path, path))
     .filter((path) => !path.startsWith("../"));
 }

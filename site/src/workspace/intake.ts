@@ -3,9 +3,8 @@ import { type DocumentKind, documentKindOf } from "./documents.ts";
 import {
   folderOf,
   isConfiguration,
-  isLockFile,
-  isModuleManifest,
-  isVariablesFile,
+  isSkippedFolder,
+  join,
   moduleAround,
   moduleFolders,
   nameOf,
@@ -13,6 +12,7 @@ import {
 } from "./paths.ts";
 import { fromZip, maxBytes, type Picked, zipEntries } from "./picked.ts";
 import { followSymlinks } from "./symlinks.ts";
+import { isBinary, isSource, misencodedAmong, read, readContent, readText } from "./text.ts";
 import { digestsOf } from "./unread.ts";
 import type { Attachment, Files, FoundDocument } from "./workspace.ts";
 
@@ -27,6 +27,8 @@ export interface Tree {
   documents: FoundDocument[];
   /** The digests of the binary and large files that were not taken, by path. */
   unread: Files;
+  /** Paths of the files that the real tools refuse for their encoding. */
+  misencoded: string[];
   /** The path that each followed symbolic link leads to. */
   symlinks: Files;
   /** Paths of symbolic links to files that it does not hold. */
@@ -38,39 +40,19 @@ export interface Intake {
   tree?: Tree;
   /** Single files. They join `folder`, or else the root module. */
   loose: Files;
+  /** The names of those that the real tools refuse for their encoding. */
+  misencoded?: string[];
   folder?: string;
   /** Documents that were picked by themselves. */
   documents: FoundDocument[];
-}
-
-function read(blob: Blob, method: "readAsText" | "readAsDataURL"): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader[method](blob);
-  });
-}
-
-/** FileReader decodes by the byte order mark, UTF-16 included. */
-function readText({ blob }: Picked): Promise<string> {
-  return read(blob, "readAsText");
 }
 
 async function bytesOf({ blob }: Picked): Promise<Uint8Array> {
   return new Uint8Array(await blob.arrayBuffer());
 }
 
-function isBinary(text: string): boolean {
-  return text.includes("\0") || text.includes("\ufffd");
-}
-
 function isZip(text: string): boolean {
   return text.startsWith("PK\x03\x04");
-}
-
-function isSource(path: string): boolean {
-  return isConfiguration(path) || isVariablesFile(path) || isModuleManifest(path) || isLockFile(path);
 }
 
 function checkSize(picked: Picked[]): void {
@@ -117,7 +99,9 @@ function commonFolder(picked: Picked[]): string | undefined {
 
 async function readTree(picked: Picked[], zipName?: string): Promise<Tree> {
   const top = commonFolder(picked);
-  const all = picked.map(({ path, blob }) => ({ path: top ? path.slice(top.length + 1) : path, blob }));
+  const entries = picked.map(({ path, blob }) => ({ path: top ? path.slice(top.length + 1) : path, blob }));
+  const all = entries.filter(({ path }) => !isSkippedFolder(path));
+  const skipped = entries.filter(({ path }) => isSkippedFolder(path)).map(({ path }) => [join(".", path), ""]);
   const worthReading = await Promise.all(all.map(isWorthReading));
   const wanted = all.filter((_, index) => worthReading[index]);
   checkSize(wanted);
@@ -125,9 +109,10 @@ async function readTree(picked: Picked[], zipName?: string): Promise<Tree> {
   const modules = moduleFolders(all.map(({ path }) => path));
   const texts: [string, string][] = [];
   const documents: FoundDocument[] = [];
-  for (const [file, text] of await Promise.all(wanted.map(async (file) => [file, await readText(file)] as const))) {
+  const readBoth = async (file: Picked) => [file, await readText(file), await readContent(file)] as const;
+  for (const [file, text, content] of await Promise.all(wanted.map(readBoth))) {
     const { path } = file;
-    if (isSource(path) || !isBinary(text)) texts.push([path, text]);
+    if (isSource(path) || !isBinary(content)) texts.push([path, content]);
     // A module's terraform.tfstate stays among the files, where other root modules may read it.
     const isLocalState = nameOf(path) === "terraform.tfstate" && modules.includes(folderOf(path));
     const isPassedOver = isLocalState || text.trim() === "" || /\.backup$|(^|\/)\.terraform\//.test(path);
@@ -141,7 +126,8 @@ async function readTree(picked: Picked[], zipName?: string): Promise<Tree> {
     name: top ?? zipName?.replace(/\.zip$/i, "") ?? "files",
     files,
     documents: documents.sort((a, b) => a.attachment.name.localeCompare(b.attachment.name)),
-    unread: await digestsOf(all.filter(({ path }) => !taken.has(path))),
+    unread: { ...(await digestsOf(all.filter(({ path }) => !taken.has(path)))), ...Object.fromEntries(skipped) },
+    misencoded: await misencodedAmong(wanted),
     symlinks: targets,
     brokenLinks: broken,
     zipped: zipName !== undefined,
@@ -186,12 +172,14 @@ export async function readIntake(picked: Picked[]): Promise<Intake> {
   const isBackup = ({ path }: Picked) => Number(path.endsWith(".backup"));
   for (const file of single.toSorted((a, b) => isBackup(a) - isBackup(b))) {
     const text = await readText(file);
-    const kind = await kindOf(file, text);
+    const [kind, content] = [await kindOf(file, text), await readContent(file)];
     if (kind) intake.documents.push({ kind, attachment: await readAttachment(file) });
     else if (isZip(text)) addTree(intake, await readZip(file));
-    else if (isSource(file.path) || !isBinary(text)) intake.loose = { ...intake.loose, [file.path]: text };
+    else if (isSource(file.path) || !isBinary(content)) intake.loose = { ...intake.loose, [file.path]: content };
+    else if (!isBinary(text))
+      throw new Error(`${file.path} is saved as UTF-16, so nothing was opened. Save it as UTF-8.`);
     else
       throw new Error(`${file.path} is not a configuration, a zip, a state, a plan or a log, so nothing was opened.`);
   }
-  return intake;
+  return { ...intake, misencoded: await misencodedAmong(single) };
 }

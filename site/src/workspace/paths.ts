@@ -53,6 +53,11 @@ export function isTofuFile(path: string): boolean {
   return /\.tofu(\.json)?$/.test(path);
 }
 
+/** Says whether a path names a node_modules folder. Such a folder is too large to read, but a plan may list its files. */
+export function isSkippedFolder(path: string): boolean {
+  return segments(path).at(-1) === "node_modules";
+}
+
 export function isStackFile(path: string): boolean {
   return nameOf(path) === "terragrunt.stack.hcl";
 }

@@ -1,5 +1,6 @@
 /** Lists the files of a drop, a file picker or a zip, without reading those that no plan needs. */
 import { unzipSync } from "fflate";
+import { folderOf } from "./paths.ts";
 
 export interface Picked {
   path: string;
@@ -14,17 +15,24 @@ function isWanted(path: string): boolean {
   return !/(^|\/)\.terraform\/(?!modules(\/|$)|environment$)./.test(path);
 }
 
+/** Gives an empty entry for each node_modules folder that the paths lead through. */
+function skippedFolders(paths: string[]): Picked[] {
+  const folders = paths.flatMap((path) => /^(.*?\/)??node_modules\//.exec(path)?.[0] ?? []);
+  return [...new Set(folders)]
+    .filter((path) => isWanted(folderOf(path.slice(0, -1))))
+    .map((path) => ({ path, blob: new Blob() }));
+}
+
 function checkCount(count: number): void {
   if (count > maxFiles)
     throw new Error(`That is more than ${maxFiles.toLocaleString("en")} files. Pick a smaller folder.`);
 }
 
 function fromPicker(files: Iterable<File>): Picked[] {
-  const picked = [...files]
-    .map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }))
-    .filter(({ path }) => isWanted(path));
+  const all = [...files].map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }));
+  const picked = all.filter(({ path }) => isWanted(path));
   checkCount(picked.length);
-  return picked;
+  return [...picked, ...skippedFolders(all.map(({ path }) => path))];
 }
 
 /** Opens a file picker. The promise never settles if the user cancels. */
@@ -50,7 +58,10 @@ export async function fromDrop(transfer: DataTransfer): Promise<Picked[]> {
 
 async function walk(entry: FileSystemEntry, picked: Picked[]): Promise<void> {
   const path = entry.fullPath.slice(1);
-  if (!isWanted(path)) return;
+  if (!isWanted(path)) {
+    picked.push(...skippedFolders([`${path}/`]));
+    return;
+  }
   if (entry.isFile) {
     const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     checkCount(picked.push({ path, blob }));
@@ -78,13 +89,15 @@ export function zipEntries(zip: Uint8Array): Map<string, number> {
 export function fromZip(zip: Uint8Array): Picked[] {
   const pathOf = (name: string) => name.replaceAll("\\", "/");
   const isTaken = (name: string) => isWanted(pathOf(name)) && !/\/$|(^|\/)\.\.\//.test(pathOf(name));
-  const sizes = [...zipEntries(zip)].filter(([name]) => isTaken(name)).map(([, size]) => size);
+  const entries = zipEntries(zip);
+  const sizes = [...entries].filter(([name]) => isTaken(name)).map(([, size]) => size);
   checkCount(sizes.length);
   if (sizes.reduce((sum, size) => sum + size, 0) > maxBytes) {
     throw new Error(`That zip unpacks to more than ${maxBytes >> 20} MB.`);
   }
-  return Object.entries(unzipSync(zip, { filter: ({ name }) => isTaken(name) })).map(([name, bytes]) => ({
+  const picked = Object.entries(unzipSync(zip, { filter: ({ name }) => isTaken(name) })).map(([name, bytes]) => ({
     path: pathOf(name),
     blob: new Blob([bytes as Uint8Array<ArrayBuffer>]),
   }));
+  return [...picked, ...skippedFolders([...entries.keys()].map(pathOf))];
 }

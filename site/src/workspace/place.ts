@@ -103,6 +103,7 @@ function fromTree(current: Workspace, tree: Tree): Workspace {
     touched: undefined,
     leftOut: leftBehind(current, tree.files),
     unread: { after: tree.unread },
+    misencoded: tree.misencoded,
     symlinks: tree.symlinks,
   };
   const loose = filterFiles(waiting.after, (path) => !isConfiguration(path));
@@ -149,6 +150,7 @@ export function withNewVersion(current: Workspace, folder: string, tree: Tree): 
   const next = {
     ...withSide(base, "after", replaced(base.after, tree.files)),
     unread: { ...base.unread, after: replaced(base.unread?.after, tree.unread) },
+    misencoded: [...(base.misencoded ?? []).filter(stays), ...tree.misencoded.map(move)],
     spare: [...base.spare.filter((found) => !isReplaced(found)), ...documents],
   };
   const states = documents.filter(({ kind, attachment }) => kind === "state" && attachment.root === current.root);
@@ -198,6 +200,14 @@ function changesConfiguration({ after, root }: Workspace, { loose, folder = root
   );
 }
 
+/** Notes which single files the real tools refuse for their encoding, and forgets that of the files that they replace. */
+function withEncodingsOf(workspace: Workspace, { loose, misencoded = [], folder = workspace.root }: Intake): Workspace {
+  const placed = (name: string) => join(folder, nameOf(name));
+  const replaced = Object.keys(loose).map(placed);
+  const paths = [...(workspace.misencoded ?? []).filter((path) => !replaced.includes(path)), ...misencoded.map(placed)];
+  return { ...workspace, misencoded: paths.length > 0 ? paths : undefined };
+}
+
 export function place(current: Workspace, intake: Intake, side: Side, example?: Workspace): Workspace {
   const { tree, loose, documents } = intake;
   const addsConfiguration = Object.keys(loose).some(isConfiguration);
@@ -215,6 +225,7 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   // Several files at once may be the whole of a new version, which lacks those that it deletes.
   if (side === "after" && Object.keys(loose).filter(isConfiguration).length > 1)
     base = { ...base, leftOver: keptBeside(base, intake, side).filter((path) => base.after[path]?.trim()) };
+  if (side === "after") base = withEncodingsOf(base, intake);
   const workspace = withDocuments(withLooseFiles(base, loose, side, intake.folder), documents);
   const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
   return guessesRoot ? withGivenFor(workspace, () => "") : workspace;

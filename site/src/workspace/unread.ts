@@ -1,6 +1,6 @@
 /** Binary and large files stay out of a workspace. It keeps their digests, to tell whether leaving one out hides a change. */
 import type { Need } from "plangraph";
-import { isOutside, relative } from "./paths.ts";
+import { isOutside, isSkippedFolder, join, relative, segments } from "./paths.ts";
 import { maxBytes, type Picked } from "./picked.ts";
 import { type Files, fileText, type Workspace } from "./workspace.ts";
 
@@ -23,12 +23,25 @@ export function unreadChanges({ before, unread = {} }: Workspace): string[] {
   return before ? Object.keys({ ...unread.before, ...unread.after }).filter(mayDiffer) : [];
 }
 
+/** Says whether a listing's pattern may match a file in a folder. */
+export function listsFilesIn({ path, pattern }: Need, folder: string): boolean {
+  const parts = segments(join(path, pattern || "**"));
+  for (const [index, name] of segments(folder).entries()) {
+    const part = parts[index] ?? "";
+    if (part.includes("**") || (part.includes("{") && index < parts.length - 1)) return true;
+    if (index >= parts.length - 1 || (part !== name && !/[*?[]/.test(part))) return false;
+  }
+  return true;
+}
+
 /** Lists the unread files that a plan has asked for, and that may differ from what is deployed. */
 export function unreadInputs(workspace: Workspace, needs: Need[]): string[] {
   // A real plan has read them, and a state says nothing about what they held.
   if (workspace.plan) return [];
   const doubted = workspace.state ? Object.keys(workspace.unread?.after ?? {}) : unreadChanges(workspace);
-  const asksFor = (path: string) => (need: Need) =>
-    need.kind === "listing" ? !isOutside(relative(need.path, path)) : need.kind === "file" && need.path === path;
+  const asksFor = (path: string) => (need: Need) => {
+    if (need.kind !== "listing") return need.kind === "file" && need.path === path;
+    return isSkippedFolder(path) ? listsFilesIn(need, path) : !isOutside(relative(need.path, path));
+  };
   return doubted.filter((path) => needs.some(asksFor(path)));
 }

@@ -84,7 +84,9 @@ export const workspaceSchema = v.object({
   setOnBothSides: v.optional(v.array(v.string())),
   /** What the link or the zip that this came from did not bring, in words. */
   leftOut: strings,
-  /** The digests of the binary and large files that each side's folder had, by path. */
+  /** The paths of the files of After that came in an encoding which the real tools refuse. */
+  misencoded: v.optional(v.array(v.string())),
+  /** The digests of the binary and large files that each side's folder had, by path. A skipped folder has an empty one. */
   unread: v.optional(v.object({ after: v.optional(files), before: v.optional(files) })),
   /** The path that each symbolic link in After led to. A folder that only holds such files is not a root. */
   symlinks: v.optional(files),

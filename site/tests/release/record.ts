@@ -37,6 +37,7 @@ const workspace: Required<Workspace> = {
   leftOver: ["prod/main.tf"],
   setOnBothSides: ["prod/key.pub"],
   leftOut: ["prod/key.pem"],
+  misencoded: ["prod/north.tfvars"],
   unread: { after: { "function.zip": "" }, before: { "function.zip": "" } },
   symlinks: { "prod/north.tfvars": "north.tfvars" },
   mayLackLinks: true,
