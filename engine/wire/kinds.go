@@ -78,6 +78,8 @@ const (
 	AssumedDataFiles = "data-files"
 	// AssumedUnknownPath takes a file to be unchanged, because its path is not known offline.
 	AssumedUnknownPath = "unknown-path"
+	// AssumedUnreadFile takes a file or a folder that a function reads to be unchanged, because it is not at hand.
+	AssumedUnreadFile = "unread-file"
 	// AssumedModule is about a module whose source is missing.
 	AssumedModule = "module"
 	// AssumedStoredFlags is about create_before_destroy, which the output of "show -json" leaves out of a state.

@@ -52,7 +52,9 @@ function limitOfInputs({ assumptions }: Result): string | undefined {
   const unset = missing.find(({ kind }) => kind === "variable");
   if (unset) return `var.${unset.name} has no value`;
   const file = missing.find(({ kind }) => kind === "file");
-  return file && `a change to ${file.name} would not be seen`;
+  if (file) return `a change to ${file.name} would not be seen`;
+  const readsUnseenFile = ["data-files", "unknown-path", "unread-file"].some((kind) => kinds.includes(kind));
+  return readsUnseenFile ? "a file that the configuration reads is taken as unchanged" : undefined;
 }
 
 /**

@@ -72,8 +72,10 @@ func (e *Evaluator) Restart(budget *limit.Budget, files *source.Tree) {
 	*e = Evaluator{env: e.env, tasks: map[programKey]task{}, templates: map[templateKey]*parsedTemplate{}, messages: map[messageKey]string{}}
 }
 
-// UnseenPath returns a path that is not known offline and whose file a function has read, or nil. An edit to that file changes no value.
-func (e *Evaluator) UnseenPath() *value.Value { return e.env.UnseenPath }
+// UncomparedFiles returns the fields of funcs.UncomparedFiles, for all that was evaluated.
+func (e *Evaluator) UncomparedFiles() (path, content *value.Value) {
+	return e.env.Uncompared.Path, e.env.Uncompared.Content
+}
 
 // Expr evaluates an expression. The value is never nil: after an error it is value.Failure().
 // A nil scope allows no references.

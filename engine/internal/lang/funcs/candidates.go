@@ -99,8 +99,8 @@ func (c *call) derivedWithFiles() (*value.Value, error) {
 		c.unknownPaths.put("", key, digest)
 	}
 	if digest.Str() == "" {
-		if c.UnseenPath == nil && !isListing && !name.IsFailure() {
-			c.UnseenPath = name
+		if c.Uncompared.Path == nil && !isListing && !name.IsFailure() {
+			c.Uncompared.Path = name
 		}
 		return c.derived(), nil
 	}

@@ -20,6 +20,14 @@ import (
 // hashed.
 const fileBytesPerFuel = 128
 
+// UncomparedFiles tells of the files that functions have read, and whose edits change no value. A field is nil if there is none.
+type UncomparedFiles struct {
+	// Path is the first path that is not known offline, and for which no file could be compared.
+	Path *value.Value
+	// Content stands for the first file or folder that is not at hand.
+	Content *value.Value
+}
+
 // checkFileAccess refuses what Terraform refuses: to read files from a template that is not itself a file.
 func (c *call) checkFileAccess() error {
 	if !c.isOpenTofu() && slices.Contains(c.templates, "templatestring") {
@@ -79,7 +87,11 @@ func (c *call) unavailable() *value.Value {
 	if c.args[0].IsSecret() {
 		from = value.Source{Kind: wire.InputOther, Name: c.name + "()"}
 	}
-	operands := append([]*value.Value{value.Offline(from, value.String(name))}, c.args[1:]...)
+	content := value.Offline(from, value.String(name))
+	if c.Uncompared.Content == nil {
+		c.Uncompared.Content = content
+	}
+	operands := append([]*value.Value{content}, c.args[1:]...)
 	return value.Derive(c.name, c.result, operands...).NotNull().DerivedFrom(c.args[0])
 }
 

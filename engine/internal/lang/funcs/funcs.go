@@ -33,8 +33,7 @@ type Env struct {
 	// Foreign returns a function that is not Terraform's, or nil. It may be nil itself.
 	Foreign func(name string) *Function
 
-	// UnseenPath is the first path that a function has read for which no file could be compared, or nil.
-	UnseenPath *value.Value
+	Uncompared UncomparedFiles
 
 	results recent[*value.Value]
 	// unknownPaths holds the results of Candidates.

@@ -59,11 +59,13 @@ func TestTheDefaultWorkspaceIsAnAssumptionWhereEitherSideReadsIt(t *testing.T) {
 	}
 }
 
-func TestAFileAtAnUnknownPathIsSaidToBeTakenAsUnchanged(t *testing.T) {
+func TestAFileThatCannotBeComparedIsSaidToBeTakenAsUnchanged(t *testing.T) {
 	for read, want := range map[string][]string{
 		`file(var.p)`:             {wire.AssumedUnknownPath},
 		`templatefile(var.p, {})`: {wire.AssumedUnknownPath},
 		`fileexists(var.p)`:       nil,
+		`filemd5("~/.ssh/key")`:   {wire.AssumedUnreadFile},
+		`fileset("../src", "*")`:  {wire.AssumedUnreadFile},
 	} {
 		t.Run(read, func(t *testing.T) {
 			text := "variable \"p\" {}\nresource \"terraform_data\" \"a\" { input = " + read + " }"

@@ -112,14 +112,21 @@ func (l *Log) SameFiles(reads []*change.Change) {
 	}
 }
 
-// SameFileAt records that the file at a path which is not known offline could not be compared with the previous one. path may be nil.
-func (l *Log) SameFileAt(path *value.Value) {
-	if path == nil || l.plan.Prior.Previous == nil || l.plan.Prior.Applies > 1 || l.plan.Destroy {
+// SameFunctionFiles records that a file which a function reads could not be compared with the previous one, because its path
+// or its content is not known offline. Either may be nil.
+func (l *Log) SameFunctionFiles(path, content *value.Value) {
+	if l.plan.Prior.Previous == nil || l.plan.Prior.Applies > 1 || l.plan.Destroy {
 		return
 	}
-	l.assume(assumptionKey{kind: wire.AssumedUnknownPath}, "", func() change.Assumption {
-		inputs, remedy := settledBy(path)
-		return change.Assumption{Inputs: inputs, Remedy: remedy,
-			Text: "A function reads a file whose path depends on " + change.DescribeSources(path) + ", not known offline. That file is taken as unchanged."}
-	})
+	assume := func(kind string, unknown *value.Value, start, end string) {
+		if unknown == nil {
+			return
+		}
+		l.assume(assumptionKey{kind: kind}, "", func() change.Assumption {
+			inputs, remedy := settledBy(unknown)
+			return change.Assumption{Inputs: inputs, Remedy: remedy, Text: start + change.DescribeSources(unknown) + end}
+		})
+	}
+	assume(wire.AssumedUnknownPath, path, "A function reads a file whose path depends on ", ", not known offline. That file is taken as unchanged.")
+	assume(wire.AssumedUnreadFile, content, "A file or a folder that is not at hand is taken as unchanged: ", ".")
 }

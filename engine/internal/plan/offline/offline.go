@@ -50,7 +50,7 @@ func Plan(in change.Input) *change.Plan {
 		found := unseen.Find(finished, objects, forgotten, plan.Prover.CanHold)
 		finished.Unseen, finished.OpaqueInstances = found.Unseen, found.OpaqueInstances
 		w.Assume.SameFiles(found.FilesNotCompared)
-		w.Assume.SameFileAt(w.UnseenPath())
+		w.Assume.SameFunctionFiles(w.UncomparedFiles())
 	}
 	assumeAboutInputs(finished, w.Assume)
 	return finished

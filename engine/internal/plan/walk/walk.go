@@ -113,8 +113,8 @@ func (w *Walker) Walk(decider Decider) bool {
 	return true
 }
 
-// UnseenPath is that of the evaluator. See eval.Evaluator.UnseenPath.
-func (w *Walker) UnseenPath() *value.Value { return w.eval.UnseenPath() }
+// UncomparedFiles are those of the evaluator. See funcs.UncomparedFiles.
+func (w *Walker) UncomparedFiles() (path, content *value.Value) { return w.eval.UncomparedFiles() }
 
 // Finish lets go of what the walk has compiled and cached, and returns the evaluator that its values still refer to.
 func (w *Walker) Finish() *eval.Evaluator {
