@@ -159,3 +159,19 @@ test("the line names the options in use, and removes them", async ({ app, page }
     /^EngineTerraform/,
   ]);
 });
+
+test("a saved plan in a zip is compared with the modules beside it", async ({ app }) => {
+  const tfplan = testdata("../../../engine/internal/input/planfile/testdata/terraform-1.15.5.tfplan");
+  const saved = unzipSync(tfplan);
+  const root = Object.fromEntries(["main.tf", "extra.tf"].map((name) => [name, saved[`tfconfig/m-/${name}`] ?? ""]));
+  await app.visit();
+  await app.drop({ "project.zip": zip({ ...root, "m/main.tf": block("edited"), tfplan }) });
+  await app.choose("Assumptions");
+  await expect(app.panel).toContainText("The saved plan was not made from this m/main.tf");
+});
+
+test("plan JSON after a CI job's own lines is still taken as a plan", async ({ app }) => {
+  await app.visit();
+  await app.drop({ "plan.json": `[command]terraform show -json tfplan\n${testdata("plan.json")}` });
+  await expect(app.inputs).toContainText("Planplan.json");
+});

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/input/planfile"
 	"github.com/plangraph/plangraph/engine/internal/input/state"
 	"github.com/plangraph/plangraph/engine/internal/input/vars"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -39,25 +41,60 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 	}
 	if plan.Files != nil {
 		in.Destroy, in.Targets, in.Excludes, in.Replace = plan.Destroy, plan.Targets, plan.Excludes, plan.Replace
-		if name := firstDifferentFile(in.Files, plan.Files); name != "" && req.Rollout == nil {
-			in.Assumptions = append(in.Assumptions, &change.Assumption{
-				Kind: wire.AssumedSavedFiles, Text: "The saved plan was not made from this " + name + ". The plan's own copy of the configuration is used.",
-				Remedy: "Save a new plan, or leave the plan out to see what these files would do.",
-			})
+		if req.Rollout == nil {
+			in.compareWithSavedFiles(plan)
 		}
 		in.Files = savedFiles(in.Files, plan.Files)
 	}
 }
 
-// firstDifferentFile names a configuration file of the request that a saved plan has with another text, or that is
-// in the root module and not in the plan. It returns "" if there is none.
-func firstDifferentFile(given *source.Tree, saved map[string]wire.Content) string {
-	for _, name := range slices.Concat(given.Names("."), slices.Sorted(maps.Keys(saved))) {
-		if text, has := given.Text(name); has && source.IsConfiguration(path.Base(name)) && !bytes.Equal(text, source.Decode(saved[name])) {
-			return name
+// compareWithSavedFiles states an assumption if the request has a configuration, and it is not the one in a saved plan.
+func (in *Inputs) compareWithSavedFiles(plan *planfile.Plan) {
+	if !slices.ContainsFunc(in.Files.Names("."), source.IsConfiguration) {
+		return
+	}
+	different := differentFiles(in.Files, plan)
+	if len(different) == 0 {
+		return
+	}
+	text := "The saved plan was not made from this " + different[0]
+	if _, has := in.Files.Text(different[0]); !has {
+		text = "The saved plan was made with " + different[0] + ", which these files lack"
+	}
+	in.Assumptions = append(in.Assumptions, &change.Assumption{
+		Kind: wire.AssumedSavedFiles, Text: text + ". The plan's own copy of the configuration is used.",
+		Remedy: "Save a new plan, or leave the plan out to see what these files would do.",
+	})
+}
+
+// differentFiles lists the configuration files that were added, edited or deleted in the modules of a saved plan.
+// It asks the host for the local modules. One that the host cannot give is not compared.
+func differentFiles(given *source.Tree, plan *planfile.Plan) []string {
+	saved := map[string][]string{}
+	for name := range plan.Files {
+		if dir, file := path.Dir(name), path.Base(name); source.IsConfiguration(file) {
+			saved[dir] = append(saved[dir], file)
 		}
 	}
-	return ""
+	var different []string
+	for _, dir := range slices.Sorted(maps.Keys(saved)) {
+		isDownloaded := strings.HasPrefix(dir, path.Dir(config.ManifestPath)+"/")
+		if isDownloaded && len(given.Names(dir)) == 0 {
+			continue
+		}
+		names, status := given.ModuleFiles(dir)
+		if status == source.Unavailable {
+			continue
+		}
+		slices.Sort(saved[dir])
+		for _, file := range slices.Concat(source.ReadBy(plan.Engine, names), source.ReadBy(plan.Engine, saved[dir])) {
+			name := path.Join(dir, file)
+			if text, has := given.Text(name); !has || !bytes.Equal(text, source.Decode(plan.Files[name])) {
+				different = append(different, name)
+			}
+		}
+	}
+	return different
 }
 
 // savedFiles returns a saved plan's configuration. If it has each of the request's root configuration files, it is laid

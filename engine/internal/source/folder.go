@@ -89,6 +89,22 @@ func IsConfiguration(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu"))
 }
 
+// ReadBy picks, from a folder's sorted configuration files, those that an engine reads. For OpenTofu, x.tofu takes the place of x.tf.
+func ReadBy(engine wire.Engine, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		stem, isJSON := strings.CutSuffix(name, ".json")
+		stem, isTF := strings.CutSuffix(stem, ".tf")
+		if !isTF || engine != wire.OpenTofu {
+			return !isTF && engine != wire.OpenTofu
+		}
+		if stem += ".tofu"; isJSON {
+			stem += ".json"
+		}
+		_, shadowed := slices.BinarySearch(names, stem)
+		return shadowed
+	})
+}
+
 // IsVariablesFile reports whether a name ends as that of a variables file does.
 func IsVariablesFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")

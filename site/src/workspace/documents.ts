@@ -65,7 +65,9 @@ export function isDocumentKind(name: string): name is DocumentKind {
 }
 
 /** Gives the first kind that a text file matches. */
-export function documentKindOf(path: string, text: string): DocumentKind | undefined {
+export function documentKindOf(path: string, content: string): DocumentKind | undefined {
   if (isConfiguration(path) || isVariablesFile(path)) return undefined;
+  // A CI job may print lines of its own before the JSON. The file is still meant as that document.
+  const text = path.endsWith(".json") ? content.slice(Math.max(0, content.search(/^\s?\{/m))) : content;
   return documentKinds.find((kind) => documents[kind].matches(nameOf(path), text));
 }

@@ -182,20 +182,9 @@ func (l *loader) decode(m *Module, files []*parsedFile) hcl.Diagnostics {
 	return d.diags
 }
 
-// forEngine picks the files that the engine reads. For OpenTofu, x.tofu takes the place of x.tf.
+// forEngine picks the files that the engine reads, and warns if that leaves none.
 func (l *loader) forEngine(dir string, names []string) []string {
-	picked := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		stem, isJSON := strings.CutSuffix(name, ".json")
-		stem, isTF := strings.CutSuffix(stem, ".tf")
-		if !isTF || l.Engine != wire.OpenTofu {
-			return !isTF && l.Engine != wire.OpenTofu
-		}
-		if stem += ".tofu"; isJSON {
-			stem += ".json"
-		}
-		_, shadowed := slices.BinarySearch(names, stem)
-		return shadowed
-	})
+	picked := source.ReadBy(l.Engine, names)
 	if len(picked) == 0 && len(names) > 0 {
 		l.report(diag.Warningf("other-engine", diag.StartOf(path.Join(dir, names[0])),
 			"Only OpenTofu files in this folder", "Terraform does not read .tofu files. If OpenTofu is your tool, use --engine opentofu."))
