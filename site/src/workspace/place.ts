@@ -205,7 +205,7 @@ function withEncodingsOf(workspace: Workspace, { loose, misencoded = [], folder 
   const placed = (name: string) => join(folder, nameOf(name));
   const replaced = Object.keys(loose).map(placed);
   const paths = [...(workspace.misencoded ?? []).filter((path) => !replaced.includes(path)), ...misencoded.map(placed)];
-  return { ...workspace, misencoded: paths.length > 0 ? paths : undefined };
+  return paths.length > 0 || workspace.misencoded ? { ...workspace, misencoded: paths } : workspace;
 }
 
 export function place(current: Workspace, intake: Intake, side: Side, example?: Workspace): Workspace {
