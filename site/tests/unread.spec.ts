@@ -1,10 +1,9 @@
 /** What the page could not read, or was not told to use, never hides a change under an all-clear. */
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { type App, block, expectSteps, writeFiles, zip } from "./app.ts";
+import { type App, block, type Contents, expectSteps, writeFiles, zip } from "./app.ts";
 import { expect, test } from "./fixtures.ts";
 
-type Contents = Parameters<typeof zip>[0];
 const binary = (last: number) => Uint8Array.of(0, 255, last);
 
 async function dropBefore(app: App, files: Contents): Promise<void> {
@@ -43,6 +42,13 @@ test("a binary file that the plan reads denies the all-clear if it differs", asy
   await expect(app.headline.locator(".warning")).toContainText("code.bin may have changed");
   await dropBefore(app, files(2, 1));
   await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("a file outside the folder is named, also after a binary one that is the same", async ({ app }) => {
+  const main = 'resource "terraform_data" "a" { input = [filemd5("code.bin"), filemd5("../key")] }';
+  const files = { "main.tf": main, "code.bin": binary(0) };
+  await dropChange(app, files, files);
+  await expect(app.headline).toContainText("a change to ../key would not be seen");
 });
 
 test("the map lists a root's files, and warns of a binary one that differs", async ({ app, page }) => {

@@ -1,6 +1,7 @@
 /** Sums a result up in a phrase. */
 import type { Finding, Result, Severity } from "plangraph";
 import { plural } from "../ui/plural.ts";
+import { nameOf } from "../workspace/paths.ts";
 import { isAllNew } from "./deployed.ts";
 import { logVerdict } from "./log.ts";
 
@@ -41,7 +42,7 @@ function doubtOfInstances({ assumptions, changes }: Result): string | undefined 
 }
 
 /** Says what the inputs cannot show. Unlike a doubt, that holds whatever the change is. */
-function limitOfInputs({ assumptions }: Result): string | undefined {
+function limitOfInputs({ assumptions, needs }: Result): string | undefined {
   const kinds = assumptions.map(({ kind }) => kind);
   if (kinds.includes("no-configuration")) return "there is no configuration, so this is a destroy";
   if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
@@ -51,9 +52,11 @@ function limitOfInputs({ assumptions }: Result): string | undefined {
   // The real run sets that variable, and so may override defaults too.
   const unset = missing.find(({ kind }) => kind === "variable");
   if (unset) return `var.${unset.name} has no value`;
-  const file = missing.find(({ kind }) => kind === "file");
+  // The page compares a file that the engine has asked for, and has a caveat if it differs.
+  const isAskedFor = (name: string) => needs.some(({ path }) => nameOf(path) === nameOf(name));
+  const file = missing.find(({ kind, name }) => kind === "file" && !isAskedFor(name));
   if (file) return `a change to ${file.name} would not be seen`;
-  const readsUnseenFile = ["data-files", "unknown-path", "unread-file"].some((kind) => kinds.includes(kind));
+  const readsUnseenFile = kinds.includes("data-files") || kinds.includes("unknown-path");
   return readsUnseenFile ? "a file that the configuration reads is taken as unchanged" : undefined;
 }
 

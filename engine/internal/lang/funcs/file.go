@@ -24,7 +24,7 @@ const fileBytesPerFuel = 128
 type UncomparedFiles struct {
 	// Path is the first path that is not known offline, and for which no file could be compared.
 	Path *value.Value
-	// Content stands for the first file or folder that is not at hand.
+	// Content stands for a file or folder that is not at hand. One that no host can supply comes before one that is in the needs.
 	Content *value.Value
 }
 
@@ -88,7 +88,7 @@ func (c *call) unavailable() *value.Value {
 		from = value.Source{Kind: wire.InputOther, Name: c.name + "()"}
 	}
 	content := value.Offline(from, value.String(name))
-	if c.Uncompared.Content == nil {
+	if c.Uncompared.Content == nil || c.Files != nil && c.Files.Refusal(name) != "" {
 		c.Uncompared.Content = content
 	}
 	operands := append([]*value.Value{content}, c.args[1:]...)
