@@ -680,3 +680,35 @@ for (const [listing, caveat] of [
     else await expect(app.headline.locator("h2.good")).toBeVisible();
   });
 }
+
+test("a guess between folders of one name is stated, until Before is the folder that is meant", async ({ app }) => {
+  const [dev, prod] = [replacedBy("2"), replacedBy("1")];
+  const repository = zip({ "dev/app/main.tf": dev, "prod/app/main.tf": prod });
+  await app.visit();
+  await app.drop({ "app.zip": zip({ "main.tf": dev }) });
+  await app.choose("Before");
+  await app.drop({ "repo.zip": repository });
+  await expectCaveat(app, "some inputs were left out");
+  await expect(app.inputs).toContainText("prod/app (dev/app has the same name, and was taken for Before)");
+  await app.drop({ "app.zip": zip({ "main.tf": prod }) });
+  await expect(app.headline).toContainText("1 replace");
+  await expect(app.inputs).not.toContainText("Left out");
+});
+
+for (const [serial, isOffered] of [
+  [1, true],
+  [4, false],
+] as const) {
+  test(`a folder's state at serial ${serial} takes the place of one at 3 ${isOffered ? "with" : "without"} a warning`, async ({
+    app,
+  }) => {
+    const at = (serial: number, ...names: string[]) => JSON.stringify({ ...JSON.parse(stateOf(...names)), serial });
+    await app.open({ after: { "main.tf": kept } });
+    await app.drop({ "terraform.tfstate": at(3, "kept", "old") });
+    await expect(app.headline).toContainText("1 destroy");
+    await app.drop({ "repo.zip": zip({ "main.tf": kept + block("new"), "terraform.tfstate": at(serial, "kept") }) });
+    await expect(app.headline).toContainText("1 create");
+    if (isOffered) await expectCaveat(app, "terraform.tfstate of your earlier work may be the state that is meant");
+    else await expect(app.inputs).not.toContainText("earlier work");
+  });
+}

@@ -158,7 +158,7 @@ export class Playground {
       return;
     }
     const { tree, folder: looseFolder = workspace.root } = intake;
-    const folder = tree ? folderOf(alignWithAfter(current, tree.files, tree.name)("main.tf") ?? "") : looseFolder;
+    const folder = tree ? folderOf(alignWithAfter(current, tree.files, tree.name).move("main.tf") ?? "") : looseFolder;
     const said = [describeIntake(intake, side, folder), describeKept(workspace, intake, side)];
     // On the map no root is open, so a document that is dropped there may be of any.
     const isOnMap = this.repository.isOpen.peek() && intake.documents.length > 0;

@@ -3,8 +3,12 @@ import { blocksInFolder } from "./describe.ts";
 import { foldersAround, join, likelyRoots, moduleFolders, nameOf, relative } from "./paths.ts";
 import { type Files, fileText, type Workspace } from "./workspace.ts";
 
-/** Gives a file's path in After, or undefined for one outside what After covers. */
-export type Alignment = (path: string) => string | undefined;
+export interface Alignment {
+  /** Gives a file's path in After, or undefined for one outside what After covers. */
+  move(path: string): string | undefined;
+  /** The folders that fit by their name, with the one that was taken first. If there are several, that was a guess. */
+  namesakes: string[];
+}
 
 /** Counts the blocks at the top of some files that one folder of After has too. */
 function likeness(after: Files, folder: string, files: Files): number {
@@ -17,17 +21,17 @@ function hasName({ name: topName }: Workspace, folder: string, name: string | un
 }
 
 /**
- * Picks the folder for files that have a module at their top: one with their folder's name, or else the root with most of
- * their blocks. The blocks of a root at the top may have moved into any module below it, so that root is never passed over.
+ * Ranks the folders for files that have a module at their top: those with their folder's name, or else the roots, by how many of
+ * their blocks they have. The blocks of a root at the top may have moved into any module below it, so that root is never passed over.
  */
-function likeliestModule(workspace: Workspace, files: Files, name?: string): string {
+function likelyModules(workspace: Workspace, files: Files, name?: string): string[] {
   const { after, root } = workspace;
   const paths = Object.keys(after);
-  if (root === "." && hasName(workspace, root, name)) return root;
+  if (root === "." && hasName(workspace, root, name)) return [root];
   const named = [root, ...moduleFolders(paths)].filter((folder) => hasName(workspace, folder, name));
   const folders = named.length > 0 ? named : [root, ...(root === "." ? [] : likelyRoots(paths))];
-  const scored = folders.map((folder) => ({ folder, score: likeness(after, folder, files) }));
-  return scored.sort((a, b) => b.score - a.score)[0]?.folder ?? root;
+  const scored = [...new Set(folders)].map((folder) => ({ folder, score: likeness(after, folder, files) }));
+  return scored.sort((a, b) => b.score - a.score).map(({ folder }) => folder);
 }
 
 /**
@@ -48,18 +52,22 @@ export function alignWithAfter(workspace: Workspace, files: Files, name?: string
   }));
   const [best] = candidates.sort((a, b) => b.matches - a.matches || b.isNamed - a.isNamed || b.hasRoot - a.hasRoot);
   // After may instead be one folder of the repository that Before is.
-  const sameFolder = folders.find((folder) => root === "." && nameOf(folder) === workspace.name);
-  if (!best?.hasRoot && sameFolder)
-    return (path) => (path.startsWith(`${sameFolder}/`) ? relative(sameFolder, path) : undefined);
+  const inBefore = folders.filter((folder) => root === "." && nameOf(folder) === workspace.name);
+  const [same] = inBefore;
+  if (!best?.hasRoot && same)
+    return { move: (path) => (path.startsWith(`${same}/`) ? relative(same, path) : undefined), namesakes: inBefore };
   const isOneModule = !best?.matches && folders.includes(".");
-  const top = isOneModule ? likeliestModule(workspace, files, name) : (best?.folder ?? ".");
-  return (path) => join(top, path);
+  const tops = isOneModule ? likelyModules(workspace, files, name) : [best?.folder ?? "."];
+  return {
+    move: (path) => join(tops[0] ?? root, path),
+    namesakes: tops.filter((folder) => hasName(workspace, folder, name)),
+  };
 }
 
 export function aligned(files: Files, align: Alignment): Files {
   return Object.fromEntries(
     Object.entries(files).flatMap(([path, text]) => {
-      const moved = align(path);
+      const moved = align.move(path);
       return moved === undefined ? [] : [[moved, text]];
     }),
   );

@@ -15,7 +15,7 @@ import {
 } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import { withGivenFor, withRootDocuments } from "./root.ts";
-import { withRival } from "./root-state.ts";
+import { withEarlierStateOffered, withRival } from "./root-state.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
@@ -35,10 +35,15 @@ import {
   withSide,
 } from "./workspace.ts";
 
+const takenForBefore = "has the same name, and was taken for Before";
+
 /** Takes a previous configuration, with the digests of its unread files. */
 function withBefore(workspace: Workspace, files: Files, unread: Files, align: Alignment): Workspace {
+  const [taken, ...others] = align.namesakes;
+  const passedOver = others.length > 0 ? [`${others.join(", ")} (${taken} ${takenForBefore})`] : [];
   return {
     ...workspace,
+    leftOut: [...workspace.leftOut.filter((entry) => !entry.includes(takenForBefore)), ...passedOver],
     before: withSuppliedModules(workspace, aligned(files, align)),
     unread: { ...workspace.unread, before: aligned(unread, align) },
   };
@@ -50,7 +55,7 @@ function withBeforeTree(current: Workspace, tree: Tree): Workspace {
   const workspace = withLinksOf(withBefore(current, tree.files, tree.unread, align), tree);
   const { before = {}, root, state, spare } = workspace;
   const local = fileText(before, localState(root));
-  const rootOf = (folder = ".") => folderOf(align(join(folder, "main.tf")) ?? "../main.tf");
+  const rootOf = (folder = ".") => folderOf(align.move(join(folder, "main.tf")) ?? "../main.tf");
   const found = [
     ...(local?.trim() ? [{ name: nameOf(localState(root)), content: local, root }] : []),
     ...tree.documents
@@ -109,8 +114,10 @@ function fromTree(current: Workspace, tree: Tree): Workspace {
   const loose = filterFiles(waiting.after, (path) => !isConfiguration(path));
   const joined = withLooseFiles(withLinksOf(started, tree), loose, "after");
   const { before } = joined;
-  if (!before) return withRootDocuments(joined);
-  return withRootDocuments(withBefore(joined, before, waiting.unread?.before ?? {}, alignWithAfter(joined, before)));
+  if (before)
+    return withRootDocuments(withBefore(joined, before, waiting.unread?.before ?? {}, alignWithAfter(joined, before)));
+  const opened = withRootDocuments(joined);
+  return started.leftOut.includes("the state") ? withEarlierStateOffered(opened, current.state) : opened;
 }
 
 /**

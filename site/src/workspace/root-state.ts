@@ -19,6 +19,24 @@ export function withRival(workspace: Workspace, others: FoundDocument[]): Worksp
   return state && rival ? { ...workspace, state: { ...state, rival } } : workspace;
 }
 
+/** Says whether a state is a later version of another. */
+function follows(later: Attachment, earlier: Attachment): boolean {
+  const field = ({ content }: Attachment, pattern: RegExp) => pattern.exec(String(content))?.[1];
+  const [lineage, serial] = [/"lineage":\s*"([^"]+)"/, /"serial":\s*(\d+)/];
+  return (
+    field(later, lineage) === field(earlier, lineage) && Number(field(later, serial)) > Number(field(earlier, serial))
+  );
+}
+
+/** Offers the state of the work that a folder has replaced, unless the folder's own is the same or a later version of it. */
+export function withEarlierStateOffered(workspace: Workspace, earlier: Attachment | undefined): Workspace {
+  const { state, spare } = workspace;
+  if (!state || !earlier || state.content === earlier.content || follows(state, earlier)) return workspace;
+  const attachment = { name: `${earlier.name} of your earlier work`, content: earlier.content, outdated: true };
+  const offered: FoundDocument = { kind: "state", attachment };
+  return withRival({ ...workspace, spare: [...spare, offered] }, [offered]);
+}
+
 /** Gives the root's terraform.tfstate, if After has one that is not blank. */
 function localStateText({ after, root }: Workspace): string | undefined {
   const content = fileText(after, localState(root));
