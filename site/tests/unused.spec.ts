@@ -712,3 +712,41 @@ for (const [serial, isOffered] of [
     else await expect(app.inputs).not.toContainText("earlier work");
   });
 }
+
+for (const [backend, isElsewhere] of [
+  ['backend "s3" {}', true],
+  ["cloud {}", true],
+  ['backend "local" { path = "../live.tfstate" }', true],
+  ['backend "local" { path = "terraform.tfstate" }', false],
+  ['# backend "s3" {}', false],
+] as const) {
+  test(`a folder's terraform.tfstate beside ${backend}`, async ({ app }) => {
+    await app.visit();
+    const main = `terraform {\n  ${backend}\n}\n${kept}`;
+    await app.drop({ "repo.zip": zip({ "main.tf": main, "terraform.tfstate": stateOf("kept") }) });
+    await expect(app.headline).toContainText("No changes");
+    if (isElsewhere) await expectCaveat(app, "the one in the backend may be the state that is meant");
+    else await expect(app.inputs).not.toContainText("backend");
+  });
+}
+
+test("a value that was given or changed, and is overridden, is named", async ({ app }) => {
+  const main = `variable "name" {}\nvariable "team" {}\nvariable "zone" {}\n${replacedBy("var.name")}`;
+  const [prod, shared] = ['name = "a"\nzone = "z"\n', 'name = "a"\n\n# Who pays\nteam = "t"\n'];
+  await dropBoth(app, { "main.tf": main, "prod.tfvars": prod, "shared.tfvars": shared }, {});
+  await app.choose("After");
+  await app.drop({ "prod.tfvars": prod, "shared.tfvars": shared });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await app.drop({ "prod.tfvars": prod.replace('"a"', '"b"'), "shared.tfvars": shared });
+  await expectCaveat(app, "var.name is taken from shared.tfvars, and not from prod.tfvars");
+});
+
+test("a value that was typed in does not override a later file in silence", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": `variable "name" {}\nvariable "zone" { default = "" }\n${kept}` } });
+  await app.drop({ "state.json": stateOf("kept") });
+  await app.choose("Assumptions");
+  await page.getByRole("textbox", { name: "Value of var.name" }).fill("a");
+  await page.keyboard.press("Enter");
+  await app.drop({ "prod.tfvars": 'name = "b"\nzone = "z"\n' });
+  await expectCaveat(app, "var.name is taken from Values, and not from prod.tfvars");
+});

@@ -2,7 +2,7 @@
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
 import { setByScript } from "../workspace/scripts.ts";
-import { overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
+import { overriddenValue, overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
 import {
   type Attachment,
   fileStatus,
@@ -29,6 +29,11 @@ function ofVariables(workspace: Workspace): string | undefined {
   const isOwn = (path: string) => variableFiles.includes(path) || isChanged(workspace, path);
   const overridden = overriddenVariableFiles(workspace).find(isOwn);
   if (overridden) return `every value in ${relative(root, overridden)} is overridden`;
+  const lost = (before || state) && overriddenValue(workspace);
+  if (lost) {
+    const winner = lost.winner === undefined ? "Values" : relative(root, lost.winner);
+    return `var.${lost.name} is taken from ${winner}, and not from ${relative(root, lost.path)}`;
+  }
   // The rest matters only where Before is what the plan takes as deployed.
   if (!before || state || rollouts.length > 0) return undefined;
   const added = variableFiles.find((path) => fileStatus(workspace, path) === "added");

@@ -1,5 +1,5 @@
 /** Chooses among the states that a root module's folder holds. */
-import { folderOf, join, localState } from "./paths.ts";
+import { folderOf, isConfiguration, join, localState } from "./paths.ts";
 import { type Attachment, type FoundDocument, fileText, filterFiles, type Workspace } from "./workspace.ts";
 
 /** Gives the Terraform workspace that a root's folder has selected, or "" if it does not say. */
@@ -53,6 +53,15 @@ function withLocalStateOffered(workspace: Workspace): Workspace {
   return withRival({ ...workspace, spare: [...others, local] }, [local]);
 }
 
+/** Says whether the root module appears to keep its state in another place than its terraform.tfstate. */
+function hasStateElsewhere({ after, root }: Workspace): boolean {
+  const elsewhere =
+    /^[^#/\n]*\b(backend\s+"(?!local")|cloud\s*\{|backend\s+"local"\s*\{[^}]*\bpath\s*=\s*"(?!(\.\/)?terraform\.tfstate"))/m;
+  return Object.entries(after).some(
+    ([path, text]) => folderOf(path) === root && isConfiguration(path) && elsewhere.test(text),
+  );
+}
+
 /** Uses the state in the root's folder: that of the selected workspace, or else the first. It notes any other that may be meant. */
 function withFolderState(workspace: Workspace): Workspace {
   const { root, after, spare } = workspace;
@@ -71,9 +80,11 @@ function withFolderState(workspace: Workspace): Workspace {
     candidates.find(({ attachment }) => workspaceOfState(attachment, root) === (selected || "default")) ??
     candidates.find(({ attachment }) => attachment.root === root && folderOf(attachment.name) === root);
   if (!used) return workspace;
+  // The real tool does not read such a file, so it may be a copy from long ago.
+  const isLeftOver = local.includes(used) && hasStateElsewhere(workspace);
   const next = {
     ...workspace,
-    state: { ...used.attachment, rival: undefined },
+    state: { ...used.attachment, rival: isLeftOver ? "the one in the backend" : undefined },
     after: local.includes(used) ? filterFiles(after, (path) => path !== name) : after,
     spare: spare.filter((other) => other !== used),
   };

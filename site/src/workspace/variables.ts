@@ -1,7 +1,7 @@
 /** Says which variables files a root module reads, which it could be given, and which have no effect. */
 import { folderOf, isAutomaticVariablesFile, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
 import { remembered } from "./remember.ts";
-import { fileText, pathsOf, type Workspace } from "./workspace.ts";
+import { fileText, isChanged, pathsOf, type Workspace } from "./workspace.ts";
 
 /** Gives each variables file, with the module that it is in or below. */
 const variableFilesAmong = remembered((paths: readonly string[]) =>
@@ -28,17 +28,52 @@ export function variableFilesInOrder(workspace: Workspace): string[] {
   return [...automatic.sort().sort((a, b) => isLate(a) - isLate(b)), ...variableFiles];
 }
 
-/** Lists the variables that a text appears to set. A line that is indented further than the first is inside some value. */
-export function namesIn(text: string): string[] {
+/** Gives the text of each value that a file appears to set. A line that is indented further than the first is inside some value. */
+function valuesIn(text: string): Map<string, string> {
   if (/^\s*\{/.test(text)) {
     try {
-      return Object.keys(JSON.parse(text));
+      return new Map(Object.entries(JSON.parse(text)).map(([name, value]) => [name, JSON.stringify(value)]));
     } catch {
-      return []; // The engine reports it.
+      return new Map(); // The engine reports it.
     }
   }
-  const assignments = [...text.matchAll(/^([ \t]*)([\w-]+)[ \t]*=/gm)];
-  return assignments.flatMap(([, indent, name = ""]) => (indent === assignments[0]?.[1] ? name : []));
+  const assignments = [...text.matchAll(/^([ \t]*)([\w-]+)[ \t]*=/gm)].filter(
+    ([, indent], _, [first]) => indent === first?.[1],
+  );
+  return new Map(
+    assignments.map(({ 0: start, 2: name = "", index }, at) => [
+      name,
+      text
+        .slice(index + start.length, assignments[at + 1]?.index)
+        .replace(/^\s*#.*/gm, "")
+        .trim(),
+    ]),
+  );
+}
+
+/** Lists the variables that a text appears to set. */
+export function namesIn(text: string): string[] {
+  return [...valuesIn(text).keys()];
+}
+
+/**
+ * Finds a value that the user has given or changed in one file, and that a later one sets otherwise. The real run may have
+ * them in another order. `winner` is undefined for the workspace's own Values.
+ */
+export function overriddenValue(workspace: Workspace): { name: string; path: string; winner?: string } | undefined {
+  const { before, after, variables, variableFiles } = workspace;
+  const used = new Map<string, { value: string; winner?: string }>();
+  for (const [name, value] of valuesIn(variables)) used.set(name, { value });
+  for (const path of variableFilesInOrder(workspace).reverse()) {
+    const previous = valuesIn(fileText(before, path) ?? "");
+    for (const [name, value] of valuesIn(fileText(after, path) ?? "")) {
+      const later = used.get(name);
+      const isMeant = variableFiles.includes(path) || (isChanged(workspace, path) && previous.get(name) !== value);
+      if (!later) used.set(name, { value, winner: path });
+      else if (isMeant && later.value !== value) return { name, path, winner: later.winner };
+    }
+  }
+  return undefined;
 }
 
 /** Lists the variables files whose every variable is set by a later one. */
