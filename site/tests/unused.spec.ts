@@ -750,3 +750,12 @@ test("a value that was typed in does not override a later file in silence", asyn
   await app.drop({ "prod.tfvars": 'name = "b"\nzone = "z"\n' });
   await expectCaveat(app, "var.name is taken from Values, and not from prod.tfvars");
 });
+
+test("a folder's name that the configuration reads is not taken to be the same on both sides", async ({ app }) => {
+  const files = { "main.tf": replacedBy("basename(abspath(path.root))") };
+  await dropBoth(app, files, {});
+  await expectCaveat(app, "some inputs were left out");
+  await expect(app.inputs).toContainText("the name of Before's folder");
+  await app.drop({ "new.zip": zip(files) });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});

@@ -1,5 +1,5 @@
 /** Puts what was picked into a workspace. */
-import { type Alignment, aligned, alignWithAfter } from "./align.ts";
+import { type Alignment, aligned, alignWithAfter, readsOldName } from "./align.ts";
 import type { Intake, Tree } from "./intake.ts";
 import { ownPaths, withSuppliedModules } from "./modules.ts";
 import {
@@ -16,6 +16,7 @@ import {
 import { withoutRollouts } from "./rollout.ts";
 import { withGivenFor, withRootDocuments } from "./root.ts";
 import { withEarlierStateOffered, withRival } from "./root-state.ts";
+import { oldFolderName } from "./share.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
@@ -52,7 +53,9 @@ function withBefore(workspace: Workspace, files: Files, unread: Files, align: Al
 /** Takes a folder as Before, and offers its states. None is put in use: it may be older than what is deployed. */
 function withBeforeTree(current: Workspace, tree: Tree): Workspace {
   const align = alignWithAfter(current, tree.files, tree.name);
-  const workspace = withLinksOf(withBefore(current, tree.files, tree.unread, align), tree);
+  const leftOut = current.leftOut.filter((entry) => entry !== oldFolderName);
+  if (readsOldName(current, tree.files, tree.name, align)) leftOut.push(oldFolderName);
+  const workspace = withLinksOf(withBefore({ ...current, leftOut }, tree.files, tree.unread, align), tree);
   const { before = {}, root, state, spare } = workspace;
   const local = fileText(before, localState(root));
   const rootOf = (folder = ".") => folderOf(align.move(join(folder, "main.tf")) ?? "../main.tf");

@@ -48,3 +48,10 @@ test("a file is named from the root module, and must be inside the workspace", (
   for (const name of ["../../../key.pub", "~/.ssh/key.pub", "/etc/hosts"])
     assert.throws(() => settle(workspace, { kind: "file", name }, ""), /outside the folder/);
 });
+
+test("a long number among the data source values is not rounded", () => {
+  const set = (data: string) =>
+    settle(newWorkspace({ data }), { kind: "data", name: "data.t.n", attribute: "id" }, "x");
+  assert.throws(() => set('{"data.t.m": {"id": 12345678901234567890}}'), /long number/);
+  assert.match(set('{"data.t.m": {"id": "a:12345678901234567890"}}').data, /a:12345678901234567890/);
+});

@@ -25,6 +25,8 @@ function isObject(value: unknown): value is Record<string, unknown> {
 function withData(json: string, input: Input, value: unknown): string {
   const data = typedValue(json.trim() || "{}");
   if (!isObject(data)) throw new Error("The data source values are not a JSON object. Mend them under Values first.");
+  if (/[:,[]\s*-?[\d.]{16,}/.test(json.replace(/"(\\.|[^"\\])*"/g, "")))
+    throw new Error("The data source values have a long number, which this would round. Add the value under Values.");
   const added = input.attribute ? { [input.attribute]: value } : value;
   if (!isObject(added)) throw new Error(`Give the attributes of ${input.name} as a JSON object.`);
   const known = data[input.name];

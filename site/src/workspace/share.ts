@@ -67,6 +67,9 @@ export function privateInputs(workspace: Workspace): string[] {
 export const earlierBefore = "the Before of your earlier work";
 export const exampleBefore = "the example's Before";
 
+/** What it calls the name of a folder that was opened as Before. Both sides are planned in the folder of After. */
+export const oldFolderName = "the name of Before's folder, which the configuration reads";
+
 /** What it puts after the path of a file of Before. */
 const ofBefore = " of Before";
 

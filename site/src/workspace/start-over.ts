@@ -9,6 +9,7 @@ import {
   environmentValues,
   exampleBefore,
   hasOptions,
+  oldFolderName,
   privateInputs,
   stillLeftOut,
 } from "./share.ts";
@@ -83,7 +84,7 @@ export function ownInputs(edited: Workspace, example: Workspace, next: Files): W
 export function leftBehind(current: Workspace, next: Files): string[] {
   const { after, before } = current;
   const lacking = stillLeftOut(current).filter(canBeSupplied);
-  if (!hasConfiguration(after)) return lacking;
+  if (!hasConfiguration(after)) return [...lacking, ...current.leftOut.filter((entry) => entry === oldFolderName)];
   if (!hasBlockOf(current, next)) return [];
   const used = [
     ...(before ? [earlierBefore] : []),
