@@ -759,3 +759,15 @@ test("a folder's name that the configuration reads is not taken to be the same o
   await app.drop({ "new.zip": zip(files) });
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+for (const [files, caveat] of [
+  [{ Makefile: "terraform apply -var-file=env/prod.json", "env/prod.json": "{}" }, "gives -var-file=env/prod.json"],
+  [{ ".envrc": 'export TF_CLI_ARGS_apply="-replace=terraform_data.kept"' }, ".envrc gives -replace"],
+  [{ "main.tofu": block("other") }, "only OpenTofu reads main.tofu"],
+] as const) {
+  test(`an unchanged file that the real run uses is named: ${caveat}`, async ({ app }) => {
+    await dropBoth(app, { "main.tf": kept, ...files }, {});
+    await expect(app.headline).toContainText("No changes");
+    await expectCaveat(app, caveat);
+  });
+}

@@ -33,7 +33,9 @@ function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: st
 /** Finds a file in the root's own folder that the plan does not read. */
 export function unreadInRoot(workspace: Workspace, planned: LivePlan): string | undefined {
   const { root } = workspace;
-  const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && isMeantToCount(workspace, path));
+  // Until the user has chosen the engine, any such file may be the one that the real run reads.
+  const mayCount = (path: string) => workspace.options.engine === undefined || isMeantToCount(workspace, path);
+  const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && mayCount(path));
   if (tofu && planned.result.engine === "terraform") return `only OpenTofu reads ${relative(root, tofu)}`;
   return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
 }

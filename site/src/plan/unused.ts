@@ -1,7 +1,7 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
-import { setByScript } from "../workspace/scripts.ts";
+import { flagOfScript, setByScript } from "../workspace/scripts.ts";
 import { overriddenValue, overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
 import {
   type Attachment,
@@ -48,7 +48,9 @@ function ofVariables(workspace: Workspace): string | undefined {
 
 function ofScripts(workspace: Workspace): string | undefined {
   const found = setByScript(workspace, workspace.root);
-  return found && `${found.path} sets var.${found.name}, and is not used`;
+  if (found) return `${found.path} sets var.${found.name}, and is not used`;
+  const given = flagOfScript(workspace);
+  return given && `${given.path} gives ${given.flag}, and is not used`;
 }
 
 /** Finds a folder that was chosen for two releases of a module, and has the same files on both sides. */

@@ -1,8 +1,8 @@
-/** Finds the variables that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
-import { folderOf, isConfiguration, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
+/** Finds the variables and flags that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
+import { folderOf, isConfiguration, isVariablesFile, moduleAround, moduleFolders, nameOf } from "./paths.ts";
 import { remembered } from "./remember.ts";
 import { namesIn } from "./variables.ts";
-import { type Files, fileStatus, pathsOf, type Workspace } from "./workspace.ts";
+import { type Files, fileStatus, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
 
 interface Setting {
   /** The file that sets the variable, and the variable's name. */
@@ -56,4 +56,26 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
       (moduleAround(modules, path) ?? root) === root &&
       (!given.has(name) || fileStatus(workspace, path) !== undefined),
   );
+}
+
+/** Matches -var-file with its path, and -replace or -destroy in TF_CLI_ARGS. */
+const flag = /-var-file[ =]["']?([\w./-]+)|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
+
+const flagsIn = remembered((files: Files) =>
+  Object.entries(files).flatMap(([path, text]) =>
+    mayBeScript(path) ? [...text.matchAll(flag)].map(([, file, option]) => ({ path, file, option })) : [],
+  ),
+);
+
+/** Finds a flag that a script gives and the user has not: a plan option, or a variables file whose name does not show that it is one. */
+export function flagOfScript(workspace: Workspace): { path: string; flag: string } | undefined {
+  const { after, root, options, variables, variableFiles } = workspace;
+  const hasValues = variables.trim() !== "" || variableFiles.length > 0;
+  const isAtHand = (file: string) => pathsOf(workspace).some((path) => nameOf(path) === nameOf(file));
+  const found = flagsIn(after).find(
+    ({ path, file }) =>
+      (file ? !hasValues && !isVariablesFile(file) && isAtHand(file) : !hasPlanFlags(options)) &&
+      (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root,
+  );
+  return found && { path: found.path, flag: found.option ?? `-var-file=${found.file}` };
 }

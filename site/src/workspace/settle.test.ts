@@ -55,3 +55,10 @@ test("a long number among the data source values is not rounded", () => {
   assert.throws(() => set('{"data.t.m": {"id": 12345678901234567890}}'), /long number/);
   assert.match(set('{"data.t.m": {"id": "a:12345678901234567890"}}').data, /a:12345678901234567890/);
 });
+
+test("a line inside a map or a heredoc is not taken for the variable, even without an indent", () => {
+  for (const variables of ['tags = {\nname = "kept"\n}\n', 'text = <<EOT\nname = "kept"\nEOT\n']) {
+    const once = settle(newWorkspace({ variables }), { kind: "variable", name: "name" }, "1");
+    assert.equal(settle(once, { kind: "variable", name: "name" }, "2").variables, `${variables}name = 2\n`);
+  }
+});

@@ -33,6 +33,12 @@ function withData(json: string, input: Input, value: unknown): string {
   return `${JSON.stringify({ ...data, [input.name]: { ...(isObject(known) ? known : {}), ...added } }, null, 2)}\n`;
 }
 
+/** Says whether a text ends outside any bracket or heredoc. */
+function endsAtTopLevel(text: string): boolean {
+  const code = text.replace(/<<-?(\w+)\r?\n[\s\S]*?^[ \t]*\1$|"(\\.|[^"\\\n])*"|(#|\/\/).*/gm, "");
+  return !code.includes("<<") && code.split(/[[{(]/).length === code.split(/[\]})]/).length;
+}
+
 /** Sets a variable in the text of a .tfvars file, in place of any value that it has. */
 function withVariable(tfvars: string, name: string, value: string): string {
   // A line that is indented further than the first assignment is inside some value.
@@ -41,10 +47,11 @@ function withVariable(tfvars: string, name: string, value: string): string {
   const heredoc = String.raw`<<-?(\w+)\n[^]*?^[ \t]*\1$`;
   const assignment = new RegExp(
     String.raw`^${indent}${name}[ \t]*=[ \t]*(?:${heredoc}|.*[[{(,][ \t]*(?:\n+[ \t\]})].*)+|.*)`,
-    "m",
+    "gm",
   );
   const line = `${name} = ${value}`;
-  if (assignment.test(tfvars)) return tfvars.replace(assignment, () => line);
+  const old = [...tfvars.matchAll(assignment)].find(({ index }) => endsAtTopLevel(tfvars.slice(0, index)));
+  if (old) return tfvars.slice(0, old.index) + line + tfvars.slice(old.index + old[0].length);
   return `${[tfvars.trimEnd(), line].filter(Boolean).join("\n")}\n`;
 }
 
