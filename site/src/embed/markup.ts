@@ -1,7 +1,7 @@
 /** Reads a workspace from a <plan-graph> element's attributes and children. */
 import { readAttachment } from "../workspace/intake.ts";
 import { join, nameOf, relative, segments } from "../workspace/paths.ts";
-import { readContent } from "../workspace/text.ts";
+import { readFile } from "../workspace/text.ts";
 import { type Files, newWorkspace, type Workspace } from "../workspace/workspace.ts";
 
 const fileElements = "pre, script[type='text/plain']";
@@ -39,7 +39,8 @@ function fetchSources(urls: string[]): Promise<Source[]> {
   return Promise.all(
     urls.map(async (url): Promise<Source> => {
       const path = originOf(url) === originOf(first) ? relative(pathOf(first, "."), pathOf(url)) : nameOf(pathOf(url));
-      return [path, await readContent({ path, blob: await fetchBlob(url) })];
+      const { content } = await readFile({ path, blob: await fetchBlob(url) });
+      return [path, content];
     }),
   );
 }

@@ -1,15 +1,6 @@
 /** Works out which folder of After a previous configuration is an older version of. */
-import { blocksInFolder } from "./describe.ts";
-import {
-  folderOf,
-  foldersAround,
-  isConfiguration,
-  join,
-  likelyRoots,
-  moduleFolders,
-  nameOf,
-  relative,
-} from "./paths.ts";
+import { blocksInFolder, configurationIn } from "./describe.ts";
+import { folderOf, foldersAround, join, likelyRoots, moduleFolders, nameOf, relative } from "./paths.ts";
 import { type Files, fileText, type Workspace } from "./workspace.ts";
 
 export interface Alignment {
@@ -85,11 +76,6 @@ export function aligned(files: Files, align: Alignment): Files {
 /** Says whether the files at the top of a folder appear to read its name, and After has that folder under another. */
 export function readsOldName(workspace: Workspace, files: Files, name: string, align: Alignment): boolean {
   const readsOwnPath = /\babspath\(\s*path\.|\bpath\.cwd\b|\bget_(original_)?terragrunt_dir\(/;
-  return Object.entries(files).some(
-    ([path, text]) =>
-      folderOf(path) === "." &&
-      isConfiguration(path) &&
-      readsOwnPath.test(text) &&
-      !hasName(workspace, folderOf(align.move(path) ?? ""), name),
-  );
+  const inAfter = folderOf(align.move("main.tf") ?? "");
+  return configurationIn(files, ".").some((text) => readsOwnPath.test(text)) && !hasName(workspace, inAfter, name);
 }

@@ -10,9 +10,15 @@ export function blocksIn(text: string): string[] {
   return [...headers].map(([, type, module, name]) => `${type ?? module}.${name}`);
 }
 
+/** Gives the text of each configuration file directly in a folder. */
+export function configurationIn(files: Files, folder: string): string[] {
+  return Object.entries(files).flatMap(([path, text]) =>
+    folderOf(path) === folder && isConfiguration(path) ? text : [],
+  );
+}
+
 export function blocksInFolder(files: Files, folder: string): string[] {
-  const paths = Object.keys(files).filter((path) => folderOf(path) === folder && isConfiguration(path));
-  return paths.flatMap((path) => blocksIn(files[path] ?? ""));
+  return configurationIn(files, folder).flatMap(blocksIn);
 }
 
 export function rootBlocks({ after, root }: Workspace): string[] {

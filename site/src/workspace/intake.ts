@@ -12,7 +12,7 @@ import {
 } from "./paths.ts";
 import { fromZip, maxBytes, type Picked, zipEntries } from "./picked.ts";
 import { followSymlinks } from "./symlinks.ts";
-import { isBinary, isSource, misencodedAmong, read, readContent, readText } from "./text.ts";
+import { isBinary, isSource, misencodedAmong, read, readFile, readText } from "./text.ts";
 import { digestsOf } from "./unread.ts";
 import type { Attachment, Files, FoundDocument } from "./workspace.ts";
 
@@ -109,8 +109,8 @@ async function readTree(picked: Picked[], zipName?: string): Promise<Tree> {
   const modules = moduleFolders(all.map(({ path }) => path));
   const texts: [string, string][] = [];
   const documents: FoundDocument[] = [];
-  const readBoth = async (file: Picked) => [file, await readText(file), await readContent(file)] as const;
-  for (const [file, text, content] of await Promise.all(wanted.map(readBoth))) {
+  const opened = await Promise.all(wanted.map(async (file) => ({ file, ...(await readFile(file)) })));
+  for (const { file, text, content } of opened) {
     const { path } = file;
     if (isSource(path) || !isBinary(content)) texts.push([path, content]);
     // A module's terraform.tfstate stays among the files, where other root modules may read it.
@@ -171,8 +171,8 @@ export async function readIntake(picked: Picked[]): Promise<Intake> {
   // A state's backup comes last, so that the state itself is the one in use.
   const isBackup = ({ path }: Picked) => Number(path.endsWith(".backup"));
   for (const file of single.toSorted((a, b) => isBackup(a) - isBackup(b))) {
-    const text = await readText(file);
-    const [kind, content] = [await kindOf(file, text), await readContent(file)];
+    const { text, content } = await readFile(file);
+    const kind = await kindOf(file, text);
     if (kind) intake.documents.push({ kind, attachment: await readAttachment(file) });
     else if (isZip(text)) addTree(intake, await readZip(file));
     else if (isSource(file.path) || !isBinary(content)) intake.loose = { ...intake.loose, [file.path]: content };

@@ -1,5 +1,6 @@
 /** Chooses among the states that a root module's folder holds. */
-import { folderOf, isConfiguration, join, localState } from "./paths.ts";
+import { configurationIn } from "./describe.ts";
+import { folderOf, join, localState } from "./paths.ts";
 import { type Attachment, type FoundDocument, fileText, filterFiles, type Workspace } from "./workspace.ts";
 
 /** Gives the Terraform workspace that a root's folder has selected, or "" if it does not say. */
@@ -57,9 +58,7 @@ function withLocalStateOffered(workspace: Workspace): Workspace {
 function hasStateElsewhere({ after, root }: Workspace): boolean {
   const elsewhere =
     /^[^#/\n]*\b(backend\s+"(?!local")|cloud\s*\{|backend\s+"local"\s*\{[^}]*\bpath\s*=\s*"(?!(\.\/)?terraform\.tfstate"))/m;
-  return Object.entries(after).some(
-    ([path, text]) => folderOf(path) === root && isConfiguration(path) && elsewhere.test(text),
-  );
+  return configurationIn(after, root).some((text) => elsewhere.test(text));
 }
 
 /** Uses the state in the root's folder: that of the selected workspace, or else the first. It notes any other that may be meant. */

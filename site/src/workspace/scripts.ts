@@ -1,5 +1,6 @@
 /** Finds the variables and flags that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
-import { folderOf, isConfiguration, isVariablesFile, moduleAround, moduleFolders, nameOf } from "./paths.ts";
+import { configurationIn } from "./describe.ts";
+import { isConfiguration, isVariablesFile, moduleAround, moduleFolders, nameOf } from "./paths.ts";
 import { remembered } from "./remember.ts";
 import { namesIn } from "./variables.ts";
 import { type Files, fileStatus, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
@@ -19,23 +20,29 @@ function mayBeScript(path: string): boolean {
   return !isOther && !isConfiguration(path) && !isVariablesFile(path);
 }
 
+function matchesInScripts(files: Files, pattern: RegExp): [path: string, match: RegExpExecArray][] {
+  return Object.entries(files).flatMap(([path, text]) =>
+    mayBeScript(path) ? [...text.matchAll(pattern)].map((match): [string, RegExpExecArray] => [path, match]) : [],
+  );
+}
+
+/** Says whether a script is outside the other modules, and so may be the one that runs this root. */
+function mayRun(workspace: Workspace, script: string, root: string): boolean {
+  return (moduleAround(moduleFolders(pathsOf(workspace)), script) ?? root) === root;
+}
+
 const settingsIn = remembered((files: Files): Setting[] =>
-  Object.entries(files).flatMap(([path, text]) =>
-    mayBeScript(path)
-      ? [...text.matchAll(assignment)].map(([, ofEnvironment, ofFlag = ""]) => ({
-          path,
-          name: ofEnvironment ?? ofFlag,
-        }))
-      : [],
-  ),
+  matchesInScripts(files, assignment).map(([path, [, ofEnvironment, ofFlag = ""]]) => ({
+    path,
+    name: ofEnvironment ?? ofFlag,
+  })),
 );
 
 function declaredIn(files: Files, root: string): Set<string> {
-  const texts = Object.entries(files).flatMap(([path, text]) =>
-    folderOf(path) === root && isConfiguration(path) ? text : [],
-  );
   return new Set(
-    texts.flatMap((text) => [...text.matchAll(/^\s*variable\s+"?([\w-]+)/gm)].map(([, name = ""]) => name)),
+    configurationIn(files, root).flatMap((text) =>
+      [...text.matchAll(/^\s*variable\s+"?([\w-]+)/gm)].map(([, name = ""]) => name),
+    ),
   );
 }
 
@@ -47,13 +54,12 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
   const { after, before, variables, variableFiles } = workspace;
   const settings = [after, before].flatMap((files) => (files ? settingsIn(files) : []));
   if (settings.length === 0) return undefined;
-  const modules = moduleFolders(pathsOf(workspace));
   const declared = declaredIn(after, root);
   const given = new Set([variables, ...variableFiles.map((path) => after[path] ?? "")].flatMap(namesIn));
   return settings.find(
     ({ path, name }) =>
       declared.has(name) &&
-      (moduleAround(modules, path) ?? root) === root &&
+      mayRun(workspace, path, root) &&
       (!given.has(name) || fileStatus(workspace, path) !== undefined),
   );
 }
@@ -62,9 +68,7 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
 const flag = /-var-file[ =]["']?([\w./-]+)|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
 
 const flagsIn = remembered((files: Files) =>
-  Object.entries(files).flatMap(([path, text]) =>
-    mayBeScript(path) ? [...text.matchAll(flag)].map(([, file, option]) => ({ path, file, option })) : [],
-  ),
+  matchesInScripts(files, flag).map(([path, [, file, option]]) => ({ path, file, option })),
 );
 
 /** Finds a flag that a script gives and the user has not: a plan option, or a variables file whose name does not show that it is one. */
@@ -75,7 +79,7 @@ export function flagOfScript(workspace: Workspace): { path: string; flag: string
   const found = flagsIn(after).find(
     ({ path, file }) =>
       (file ? !hasValues && !isVariablesFile(file) && isAtHand(file) : !hasPlanFlags(options)) &&
-      (moduleAround(moduleFolders(pathsOf(workspace)), path) ?? root) === root,
+      mayRun(workspace, path, root),
   );
   return found && { path: found.path, flag: found.option ?? `-var-file=${found.file}` };
 }

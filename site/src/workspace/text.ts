@@ -21,9 +21,14 @@ async function readExactly(blob: Blob): Promise<string> {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(await blob.arrayBuffer());
 }
 
-/** Gives a file as a workspace holds it. Any but a source or a state is for a function such as filemd5, to which each byte counts. */
-export function readContent(file: Picked): Promise<string> {
-  return isSource(file.path) || file.path.endsWith(".tfstate") ? readText(file) : readExactly(file.blob);
+/**
+ * Gives a file's decoded text, and its content as a workspace holds it. Any file but a source or a state is for a function
+ * such as filemd5, to which each byte counts.
+ */
+export async function readFile(file: Picked): Promise<{ text: string; content: string }> {
+  const text = await readText(file);
+  const isDecoded = isSource(file.path) || file.path.endsWith(".tfstate");
+  return { text, content: isDecoded ? text : await readExactly(file.blob) };
 }
 
 export function isSource(path: string): boolean {
