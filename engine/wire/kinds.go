@@ -96,6 +96,8 @@ const (
 	AssumedPlanOutline = "plan-outline"
 	// AssumedSavedFiles takes a saved plan's copy of the configuration, where the request's files differ from it.
 	AssumedSavedFiles = "saved-files"
+	// AssumedPartialPlan is about an imported plan that was made with -target, -exclude or -refresh-only.
+	AssumedPartialPlan = "partial-plan"
 	// AssumedNoConfiguration takes a state with no configuration to be a destroy.
 	AssumedNoConfiguration = "no-configuration"
 	// AssumedEngine takes the tool to be OpenTofu, because none was named and the inputs have something that only it has.

@@ -39,12 +39,34 @@ func (in *Inputs) readPlan(req *wire.Request, stored *state.State) {
 	for name, v := range plan.Variables {
 		in.Variables[name] = vars.Given{Value: v, From: "the plan"}
 	}
+	if why := whyPartial(plan); why != "" && req.Rollout == nil {
+		in.Assumptions = append(in.Assumptions, &change.Assumption{
+			Kind: wire.AssumedPartialPlan, Text: "The plan " + why + ", so it may lack changes that the configuration calls for.",
+			Remedy: "To see those too, make a plan without that option.",
+		})
+	}
 	if plan.Files != nil {
 		in.Destroy, in.Targets, in.Excludes, in.Replace = plan.Destroy, plan.Targets, plan.Excludes, plan.Replace
 		if req.Rollout == nil {
 			in.compareWithSavedFiles(plan)
 		}
 		in.Files = savedFiles(in.Files, plan.Files)
+	}
+}
+
+// whyPartial says what shows that a plan is not of the whole configuration. It returns "" if nothing does.
+func whyPartial(plan *planfile.Plan) string {
+	switch {
+	case plan.RefreshOnly:
+		return "was made with -refresh-only"
+	case len(plan.Targets) > 0:
+		return "was made with -target"
+	case len(plan.Excludes) > 0:
+		return "was made with -exclude"
+	case plan.Incomplete:
+		return "is marked as incomplete, as one made with -target is"
+	default:
+		return ""
 	}
 }
 

@@ -55,3 +55,35 @@ func TestASavedPlanIsComparedWithEachLocalModule(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlanOfPartOfTheConfigurationSaysSo(t *testing.T) {
+	recorded := func(name string) []byte {
+		saved, err := os.ReadFile("../input/planfile/testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return saved
+	}
+	for name, test := range map[string]struct {
+		plan []byte
+		says string
+	}{
+		"a whole plan":       {plan: recorded("terraform-1.15.5.tfplan")},
+		"whole plan JSON":    {plan: recorded("terraform-1.15.5.json")},
+		"targets":            {recorded("terraform-1.5.7.destroy.tfplan"), "made with -target"},
+		"only a refresh":     {recorded("opentofu-1.11.5.refresh.tfplan"), "made with -refresh-only"},
+		"incomplete JSON":    {[]byte(`{"planned_values": {}, "complete": false}`), "marked as incomplete"},
+		"a plan that failed": {plan: []byte(`{"planned_values": {}, "complete": false, "errored": true}`)},
+	} {
+		a, _ := new(analysis.Cache).Plan(&wire.Request{Plan: test.plan}, nil, false)
+		var said string
+		for _, assumption := range a.Inputs.Assumptions {
+			if assumption.Kind == wire.AssumedPartialPlan {
+				said += assumption.Text
+			}
+		}
+		if (said == "") != (test.says == "") || !strings.Contains(said, test.says) {
+			t.Errorf("%s: it says %q, want %q", name, said, test.says)
+		}
+	}
+}

@@ -45,6 +45,7 @@ function doubtOfInstances({ assumptions, changes }: Result): string | undefined 
 function limitOfInputs({ assumptions, needs }: Result): string | undefined {
   const kinds = assumptions.map(({ kind }) => kind);
   if (kinds.includes("no-configuration")) return "there is no configuration, so this is a destroy";
+  if (kinds.includes("partial-plan")) return "the given plan is not of the whole configuration";
   if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
     return "a state without Before does not show every edit";
   if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";

@@ -30,6 +30,7 @@ type jsonPlan struct {
 	PriorState      document.Raw `json:"prior_state"`
 	Configuration   jsonConfig   `json:"configuration"`
 	Applyable       *bool        `json:"applyable"`
+	Complete        *bool        `json:"complete"`
 	Errored         *bool        `json:"errored"`
 	Timestamp       string       `json:"timestamp"`
 }
@@ -82,6 +83,7 @@ func (r *reader) fromJSON(p *jsonPlan) error {
 		}
 	}
 	r.plan.Version, r.plan.Engine, r.plan.Errored = p.TerraformVersion, found.engine(p.TerraformVersion), p.Errored != nil && *p.Errored
+	r.plan.Incomplete = p.Complete != nil && !*p.Complete && !r.plan.Errored
 	for _, name := range slices.Sorted(maps.Keys(p.Variables)) {
 		v, err := r.Value(p.Variables[name].Value)
 		if err != nil {

@@ -29,6 +29,10 @@ type Plan struct {
 	// Replace holds the instances whose reason is replace_by_request.
 	Destroy                    bool
 	Targets, Excludes, Replace []addr.Target
+	// RefreshOnly says that a saved plan was made with -refresh-only.
+	RefreshOnly bool
+	// Incomplete says that plan JSON is marked as leaving changes for a later plan. Only Terraform 1.8 and later mark one.
+	Incomplete bool
 	// Workspace is the workspace of a saved plan.
 	Workspace string
 

@@ -57,7 +57,7 @@ const (
 
 // The values of enumerations that have no table below.
 const (
-	modeDestroy = 1
+	modeDestroy, modeRefreshOnly = 1, 2
 	// actionCreateAndForget is Terraform's. OpenTofu has the same number for opening an ephemeral resource.
 	actionCreateAndForget = 9
 	// actionForgetThenCreate is OpenTofu's, from 1.12.
@@ -157,7 +157,7 @@ func (r *reader) readProtobuf(message []byte) error {
 		case planRelease:
 			plan.Version = string(f.bytes)
 		case planMode:
-			plan.Destroy = f.number == modeDestroy
+			plan.Destroy, plan.RefreshOnly = f.number == modeDestroy, f.number == modeRefreshOnly
 		case planErrored:
 			plan.Errored = f.number != 0
 		case planApplyable, planComplete:

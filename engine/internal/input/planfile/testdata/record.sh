@@ -26,6 +26,7 @@ END
 "$tool" init
 "$tool" apply -auto-approve
 "$tool" plan -destroy -target module.m -out "$out.destroy.tfplan"
+"$tool" plan -refresh-only -out "$out.refresh.tfplan"
 
 cat >extra.tf <<'END'
 resource "terraform_data" "fresh" {}
