@@ -183,11 +183,11 @@ export class App {
     return this.page.getByRole("textbox", { name: "Link" }).inputValue();
   }
 
-  /** Drops files on the page. */
-  async drop(files: Contents): Promise<void> {
-    const encoded = Object.entries(files).map(
-      ([name, content]) => [name, Buffer.from(content).toString("base64")] as const,
-    );
+  /** Drops the files of one or more folders on the page, all at once. */
+  async drop(...folders: Contents[]): Promise<void> {
+    const encoded = folders
+      .flatMap(Object.entries)
+      .map(([name, content]) => [name, Buffer.from(content).toString("base64")] as const);
     const dataTransfer = await this.page.evaluateHandle((encoded) => {
       const transfer = new DataTransfer();
       for (const [name, base64] of encoded)

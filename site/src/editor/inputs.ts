@@ -3,7 +3,7 @@ import { plural } from "../ui/plural.ts";
 import { documentKinds, documents } from "../workspace/documents.ts";
 import { folderOf, homeOf, isConfiguration, relative } from "../workspace/paths.ts";
 import { currentRollout, hasAppliedStages } from "../workspace/rollout.ts";
-import { documentOfOtherRoot, withGivenFor } from "../workspace/root.ts";
+import { documentOfOtherRoot, rootOfValues, withGivenFor } from "../workspace/root.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unusedVariableFiles, variableFilesInOrder } from "../workspace/variables.ts";
 import {
@@ -70,6 +70,13 @@ function otherRoot(workspace: Workspace): Input[] {
   if (!kind) return [];
   const name = `the ${kind} may be of another root. Remove this if it is of this one`;
   return [{ label: "Check", name, warning: true, remove: () => withGivenFor(workspace, () => undefined) }];
+}
+
+function valuesOfOtherRoot(workspace: Workspace): Input[] {
+  const givenFor = rootOfValues(workspace);
+  if (!givenFor) return [];
+  const name = `Values were given for ${givenFor}. Remove this if they are for this root too`;
+  return [{ label: "Check", name, warning: true, remove: () => ({ ...workspace, valuesGivenFor: undefined }) }];
 }
 
 function otherState(workspace: Workspace): Input[] {
@@ -182,6 +189,7 @@ const sources = [
   durations,
   variableFiles,
   typedValues,
+  valuesOfOtherRoot,
   options,
   spareDocuments,
   hiddenLinks,

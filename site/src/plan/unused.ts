@@ -1,8 +1,14 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
+import { rootOfValues } from "../workspace/root.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
 import { flagOfScript, setByScript } from "../workspace/scripts.ts";
-import { overriddenValue, overriddenVariableFiles, unusedVariableFiles } from "../workspace/variables.ts";
+import {
+  changedUnusedFile,
+  overriddenValue,
+  overriddenVariableFiles,
+  unusedVariableFiles,
+} from "../workspace/variables.ts";
 import {
   type Attachment,
   fileStatus,
@@ -10,6 +16,7 @@ import {
   hasConfiguration,
   hasEnvironment,
   hasPlanFlags,
+  hasValues,
   isChanged,
   pathsOf,
   type Workspace,
@@ -18,12 +25,14 @@ import type { LivePlan } from "./engine.ts";
 import { unreadInRoot } from "./unread-files.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
-  const { root, before, after, state, variables, data, variableFiles, rollouts } = workspace;
-  // Once the user has picked a variables file, the others are those of other environments.
-  const unused = variableFiles.length === 0 ? unusedVariableFiles(workspace) : [];
-  const changed = unused.find((path) => fileStatus(workspace, path));
+  const { root, before, after, state, variableFiles, rollouts } = workspace;
+  const changed = before && changedUnusedFile(workspace);
   if (changed) return `${relative(root, changed)} changes, and is not used`;
-  if (unused[0]) return `${relative(root, unused[0])} is not used`;
+  // Once the user has picked a variables file, the others are those of other environments.
+  const [unused] = variableFiles.length === 0 ? unusedVariableFiles(workspace) : [];
+  if (unused) return `${relative(root, unused)} is not used`;
+  const givenFor = rootOfValues(workspace);
+  if (givenFor) return `Values were given for ${givenFor}`;
   const removed = variableFiles.find((path) => fileText(after, path) === undefined);
   if (removed) return `After has no ${relative(root, removed)}, and is planned without it`;
   const isOwn = (path: string) => variableFiles.includes(path) || isChanged(workspace, path);
@@ -38,7 +47,7 @@ function ofVariables(workspace: Workspace): string | undefined {
   if (!before || state || rollouts.length > 0) return undefined;
   const added = variableFiles.find((path) => fileStatus(workspace, path) === "added");
   if (added) return `Before has no ${relative(root, added)}, and is planned with that of After`;
-  if ((variables + data).trim() !== "") return "Values count for Before too";
+  if (hasValues(workspace)) return "Values count for Before too";
   if (hasEnvironment(workspace)) return "the environment variables count for Before too";
   const typed = workspace.setOnBothSides?.find(
     (path) => fileText(after, path) !== undefined && !fileStatus(workspace, path),
@@ -78,10 +87,10 @@ function ofDocuments({ root, before, state, spare, options }: Workspace): string
 
 /** A plan has its own changes, which were decided with its own state, values and options. */
 function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan): string | undefined {
-  const { root, before, state, options, variables, data, variableFiles, rollouts } = workspace;
+  const { root, before, state, options, variableFiles, rollouts } = workspace;
   if (rollouts.length === 0) {
     if (hasPlanFlags(options)) return "Options do not change the given plan";
-    if (variableFiles.length > 0 || (variables + data).trim()) return "values do not change the given plan";
+    if (variableFiles.length > 0 || hasValues(workspace)) return "values do not change the given plan";
     const other = workspace.spare.find(
       ({ kind, attachment }) => kind === "plan" && !attachment.outdated && (attachment.root ?? root) === root,
     );

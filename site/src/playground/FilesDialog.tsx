@@ -2,6 +2,7 @@
 import { Some } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { plural } from "../ui/plural.ts";
+import { looseNames } from "../workspace/intake.ts";
 import { join } from "../workspace/paths.ts";
 import { fileText } from "../workspace/workspace.ts";
 import type { Playground } from "./playground.ts";
@@ -10,7 +11,7 @@ export function FilesDialog({ playground }: { playground: Playground }) {
   const unplaced = playground.unplacedFiles.value;
   if (!unplaced) return null;
   const { intake, side, folders } = unplaced;
-  const names = Object.keys(intake.loose);
+  const names = looseNames(intake);
   const close = () => {
     playground.unplacedFiles.value = undefined;
   };

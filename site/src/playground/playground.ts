@@ -7,7 +7,7 @@ import { Repository } from "../roots/repository.ts";
 import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
 import { alignWithAfter } from "../workspace/align.ts";
-import { type Intake, readIntake, type Tree } from "../workspace/intake.ts";
+import { type Intake, looseNames, readIntake, type Tree } from "../workspace/intake.ts";
 import { type MissingModule, missingModules, withOpenedModule } from "../workspace/modules.ts";
 import { folderOf, homeOf, isSkippedFolder, nameOf } from "../workspace/paths.ts";
 import type { Picked } from "../workspace/picked.ts";
@@ -22,6 +22,7 @@ import {
 } from "../workspace/place.ts";
 import { withGivenFor } from "../workspace/root.ts";
 import { ownInputs } from "../workspace/start-over.ts";
+import { unreadPaths } from "../workspace/unread.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
 import { exampleNamed, examples, replacesExample } from "./examples.ts";
 import { type FirstGraph, preparedPlan } from "./first-graph.ts";
@@ -57,8 +58,8 @@ function describeKept(workspace: Workspace, intake: Intake, side: Side): string 
 }
 
 /** `folder` is where the files went. */
-function describeIntake({ tree, loose, documents }: Intake, side: Side, folder = "."): string {
-  const count = Object.keys({ ...tree?.files, ...loose }).length;
+function describeIntake({ tree, loose, unread: digests, documents }: Intake, side: Side, folder = "."): string {
+  const count = Object.keys({ ...tree?.files, ...loose, ...digests }).length;
   const where = `${side === "before" ? " as Before" : ""}${folder === "." ? "" : ` in ${folder}`}`;
   const files = count > 0 ? [plural(count, "file") + where] : [];
   const others = [...Map.groupBy(documents, ({ kind }) => kind)].map(([kind, { length }]) =>
@@ -136,7 +137,7 @@ export class Playground {
 
   openFiles(picking: Picked[] | Promise<Picked[]>, side: Side = this.side): Promise<void> {
     return this.attempt(async () => {
-      const intake = await readIntake(await picking);
+      const intake = await readIntake(await picking, this.#binaryNames());
       const result = this.workbench.session.latest.peek()?.plan.result;
       const missing = result ? missingModules(result, this.workspace.root) : [];
       const modules = missing.filter((module) => side === "after" || module.side === "before");
@@ -213,18 +214,21 @@ export class Playground {
     }
   }
 
+  /** Names the files that may be dropped although they are not text: those that a folder had, and those that the plan asks for. */
+  #binaryNames(): string[] {
+    const needs = this.workbench.session.latest.peek()?.plan.result.needs ?? [];
+    const needed = needs.flatMap(({ kind, path }) => (kind === "file" ? path : []));
+    return [...unreadPaths(this.workspace), ...needed].map(nameOf);
+  }
+
   /** Lists the folders that single files may go to. On the map no root is open, so that is any of them. */
   #foldersFor(intake: Intake, side: Side): string[] {
     const example = exampleNamed(this.workspace.example)?.workspace;
-    if (intake.tree || Object.keys(intake.loose).length === 0 || startsOver(intake, side, example)) return [];
+    if (intake.tree || looseNames(intake).length === 0 || startsOver(intake, side, example)) return [];
     const roots = this.repository.isOpen.peek() ? this.repository.planned.peek()?.result?.roots : undefined;
     const ofOpenFile = folderOf(this.workbench.path.peek());
     return [
-      ...new Set([
-        ...foldersFor(this.workspace, intake.loose),
-        ofOpenFile,
-        ...(roots ?? []).map(({ path }) => homeOf(path)),
-      ]),
+      ...new Set([...foldersFor(this.workspace, intake), ofOpenFile, ...(roots ?? []).map(({ path }) => homeOf(path))]),
     ];
   }
 

@@ -16,7 +16,7 @@ import {
 } from "../workspace/paths.ts";
 import { selectedIn } from "../workspace/root-state.ts";
 import { setByScript } from "../workspace/scripts.ts";
-import { fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, fileText, hasPlanFlags, hasValues, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
@@ -34,13 +34,13 @@ export function typedWorkspace(current: Workspace, roots: Root[]): string {
 
 /** Lists what the user has given beside the files. Most of it goes along to whichever root is opened next. */
 export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
-  const { root, options, variables, data, variableFiles, rollouts } = workspace;
+  const { root, options, variableFiles, rollouts } = workspace;
   const ofEnvironments = roots.filter(({ path }) => path === root).map((each) => variableFilesOf(each).join());
   const hasOptions = hasPlanFlags(options) || typedWorkspace(workspace, roots).trim() !== "";
   return [
     ...documentKinds.filter((kind) => workspace[kind]).map((kind) => `the ${kind}`),
     ...(ofEnvironments.includes(variableFiles.join()) ? [] : variableFiles.map(nameOf)),
-    ...((variables + data).trim() ? ["Values"] : []),
+    ...(hasValues(workspace) ? ["Values"] : []),
     ...(hasOptions ? ["Options"] : []),
     ...(rollouts.length > 0 ? ["the fix that you are stepping through"] : []),
   ];

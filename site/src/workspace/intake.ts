@@ -40,7 +40,9 @@ export interface Intake {
   tree?: Tree;
   /** Single files. They join `folder`, or else the root module. */
   loose: Files;
-  /** The names of those that the real tools refuse for their encoding. */
+  /** The digests of the single files that are not text, by name. */
+  unread?: Files;
+  /** The names of the single files that the real tools refuse for their encoding. */
   misencoded?: string[];
   folder?: string;
   /** Documents that were picked by themselves. */
@@ -155,8 +157,32 @@ function addTree(intake: Intake, tree: Tree): void {
   }
 }
 
-/** Throws an error for the user if there is nothing to plan among the files. */
-export async function readIntake(picked: Picked[]): Promise<Intake> {
+export function looseNames({ loose, unread }: Intake): string[] {
+  return Object.keys({ ...loose, ...unread });
+}
+
+/** Adds a single file. One that is not text, a document or a zip to plan is refused, unless `mayBeBinary`. */
+async function addFile(intake: Intake, file: Picked, mayBeBinary: boolean): Promise<void> {
+  const { path } = file;
+  const { text, content } = await readFile(file);
+  const kind = await kindOf(file, text);
+  const tree = !kind && isZip(text) ? await readZip(file) : undefined;
+  const hasNothingToPlan = tree?.documents.length === 0 && !Object.keys(tree.files).some(isConfiguration);
+  if (kind) intake.documents.push({ kind, attachment: await readAttachment(file) });
+  else if (tree && !(mayBeBinary && hasNothingToPlan)) addTree(intake, tree);
+  else if (looseNames(intake).includes(path))
+    throw new Error(`Two of the files are named ${path}, so nothing was opened. Open them one at a time.`);
+  else if (isSource(path) || !isBinary(content)) intake.loose = { ...intake.loose, [path]: content };
+  else if (mayBeBinary) intake.unread = { ...intake.unread, ...(await digestsOf([file])) };
+  else if (!isBinary(text)) throw new Error(`${path} is saved as UTF-16, so nothing was opened. Save it as UTF-8.`);
+  else throw new Error(`${path} is not a configuration, a zip, a state, a plan or a log, so nothing was opened.`);
+}
+
+/**
+ * Throws an error for the user if there is nothing to plan among the files. A single file that is not text is taken only if
+ * its name is among `binaryNames`.
+ */
+export async function readIntake(picked: Picked[], binaryNames: string[] = []): Promise<Intake> {
   if (picked.length === 0) throw new Error("There are no files in it, so nothing was opened.");
   const intake: Intake = { loose: {}, documents: [] };
   const nested = picked.filter(({ path }) => path.includes("/"));
@@ -170,16 +196,7 @@ export async function readIntake(picked: Picked[]): Promise<Intake> {
   checkSize(single);
   // A state's backup comes last, so that the state itself is the one in use.
   const isBackup = ({ path }: Picked) => Number(path.endsWith(".backup"));
-  for (const file of single.toSorted((a, b) => isBackup(a) - isBackup(b))) {
-    const { text, content } = await readFile(file);
-    const kind = await kindOf(file, text);
-    if (kind) intake.documents.push({ kind, attachment: await readAttachment(file) });
-    else if (isZip(text)) addTree(intake, await readZip(file));
-    else if (isSource(file.path) || !isBinary(content)) intake.loose = { ...intake.loose, [file.path]: content };
-    else if (!isBinary(text))
-      throw new Error(`${file.path} is saved as UTF-16, so nothing was opened. Save it as UTF-8.`);
-    else
-      throw new Error(`${file.path} is not a configuration, a zip, a state, a plan or a log, so nothing was opened.`);
-  }
+  for (const file of single.toSorted((a, b) => isBackup(a) - isBackup(b)))
+    await addFile(intake, file, binaryNames.includes(file.path));
   return { ...intake, misencoded: await misencodedAmong(single) };
 }

@@ -1,6 +1,6 @@
 /** Puts what was picked into a workspace. */
 import { type Alignment, aligned, alignWithAfter, readsOldName } from "./align.ts";
-import type { Intake, Tree } from "./intake.ts";
+import { type Intake, looseNames, type Tree } from "./intake.ts";
 import { ownPaths, withSuppliedModules } from "./modules.ts";
 import {
   folderOf,
@@ -18,6 +18,7 @@ import { withGivenFor, withRootDocuments } from "./root.ts";
 import { withEarlierStateOffered, withRival } from "./root-state.ts";
 import { oldFolderName } from "./share.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
+import { unreadPaths } from "./unread.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
   type Files,
@@ -30,9 +31,11 @@ import {
   pathsOf,
   type Side,
   type Workspace,
+  withDigest,
   withDocument,
   withDocumentSetAside,
   withFile,
+  withoutFile,
   withSide,
 } from "./workspace.ts";
 
@@ -138,6 +141,18 @@ function withLooseFiles(workspace: Workspace, loose: Files, side: Side, folder =
   return { ...next, variableFiles: [...next.variableFiles.filter((path) => !given.includes(path)), ...given] };
 }
 
+/** Takes single files that are not text, each in place of any text of that name. */
+function withUnreadFiles(
+  workspace: Workspace,
+  { unread = {}, folder = workspace.root }: Intake,
+  side: Side,
+): Workspace {
+  return Object.entries(moveFiles(unread, (name) => join(folder, name))).reduce(
+    (next, [path, digest]) => withDigest(withoutFile(next, side, path), side, path, digest),
+    workspace,
+  );
+}
+
 /** Lists the folders of After that an opened folder may be a new version of. */
 export function namesakesOf(workspace: Workspace, { name }: Tree): string[] {
   if (workspace.example || name === workspace.name) return [];
@@ -175,9 +190,9 @@ export function keptBeside(workspace: Workspace, { loose, folder = workspace.roo
 }
 
 /** Lists the folders that single files may be meant for: the root module's, and each that has a file of the same name. */
-export function foldersFor(workspace: Workspace, loose: Files): string[] {
-  const names = new Set(Object.keys(loose).map(nameOf));
-  const namesakes = pathsOf(workspace).filter((path) => names.has(nameOf(path)));
+export function foldersFor(workspace: Workspace, intake: Intake): string[] {
+  const names = new Set(looseNames(intake));
+  const namesakes = [...pathsOf(workspace), ...unreadPaths(workspace)].filter((path) => names.has(nameOf(path)));
   return [...new Set([workspace.root, ...namesakes.map(folderOf).sort()])].filter(
     (folder) => !folder.includes(".terraform/"),
   );
@@ -236,7 +251,8 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   if (side === "after" && Object.keys(loose).filter(isConfiguration).length > 1)
     base = { ...base, leftOver: keptBeside(base, intake, side).filter((path) => base.after[path]?.trim()) };
   if (side === "after") base = withEncodingsOf(base, intake);
-  const workspace = withDocuments(withLooseFiles(base, loose, side, intake.folder), documents);
+  base = withUnreadFiles(withLooseFiles(base, loose, side, intake.folder), intake, side);
+  const workspace = withDocuments(base, documents);
   const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
   return guessesRoot ? withGivenFor(workspace, () => "") : workspace;
 }

@@ -3,7 +3,7 @@ import { type DocumentKind, documentKinds } from "./documents.ts";
 import { folderOf, join, localState, relative } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import { selectedIn, withRootState } from "./root-state.ts";
-import { type Workspace, withDocumentSetAside, withSettings, withSpareInUse } from "./workspace.ts";
+import { hasValues, type Workspace, withDocumentSetAside, withSettings, withSpareInUse } from "./workspace.ts";
 
 /** Notes the root that the documents in use were given for. `change` gets the one that is noted now. */
 export function withGivenFor(workspace: Workspace, change: (noted?: string) => string | undefined): Workspace {
@@ -19,6 +19,13 @@ export function withGivenFor(workspace: Workspace, change: (noted?: string) => s
 /** Finds a document in use that was not given for the open root. */
 export function documentOfOtherRoot(workspace: Workspace): DocumentKind | undefined {
   return documentKinds.find((kind) => (workspace[kind]?.givenFor ?? workspace.root) !== workspace.root);
+}
+
+/** Names the root that the typed values were given for, if that is not the open one. */
+export function rootOfValues(workspace: Workspace): string | undefined {
+  const { root, valuesGivenFor = root } = workspace;
+  if (valuesGivenFor === root || !hasValues(workspace)) return undefined;
+  return valuesGivenFor === "." ? "the top folder" : valuesGivenFor;
 }
 
 /** Stops using what came from the root module's folder. A document that was opened by itself stays in use. */
@@ -56,5 +63,6 @@ export function withRoot(workspace: Workspace, root: string): Workspace {
   // To pick a root for a document that had none is to say that it is of that root.
   const noted = withGivenFor(workspace, (givenFor = workspace.root) => givenFor || root);
   const left = withoutRootInputs(withoutRollouts(noted));
-  return withRootDocuments(withSettings({ ...left, root }, { modules: Object.fromEntries(modules) }));
+  const valuesGivenFor = hasValues(workspace) ? (workspace.valuesGivenFor ?? workspace.root) : undefined;
+  return withRootDocuments(withSettings({ ...left, root, valuesGivenFor }, { modules: Object.fromEntries(modules) }));
 }

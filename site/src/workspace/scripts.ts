@@ -2,7 +2,7 @@
 import { configurationIn } from "./describe.ts";
 import { isConfiguration, isVariablesFile, moduleAround, moduleFolders, nameOf } from "./paths.ts";
 import { remembered } from "./remember.ts";
-import { namesIn } from "./variables.ts";
+import { namesIn } from "./tfvars.ts";
 import { type Files, fileStatus, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
 
 interface Setting {

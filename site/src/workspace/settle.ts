@@ -1,6 +1,7 @@
 /** Turns a value typed beside an assumption into an edit of the workspace. */
 import type { Input } from "plangraph";
 import { isOutside, join } from "./paths.ts";
+import { withVariable } from "./tfvars.ts";
 import { fileText, type Workspace, withFile, withSettings } from "./workspace.ts";
 
 /** Reads JSON where that loses nothing ("1.10" is not the number 1.1), and takes anything else as a string. */
@@ -31,28 +32,6 @@ function withData(json: string, input: Input, value: unknown): string {
   if (!isObject(added)) throw new Error(`Give the attributes of ${input.name} as a JSON object.`);
   const known = data[input.name];
   return `${JSON.stringify({ ...data, [input.name]: { ...(isObject(known) ? known : {}), ...added } }, null, 2)}\n`;
-}
-
-/** Says whether a text ends outside any bracket or heredoc. */
-function endsAtTopLevel(text: string): boolean {
-  const code = text.replace(/<<-?(\w+)\r?\n[\s\S]*?^[ \t]*\1$|"(\\.|[^"\\\n])*"|(#|\/\/).*/gm, "");
-  return !code.includes("<<") && code.split(/[[{(]/).length === code.split(/[\]})]/).length;
-}
-
-/** Sets a variable in the text of a .tfvars file, in place of any value that it has. */
-function withVariable(tfvars: string, name: string, value: string): string {
-  // A line that is indented further than the first assignment is inside some value.
-  const [, indent = ""] = /^([ \t]*)[\w-]+[ \t]*=/m.exec(tfvars) ?? [];
-  // A value goes on to the end of its heredoc, or else up to the next line that is neither indented nor a closing bracket.
-  const heredoc = String.raw`<<-?(\w+)\n[^]*?^[ \t]*\1$`;
-  const assignment = new RegExp(
-    String.raw`^${indent}${name}[ \t]*=[ \t]*(?:${heredoc}|.*[[{(,][ \t]*(?:\n+[ \t\]})].*)+|.*)`,
-    "gm",
-  );
-  const line = `${name} = ${value}`;
-  const old = [...tfvars.matchAll(assignment)].find(({ index }) => endsAtTopLevel(tfvars.slice(0, index)));
-  if (old) return tfvars.slice(0, old.index) + line + tfvars.slice(old.index + old[0].length);
-  return `${[tfvars.trimEnd(), line].filter(Boolean).join("\n")}\n`;
 }
 
 /** Sets a file that the engine names from the root module, on each side that lacks it. */

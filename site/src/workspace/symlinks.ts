@@ -36,16 +36,16 @@ export function followSymlinks(files: Files): { files: Files; targets: Files; br
       }
     }
   }
-  const broken = [...links].filter(isSource);
+  const broken = [...links].filter(isConfigurationOrVariables);
   for (const link of broken) followed.delete(link);
   return { files: Object.fromEntries(followed), targets: Object.fromEntries(targets), broken };
 }
 
-function isSource(path: string): boolean {
+function isConfigurationOrVariables(path: string): boolean {
   return isConfiguration(path) || isVariablesFile(path);
 }
 
 /** Any other file may hold one word of its own, such as a version, so its text must also start as a relative path does. */
 function mayBeLink(path: string, text: string): boolean {
-  return onlyAPath.test(text) && (isSource(path) ? /[./]/.test(text) : text.startsWith("../"));
+  return onlyAPath.test(text) && (isConfigurationOrVariables(path) ? /[./]/.test(text) : text.startsWith("../"));
 }

@@ -17,10 +17,16 @@ export async function digestsOf(files: Picked[]): Promise<Files> {
 }
 
 /** Lists the unread files that may differ between Before and After. */
-export function unreadChanges({ before, unread = {} }: Workspace): string[] {
+export function unreadChanges(workspace: Workspace): string[] {
+  const { before, unread = {} } = workspace;
   const mayDiffer = (path: string) =>
     !fileText(unread.after, path) || fileText(unread.after, path) !== fileText(unread.before, path);
-  return before ? Object.keys({ ...unread.before, ...unread.after }).filter(mayDiffer) : [];
+  return before ? unreadPaths(workspace).filter(mayDiffer) : [];
+}
+
+/** Lists the unread files of both sides. */
+export function unreadPaths({ unread }: Workspace): string[] {
+  return Object.keys({ ...unread?.before, ...unread?.after });
 }
 
 /** Says whether a listing's pattern may match a file in a folder. */

@@ -1,6 +1,7 @@
 /** Says which variables files a root module reads, which it could be given, and which have no effect. */
 import { folderOf, isAutomaticVariablesFile, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
 import { remembered } from "./remember.ts";
+import { namesIn, valuesIn } from "./tfvars.ts";
 import { fileText, isChanged, pathsOf, type Workspace } from "./workspace.ts";
 
 /** Gives each variables file, with the module that it is in or below. */
@@ -28,34 +29,6 @@ export function variableFilesInOrder(workspace: Workspace): string[] {
   return [...automatic.sort().sort((a, b) => isLate(a) - isLate(b)), ...variableFiles];
 }
 
-/** Gives the text of each value that a file appears to set. A line that is indented further than the first is inside some value. */
-function valuesIn(text: string): Map<string, string> {
-  if (/^\s*\{/.test(text)) {
-    try {
-      return new Map(Object.entries(JSON.parse(text)).map(([name, value]) => [name, JSON.stringify(value)]));
-    } catch {
-      return new Map(); // The engine reports it.
-    }
-  }
-  const assignments = [...text.matchAll(/^([ \t]*)([\w-]+)[ \t]*=/gm)].filter(
-    ([, indent], _, [first]) => indent === first?.[1],
-  );
-  return new Map(
-    assignments.map(({ 0: start, 2: name = "", index }, at) => [
-      name,
-      text
-        .slice(index + start.length, assignments[at + 1]?.index)
-        .replace(/^\s*#.*/gm, "")
-        .trim(),
-    ]),
-  );
-}
-
-/** Lists the variables that a text appears to set. */
-export function namesIn(text: string): string[] {
-  return [...valuesIn(text).keys()];
-}
-
 /**
  * Finds a value that the user has given or changed in one file, and that a later one sets otherwise. The real run may have
  * them in another order. `winner` is undefined for the workspace's own Values.
@@ -74,6 +47,21 @@ export function overriddenValue(workspace: Workspace): { name: string; path: str
     }
   }
   return undefined;
+}
+
+/**
+ * Finds a variables file that changes and is not used. Once the user has picked one, a file that changes only what that one
+ * sets is of another environment.
+ */
+export function changedUnusedFile(workspace: Workspace): string | undefined {
+  const { before, after, variableFiles } = workspace;
+  const given = new Set(variableFiles.flatMap((path) => namesIn(fileText(after, path) ?? "")));
+  return unusedVariableFiles(workspace).find((path) => {
+    if (!isChanged(workspace, path)) return false;
+    const [previous, current] = [valuesIn(fileText(before, path) ?? ""), valuesIn(fileText(after, path) ?? "")];
+    const changed = [...previous.keys(), ...current.keys()].filter((name) => previous.get(name) !== current.get(name));
+    return changed.some((name) => !given.has(name));
+  });
 }
 
 /** Lists the variables files whose every variable is set by a later one. */

@@ -73,6 +73,8 @@ export const workspaceSchema = v.object({
   variables: text,
   data: text,
   facts: text,
+  /** The root that was open when `variables` and `data` were given, once another has been picked. */
+  valuesGivenFor: v.optional(v.string()),
   options: v.optional(settings, () => ({})),
   /** The last is in progress. Any before it reached their last stage, whose plan the next one then fixed. */
   rollouts: v.optional(v.array(rollout), () => []),
@@ -146,9 +148,17 @@ export function withSide(workspace: Workspace, side: Side, sideFiles: Files): Wo
   return { ...workspace, [side]: sideFiles, plan: aged(workspace.plan), log: aged(workspace.log) };
 }
 
+/** Sets the digest of an unread file, or with none says that the file is no longer unread. */
+export function withDigest(workspace: Workspace, side: Side, path: string, digest: string | undefined): Workspace {
+  const digests = workspace.unread?.[side] ?? {};
+  if (fileText(digests, path) === digest) return workspace;
+  const next = digest === undefined ? filterFiles(digests, (other) => other !== path) : { ...digests, [path]: digest };
+  return { ...workspace, unread: { ...workspace.unread, [side]: next } };
+}
+
 export function withFile(workspace: Workspace, side: Side, path: string, content: string): Workspace {
   const { before, after, example, touched = [] } = workspace;
-  const next = withSide(workspace, side, { ...workspace[side], [path]: content });
+  const next = withSide(withDigest(workspace, side, path, undefined), side, { ...workspace[side], [path]: content });
   // An example whose edits are all undone is the example again.
   const isExamples = example !== undefined && fileText(after, path) !== undefined;
   if (before || side === "before" || isExamples || touched.includes(path)) return next;
@@ -174,6 +184,11 @@ export function isTargeted({ targets, excludes }: Settings): boolean {
 /** Says whether any of -destroy, -target, -exclude and -replace is set. */
 export function hasPlanFlags(options: Settings): boolean {
   return options.destroy || isTargeted(options) || hasText(options.replace);
+}
+
+/** Says whether the user has typed variable values or data source values. */
+export function hasValues({ variables, data }: Workspace): boolean {
+  return hasText([variables, data]);
 }
 
 export function hasEnvironment({ options }: Workspace): boolean {

@@ -45,6 +45,7 @@ const workspace: Required<Workspace> = {
   variables: 'region = "north"\n',
   data: '{"data.acme_zone.main": {"id": "z1"}}',
   facts: '{"format_version": 1, "types": {"acme_store": {"always": ["name"]}}}',
+  valuesGivenFor: "test",
   options: {
     engine: "opentofu",
     engineVersion: "1.9.0",

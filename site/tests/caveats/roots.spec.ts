@@ -1,0 +1,49 @@
+/** What other roots and Terragrunt do to the open root is named. */
+import { unpack } from "../../src/workspace/share.ts";
+import { block, expectSteps, zip } from "../app.ts";
+import { expect, test } from "../fixtures.ts";
+import { expectCaveat, kept, setAssumed, unit } from "./inputs.ts";
+
+test("a root that is merged into the open one denies the all-clear", async ({ app }) => {
+  await app.visit();
+  await app.drop({ "new.zip": zip({ "repo/a/main.tf": kept + block("moved") }) });
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ "repo/a/main.tf": kept, "repo/b/main.tf": block("moved") }) });
+  await expectCaveat(app, "b is gone, and no apply destroys its objects");
+});
+
+test("a repository with one Terragrunt unit opens on the unit", async ({ app, page }) => {
+  await app.visit();
+  const files = {
+    "mod/main.tf": `variable "n" {}\n${block("a", "count = var.n")}`,
+    "live/db/terragrunt.hcl": 'terraform {\n  source = "../../mod"\n}\ninputs = { n = 1 }\n',
+  };
+  await app.drop({ "repo.zip": zip(files) });
+  await expectSteps(page, ["create terraform_data.a[0]"]);
+});
+
+test("an environment variable counts for Before too, and stays out of a link", async ({ app, page }) => {
+  const withDefault = (name: string) => unit(`inputs = { n = get_env("NAME", "${name}") }`);
+  await app.open({ before: withDefault("a"), after: withDefault("b") });
+  await setAssumed(app, "NAME", "planted");
+  await expectCaveat(app, "the environment variables count for Before too");
+  const shared = await unpack(new URL(await app.shareLink()).hash.replace(/&.*/, ""));
+  await expect(page.locator(".left-out")).toHaveText("environment variables");
+  expect(shared?.workspace.after).toEqual(withDefault("b"));
+  expect(JSON.stringify(shared)).not.toContain("planted");
+});
+
+test("a unit that Terragrunt skips gets no all-clear", async ({ app }) => {
+  const skipped = 'exclude {\n  if = true\n  no_run = true\n  actions = ["all"]\n}\n';
+  await app.open({ before: unit('inputs = { n = "a" }'), after: unit(`${skipped}inputs = { n = "b" }`) });
+  await expectCaveat(app, "Terragrunt may skip this unit");
+});
+
+test("roots that name one state get no all-clear, on the map or alone", async ({ app, page }) => {
+  const backend = 'terraform {\n  backend "s3" {\n    bucket = "b"\n    key = "k"\n  }\n}\n';
+  await app.visit();
+  await app.drop({ "repo.zip": zip({ "a/main.tf": backend + block("a"), "b/main.tf": backend + block("b") }) });
+  await expect(page.locator(".root-box .said")).toHaveText([/names the same state/, /names the same state/]);
+  await page.locator('[data-root="b"]').click();
+  await expectCaveat(app, "another root names the same state");
+});
