@@ -65,7 +65,14 @@ func visitFeatures(m *config.Module, use func(dialect.Feature, hcl.Range)) {
 		use(dialect.MovedBlock, moved.Header)
 	}
 	for _, removed := range m.Removed {
-		use(dialect.RemovedBlock, removed.Header)
+		if use(dialect.RemovedBlock, removed.Header); removed.HasLifecycle {
+			use(dialect.RemovedLifecycle, removed.Header)
+		}
+	}
+	for _, provider := range m.Providers {
+		if provider.ForEach != nil {
+			use(dialect.ProviderForEach, provider.ForEach.Range())
+		}
 	}
 	for _, check := range m.Checks {
 		use(dialect.CheckBlock, check.Header)
@@ -83,6 +90,9 @@ func visitFeatures(m *config.Module, use func(dialect.Feature, hcl.Range)) {
 	for _, r := range m.Resources {
 		if r.Addr.Mode == addr.Ephemeral {
 			use(dialect.Ephemeral, r.Header)
+		}
+		if r.Addr.Type == "terraform_data" {
+			use(dialect.TerraformData, r.Header)
 		}
 		if len(r.ReplaceTriggeredBy) > 0 {
 			use(dialect.ReplaceTriggeredBy, r.ReplaceTriggeredBy[0].Range())

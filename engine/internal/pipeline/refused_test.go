@@ -27,6 +27,8 @@ func TestAFeatureThatTheReleaseLacks(t *testing.T) {
 	const (
 		removed = "removed { from = module.a }\nremoved { from = module.b }\n"
 		moved   = "moved {\nfrom = module.a\nto = module.b\n}\n"
+		forget  = "removed {\nfrom = module.a\nlifecycle { destroy = false }\n}\n"
+		regions = "provider \"demo\" {\nalias = \"a\"\nfor_each = toset([\"x\"])\n}\n"
 		secret  = "variable \"a\" {\nephemeral = true\ndefault = 1\n}\n"
 	)
 	release := func(engine wire.Engine, version string) wire.Options {
@@ -40,6 +42,10 @@ func TestAFeatureThatTheReleaseLacks(t *testing.T) {
 		{name: "only in the previous configuration", config: "locals {}", before: removed, options: release(wire.Terraform, "1.5.7")},
 		{name: "moved", config: moved, options: release(wire.Terraform, "0.13.7"), problems: list("newer-release")},
 		{name: "moved, which OpenTofu always had", config: moved, options: release(wire.OpenTofu, "1.6.0")},
+		{name: "removed with lifecycle in Terraform", config: forget, options: release(wire.Terraform, "1.7.0")},
+		{name: "removed with lifecycle in OpenTofu", config: forget, options: release(wire.OpenTofu, "1.9.1"), problems: list("newer-release"), says: list("needs OpenTofu 1.10.0")},
+		{name: "a provider's for_each", config: regions, options: release(wire.OpenTofu, "1.8.0"), problems: list("newer-release"), says: list("needs OpenTofu 1.9.0")},
+		{name: "terraform_data", config: `resource "terraform_data" "a" { count = 0 }`, options: release(wire.Terraform, "1.3.9"), problems: list("newer-release"), says: list("needs Terraform 1.4.0")},
 		{name: "ephemeral in Terraform", config: secret, options: release(wire.Terraform, "1.10.0")},
 		{name: "ephemeral in OpenTofu", config: secret, options: release(wire.OpenTofu, "1.10.0"), problems: list("newer-release")},
 	})

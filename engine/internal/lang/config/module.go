@@ -252,6 +252,8 @@ type Removed struct {
 	From addr.Target
 	// Destroy is lifecycle.destroy, or the engine's default.
 	Destroy bool
+	// HasLifecycle says that it has a lifecycle block.
+	HasLifecycle bool
 }
 
 // Import is an import block.

@@ -60,7 +60,9 @@ func (d *decoder) removed(block *hclsyntax.Block) {
 		d.errorf("invalid-removed", block.Body.Attributes["from"].SrcRange, "Invalid removed block",
 			"Only a managed resource or a module needs a removed block. Delete this one.")
 	default:
-		d.module.Removed = append(d.module.Removed, &Removed{Decl: declOf(block), From: from, Destroy: destroy})
+		d.module.Removed = append(d.module.Removed, &Removed{
+			Decl: declOf(block), From: from, Destroy: destroy, HasLifecycle: firstBlock(block.Body, "lifecycle") != nil,
+		})
 	}
 }
 
