@@ -110,7 +110,7 @@ test("options change the plan", async ({ app, page }) => {
 test("files are added, renamed and deleted, and a deletion can be undone", async ({ app, page }) => {
   await app.open({ after: { "main.tf": 'module "m" {\n  source = "./m"\n}\n' } });
   await app.button("New file").click();
-  await page.getByLabel("Path").fill("other/main.tf");
+  await page.keyboard.type("other/main.tf");
   await app.button("Create").click();
   await app.append('resource "terraform_data" "a" {}');
   await app.button("Rename the file").click();

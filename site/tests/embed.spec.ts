@@ -188,3 +188,18 @@ test("an embed's edits outlast a reload, until it is reset or the page has other
   await visitPage(embeds("b"));
   await expect(first).toContainText('"b"');
 });
+
+test("an input that is removed from an embed can be brought back", async ({ page, visitPage }) => {
+  await visitPage(`<plan-graph><pre data-before>${block("old")}</pre><pre>${block("new")}</pre></plan-graph>`);
+  await page.getByRole("radio", { name: "Before" }).check();
+  await page.getByRole("button", { name: /^Remove Before/ }).click();
+  await expect(page.locator(".cm-content")).toContainText('"new"');
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expectSteps(page, ["create terraform_data.new", "destroy terraform_data.old"]);
+});
+
+test("an attribute that looks like an input, and is none, denies the all-clear", async ({ page, visitPage }) => {
+  await visitPage(`<plan-graph class="wide" var="n=2">${block("a")}</plan-graph>`);
+  await expect(page.locator(".headline h2.warning")).toBeVisible();
+  await expect(page.locator(".inputs-line .warning .name")).toHaveText("the unknown attribute var");
+});

@@ -22,8 +22,9 @@ interface Props {
 export function Embed({ workbench, original, areEditsKept, site }: Props) {
   const { session, explorer } = workbench;
   const workspace = session.workspace.value;
-  const side = workbench.tab.value === "before" ? "before" : "after";
+  const side = workspace.before && workbench.tab.value === "before" ? "before" : "after";
   const paths = workbench.paths.value;
+  const undoable = session.undoable.value;
   const link = () => withView(pack(withoutRollouts(workspace)), viewOf(workbench)).fragment;
   return (
     <div class="embed">
@@ -52,7 +53,11 @@ export function Embed({ workbench, original, areEditsKept, site }: Props) {
           )}
           <span class="grow" />
           {workspace !== original && (
-            <IconButton icon={RotateCcw} label="Reset the example" onClick={() => session.replace(original)} />
+            <IconButton
+              icon={RotateCcw}
+              label="Reset the example"
+              onClick={() => session.replace(original, "The example was reset.")}
+            />
           )}
           <IconButton
             icon={ExternalLink}
@@ -61,6 +66,14 @@ export function Embed({ workbench, original, areEditsKept, site }: Props) {
           />
         </div>
         <FileEditor workbench={workbench} side={side} />
+        {undoable?.kind === "replace" && (
+          <p class="edits-note" role="status">
+            {undoable.text}{" "}
+            <button type="button" class="text" onClick={() => session.undo()}>
+              Undo
+            </button>
+          </p>
+        )}
         {workspace !== original && (
           <p class="edits-note">
             Your edits last until you {areEditsKept.value ? "close this tab" : "leave this page"}. To keep them, open

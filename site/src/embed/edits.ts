@@ -4,15 +4,15 @@ import { type Workspace, workspaceSchema } from "../workspace/workspace.ts";
 
 const editsSchema = v.object({ version: v.literal(1), original: v.string(), workspace: workspaceSchema });
 
-/** The edits of one element. They are of the files that its markup gave, and do not apply once the page has others. */
+/** The edits of one element. They are of the inputs that its markup gave, and do not apply once the page has others. */
 export class Edits {
   readonly #key: string;
   readonly #original: string;
 
-  constructor(element: Element, { before, after }: Workspace) {
+  constructor(element: Element, original: Workspace) {
     const index = [...document.querySelectorAll(element.localName)].indexOf(element);
     this.#key = `plangraph-embed:${location.pathname}${location.search}:${index}`;
-    this.#original = JSON.stringify([before, after]);
+    this.#original = JSON.stringify(original);
   }
 
   load(): Workspace | undefined {

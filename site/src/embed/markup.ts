@@ -6,6 +6,9 @@ import { type Files, newWorkspace, type Workspace } from "../workspace/workspace
 
 const fileElements = "pre, script[type='text/plain']";
 
+/** Matches the attributes that an author may well take for inputs, and that the element does not have. */
+const unknownInput = /^((tf)?var(s|iables|-files?)?|workspace|targets|excludes|after|root|log|facts)$/;
+
 /** A file's text, with its path from the root module. */
 type Source = [path: string, text: string];
 
@@ -104,6 +107,9 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
     before: before.length > 0 ? toFiles(root, before) : undefined,
     state,
     plan,
+    leftOut: element
+      .getAttributeNames()
+      .flatMap((name) => (unknownInput.test(name) ? `the unknown attribute ${name}` : [])),
     options: {
       engine,
       engineVersion: element.getAttribute("engine-version") ?? "",

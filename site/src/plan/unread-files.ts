@@ -13,14 +13,14 @@ import { remembered } from "../workspace/remember.ts";
 import { fileText, isChanged, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
-/** Says whether a file is changed or, with no Before, has blocks. Markdown, hidden folders and git's files never count. */
+/** Matches Markdown, and the files that git, an editor, a file manager or init keeps for itself. */
+const ofNoRun = /\.md$|(^|\/)(\.(vscode|idea|terraform)\/|\.(gitignore|gitkeep|DS_Store)$)/;
+
+/** Says whether a file is changed or, with no Before, has blocks. */
 function isMeantToCount(workspace: Workspace, path: string): boolean {
   const { root, after, before } = workspace;
   const hasBlocks = () => !before && folderOf(path) === root && blocksIn(fileText(after, path) ?? "").length > 0;
-  return (
-    (isChanged(workspace, path) || hasBlocks()) &&
-    !/\.md$|(^|\/)(\.[^./][^/]*\/|\.git|\.DS_Store$)/.test(relative(root, path))
-  );
+  return (isChanged(workspace, path) || hasBlocks()) && !ofNoRun.test(path);
 }
 
 function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {

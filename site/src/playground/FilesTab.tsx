@@ -48,6 +48,9 @@ function NameDialog({ playground, side, renaming, onClose }: Props & { renaming:
           aria-label="Path"
           autofocus
           defaultValue={renaming ? current : join(folderOf(current), "new.tf")}
+          onFocus={({ currentTarget: input }) =>
+            input.setSelectionRange(input.value.lastIndexOf("/") + 1, input.value.length)
+          }
           onInput={(event) => check(event.currentTarget)}
         />
         <button type="submit" class="primary">

@@ -6,7 +6,7 @@ import { caveatOfFiles } from "../plan/caveat.ts";
 import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
 import { ownPaths } from "../workspace/modules.ts";
-import { homeOf, isStackFile, join, moduleFolders, nameOf, relative } from "../workspace/paths.ts";
+import { homeOf, join, moduleFolders, nameOf, namesRoots, relative } from "../workspace/paths.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { withRoot } from "../workspace/root.ts";
@@ -18,7 +18,6 @@ import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./u
 /** Says whether it is worth asking the engine for the roots. Only it can tell a root from a module. */
 export function mayHaveManyRoots(workspace: Workspace): boolean {
   const paths = ownPaths(workspace);
-  const namesRoots = (path: string) => isStackFile(path) || /^(\.plangraph\.hcl|atlantis\.ya?ml)$/.test(path);
   return moduleFolders(paths).length > 1 || paths.some(namesRoots);
 }
 

@@ -13,9 +13,10 @@ import {
   moduleAround,
   moduleFolders,
   nameOf,
+  namesRoots,
 } from "../workspace/paths.ts";
 import { selectedIn } from "../workspace/root-state.ts";
-import { setByScript } from "../workspace/scripts.ts";
+import { changedScriptsOf, flagOfScript, setByScript } from "../workspace/scripts.ts";
 import { fileStatus, fileText, hasPlanFlags, hasValues, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
@@ -72,6 +73,13 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
       ...offered(documents).map(({ attachment }) => attachment.name),
       ...(var_files.length > 0 ? [] : offered(variableFiles).filter((file) => !isRead(file))),
     ];
-    return file ?? setByScript(workspace, path)?.path;
+    const isReadByMap = (script: string) =>
+      namesRoots(script) || (result?.needs ?? []).some((need) => need.kind === "file" && need.path === script);
+    return (
+      file ??
+      setByScript(workspace, path)?.path ??
+      changedScriptsOf(workspace, path).find((script) => !isReadByMap(script)) ??
+      (var_files.length > 0 ? undefined : flagOfScript(workspace, path)?.path)
+    );
   };
 }

@@ -62,6 +62,11 @@ export function isStackFile(path: string): boolean {
   return nameOf(path) === "terragrunt.stack.hcl";
 }
 
+/** Says whether a file lists the roots of a repository. */
+export function namesRoots(path: string): boolean {
+  return isStackFile(path) || /^(\.plangraph\.hcl|atlantis\.ya?ml)$/.test(path);
+}
+
 /** Gives the folder that has a root's files. For a unit of a Terragrunt stack, that is the folder of the stack file. */
 export function homeOf(root: string): string {
   return root.replace(/(^|\/)\.terragrunt-stack\/.*/, "") || ".";

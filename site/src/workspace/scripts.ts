@@ -1,9 +1,17 @@
 /** Finds the variables and flags that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
 import { configurationIn } from "./describe.ts";
-import { isConfiguration, isVariablesFile, moduleAround, moduleFolders, nameOf } from "./paths.ts";
+import {
+  isAutomaticVariablesFile,
+  isConfiguration,
+  isVariablesFile,
+  join,
+  moduleAround,
+  moduleFolders,
+  nameOf,
+} from "./paths.ts";
 import { remembered } from "./remember.ts";
 import { namesIn } from "./tfvars.ts";
-import { type Files, fileStatus, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
+import { type Files, fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
 
 interface Setting {
   /** The file that sets the variable, and the variable's name. */
@@ -16,7 +24,7 @@ const assignment = /\bTF_VAR_([\w-]+)["']?\s*[:?]?[=:]|\s--?var[ =]["']?([\w-]+)
 
 /** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
 function mayBeScript(path: string): boolean {
-  const isOther = /\.(hcl|md|rst|txt|log|tfstate|example|sample)$|(^|\/)\.terraform\//.test(path);
+  const isOther = /\.(hcl|md|rst|txt|log|tfstate|example|sample|gitignore)$|(^|\/)\.terraform\//.test(path);
   return !isOther && !isConfiguration(path) && !isVariablesFile(path);
 }
 
@@ -65,21 +73,32 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
 }
 
 /** Matches -var-file with its path, and -replace or -destroy in TF_CLI_ARGS. */
-const flag = /-var-file[ =]["']?([\w./-]+)|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
+const flag = /-var-file[ =]["']?([^\s"']+)|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
 
 const flagsIn = remembered((files: Files) =>
   matchesInScripts(files, flag).map(([path, [, file, option]]) => ({ path, file, option })),
 );
 
-/** Finds a flag that a script gives and the user has not: a plan option, or a variables file whose name does not show that it is one. */
-export function flagOfScript(workspace: Workspace): { path: string; flag: string } | undefined {
-  const { after, root, options, variables, variableFiles } = workspace;
-  const hasValues = variables.trim() !== "" || variableFiles.length > 0;
-  const isAtHand = (file: string) => pathsOf(workspace).some((path) => nameOf(path) === nameOf(file));
+/** Finds a flag that a script gives a root, and the user has not: a plan option, or a variables file that is not read unasked. */
+export function flagOfScript(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
+  const { after, options, variables, variableFiles } = workspace;
+  const lacksValues = () => variables.trim() === "" && variableFiles.length === 0 && declaredIn(after, root).size > 0;
+  const isRead = (file: string) => isAutomaticVariablesFile(file) && Object.hasOwn(after, join(root, nameOf(file)));
   const found = flagsIn(after).find(
     ({ path, file }) =>
-      (file ? !hasValues && !isVariablesFile(file) && isAtHand(file) : !hasPlanFlags(options)) &&
-      mayRun(workspace, path, root),
+      (file ? !isRead(file) && lacksValues() : !hasPlanFlags(options)) && mayRun(workspace, path, root),
   );
   return found && { path: found.path, flag: found.option ?? `-var-file=${found.file}` };
+}
+
+const changedScripts = remembered((workspace: Workspace): string[] => {
+  const { before, after } = workspace;
+  const isForTheTool = (path: string) =>
+    /terraform|tofu|terragrunt|\bTF_|backend/i.test(path + fileText(before, path) + fileText(after, path));
+  return pathsOf(workspace).filter((path) => fileStatus(workspace, path) && mayBeScript(path) && isForTheTool(path));
+});
+
+/** Lists the files that differ from Before and may say how a root is run, such as a workflow or a backend's settings. */
+export function changedScriptsOf(workspace: Workspace, root: string): string[] {
+  return changedScripts(workspace).filter((path) => mayRun(workspace, path, root));
 }

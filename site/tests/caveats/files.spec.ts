@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { block, expectSteps, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
 import { dropBoth, expectCaveat, kept, replacedBy, setAssumed, stateOf, unit, utf16 } from "./inputs.ts";
@@ -40,7 +41,13 @@ test("a file that was dropped or edited beside a state, and is not read, is name
   await expectCaveat(app, "the plan does not read modules/idle/main.tf");
 });
 
-for (const path of ["repo/infra/env/prod.json", "repo/backends/prod.tfbackend", "repo/infra/files/upload.txt"])
+for (const path of [
+  "repo/infra/env/prod.json",
+  "repo/backends/prod.tfbackend",
+  "repo/infra/files/upload.txt",
+  "repo/.github/workflows/deploy.yml",
+  "repo/infra/.gitlab-ci.yml",
+])
   test(`a change to ${path}, which the real run may read, denies the all-clear`, async ({ app }) => {
     await app.visit();
     await app.drop({
@@ -48,7 +55,7 @@ for (const path of ["repo/infra/env/prod.json", "repo/backends/prod.tfbackend", 
     });
     await app.choose("Before");
     await app.drop({ "old.zip": zip({ "repo/infra/main.tf": kept, "repo/README.md": "", [path]: "old" }) });
-    await expectCaveat(app, path.split("/").slice(-2).join("/"));
+    await expectCaveat(app, posix.relative("repo/infra", path));
   });
 
 test("a file that is read and is not there denies the all-clear", async ({ app }) => {
@@ -135,11 +142,12 @@ for (const [listing, caveat] of [
 
 for (const [files, caveat] of [
   [{ Makefile: "terraform apply -var-file=env/prod.json", "env/prod.json": "{}" }, "gives -var-file=env/prod.json"],
+  [{ Makefile: "terraform apply -var-file=$(ENV).tfvars" }, "gives -var-file=$(ENV).tfvars"],
   [{ ".envrc": 'export TF_CLI_ARGS_apply="-replace=terraform_data.kept"' }, ".envrc gives -replace"],
   [{ "main.tofu": block("other") }, "only OpenTofu reads main.tofu"],
 ] as const) {
   test(`an unchanged file that the real run uses is named: ${caveat}`, async ({ app }) => {
-    await dropBoth(app, { "main.tf": kept, ...files }, {});
+    await dropBoth(app, { "main.tf": `variable "v" { default = 1 }\n${kept}`, ...files }, {});
     await expect(app.headline).toContainText("No changes");
     await expectCaveat(app, caveat);
   });

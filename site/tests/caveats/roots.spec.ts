@@ -2,7 +2,7 @@
 import { unpack } from "../../src/workspace/share.ts";
 import { block, expectSteps, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
-import { expectCaveat, kept, setAssumed, unit } from "./inputs.ts";
+import { dropBoth, expectCaveat, kept, setAssumed, unit } from "./inputs.ts";
 
 test("a root that is merged into the open one denies the all-clear", async ({ app }) => {
   await app.visit();
@@ -46,4 +46,18 @@ test("roots that name one state get no all-clear, on the map or alone", async ({
   await expect(page.locator(".root-box .said")).toHaveText([/names the same state/, /names the same state/]);
   await page.locator('[data-root="b"]').click();
   await expectCaveat(app, "another root names the same state");
+});
+
+test("the map names a changed workflow that runs the tool, and no other", async ({ app, page }) => {
+  const files = (deploy: string, lint: string, added = "") => ({
+    "a/main.tf": kept + added,
+    "b/main.tf": kept,
+    ".github/workflows/deploy.yml": `run: terraform apply ${deploy}`,
+    ".github/workflows/lint.yml": `run: eslint ${lint}`,
+  });
+  const said = page.locator('[data-root="a"] .said');
+  await dropBoth(app, files("", ""), files("-replace=terraform_data.kept", "--fix", block("new")));
+  await expect(said).toContainText("the map does not use .github/workflows/deploy.yml");
+  await app.drop({ "old.zip": zip(files("-replace=terraform_data.kept", "")) });
+  await expect(said).toHaveText("No hazards found");
 });
