@@ -117,6 +117,9 @@ func newFinder(r *Run, sides ...*side) *finder {
 			f.borrowed[r.now.fromTop(target)] = true
 		}
 	}
+	for _, folder := range r.req.Options.Modules {
+		f.called[path.Clean(folder)] = true
+	}
 	for _, s := range sides {
 		for dir := range s.kinds {
 			f.candidates[dir] = true

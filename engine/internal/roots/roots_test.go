@@ -236,3 +236,14 @@ func TestNoSensitiveOutputOrBackendSettingIsShown(t *testing.T) {
 		t.Errorf("the result has a secret: %s", text)
 	}
 }
+
+func TestAFolderThatIsGivenForAModuleIsNoRoot(t *testing.T) {
+	block := wire.Content(`resource "terraform_data" "a" {}`)
+	result := plan(t, wire.Request{
+		Files:      map[string]wire.Content{"app/main.tf": block, "lib/net/main.tf": block},
+		Repository: &wire.Repository{}, Options: wire.Options{Modules: map[string]string{"acme/net/any": "./lib/net"}},
+	})
+	if len(result.Roots) != 1 || result.Roots[0].Path != "app" {
+		t.Errorf("the roots are:\n%s", outline(result))
+	}
+}
