@@ -1,8 +1,9 @@
 /** Finds a reason to doubt what a plan takes as deployed. Each result follows "but". */
 import type { Change, Result } from "plangraph";
 import { blocksInFolder, rootBlocks } from "../workspace/describe.ts";
+import { folderOf, isAutomaticVariablesFile, isOverrideFile, nameOf } from "../workspace/paths.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
-import { isTargeted, type Workspace } from "../workspace/workspace.ts";
+import { fileStatus, isTargeted, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
 function exists({ action, previous_address }: Change): boolean {
@@ -44,6 +45,20 @@ export function assumesWorkspace({ assumptions }: Result): boolean {
   return assumptions.some(({ kind }) => kind === "workspace");
 }
 
+/**
+ * Names a file of a root that only one side has, of a kind that is often kept out of git. A copy of one side may then
+ * lack it although the real run had it.
+ */
+export function onOneSide(workspace: Workspace, root: string): string | undefined {
+  for (const path of pathsOf(workspace)) {
+    if (folderOf(path) !== root || !(isAutomaticVariablesFile(path) || isOverrideFile(path))) continue;
+    const status = fileStatus(workspace, path);
+    if (status === "added" || status === "removed")
+      return `${status === "added" ? "Before" : "After"} has no ${nameOf(path)}, and is planned without it`;
+  }
+  return undefined;
+}
+
 export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): string | undefined {
   const { state, plan, log, rollouts, options } = workspace;
   const changes = planned?.result.changes ?? [];
@@ -55,5 +70,5 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   if (missing) return `the state counts in place of Before, and lacks ${missing}`;
   const isOfEverything = !plan && !options.destroy && !isTargeted(options);
   if (isOfEverything && keepsNothing(changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
-  return undefined;
+  return plan ? undefined : onOneSide(workspace, workspace.root);
 }

@@ -57,7 +57,7 @@ function ofVariables(workspace: Workspace): string | undefined {
 
 function ofScripts(workspace: Workspace): string | undefined {
   const found = setByScript(workspace, workspace.root);
-  if (found) return `${found.path} sets var.${found.name}, and is not used`;
+  if (found) return `${found.path} may set var.${found.name}, and is not used`;
   const given = flagOfScript(workspace, workspace.root);
   return given && `${given.path} gives ${given.flag}, and is not used`;
 }

@@ -3,7 +3,7 @@ import type { Diagnostic, Finding, RepositoryResult, Result, Root, RootEdge } fr
 import { useState } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import { countChanges } from "../plan/changes.ts";
-import { keepsNothing } from "../plan/deployed.ts";
+import { keepsNothing, onOneSide } from "../plan/deployed.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { verdict } from "../plan/verdict.ts";
 import { inPageWords } from "../plan/wording.ts";
@@ -36,7 +36,7 @@ function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result
   if (input) return `the map does not use ${input}`;
   if (root.status === "added" && workspace?.before) return "Before does not have this root";
   if (keepsNothing(result.changes)) return "everything in Before is destroyed";
-  return workspace && caveatOfNeeds(workspace, result.needs);
+  return workspace && (onOneSide(workspace, root.path) ?? caveatOfNeeds(workspace, result.needs));
 }
 
 function Outcome({ repository, root }: { repository: Repository; root: Root }) {

@@ -81,6 +81,10 @@ export function isAutomaticVariablesFile(path: string): boolean {
   return /(^terraform|\.auto)\.tfvars(\.json)?$/.test(nameOf(path));
 }
 
+export function isOverrideFile(path: string): boolean {
+  return /(^|_)override\.(tf|tofu)(\.json)?$/.test(nameOf(path));
+}
+
 export function isLockFile(path: string): boolean {
   return nameOf(path) === ".terraform.lock.hcl";
 }

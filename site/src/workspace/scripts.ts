@@ -19,8 +19,14 @@ interface Setting {
   name: string;
 }
 
-/** Matches TF_VAR_name where it is set, and -var name=. */
-const assignment = /\bTF_VAR_([\w-]+)["']?\s*[:?]?[=:]|\s--?var[ =]["']?([\w-]+)=/g;
+const environmentVariable = /\bTF_VAR_([\w-]+)/g;
+
+/** Matches -var, and a CI step's list of variables. Scripts quote and pass those in many ways, so any name= in such a file counts. */
+const givesVariables = /(?<![\w-])--?var(?![\w-])|\bvar(iable)?s: *[|>]/;
+const assignment = /(?<![\w.$-])(\w[\w-]*)[ \t]*=(?!=)/g;
+
+/** Matches a text or a path that has to do with running the real tools. */
+const ofTheTools = /terraform|tofu|terragrunt|\bTF_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
 
 /** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
 function mayBeScript(path: string): boolean {
@@ -28,9 +34,15 @@ function mayBeScript(path: string): boolean {
   return !isOther && !isConfiguration(path) && !isVariablesFile(path);
 }
 
+function isScript(path: string, text = ""): boolean {
+  return mayBeScript(path) && (ofTheTools.test(path) || ofTheTools.test(text));
+}
+
+const scriptsIn = remembered((files: Files) => Object.entries(files).filter(([path, text]) => isScript(path, text)));
+
 function matchesInScripts(files: Files, pattern: RegExp): [path: string, match: RegExpExecArray][] {
-  return Object.entries(files).flatMap(([path, text]) =>
-    mayBeScript(path) ? [...text.matchAll(pattern)].map((match): [string, RegExpExecArray] => [path, match]) : [],
+  return scriptsIn(files).flatMap(([path, text]) =>
+    [...text.matchAll(pattern)].map((match): [string, RegExpExecArray] => [path, match]),
   );
 }
 
@@ -40,10 +52,11 @@ function mayRun(workspace: Workspace, script: string, root: string): boolean {
 }
 
 const settingsIn = remembered((files: Files): Setting[] =>
-  matchesInScripts(files, assignment).map(([path, [, ofEnvironment, ofFlag = ""]]) => ({
-    path,
-    name: ofEnvironment ?? ofFlag,
-  })),
+  scriptsIn(files).flatMap(([path, text]) =>
+    [...text.matchAll(environmentVariable), ...(givesVariables.test(text) ? text.matchAll(assignment) : [])].map(
+      ([, name = ""]) => ({ path, name }),
+    ),
+  ),
 );
 
 function declaredIn(files: Files, root: string): Set<string> {
@@ -72,30 +85,36 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
   );
 }
 
-/** Matches -var-file with its path, and -replace or -destroy in TF_CLI_ARGS. */
-const flag = /-var-file[ =]["']?([^\s"']+)|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
+/** Matches -var-file with its path, and -var with a name that the script computes. */
+const valueFlag = /-var-file[\s=,"'\\]+([^\s"'\\]+)|(?<![\w-])--?var[\s=,"'\\]+[$%{]/g;
 
-const flagsIn = remembered((files: Files) =>
-  matchesInScripts(files, flag).map(([path, [, file, option]]) => ({ path, file, option })),
-);
+/** Matches -replace with an address, and -replace or -destroy in TF_CLI_ARGS. */
+const planFlag = /(?<![\w-])-?(-replace)[\s=,"'\\]+\w+\.\w|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
+
+const flagsIn = remembered((files: Files) => ({
+  values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),
+  options: matchesInScripts(files, planFlag).map(([path, [, own, inEnvironment = ""]]) => ({
+    path,
+    flag: own ?? inEnvironment,
+  })),
+}));
 
 /** Finds a flag that a script gives a root, and the user has not: a plan option, or a variables file that is not read unasked. */
 export function flagOfScript(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
   const { after, options, variables, variableFiles } = workspace;
   const lacksValues = () => variables.trim() === "" && variableFiles.length === 0 && declaredIn(after, root).size > 0;
   const isRead = (file: string) => isAutomaticVariablesFile(file) && Object.hasOwn(after, join(root, nameOf(file)));
-  const found = flagsIn(after).find(
-    ({ path, file }) =>
-      (file ? !isRead(file) && lacksValues() : !hasPlanFlags(options)) && mayRun(workspace, path, root),
-  );
-  return found && { path: found.path, flag: found.option ?? `-var-file=${found.file}` };
+  const flags = flagsIn(after);
+  const value = flags.values.find(({ path, file = "" }) => !isRead(file) && mayRun(workspace, path, root));
+  if (value && lacksValues()) return { path: value.path, flag: value.file ? `-var-file=${value.file}` : "-var" };
+  return hasPlanFlags(options) ? undefined : flags.options.find(({ path }) => mayRun(workspace, path, root));
 }
 
 const changedScripts = remembered((workspace: Workspace): string[] => {
   const { before, after } = workspace;
-  const isForTheTool = (path: string) =>
-    /terraform|tofu|terragrunt|\bTF_|backend/i.test(path + fileText(before, path) + fileText(after, path));
-  return pathsOf(workspace).filter((path) => fileStatus(workspace, path) && mayBeScript(path) && isForTheTool(path));
+  return pathsOf(workspace).filter(
+    (path) => fileStatus(workspace, path) && [before, after].some((files) => isScript(path, fileText(files, path))),
+  );
 });
 
 /** Lists the files that differ from Before and may say how a root is run, such as a workflow or a backend's settings. */

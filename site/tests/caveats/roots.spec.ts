@@ -52,12 +52,12 @@ test("the map names a changed workflow that runs the tool, and no other", async 
   const files = (deploy: string, lint: string, added = "") => ({
     "a/main.tf": kept + added,
     "b/main.tf": kept,
-    ".github/workflows/deploy.yml": `run: terraform apply ${deploy}`,
+    ".github/workflows/deploy.yml": `run: terraform init ${deploy}`,
     ".github/workflows/lint.yml": `run: eslint ${lint}`,
   });
   const said = page.locator('[data-root="a"] .said');
-  await dropBoth(app, files("", ""), files("-replace=terraform_data.kept", "--fix", block("new")));
+  await dropBoth(app, files("", ""), files("-backend-config=key=b", "--fix", block("new")));
   await expect(said).toContainText("the map does not use .github/workflows/deploy.yml");
-  await app.drop({ "old.zip": zip(files("-replace=terraform_data.kept", "")) });
+  await app.drop({ "old.zip": zip(files("-backend-config=key=b", "")) });
   await expect(said).toHaveText("No hazards found");
 });

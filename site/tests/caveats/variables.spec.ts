@@ -108,12 +108,12 @@ test("a variable that a workflow sets is named", async ({ app }) => {
   });
   await app.visit();
   await app.drop({ "new.zip": zip(repository(2)) });
-  await expectCaveat(app, ".github/workflows/apply.yml sets var.n, and is not used");
+  await expectCaveat(app, ".github/workflows/apply.yml may set var.n, and is not used");
   await app.drop({ "prod.tfvars": "n = 2" });
   await expect(app.headline.locator("h2.good")).toBeVisible();
   await app.choose("Before");
   await app.drop({ "old.zip": zip({ ...repository(3), "infra/prod.tfvars": "n = 2" }) });
-  await expectCaveat(app, "apply.yml sets var.n");
+  await expectCaveat(app, "apply.yml may set var.n");
 });
 
 test("a value that was given or changed, and is overridden, is named", async ({ app }) => {
@@ -163,4 +163,29 @@ test("Values that go along to another root say which one they were given for", a
   await expectCaveat(app, "Values were given for dev");
   await app.button(/^Remove Check: Values/).click();
   await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+for (const [name, text] of [
+  ["terraform.tfvars", 'v = "b"'],
+  ["secret.auto.tfvars", 'v = "b"'],
+  ["override.tf", 'variable "v" { default = "b" }'],
+] as const) {
+  test(`a ${name} that Before lacks is not taken to be new in silence`, async ({ app }) => {
+    const variable = 'variable "v" { default = "a" }\n';
+    const after = { "main.tf": variable + replacedBy('"a"'), [name]: text };
+    await dropBoth(app, { "main.tf": variable + replacedBy("var.v") }, after);
+    await expectCaveat(app, `Before has no ${name}, and is planned without it`);
+    await app.drop({ [name]: text });
+    await expect(app.headline).toContainText("1 replace");
+    await expect(app.headline).not.toContainText("Before has no");
+  });
+}
+
+test("the map names a variables file that only Before has", async ({ app, page }) => {
+  const files = { "a/main.tf": `variable "v" { default = "a" }\n${replacedBy("var.v")}`, "b/main.tf": kept };
+  await app.visit();
+  await app.drop({ "new.zip": zip(files) });
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ ...files, "a/terraform.tfvars": 'v = "b"' }) });
+  await expect(page.locator('[data-root="a"] .said')).toContainText("After has no terraform.tfvars");
 });

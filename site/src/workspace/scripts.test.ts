@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { flagOfScript, setByScript } from "./scripts.ts";
+import { newWorkspace } from "./workspace.ts";
+
+const beside = (script: string) => newWorkspace({ after: { "main.tf": 'variable "v" { default = 1 }', run: script } });
+
+test("a variable is found however a script gives it", () => {
+  for (const script of [
+    "terraform apply -var v=b",
+    'export TF_CLI_ARGS_apply="-var=v=b"',
+    'ARGS=-var="v=b"',
+    'ARGS=(-var "v=b")',
+    '{"deploy": "terraform apply -var=\\"v=b\\""}',
+    "commandOptions: '-var \"v=b\"'",
+    'run(["terraform", "apply", "-var", "v=b"])',
+    "tofu apply -var \\\n  v=b",
+    'uses: acme/terraform-apply\nwith:\n  variables: |\n    v = "b"',
+    "TF_VAR_v=b",
+    "docker run -e TF_VAR_v image",
+  ])
+    assert.deepEqual(setByScript(beside(script), "."), { path: "run", name: "v" }, script);
+});
+
+test("another name, a comparison, or a script with no -var sets no variable", () => {
+  for (const script of [
+    "terraform apply -var vv=b -v=1 a.v=2",
+    "terraform -var a=1; [ $v = 1 ] && [ v == 1 ]",
+    "# Managed by Terraform\nv=b",
+  ])
+    assert.equal(setByScript(beside(script), "."), undefined, script);
+});
+
+test("a flag is found only where it gives something", () => {
+  for (const [script, flag] of [
+    ['run(["tofu", "apply", "-var-file", "prod.json"])', "-var-file=prod.json"],
+    ['terraform apply -var "$name=$value"', "-var"],
+    ["terraform apply -replace='terraform_data.a[0]'", "-replace"],
+    ["TF_CLI_ARGS_plan=-destroy", "-destroy"],
+    ["replace:\n\tterraform apply -replace=$(ADDRESS)\ndestroy:\n\tterraform plan -destroy", undefined],
+  ] as const)
+    assert.equal(flagOfScript(beside(script), ".")?.flag, flag, script);
+});
