@@ -40,6 +40,16 @@ func TestSourcesOfVariables(t *testing.T) {
 	}
 }
 
+func TestAVariablesFileThatOneSideLacksIsNamed(t *testing.T) {
+	folder(t, map[string]string{
+		"old/main.tf": named("var.v"), "old/both.auto.tfvars": "", "old/gone.auto.tfvars": "",
+		"new/main.tf": named("var.v"), "new/both.auto.tfvars": "", "new/terraform.tfvars": `v = "b"`, "new/unread.tfvars": "",
+	})
+	const rest = ", and is planned without it; if git ignores that file, copy it there\n"
+	same(t, run(t, "plan new --before old").stderr,
+		"plangraph: the previous configuration has no terraform.tfvars"+rest+"plangraph: the current configuration has no gone.auto.tfvars"+rest)
+}
+
 func TestWorkspace(t *testing.T) {
 	folder(t, map[string]string{"main.tf": named("terraform.workspace")})
 	same(t, run(t, "plan --format json").steps(), creates("default"))

@@ -56,6 +56,7 @@ func (a *app) withPlan(ctx context.Context, o *options, then func(context.Contex
 		a.status = exitFailed
 	}
 	j.hintAtState()
+	j.hintAtOneSidedVariables()
 	j.hintAtRoots()
 	j.hintAtLimit()
 	j.reportRefusals()

@@ -29,6 +29,29 @@ func (j *job) hintAtState() {
 	}
 }
 
+// hintAtOneSidedVariables names each variables file that is read unasked, and that only one side of --before has. Such a
+// file is often kept out of git, so a copy may lack it although the real run had it. Under --since, git settles that.
+func (j *job) hintAtOneSidedVariables() {
+	if o := j.options; o.before == "" || o.plan != "" || o.recursive || len(o.beforeVars) > 0 {
+		return
+	}
+	for _, side := range []struct {
+		files        map[string]wire.Content
+		root, lacker string
+		other        *gather.Tree
+	}{
+		{j.request.Files, j.request.Root, "previous", j.sources.Before},
+		{j.request.Before, j.request.BeforeRoot, "current", j.sources.Current},
+	} {
+		for _, name := range slices.Sorted(maps.Keys(side.files)) {
+			file := path.Base(name)
+			if path.Dir(name) == path.Clean(side.root) && gather.IsAutomaticVariables(file) && !side.other.Has(file) {
+				j.note("the %s configuration has no %s, and is planned without it; if git ignores that file, copy it there", side.lacker, file)
+			}
+		}
+	}
+}
+
 // hintAtRoots is for a plan that failed in a folder with no configuration, which may be the top of a repository.
 func (j *job) hintAtRoots() {
 	o := j.options

@@ -139,7 +139,7 @@ func (t *Tree) rootFiles() (map[string]wire.Content, error) {
 		return map[string]wire.Content{}, nil
 	}
 	files, err := t.readFolder(t.root, func(name string) bool {
-		return IsConfiguration(name) || isAutomaticVariables(name) || name == lockFile || isTerragruntFile(name)
+		return IsConfiguration(name) || IsAutomaticVariables(name) || name == lockFile || isTerragruntFile(name)
 	})
 	if err != nil {
 		return nil, err
@@ -180,7 +180,8 @@ func IsConfiguration(name string) bool {
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")
 }
 
-func isAutomaticVariables(name string) bool {
+// IsAutomaticVariables reports whether name is a variables file that the real tools read unasked.
+func IsAutomaticVariables(name string) bool {
 	name = strings.TrimSuffix(name, ".json")
 	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 }
