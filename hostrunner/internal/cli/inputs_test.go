@@ -50,6 +50,11 @@ func TestAVariablesFileThatOneSideLacksIsNamed(t *testing.T) {
 		"plangraph: the previous configuration has no terraform.tfvars"+rest+"plangraph: the current configuration has no gone.auto.tfvars"+rest)
 }
 
+func TestAUnitInJSONIsNotPassedOverInSilence(t *testing.T) {
+	folder(t, map[string]string{"main.tf": named("var.v"), "terragrunt.hcl.json": `{"inputs": {"v": "b"}}`})
+	contains(t, run(t, "plan").stderr, "terragrunt.hcl.json is not read")
+}
+
 func TestWorkspace(t *testing.T) {
 	folder(t, map[string]string{"main.tf": named("terraform.workspace")})
 	same(t, run(t, "plan --format json").steps(), creates("default"))

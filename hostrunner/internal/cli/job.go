@@ -57,6 +57,7 @@ func (a *app) withPlan(ctx context.Context, o *options, then func(context.Contex
 	}
 	j.hintAtState()
 	j.hintAtOneSidedVariables()
+	j.hintAtJSONUnit()
 	j.hintAtRoots()
 	j.hintAtLimit()
 	j.reportRefusals()

@@ -52,6 +52,14 @@ func (j *job) hintAtOneSidedVariables() {
 	}
 }
 
+// hintAtJSONUnit is for a Terragrunt unit in JSON, whose folder is planned as a plain root module.
+func (j *job) hintAtJSONUnit() {
+	const name = wire.UnitFile + ".json"
+	if j.options.plan == "" && j.sources.Current != nil && j.sources.Current.Has(name) {
+		j.note("warning: %s is not read, so the plan lacks its inputs and its source", name)
+	}
+}
+
 // hintAtRoots is for a plan that failed in a folder with no configuration, which may be the top of a repository.
 func (j *job) hintAtRoots() {
 	o := j.options

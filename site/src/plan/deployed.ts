@@ -3,6 +3,7 @@ import type { Change, Result } from "plangraph";
 import { blocksInFolder, rootBlocks } from "../workspace/describe.ts";
 import { folderOf, isAutomaticVariablesFile, isOverrideFile, nameOf } from "../workspace/paths.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
+import { selectedIn } from "../workspace/root-state.ts";
 import { fileStatus, isTargeted, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
@@ -70,5 +71,7 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   if (missing) return `the state counts in place of Before, and lacks ${missing}`;
   const isOfEverything = !plan && !options.destroy && !isTargeted(options);
   if (isOfEverything && keepsNothing(changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
+  const [previous, named] = [selectedIn(workspace, workspace.root, "before"), options.workspace.trim()];
+  if (!state && previous && named && previous !== named) return `Before's folder is in the workspace ${previous}`;
   return plan ? undefined : onOneSide(workspace, workspace.root);
 }

@@ -1,5 +1,6 @@
 /** Finds a file that the user may well take to count, and that the plan does not read. Each result follows "but". */
 import { blocksIn } from "../workspace/describe.ts";
+import { lookalikesOf } from "../workspace/lookalikes.ts";
 import {
   folderOf,
   isConfiguration,
@@ -38,6 +39,12 @@ export function unreadInRoot(workspace: Workspace, planned: LivePlan): string | 
   const tofu = [...(planned.paths ?? [])].find((path) => isTofuFile(path) && mayCount(path));
   if (tofu && planned.result.engine === "terraform") return `only OpenTofu reads ${relative(root, tofu)}`;
   return unreadAmong(workspace, planned, (path) => folderOf(path) === root && !isConfiguration(path));
+}
+
+/** Finds a file that looks like an input of the real run, whether or not it changes. */
+export function unreadLookalike(workspace: Workspace, { paths }: LivePlan): string | undefined {
+  const unread = lookalikesOf(workspace, workspace.root).find((path) => paths && !paths.has(path));
+  return unread && `the plan does not read ${relative(workspace.root, unread)}, which may give it values`;
 }
 
 /** Lists the folders that look like roots in Before, and have no configuration in After. */

@@ -2,7 +2,7 @@
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { rootOfValues } from "../workspace/root.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
-import { flagOfScript, setByScript } from "../workspace/scripts.ts";
+import { flagOfScript, runsOpenTofu, setByScript } from "../workspace/scripts.ts";
 import {
   changedUnusedFile,
   overriddenValue,
@@ -22,7 +22,7 @@ import {
   type Workspace,
 } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
-import { unreadInRoot } from "./unread-files.ts";
+import { unreadInRoot, unreadLookalike } from "./unread-files.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
   const { root, before, after, state, variableFiles, rollouts } = workspace;
@@ -55,7 +55,10 @@ function ofVariables(workspace: Workspace): string | undefined {
   return typed && `what you typed for ${relative(root, typed)} counts for Before too`;
 }
 
-function ofScripts(workspace: Workspace): string | undefined {
+function ofScripts(workspace: Workspace, planned?: LivePlan): string | undefined {
+  const isGuessed = workspace.options.engine === undefined && planned?.result.engine === "terraform";
+  const tofu = isGuessed && runsOpenTofu(workspace, workspace.root);
+  if (tofu) return `${tofu} is for OpenTofu: choose the engine under Options`;
   const found = setByScript(workspace, workspace.root);
   if (found) return `${found.path} may set var.${found.name}, and is not used`;
   const given = flagOfScript(workspace, workspace.root);
@@ -115,6 +118,7 @@ export function unusedInput(workspace: Workspace, planned?: LivePlan): string | 
     ofDocuments(workspace) ??
     ofModules(workspace) ??
     (planned && unreadInRoot(workspace, planned)) ??
-    ofScripts(workspace)
+    ofScripts(workspace, planned) ??
+    (planned && unreadLookalike(workspace, planned))
   );
 }

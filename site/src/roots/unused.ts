@@ -3,6 +3,7 @@ import type { Root } from "plangraph";
 import { assumesWorkspace } from "../plan/deployed.ts";
 import { engineNames } from "../plan/engine-names.ts";
 import { documentKinds } from "../workspace/documents.ts";
+import { lookalikesOf } from "../workspace/lookalikes.ts";
 import {
   folderOf,
   isAutomaticVariablesFile,
@@ -16,7 +17,7 @@ import {
   namesRoots,
 } from "../workspace/paths.ts";
 import { selectedIn } from "../workspace/root-state.ts";
-import { changedScriptsOf, flagOfScript, setByScript } from "../workspace/scripts.ts";
+import { changedScriptsOf, flagOfScript, runsOpenTofu, setByScript } from "../workspace/scripts.ts";
 import { fileStatus, fileText, hasPlanFlags, hasValues, pathsOf, type Workspace } from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
@@ -59,7 +60,7 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
     ({ attachment }) => attachment.root,
   );
   const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
-  return ({ path, result, var_files = [] }) => {
+  return ({ path, result, engine, var_files = [] }) => {
     if (result && assumesWorkspace(result)) return "any workspace but default";
     if (result && options.engine && options.engine !== result.engine) return engineNames[options.engine];
     const version = options.engineVersion.trim();
@@ -79,7 +80,9 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
       file ??
       setByScript(workspace, path)?.path ??
       changedScriptsOf(workspace, path).find((script) => !isReadByMap(script)) ??
-      (var_files.length > 0 ? undefined : flagOfScript(workspace, path)?.path)
+      (!options.engine && !engine && result?.engine === "terraform" ? runsOpenTofu(workspace, path) : undefined) ??
+      (var_files.length > 0 ? undefined : flagOfScript(workspace, path)?.path) ??
+      (result && var_files.length === 0 ? lookalikesOf(workspace, path).find((each) => !isReadByMap(each)) : undefined)
     );
   };
 }

@@ -21,6 +21,14 @@ export function blocksInFolder(files: Files, folder: string): string[] {
   return configurationIn(files, folder).flatMap(blocksIn);
 }
 
+export function declaredVariables(files: Files, root: string): Set<string> {
+  return new Set(
+    configurationIn(files, root).flatMap((text) =>
+      [...text.matchAll(/^\s*variable\s+"?([\w-]+)/gm)].map(([, name = ""]) => name),
+    ),
+  );
+}
+
 export function rootBlocks({ after, root }: Workspace): string[] {
   return blocksInFolder(after, root);
 }

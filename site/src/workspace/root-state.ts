@@ -1,11 +1,11 @@
 /** Chooses among the states that a root module's folder holds. */
 import { configurationIn } from "./describe.ts";
 import { folderOf, join, localState } from "./paths.ts";
-import { type Attachment, type FoundDocument, fileText, filterFiles, type Workspace } from "./workspace.ts";
+import { type Attachment, type FoundDocument, fileText, filterFiles, type Side, type Workspace } from "./workspace.ts";
 
 /** Gives the Terraform workspace that a root's folder has selected, or "" if it does not say. */
-export function selectedIn({ after }: Workspace, root: string): string {
-  return fileText(after, join(root, ".terraform/environment"))?.trim() ?? "";
+export function selectedIn(workspace: Workspace, root: string, side: Side = "after"): string {
+  return fileText(workspace[side], join(root, ".terraform/environment"))?.trim() ?? "";
 }
 
 /** Gives the Terraform workspace that a state is of, if its place says so. */

@@ -1,5 +1,5 @@
 /** Finds the variables and flags that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
-import { configurationIn } from "./describe.ts";
+import { declaredVariables } from "./describe.ts";
 import {
   isAutomaticVariablesFile,
   isConfiguration,
@@ -47,7 +47,7 @@ function matchesInScripts(files: Files, pattern: RegExp): [path: string, match: 
 }
 
 /** Says whether a script is outside the other modules, and so may be the one that runs this root. */
-function mayRun(workspace: Workspace, script: string, root: string): boolean {
+export function mayRun(workspace: Workspace, script: string, root: string): boolean {
   return (moduleAround(moduleFolders(pathsOf(workspace)), script) ?? root) === root;
 }
 
@@ -59,14 +59,6 @@ const settingsIn = remembered((files: Files): Setting[] =>
   ),
 );
 
-function declaredIn(files: Files, root: string): Set<string> {
-  return new Set(
-    configurationIn(files, root).flatMap((text) =>
-      [...text.matchAll(/^\s*variable\s+"?([\w-]+)/gm)].map(([, name = ""]) => name),
-    ),
-  );
-}
-
 /**
  * Finds a variable of a root that a file outside the other modules sets. Once the user has given it a value, only a file
  * that differs from Before still counts.
@@ -75,7 +67,7 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
   const { after, before, variables, variableFiles } = workspace;
   const settings = [after, before].flatMap((files) => (files ? settingsIn(files) : []));
   if (settings.length === 0) return undefined;
-  const declared = declaredIn(after, root);
+  const declared = declaredVariables(after, root);
   const given = new Set([variables, ...variableFiles.map((path) => after[path] ?? "")].flatMap(namesIn));
   return settings.find(
     ({ path, name }) =>
@@ -102,12 +94,23 @@ const flagsIn = remembered((files: Files) => ({
 /** Finds a flag that a script gives a root, and the user has not: a plan option, or a variables file that is not read unasked. */
 export function flagOfScript(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
   const { after, options, variables, variableFiles } = workspace;
-  const lacksValues = () => variables.trim() === "" && variableFiles.length === 0 && declaredIn(after, root).size > 0;
+  const lacksValues = () =>
+    variables.trim() === "" && variableFiles.length === 0 && declaredVariables(after, root).size > 0;
   const isRead = (file: string) => isAutomaticVariablesFile(file) && Object.hasOwn(after, join(root, nameOf(file)));
   const flags = flagsIn(after);
   const value = flags.values.find(({ path, file = "" }) => !isRead(file) && mayRun(workspace, path, root));
   if (value && lacksValues()) return { path: value.path, flag: value.file ? `-var-file=${value.file}` : "-var" };
   return hasPlanFlags(options) ? undefined : flags.options.find(({ path }) => mayRun(workspace, path, root));
+}
+
+/** Finds a file which says that a root is run with OpenTofu: a pin of its version, or a script with one of its commands. */
+export function runsOpenTofu(workspace: Workspace, root: string): string | undefined {
+  const found = scriptsIn(workspace.after).find(
+    ([path, text]) =>
+      (nameOf(path) === ".opentofu-version" || /\btofu +(-\S+ +)*(plan|apply)\b|^opentofu\b/m.test(text)) &&
+      mayRun(workspace, path, root),
+  );
+  return found?.[0];
 }
 
 const changedScripts = remembered((workspace: Workspace): string[] => {

@@ -143,6 +143,12 @@ for (const [listing, caveat] of [
 for (const [files, caveat] of [
   [{ Makefile: "terraform apply -var-file=env/prod.json", "env/prod.json": "{}" }, "gives -var-file=env/prod.json"],
   [{ Makefile: "terraform apply -var-file=$(ENV).tfvars" }, "gives -var-file=$(ENV).tfvars"],
+  [{ "terragrunt.hcl.json": '{"inputs": {"v": 2}}' }, "does not read terragrunt.hcl.json"],
+  [{ "prod.json": '{"v": 2}' }, "does not read prod.json"],
+  [{ "vars/prod.hcl": "# Production\r\nv = 2" }, "does not read vars/prod.hcl"],
+  [{ "terraform.tfvars.example": "v = 2" }, "does not read terraform.tfvars.example"],
+  [{ ".opentofu-version": "1.11.5" }, ".opentofu-version is for OpenTofu"],
+  [{ "deploy.sh": "tofu -chdir=. apply" }, "deploy.sh is for OpenTofu"],
   [{ ".envrc": 'export TF_CLI_ARGS_apply="-replace=terraform_data.kept"' }, ".envrc gives -replace"],
   [{ "main.tofu": block("other") }, "only OpenTofu reads main.tofu"],
 ] as const) {
@@ -172,4 +178,19 @@ test("two files of one name are refused, and neither is taken", async ({ app, pa
   await app.drop({ "main.tf": block("a") }, { "main.tf": block("b") });
   await expect(page.getByText("Two of the files are named main.tf")).toBeVisible();
   await expectSteps(page, ["create terraform_data.kept"]);
+});
+
+test("a file that sets other names, that the plan reads, or that is only a sample leaves the all-clear", async ({
+  app,
+}) => {
+  const files = {
+    "main.tf": `variable "name" {}\n${replacedBy('file("read.json")')}`,
+    "package.json": '{"name": "app", "version": "1.0.0"}',
+    "read.json": '{"name": "b"}',
+    "terraform.tfvars": 'name = "a"',
+    "terraform.tfvars.example": 'name = "example"',
+  };
+  await dropBoth(app, files, {});
+  await expect(app.headline).toContainText("No changes");
+  await expect(app.headline.locator("h2.good")).toBeVisible();
 });

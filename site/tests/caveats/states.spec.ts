@@ -1,6 +1,6 @@
 import { block, expectSteps, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
-import { emptyPlan, expectCaveat, kept, stateOf, swapped } from "./inputs.ts";
+import { dropBoth, emptyPlan, expectCaveat, kept, replacedBy, stateOf, swapped } from "./inputs.ts";
 
 test("a state or a variables file that only Before's folder has denies the all-clear", async ({ app }) => {
   const files = { "main.tf": block("a") };
@@ -198,3 +198,9 @@ for (const [backend, isElsewhere] of [
     else await expect(app.inputs).not.toContainText("backend");
   });
 }
+
+test("a Before whose folder is in another workspace says so", async ({ app }) => {
+  const before = { "main.tf": replacedBy("terraform.workspace"), ".terraform/environment": "prod" };
+  await dropBoth(app, before, { ".terraform/environment": "staging" });
+  await expectCaveat(app, "Before's folder is in the workspace prod");
+});
