@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -46,7 +48,7 @@ func (a *Analysis) signOfOpenTofu() (evidence string, place hcl.Range) {
 	if len(in.Options.Excludes) > 0 {
 		return "only it has -exclude", place
 	}
-	if in.Unit != nil && strings.Contains(path.Base(in.Unit.Binary.Value), "tofu") {
+	if in.binaryIs("tofu") {
 		return "terraform_binary names it", in.Unit.Binary.Range
 	}
 	if d := a.errorOnlyIn(wire.OpenTofu); d != nil {
@@ -55,16 +57,29 @@ func (a *Analysis) signOfOpenTofu() (evidence string, place hcl.Range) {
 		}
 		return "the configuration or its variables use something that Terraform refuses", place
 	}
-	for _, tree := range a.Plan.Config.All() {
-		// A published module may well have files for both tools.
-		if tree.Module != nil && !tree.Downloaded && tree.OnlyOpenTofuFile != "" {
-			return "Terraform would not read " + path.Join(tree.Dir, tree.OnlyOpenTofuFile), place
-		}
+	if file := cmp.Or(onlyOpenTofuFile(a.Plan.Config), in.earlierOpenTofuFile); file != "" && !in.binaryIs("terraform") {
+		return "Terraform would not read " + file, place
 	}
 	if slices.ContainsFunc(in.Prior.Objects, func(o *change.Object) bool { return o.SkipDestroy || o.ProviderKey.Kind != addr.NoKey }) {
 		return "Terraform cannot have written the state", place
 	}
 	return "", place
+}
+
+// binaryIs reports whether the root is a Terragrunt unit whose terraform_binary has a tool's name in it.
+func (in *Inputs) binaryIs(name string) bool {
+	return in.Unit != nil && strings.Contains(path.Base(in.Unit.Binary.Value), name)
+}
+
+// onlyOpenTofuFile returns the path of a .tofu file that no .tf file stands for, or "".
+func onlyOpenTofuFile(root *config.Tree) string {
+	for _, tree := range root.All() {
+		// A published module may well have files for both tools.
+		if tree.Module != nil && !tree.Downloaded && tree.OnlyOpenTofuFile != "" {
+			return path.Join(tree.Dir, tree.OnlyOpenTofuFile)
+		}
+	}
+	return ""
 }
 
 // errorOnlyIn returns the first error about something that only the given tool has, or nil.

@@ -58,6 +58,8 @@ type Inputs struct {
 	earlierNeeds []wire.Need
 	// hadFiles says that the previous configuration's root module has a file that the engine reads.
 	hadFiles bool
+	// earlierOpenTofuFile is a file of the previous configuration that only OpenTofu reads, or "".
+	earlierOpenTofuFile string
 	// withholdsInputs makes every root variable, and the workspace, not known offline. See Environment.
 	withholdsInputs bool
 }
@@ -164,7 +166,7 @@ func (in *Inputs) readBefore(req *wire.Request, gathering bool) {
 	in.BeforeUnit, in.Before = in.readUnit(in.Before, true)
 	in.assumePreviousSource()
 	input, diags := in.load(Stage{Files: in.Before, Prior: in.Prior}, true)
-	in.hadFiles = len(input.Config.Files) > 0
+	in.hadFiles, in.earlierOpenTofuFile = len(input.Config.Files) > 0, onlyOpenTofuFile(input.Config)
 	if !slices.ContainsFunc(diags, limit.Reported) && (!gathering || len(in.Before.Needs()) == 0) {
 		var more hcl.Diagnostics
 		in.Prior, more = in.applyBefore(req, input)

@@ -258,7 +258,7 @@ func editedParts(old, now []terragrunt.Part) []change.Cause {
 	return causes
 }
 
-// editedInvocation reports a unit that runs the tool with other flags, environment variables, role or hooks than before.
+// editedInvocation reports a unit that runs the tool in another way than before, as with other flags, hooks or copied files.
 func editedInvocation(old, now *terragrunt.Unit) []*change.Unseen {
 	causes := editedParts(old.Invocation, now.Invocation)
 	if old.Absent || old.Skipped || len(causes) == 0 {
@@ -266,7 +266,7 @@ func editedInvocation(old, now *terragrunt.Unit) []*change.Unseen {
 	}
 	return []*change.Unseen{{
 		Address: "terraform.invocation", Action: wire.Update, Range: causes[0].Range, Causes: causes,
-		Remedy: "That may select another state, account or region. Pass a real plan with --plan.",
+		Remedy: "That may select other files, or another state, account or region. Pass a real plan with --plan.",
 	}}
 }
 

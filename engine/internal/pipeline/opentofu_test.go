@@ -84,16 +84,18 @@ func TestChoiceOfEngine(t *testing.T) {
 		example
 		want wire.Engine
 	}{
-		"enabled":          {example{config: enabled}, wire.OpenTofu},
-		"before alone":     {example{config: "locals {}", before: enabled}, wire.OpenTofu},
-		"a function":       {example{config: `locals { a = urldecode("a") }`}, wire.OpenTofu},
-		"a module source":  {example{config: "variable \"v\" { default = \"./m\" }\nmodule \"m\" { source = var.v }\n-- m/main.tf --\nlocals {}"}, wire.OpenTofu},
-		"a backend":        {example{config: "variable \"v\" {}\nterraform {\nbackend \"local\" { path = var.v }\n}"}, wire.OpenTofu},
-		"a .tofu file":     {example{config: "-- main.tofu --\nlocals {}"}, wire.OpenTofu},
-		"-exclude":         {example{config: `resource "terraform_data" "a" {}`, options: wire.Options{Excludes: list("terraform_data.a")}}, wire.OpenTofu},
-		"files for both":   {example{config: "locals {}\n-- main.tofu --\nlocals {}"}, wire.Terraform},
-		"a mix of both":    {example{config: enabled + `locals { a = convert(1, string) }`}, wire.Terraform},
-		"Terraform, named": {example{config: enabled, options: wire.Options{Engine: wire.Terraform}}, wire.Terraform},
+		"enabled":              {example{config: enabled}, wire.OpenTofu},
+		"before alone":         {example{config: "locals {}", before: enabled}, wire.OpenTofu},
+		"a function":           {example{config: `locals { a = urldecode("a") }`}, wire.OpenTofu},
+		"a module source":      {example{config: "variable \"v\" { default = \"./m\" }\nmodule \"m\" { source = var.v }\n-- m/main.tf --\nlocals {}"}, wire.OpenTofu},
+		"a backend":            {example{config: "variable \"v\" {}\nterraform {\nbackend \"local\" { path = var.v }\n}"}, wire.OpenTofu},
+		"a .tofu file":         {example{config: "-- main.tofu --\nlocals {}"}, wire.OpenTofu},
+		"a deleted .tofu file": {example{config: "locals {}", before: "-- a.tofu --\nlocals {}"}, wire.OpenTofu},
+		"a unit for Terraform": {example{config: "locals {}\n-- a.tofu --\n-- terragrunt.hcl --\nterraform_binary = \"terraform\""}, wire.Terraform},
+		"-exclude":             {example{config: `resource "terraform_data" "a" {}`, options: wire.Options{Excludes: list("terraform_data.a")}}, wire.OpenTofu},
+		"files for both":       {example{config: "locals {}\n-- main.tofu --\nlocals {}"}, wire.Terraform},
+		"a mix of both":        {example{config: enabled + `locals { a = convert(1, string) }`}, wire.Terraform},
+		"Terraform, named":     {example{config: enabled, options: wire.Options{Engine: wire.Terraform}}, wire.Terraform},
 	} {
 		result := c.plan()
 		says := slices.ContainsFunc(result.Assumptions, func(a wire.Assumption) bool { return a.Kind == wire.AssumedEngine })

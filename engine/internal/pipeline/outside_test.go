@@ -33,7 +33,13 @@ func TestHowTerragruntRunsTheToolIsCompared(t *testing.T) {
 	hook := func(command string) string {
 		return unit(`terraform {;before_hook "h" {;commands = ["plan"];execute = ` + command + ";};}")
 	}
-	const ignored = "terragrunt-flag-ignored"
+	after := func(command, execute string) string {
+		return unit(`terraform {;after_hook "h" {;commands = ["` + command + `"];execute = ` + execute + ";};}")
+	}
+	copying := func(setting string) string { return unit("terraform {;" + setting + ";}") }
+	file := func(name, text string) string { return "-- " + name + " --\n" + text + "\n" }
+	const ignored, uncopied = "terragrunt-flag-ignored", "terragrunt-file-not-copied"
+	const script = "The unit changes the script a.sh of the before_hook h."
 	for name, c := range map[string]struct {
 		before, now string
 		want        []string
@@ -54,6 +60,22 @@ func TestHowTerragruntRunsTheToolIsCompared(t *testing.T) {
 		"a role":                   {unit(`iam_role = "a"`), unit(""), list("The unit drops iam_role.")},
 		"a hook":                   {hook(`["a"]`), hook(`["b"]`), list("The unit changes the before_hook h.")},
 		"a hook's spacing":         {hook(`["a", "b"]`), hook(`[ "a","b" ]`), nil},
+		"a hook's script":          {hook(`["sh", "a.sh"]`) + file("a.sh", "1"), hook(`["sh", "a.sh"]`) + file("a.sh", "2"), list(script)},
+		"a script in a line for the shell": {
+			hook(`["sh", "-c", "${get_terragrunt_dir()}/a.sh x"]`) + file("a.sh", "1"),
+			hook(`["sh", "-c", "${get_terragrunt_dir()}/a.sh x"]`) + file("a.sh", "2"), list(script),
+		},
+		"a linter's settings":           {hook(`["lint", "a.yml"]`) + file("a.yml", "1"), hook(`["lint", "a.yml"]`) + file("a.yml", "2"), nil},
+		"a hook with an error":          {hook(`local.none`), hook(`local.none`), nil},
+		"a hook after init":             {unit(""), after("init", `["a"]`), list("The unit adds the after_hook h.")},
+		"a hook after apply":            {unit(""), after("apply", `["a"]`), nil},
+		"the binary":                    {unit(`terraform_binary = "terraform"`), unit(`terraform_binary = "tofu"`), list("The unit changes terraform_binary.")},
+		"the engine":                    {unit(""), unit(`engine { source = "a" }`), list("The unit adds the engine block.")},
+		"the working folder":            {unit(""), unit(`download_dir = "/a"`), list("The unit adds download_dir.")},
+		"a new exclusion":               {unit(""), copying(`exclude_from_copy = ["docs"]`), list("The unit adds exclude_from_copy.")},
+		"excluded configuration":        {copying(`exclude_from_copy = ["./*.tf"]`), copying(`exclude_from_copy = ["./*.tf"]`), list(uncopied)},
+		"hidden values":                 {unit(""), unit("") + file(".auto.tfvars", ""), list(uncopied)},
+		"hidden values that are copied": {copying(`include_in_copy = [".*"]`), copying(`include_in_copy = [".*"]`) + file(".auto.tfvars", ""), nil},
 	} {
 		if got := unseenAndWarned(example{before: c.before, config: c.now}.plan()); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -37,6 +37,10 @@ test("a flag is found only where it gives something", () => {
     ['terraform apply -var "$name=$value"', "-var"],
     ["terraform apply -replace='terraform_data.a[0]'", "-replace"],
     ["TF_CLI_ARGS_plan=-destroy", "-destroy"],
+    ['TF_CLI_ARGS_plan="-target=terraform_data.a"', "-target"],
+    ["terraform taint -allow-missing terraform_data.a", "taint"],
+    ["tofu state rm 'module.a'", "state rm"],
+    ["terraform untaint terraform_data.a; terraform taint $1", undefined],
     ["replace:\n\tterraform apply -replace=$(ADDRESS)\ndestroy:\n\tterraform plan -destroy", undefined],
   ] as const)
     assert.equal(flagOfScript(beside(script), ".")?.flag, flag, script);

@@ -80,8 +80,9 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
 /** Matches -var-file with its path, and -var with a name that the script computes. */
 const valueFlag = /-var-file[\s=,"'\\]+([^\s"'\\]+)|(?<![\w-])--?var[\s=,"'\\]+[$%{]/g;
 
-/** Matches -replace with an address, and -replace or -destroy in TF_CLI_ARGS. */
-const planFlag = /(?<![\w-])-?(-replace)[\s=,"'\\]+\w+\.\w|\bTF_CLI_ARGS\w*.*?(-replace|-destroy)\b/g;
+/** Matches -replace, taint or state rm with an address, and a flag in TF_CLI_ARGS that changes the plan. */
+const planFlag =
+  /(?<![\w-])-?(-replace|taint|state rm)(?: +-\S+)*[\s=,"'\\]+\w+\.\w|\bTF_CLI_ARGS\w*.*?(-replace|-destroy|-target|-exclude)\b/g;
 
 const flagsIn = remembered((files: Files) => ({
   values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),

@@ -39,6 +39,17 @@ test("a unit that Terragrunt skips gets no all-clear", async ({ app }) => {
   await expectCaveat(app, "Terragrunt may skip this unit");
 });
 
+for (const [setting, text] of [
+  ["terraform_binary", 'terraform_binary = "tofu"'],
+  ["exclude_from_copy", 'terraform {\n  exclude_from_copy = ["main.tf"]\n}'],
+] as const)
+  test(`an edit to a unit's ${setting} is unseen`, async ({ app, page }) => {
+    const inputs = '\ninputs = { n = "a" }';
+    await app.open({ before: unit(inputs), after: unit(text + inputs) });
+    await expect(page.getByRole("heading", { name: "Not all of this change could be checked" })).toBeVisible();
+    await expect(page.getByText(`The unit adds ${setting}.`)).toBeVisible();
+  });
+
 test("roots that name one state get no all-clear, on the map or alone", async ({ app, page }) => {
   const backend = 'terraform {\n  backend "s3" {\n    bucket = "b"\n    key = "k"\n  }\n}\n';
   await app.visit();

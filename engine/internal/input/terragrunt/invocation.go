@@ -8,10 +8,11 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
+	"github.com/plangraph/plangraph/engine/internal/source"
 )
 
 // This file lists what decides how Terragrunt runs the tool, and is not followed by the plan: flags, environment
-// variables, the role and the hooks.
+// variables, the binary, the role, the files that are copied and the hooks.
 
 var (
 	// changingFlags make the same configuration give another plan, even if they are the same on both sides.
@@ -23,10 +24,15 @@ var (
 )
 
 // invocation returns a Part for each such setting. It warns of each flag that makes the real plan another one.
-func (l *loader) invocation(d *document, s *settings) []Part {
+func (l *loader) invocation(d *document, s *settings, working *source.Tree) []Part {
 	var parts []Part
-	if role := s.get("iam_role"); role != nil {
-		parts = append(parts, Part{Name: role.name, Value: role.value, Range: role.place})
+	terraform := s.block("terraform", "")
+	for _, set := range []*setting{
+		s.get("iam_role"), s.get("terraform_binary"), s.get("download_dir"), terraform.get("include_in_copy"), terraform.get("exclude_from_copy"),
+	} {
+		if set != nil {
+			parts = append(parts, Part{Name: set.name, Value: set.value, Range: set.place})
+		}
 	}
 	for _, b := range s.all("extra_arguments") {
 		if commands := l.strings(b.get("commands")); slices.ContainsFunc(commands, func(c string) bool { return c == "init" || c == "plan" || c == l.command() }) {
@@ -34,7 +40,10 @@ func (l *loader) invocation(d *document, s *settings) []Part {
 		}
 	}
 	for _, member := range slices.Backward(d.family()) {
-		parts = append(parts, member.hookParts()...)
+		parts = append(parts, member.hookParts(working)...)
+		for _, engine := range member.blocksOf("engine") {
+			parts = append(parts, member.writtenPart("the engine block", engine))
+		}
 	}
 	return parts
 }
@@ -93,17 +102,4 @@ func (l *loader) environmentParts(b *block) []Part {
 func (l *loader) warnOfFlag(flag string, place hcl.Range) {
 	l.report(diag.Warningf("terragrunt-flag-ignored", place, "A flag of extra_arguments is not followed",
 		"The unit passes %s, so its real plan may differ from this one.", flag))
-}
-
-// hookParts returns the text of each hook that runs before the tool, without its spacing. Hooks are not evaluated.
-func (d *document) hookParts() []Part {
-	var parts []Part
-	text, _ := d.files.Text(d.name)
-	for _, settings := range d.blocksOf("terraform") {
-		for _, hook := range blocksOf(settings.Body, "before_hook") {
-			written := strings.Join(strings.Fields(string(hook.Range().SliceBytes(text))), "")
-			parts = append(parts, Part{Name: "the before_hook " + labelOf(hook), Value: value.String(written), Range: hook.DefRange()})
-		}
-	}
-	return parts
 }

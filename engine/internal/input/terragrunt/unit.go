@@ -205,7 +205,8 @@ func (l *loader) load() *Unit {
 	l.openSource(unit, settings.block("terraform", "").get("source"))
 	l.generate(unit, settings)
 	l.extraArguments(unit, settings)
-	unit.Invocation = l.invocation(doc, settings)
+	unit.Invocation = l.invocation(doc, settings, unit.Files)
+	l.warnOfUncopied(unit.Files, settings.block("terraform", ""))
 	if slices.ContainsFunc(doc.family(), (*document).hasBeforeHook) {
 		unit.Files = unit.Files.WithUnknownFiles()
 	}
