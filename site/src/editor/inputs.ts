@@ -147,6 +147,7 @@ function options(workspace: Workspace): Input[] {
     ["workspace", "Workspace", workspace.options.workspace.trim()],
     ["parallelism", "Parallelism", String(workspace.options.parallelism ?? "")],
     ["env", "Environment", Object.keys(workspace.options.env ?? {}).join(", ")],
+    ["features", "Features", addresses(workspace.options.features ?? [])],
     ["modules", "Modules", Object.keys(modules).join(", ")],
   ];
   return [...(currentRollout(workspace) ? [] : flags), ...others]

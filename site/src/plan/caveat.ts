@@ -1,6 +1,13 @@
 /** The reasons to give no all-clear that the page knows and the engine cannot. Each is worded to follow "but". */
 import type { Need } from "plangraph";
-import { folderOf, homeOf, isConfiguration, isLockFile, isModuleManifest } from "../workspace/paths.ts";
+import {
+  folderOf,
+  homeOf,
+  isConfiguration,
+  isLockFile,
+  isModuleManifest,
+  isTerragruntFile,
+} from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
 import { fileText, isTargeted, stillLeftOver, type Workspace } from "../workspace/workspace.ts";
@@ -60,7 +67,7 @@ function ofEncodings({ after, misencoded = [] }: Workspace, planned?: LivePlan):
 /** Finds a file or a folder that the configuration reads and After lacks. The real tool fails without it, unless a build step writes it. */
 function lackedFile({ after, before, unread, plan }: Workspace, needs: Need[]): string | undefined {
   // Terragrunt looks for a file in one folder after another, so there only a file that Before had is missed.
-  const searches = Object.keys(after).some((path) => isConfiguration(path) && path.endsWith(".hcl"));
+  const searches = Object.keys(after).some(isTerragruntFile);
   const isOptional = (path: string) =>
     isModuleManifest(path) ||
     isLockFile(path) ||

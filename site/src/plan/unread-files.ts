@@ -19,9 +19,9 @@ const ofNoRun = /\.md$|(^|\/)(\.(vscode|idea|terraform)\/|\.(gitignore|gitkeep|D
 
 /** Says whether a file is changed or, with no Before, has blocks. */
 function isMeantToCount(workspace: Workspace, path: string): boolean {
-  const { root, after, before } = workspace;
+  const { root, after, before, state } = workspace;
   const hasBlocks = () => !before && folderOf(path) === root && blocksIn(fileText(after, path) ?? "").length > 0;
-  return (isChanged(workspace, path) || hasBlocks()) && !ofNoRun.test(path);
+  return (isChanged(workspace, path) || hasBlocks()) && !ofNoRun.test(path) && path !== state?.name;
 }
 
 function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {

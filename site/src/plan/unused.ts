@@ -1,4 +1,5 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
+import { hasFeatures, hasMalformedFeature } from "../workspace/features.ts";
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { rootOfValues } from "../workspace/root.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
@@ -43,16 +44,24 @@ function ofVariables(workspace: Workspace): string | undefined {
     const winner = lost.winner === undefined ? "Values" : relative(root, lost.winner);
     return `var.${lost.name} is taken from ${winner}, and not from ${relative(root, lost.path)}`;
   }
-  // The rest matters only where Before is what the plan takes as deployed.
-  if (!before || state || rollouts.length > 0) return undefined;
+  // A state does not make up for the rest. Before is still what a provider, the backend and any value not known offline are compared with.
+  if (!before || rollouts.length > 0) return undefined;
   const added = variableFiles.find((path) => fileStatus(workspace, path) === "added");
   if (added) return `Before has no ${relative(root, added)}, and is planned with that of After`;
   if (hasValues(workspace)) return "Values count for Before too";
-  if (hasEnvironment(workspace)) return "the environment variables count for Before too";
   const typed = workspace.setOnBothSides?.find(
     (path) => fileText(after, path) !== undefined && !fileStatus(workspace, path),
   );
   return typed && `what you typed for ${relative(root, typed)} counts for Before too`;
+}
+
+/** Doubts what the user has given for Terragrunt, which the map of roots is planned with as well. */
+export function ofTerragruntOptions(workspace: Workspace): string | undefined {
+  const { before, options, rollouts } = workspace;
+  if (hasMalformedFeature(options)) return "a feature flag is not written as NAME=VALUE";
+  if (!before || rollouts.length > 0) return undefined;
+  if (hasEnvironment(workspace)) return "the environment variables count for Before too";
+  return hasFeatures(options) ? "the feature flags count for Before too" : undefined;
 }
 
 function ofScripts(workspace: Workspace, planned?: LivePlan): string | undefined {
@@ -92,7 +101,7 @@ function ofDocuments({ root, before, state, spare, options }: Workspace): string
 function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan): string | undefined {
   const { root, before, state, options, variableFiles, rollouts } = workspace;
   if (rollouts.length === 0) {
-    if (hasPlanFlags(options)) return "Options do not change the given plan";
+    if (hasPlanFlags(options) || hasFeatures(options)) return "Options do not change the given plan";
     if (variableFiles.length > 0 || hasValues(workspace)) return "values do not change the given plan";
     const other = workspace.spare.find(
       ({ kind, attachment }) => kind === "plan" && !attachment.outdated && (attachment.root ?? root) === root,
@@ -115,6 +124,7 @@ export function unusedInput(workspace: Workspace, planned?: LivePlan): string | 
   if (workspace.plan) return besidePlan(workspace, workspace.plan, planned);
   return (
     ofVariables(workspace) ??
+    ofTerragruntOptions(workspace) ??
     ofDocuments(workspace) ??
     ofModules(workspace) ??
     (planned && unreadInRoot(workspace, planned)) ??

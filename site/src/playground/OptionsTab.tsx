@@ -2,6 +2,7 @@ import { X } from "lucide-preact";
 import { engineNames } from "../plan/engine-names.ts";
 import type { Session } from "../plan/session.ts";
 import { Choice, IconButton } from "../ui/controls.tsx";
+import { isTerragruntFile } from "../workspace/paths.ts";
 import { currentRollout } from "../workspace/rollout.ts";
 import { type Settings, withSettings } from "../workspace/workspace.ts";
 
@@ -84,6 +85,20 @@ export function OptionsTab({ session }: { session: Session }) {
           onInput={(event) => set({ workspace: event.currentTarget.value })}
         />
       </label>
+      {(options.features || Object.keys(workspace.after).some(isTerragruntFile)) && (
+        <label>
+          <span>
+            Feature flags, in Terragrunt <code>--feature</code>
+          </span>
+          <textarea
+            rows={2}
+            spellcheck={false}
+            placeholder="one NAME=VALUE a line"
+            value={options.features?.join("\n") ?? ""}
+            onInput={(event) => set({ features: event.currentTarget.value.split("\n") })}
+          />
+        </label>
+      )}
       {modules.map(([source, folder]) => (
         <div key={source} class="row unbroken">
           <code class="grow">

@@ -5,6 +5,7 @@ import { actionLooks } from "../graph/actions.ts";
 import { countChanges } from "../plan/changes.ts";
 import { keepsNothing, onOneSide } from "../plan/deployed.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { ofTerragruntOptions } from "../plan/unused.ts";
 import { verdict } from "../plan/verdict.ts";
 import { inPageWords } from "../plan/wording.ts";
 import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
@@ -36,7 +37,10 @@ function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result
   if (input) return `the map does not use ${input}`;
   if (root.status === "added" && workspace?.before) return "Before does not have this root";
   if (keepsNothing(result.changes)) return "everything in Before is destroyed";
-  return workspace && (onOneSide(workspace, root.path) ?? caveatOfNeeds(workspace, result.needs));
+  return (
+    workspace &&
+    (onOneSide(workspace, root.path) ?? ofTerragruntOptions(workspace) ?? caveatOfNeeds(workspace, result.needs))
+  );
 }
 
 function Outcome({ repository, root }: { repository: Repository; root: Root }) {

@@ -46,9 +46,13 @@ export const textsOf = remembered((workspace: Workspace): ReadonlySet<string> =>
     ...sides.flatMap((files) => Object.values(files ?? {})),
     ...attachments.map(({ content }) => (typeof content === "string" ? content : content.base64)),
     ...[variables, data, facts],
-    ...[options.targets, options.excludes, options.replace, Object.values(options.env ?? {})].map((lines) =>
-      lines.join("\n"),
-    ),
+    ...[
+      options.targets,
+      options.excludes,
+      options.replace,
+      options.features ?? [],
+      Object.values(options.env ?? {}),
+    ].map((lines) => lines.join("\n")),
   ];
   return new Set(texts.filter((text) => /\S/.test(text)));
 });

@@ -58,6 +58,10 @@ export function isSkippedFolder(path: string): boolean {
   return segments(path).at(-1) === "node_modules";
 }
 
+export function isTerragruntFile(path: string): boolean {
+  return isConfiguration(path) && path.endsWith(".hcl");
+}
+
 export function isStackFile(path: string): boolean {
   return nameOf(path) === "terragrunt.stack.hcl";
 }

@@ -1,4 +1,5 @@
 import { documentKinds } from "./documents.ts";
+import { featuresOf } from "./features.ts";
 import type { WholeRequest } from "./gather.ts";
 import { relative } from "./paths.ts";
 import { appliedSoFar } from "./rollout.ts";
@@ -54,7 +55,7 @@ export function toRequest(workspace: Workspace): WholeRequest {
       excludes: nonBlank(options.excludes),
       replace: nonBlank(options.replace),
       modules: options.modules,
-      terragrunt: options.env && { env: options.env },
+      terragrunt: (options.env || options.features) && { env: options.env, features: featuresOf(options) },
       parallelism: options.parallelism,
       log_apply: workspace.log?.run,
       var_flags: variableFlags.length > 0 ? variableFlags : undefined,

@@ -16,6 +16,8 @@ test("a variable is found however a script gives it", () => {
     'run(["terraform", "apply", "-var", "v=b"])',
     "tofu apply -var \\\n  v=b",
     'uses: acme/terraform-apply\nwith:\n  variables: |\n    v = "b"',
+    "- community.general.terraform:\n    project_path: .\n    variables:\n      v: b",
+    "- cloud.terraform.terraform:\n    variables: {v: b}",
     "TF_VAR_v=b",
     "docker run -e TF_VAR_v image",
   ])
@@ -44,4 +46,18 @@ test("a flag is found only where it gives something", () => {
     ["replace:\n\tterraform apply -replace=$(ADDRESS)\ndestroy:\n\tterraform plan -destroy", undefined],
   ] as const)
     assert.equal(flagOfScript(beside(script), ".")?.flag, flag, script);
+});
+
+test("a flag of Terragrunt counts for a unit alone", () => {
+  for (const [script, flag] of [
+    ["terragrunt apply --feature big=true", "--feature"],
+    ["env:\n  TG_FEATURE: big=true", "TG_FEATURE"],
+    ["terragrunt run \\\n  --source ../other -- apply", "--source"],
+    ["export TG_CONFIG=prod.hcl", "TG_CONFIG"],
+    ["terragrunt apply\ntflint --config a", undefined],
+  ] as const) {
+    const unit = newWorkspace({ after: { "terragrunt.hcl": "", run: script } });
+    assert.equal(flagOfScript(unit, ".")?.flag, flag, script);
+    assert.equal(flagOfScript(beside(script), "."), undefined, script);
+  }
 });

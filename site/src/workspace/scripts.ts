@@ -1,6 +1,8 @@
 /** Finds the variables and flags that a script, a CI workflow or an .env file among the files gives the real run. The plan reads none of those. */
 import { declaredVariables } from "./describe.ts";
+import { hasFeatures } from "./features.ts";
 import {
+  homeOf,
   isAutomaticVariablesFile,
   isConfiguration,
   isVariablesFile,
@@ -25,8 +27,13 @@ const environmentVariable = /\bTF_VAR_([\w-]+)/g;
 const givesVariables = /(?<![\w-])--?var(?![\w-])|\bvar(iable)?s: *[|>]/;
 const assignment = /(?<![\w.$-])(\w[\w-]*)[ \t]*=(?!=)/g;
 
+/** Matches a task or a step for the tool that gives its variables as a YAML map, as Ansible's does. Any key after that counts. */
+const variablesMap = /(?:terraform|tofu)["']?:[ \t]*\r?\n[\s\S]{0,2000}?\bvar(?:iable)?s:([\s\S]*)/;
+const mapKey = /(?<![\w.$-])(\w[\w-]*)["']?:/g;
+
 /** Matches a text or a path that has to do with running the real tools. */
-const ofTheTools = /terraform|tofu|terragrunt|\bTF_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
+const ofTheTools =
+  /terraform|tofu|terragrunt|\bT[FG]_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
 
 /** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
 function mayBeScript(path: string): boolean {
@@ -53,9 +60,11 @@ export function mayRun(workspace: Workspace, script: string, root: string): bool
 
 const settingsIn = remembered((files: Files): Setting[] =>
   scriptsIn(files).flatMap(([path, text]) =>
-    [...text.matchAll(environmentVariable), ...(givesVariables.test(text) ? text.matchAll(assignment) : [])].map(
-      ([, name = ""]) => ({ path, name }),
-    ),
+    [
+      ...text.matchAll(environmentVariable),
+      ...(givesVariables.test(text) ? text.matchAll(assignment) : []),
+      ...(variablesMap.exec(text)?.[1] ?? "").matchAll(mapKey),
+    ].map(([, name = ""]) => ({ path, name })),
   ),
 );
 
@@ -84,15 +93,20 @@ const valueFlag = /-var-file[\s=,"'\\]+([^\s"'\\]+)|(?<![\w-])--?var[\s=,"'\\]+[
 const planFlag =
   /(?<![\w-])-?(-replace|taint|state rm)(?: +-\S+)*[\s=,"'\\]+\w+\.\w|\bTF_CLI_ARGS\w*.*?(-replace|-destroy|-target|-exclude)\b/g;
 
+/** Matches a flag or an environment variable that gives Terragrunt a feature's value, or other files. */
+const terragruntFlag =
+  /\bterragrunt\b(?:\\\r?\n|.){0,500}?\s(--(?:terragrunt-)?(?:source-map|source|config))[\s=]|(--feature)[\s=,"']|\b((?:TG|TERRAGRUNT)_(?:FEATURE|SOURCE|SOURCE_MAP|CONFIG))\b/g;
+
 const flagsIn = remembered((files: Files) => ({
   values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),
   options: matchesInScripts(files, planFlag).map(([path, [, own, inEnvironment = ""]]) => ({
     path,
     flag: own ?? inEnvironment,
   })),
+  terragrunt: matchesInScripts(files, terragruntFlag).map(([path, [, ...flags]]) => ({ path, flag: flags.join("") })),
 }));
 
-/** Finds a flag that a script gives a root, and the user has not: a plan option, or a variables file that is not read unasked. */
+/** Finds a flag that a script gives a root, and the user has not: a plan option, one of Terragrunt, or a variables file that is not read unasked. */
 export function flagOfScript(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
   const { after, options, variables, variableFiles } = workspace;
   const lacksValues = () =>
@@ -101,6 +115,10 @@ export function flagOfScript(workspace: Workspace, root: string): { path: string
   const flags = flagsIn(after);
   const value = flags.values.find(({ path, file = "" }) => !isRead(file) && mayRun(workspace, path, root));
   if (value && lacksValues()) return { path: value.path, flag: value.file ? `-var-file=${value.file}` : "-var" };
+  const isUnit = homeOf(root) !== root || Object.hasOwn(after, join(root, "terragrunt.hcl"));
+  const isGiven = (flag: string) => /feature/i.test(flag) && hasFeatures(options);
+  const ofUnit = isUnit && flags.terragrunt.find(({ path, flag }) => !isGiven(flag) && mayRun(workspace, path, root));
+  if (ofUnit) return ofUnit;
   return hasPlanFlags(options) ? undefined : flags.options.find(({ path }) => mayRun(workspace, path, root));
 }
 

@@ -3,6 +3,7 @@ import { strFromU8, strToU8, zlibSync } from "fflate";
 import type { Request } from "plangraph";
 import * as v from "valibot";
 import { documentKinds } from "./documents.ts";
+import { hasFeatures } from "./features.ts";
 import {
   isAutomaticVariablesFile,
   isConfiguration,
@@ -51,6 +52,7 @@ function isShared(path: string): boolean {
 }
 
 export const environmentValues = "environment variables";
+export const featureValues = "feature flags";
 
 /** Names the inputs that the workspace has and that no link holds, apart from files. */
 export function privateInputs(workspace: Workspace): string[] {
@@ -60,6 +62,7 @@ export function privateInputs(workspace: Workspace): string[] {
     ...(workspace.variables.trim() ? ["variable values"] : []),
     ...(workspace.data.trim() ? ["data source values"] : []),
     ...(hasEnvironment(workspace) ? [environmentValues] : []),
+    ...(hasFeatures(workspace.options) ? [featureValues] : []),
   ];
 }
 
@@ -128,7 +131,7 @@ export function pack(workspace: Workspace): Share {
     after: filterFiles(after, isShared),
     before: before && filterFiles(before, isShared),
     root,
-    options: { ...options, env: undefined },
+    options: { ...options, env: undefined, features: undefined },
     facts,
     mayLackLinks,
   };

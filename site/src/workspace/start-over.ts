@@ -8,6 +8,7 @@ import {
   earlierOptions,
   environmentValues,
   exampleBefore,
+  featureValues,
   hasOptions,
   oldFolderName,
   privateInputs,
@@ -106,6 +107,7 @@ function canBeSupplied(input: string): boolean {
     "variable values",
     "data source values",
     environmentValues,
+    featureValues,
   ];
   return names.includes(input) || isVariablesFile(input);
 }

@@ -41,6 +41,8 @@ const settings = v.object({
   modules: v.optional(files, () => ({})),
   /** The environment variables that Terragrunt's get_env may read. */
   env: v.optional(files),
+  /** Terragrunt's feature flags, as the user typed them. */
+  features: v.optional(v.array(v.string())),
 });
 
 /** A fix that is being stepped through. The workspace's After is the present stage, and its Before the one before that. */

@@ -33,6 +33,24 @@ test("an environment variable counts for Before too, and stays out of a link", a
   expect(JSON.stringify(shared)).not.toContain("planted");
 });
 
+test("a feature flag that a script gives is named, can be set, and stays out of a link", async ({ app, page }) => {
+  const files = (size: string) => ({
+    ...unit(`feature "big" { default = false }\ninputs = { n = feature.big.value ? "${size}" : "small" }`),
+    "deploy.sh": "terragrunt apply --feature big=true",
+  });
+  await dropBoth(app, files("a"), files("b"));
+  await expectCaveat(app, "deploy.sh gives --feature");
+  await app.choose("Options");
+  await page.getByLabel("Feature flags").fill("big");
+  await expectCaveat(app, "a feature flag is not written as NAME=VALUE");
+  await page.getByLabel("Feature flags").fill("big=true\nother=planted");
+  await expectSteps(page, ["create terraform_data.a", "destroy terraform_data.a"]);
+  await expectCaveat(app, "the feature flags count for Before too");
+  const shared = await unpack(new URL(await app.shareLink()).hash.replace(/&.*/, ""));
+  expect(shared?.leftOut).toContain("feature flags");
+  expect(JSON.stringify(shared)).not.toContain("planted");
+});
+
 test("a unit that Terragrunt skips gets no all-clear", async ({ app }) => {
   const skipped = 'exclude {\n  if = true\n  no_run = true\n  actions = ["all"]\n}\n';
   await app.open({ before: unit('inputs = { n = "a" }'), after: unit(`${skipped}inputs = { n = "b" }`) });

@@ -19,6 +19,22 @@ test("values that count for both sides say so", async ({ app, page }) => {
   await expectCaveat(app, "Values count for Before too");
 });
 
+test("a state does not make up for values that count for both sides", async ({ app }) => {
+  const files = { "main.tf": `variable "f" { default = "a" }\n${replacedBy("abspath(var.f)")}` };
+  await app.open({ before: files, after: files });
+  const stored = JSON.parse(stateOf("a", "kept"));
+  stored.resources[0].instances[0].attributes.triggers_replace = { value: "/work/a", type: "string" };
+  await app.drop({ "terraform.tfstate": JSON.stringify(stored) });
+  await app.drop({ "prod.tfvars": 'f = "b"' });
+  await expectCaveat(app, "Before has no prod.tfvars");
+
+  await app.open({ before: files, after: files });
+  await app.drop({ "terraform.tfstate": JSON.stringify(stored) });
+  await app.choose("Values");
+  await app.append('f = "b"');
+  await expectCaveat(app, "Values count for Before too");
+});
+
 test("a variables file that only Before has is not made up for After", async ({ app, page }) => {
   const files = { "main.tf": `variable "n" { default = 1 }\n${block("a", "count = var.n")}` };
   await app.open({ before: files, after: files });
