@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ type commandLine struct {
 func newCommandLine(a *analysis.Analysis) commandLine {
 	line := commandLine{tool: toolName(a.Plan)}
 	if a.Inputs.Unit != nil {
-		line.tool = "terragrunt"
+		line = terragruntLine(a.Inputs.Options.Terragrunt.Features)
 	}
 	if workspace := a.Plan.Workspace; workspace != "" && workspace != "default" {
 		line.tool = "TF_WORKSPACE=" + quote(workspace) + " " + line.tool
@@ -52,6 +53,22 @@ func newCommandLine(a *analysis.Analysis) commandLine {
 		line.note = Sentences(line.note, "Give each command the variables that this plan had.")
 	}
 	return line
+}
+
+// terragruntLine keeps the request's feature flags. They go in the environment, which every command of Terragrunt reads.
+func terragruntLine(features map[string]string) commandLine {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(features)) {
+		// A comma would end the value.
+		if text := features[name]; redact.IsSecretName(name) || redact.InValue(text) || strings.Contains(text, ",") {
+			return commandLine{tool: "terragrunt", note: "Give each command the feature flags that this plan had."}
+		}
+		pairs = append(pairs, name+"="+features[name])
+	}
+	if len(pairs) == 0 {
+		return commandLine{tool: "terragrunt"}
+	}
+	return commandLine{tool: "TG_FEATURE=" + quote(strings.Join(pairs, ",")) + " terragrunt"}
 }
 
 func toolName(plan *change.Plan) string {

@@ -91,7 +91,7 @@ func TestChoiceOfEngine(t *testing.T) {
 		"a backend":            {example{config: "variable \"v\" {}\nterraform {\nbackend \"local\" { path = var.v }\n}"}, wire.OpenTofu},
 		"a .tofu file":         {example{config: "-- main.tofu --\nlocals {}"}, wire.OpenTofu},
 		"a deleted .tofu file": {example{config: "locals {}", before: "-- a.tofu --\nlocals {}"}, wire.OpenTofu},
-		"a unit for Terraform": {example{config: "locals {}\n-- a.tofu --\n-- terragrunt.hcl --\nterraform_binary = \"terraform\""}, wire.Terraform},
+		"a unit for Terraform": {example{config: "locals {}\n-- a.tofu --\nlocals {}\n-- terragrunt.hcl --\nterraform_binary = \"terraform\""}, wire.Terraform},
 		"-exclude":             {example{config: `resource "terraform_data" "a" {}`, options: wire.Options{Excludes: list("terraform_data.a")}}, wire.OpenTofu},
 		"files for both":       {example{config: "locals {}\n-- main.tofu --\nlocals {}"}, wire.Terraform},
 		"a mix of both":        {example{config: enabled + `locals { a = convert(1, string) }`}, wire.Terraform},

@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/plangraph/plangraph/engine/wire"
@@ -22,4 +23,24 @@ inputs = { n = dependency.net.outputs.n }
 			problems: list("option-unmatched"), says: list("dependency.nte names no instance"),
 		},
 	})
+}
+
+func TestFixCommandsKeepFeatureFlags(t *testing.T) {
+	const unit = "-- terragrunt.hcl --\ninputs = {}\n"
+	for start, features := range map[string]map[string]string{
+		"terragrunt ": nil,
+		"TG_FEATURE='a=b c,big=true' terragrunt ": {"big": "true", "a": "b c"},
+		"terragrunt apply":                        {"password": "planted"},
+	} {
+		result := example{
+			before:  "resource \"x_store\" \"s\" {}\nresource \"x_service\" \"v\" { store_id = x_store.s.id }\n" + unit,
+			config:  "resource \"x_service\" \"v\" {}\n" + unit,
+			options: wire.Options{Terragrunt: wire.Terragrunt{Features: features}},
+		}.plan()
+		for _, stage := range result.Findings[0].Fixes[0].Stages {
+			if command := stage.Commands[0]; !strings.HasPrefix(command, start) || strings.Contains(command, "planted") {
+				t.Errorf("with %v: got %q", features, command)
+			}
+		}
+	}
 }
