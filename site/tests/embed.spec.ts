@@ -203,3 +203,56 @@ test("an attribute that looks like an input, and is none, denies the all-clear",
   await expect(page.locator(".headline h2.warning")).toBeVisible();
   await expect(page.locator(".inputs-line .warning .name")).toHaveText("the unknown attribute var");
 });
+
+test("embeds that take turns at one address each keep their edits", async ({ page, visitPage }) => {
+  await visitPage("<main></main>");
+  const editor = page.locator(".cm-content");
+  const show = (name: string) =>
+    page.locator("main").evaluate((main, html) => (main.innerHTML = html), `<plan-graph>${block(name)}</plan-graph>`);
+  for (const name of ["a", "b"]) {
+    await show(name);
+    await editor.press("Control+End");
+    await page.keyboard.type(`# edit of ${name}`);
+  }
+  await page.goto(`${page.url()}?from=mail`);
+  await show("a");
+  await expect(editor).toContainText("# edit of a");
+});
+
+test("an embed keeps what is typed under Assumptions and not yet set", async ({ page, visitPage }) => {
+  await visitPage(`<plan-graph>variable "n" {}\n${block("a", "count = var.n")}</plan-graph>`);
+  const open = () => page.getByRole("radio", { name: /^Assumptions/ }).check();
+  await open();
+  await page.getByLabel("Value of var.n").fill("2");
+  await page.reload();
+  await open();
+  await page.getByRole("button", { name: "Set", exact: true }).click();
+  await expectSteps(page, ["create terraform_data.a[0]", "create terraform_data.a[1]"]);
+  await expect(page.getByText("The values that you have set do not go along")).toBeVisible();
+});
+
+test("a child's attributes count on its code or its wrapper, and a state among the files is used", async ({
+  page,
+  visitPage,
+}) => {
+  const coloured = block("kept").replace("resource", '<span class="keyword">resource</span>');
+  await visitPage(`<plan-graph><pre><code data-before>${block("old")}</code></pre>
+    <div data-before><pre>${block("kept")}</pre></div><pre><code>${coloured}</code></pre></plan-graph>`);
+  await expectSteps(page, ["destroy terraform_data.old"]);
+  await expect(page.locator(".headline h2.good")).toBeVisible();
+
+  await visitPage(`<plan-graph>${block("service", 'input = "alone"')}
+    <pre data-file="terraform.tfstate">${testdata("terraform.tfstate")}</pre></plan-graph>`);
+  await expectSteps(page, ["destroy terraform_data.store", "update terraform_data.service"]);
+});
+
+for (const [markup, named] of [
+  ['<script type="text/plain" data-file="b.tf" src="b.tf"></script>', "the unknown attribute src"],
+  [`<template data-file="b.tf">${block("b")}</template>`, "the tag <template>"],
+  [`<pre>${block("b", 'input = "<h1>Hi</h1>"')}</pre>`, "the tag <h1>"],
+] as const)
+  test(`an embed names ${named}, which it does not read`, async ({ page, visitPage }) => {
+    await visitPage(`<plan-graph>${block("a")}${markup}</plan-graph>`);
+    await expect(page.locator(".headline h2.warning")).toBeVisible();
+    await expect(page.locator(".inputs-line .warning .name")).toHaveText(named);
+  });

@@ -8,7 +8,7 @@ import { LiveResults } from "../results/LiveResults.tsx";
 import { Choice, IconButton } from "../ui/controls.tsx";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { pack, withView } from "../workspace/share.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { hasValues, type Workspace } from "../workspace/workspace.ts";
 
 interface Props {
   workbench: Workbench;
@@ -77,7 +77,7 @@ export function Embed({ workbench, original, areEditsKept, site }: Props) {
         {workspace !== original && (
           <p class="edits-note">
             Your edits last until you {areEditsKept.value ? "close this tab" : "leave this page"}. To keep them, open
-            them in the playground.
+            them in the playground.{hasValues(workspace) && " The values that you have set do not go along."}
           </p>
         )}
       </div>

@@ -1,13 +1,10 @@
 /** Reads a workspace from a <plan-graph> element's attributes and children. */
 import { readAttachment } from "../workspace/intake.ts";
 import { join, nameOf, relative, segments } from "../workspace/paths.ts";
+import { withRootState } from "../workspace/root-state.ts";
 import { readFile } from "../workspace/text.ts";
 import { type Files, newWorkspace, type Workspace } from "../workspace/workspace.ts";
-
-const fileElements = "pre, script[type='text/plain']";
-
-/** Matches the attributes that an author may well take for inputs, and that the element does not have. */
-const unknownInput = /^((tf)?var(s|iables|-files?)?|workspace|targets|excludes|after|root|log|facts)$/;
+import { fileElements, ignoredMarkup } from "./ignored.ts";
 
 /** A file's text, with its path from the root module. */
 type Source = [path: string, text: string];
@@ -51,10 +48,13 @@ function fetchSources(urls: string[]): Promise<Source[]> {
 /** Gives the files that are written in the element: its own text, if it has any, and one for each child. */
 function writtenSources(element: HTMLElement): { before: Source[]; after: Source[] } {
   const blocks = [...element.querySelectorAll<HTMLElement>(fileElements)];
+  // A highlighter or a Markdown renderer may put a block's attributes on the code in it, or on a wrapper.
+  const setting = (block: HTMLElement, name: string) =>
+    (block.closest(`plan-graph [${name}]`) ?? block.querySelector(`[${name}]`))?.getAttribute(name) ?? undefined;
   const sources = (isBefore: boolean) =>
     blocks
-      .filter((block) => (block.dataset.before !== undefined) === isBefore)
-      .map((block): Source => [join(".", block.dataset.file ?? "main.tf"), dedent(block.textContent)]);
+      .filter((block) => (setting(block, "data-before") !== undefined) === isBefore)
+      .map((block): Source => [join(".", setting(block, "data-file") ?? "main.tf"), dedent(block.textContent)]);
   const rest = document.createElement("div");
   rest.append(...[...element.childNodes].map((child) => child.cloneNode(true)));
   for (const block of rest.querySelectorAll(fileElements)) block.remove();
@@ -101,15 +101,13 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
   before.push(...written.before);
   const root = rootFor([...after, ...before], words("src")[0]);
 
-  return newWorkspace({
+  const workspace = newWorkspace({
     root,
     after: toFiles(root, after.length > 0 || state || plan ? after : [["main.tf", ""]]),
     before: before.length > 0 ? toFiles(root, before) : undefined,
     state,
     plan,
-    leftOut: element
-      .getAttributeNames()
-      .flatMap((name) => (unknownInput.test(name) ? `the unknown attribute ${name}` : [])),
+    leftOut: ignoredMarkup(element),
     options: {
       engine,
       engineVersion: element.getAttribute("engine-version") ?? "",
@@ -120,4 +118,5 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
       replace: words("replace"),
     },
   });
+  return withRootState(workspace);
 }

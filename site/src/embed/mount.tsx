@@ -9,6 +9,7 @@ import { inEmbedWords } from "../plan/wording.ts";
 import css from "../styles/embed.css?text";
 import { keepFocus } from "../ui/keep-focus.ts";
 import { messageOf } from "../ui/use-task.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { Embed } from "./Embed.tsx";
 import { Edits } from "./edits.ts";
 import { readMarkup } from "./markup.ts";
@@ -36,9 +37,16 @@ export async function mount(element: HTMLElement, site: URL): Promise<void> {
 
   shared ??= { engine: new Engine(site, inEmbedWords), layout: new Layout(new URL(ASSETS.layoutWorker, site)) };
   const [edits, areEditsKept] = [new Edits(element, read.value), signal(true)];
-  const workbench = new Workbench(shared.engine, edits.load() ?? read.value, (workspace) => {
-    areEditsKept.value = edits.keep(workspace === read.value ? undefined : workspace);
-  });
+  const kept = edits.load();
+  const workbench = new Workbench(shared.engine, kept?.workspace ?? read.value, (workspace) => keep(workspace));
+  const { session } = workbench;
+  const keep = (workspace: Workspace) => {
+    areEditsKept.value = edits.keep(workspace, session.drafts);
+  };
+  for (const [name, text] of kept?.drafts ?? []) session.drafts.set(name, text);
+  // A draft is not in the workspace. Typing in its form changes it, and submitting that ends it.
+  for (const type of ["input", "submit"])
+    root.addEventListener(type, ({ target }) => (target as Element).closest("form") && keep(session.workspace.peek()));
   const order = element.getAttribute("order");
   workbench.explorer.show({
     refresh: element.getAttribute("view") === "refresh",

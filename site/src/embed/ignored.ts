@@ -1,0 +1,24 @@
+/** Finds the markup of a <plan-graph> that its author may well take for an input, and that is not read as one. */
+
+export const fileElements = "pre, script[type='text/plain']";
+
+const unknownOfEmbed = /^((tf)?var(s|iables|-files?)?|workspace|targets|excludes|after|root|log|facts)$/;
+const unknownOfChild = /^(before|file|(data-)?(src|path|filename|state|plan|log|(tf)?vars?|variables|var-file))$/;
+
+/** Says whether a tag only wraps or colours the text of a file. The browser may have taken any other out of a string. */
+function isDecoration(tag: Element): boolean {
+  const isToken = tag.localName === "span" && tag.hasAttributes();
+  return tag.matches(fileElements) || tag.querySelector(fileElements) !== null || tag.matches("pre > code") || isToken;
+}
+
+function unknownAttributes(tag: Element, pattern: RegExp): string[] {
+  return tag.getAttributeNames().flatMap((name) => (pattern.test(name) ? `the unknown attribute ${name}` : []));
+}
+
+/** Lists it in words. */
+export function ignoredMarkup(element: HTMLElement): string[] {
+  const ofChildren = [...element.querySelectorAll("*")].flatMap((tag) =>
+    isDecoration(tag) ? unknownAttributes(tag, unknownOfChild) : `the tag <${tag.localName}>`,
+  );
+  return [...new Set([...unknownAttributes(element, unknownOfEmbed), ...ofChildren])];
+}
