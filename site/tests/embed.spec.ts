@@ -228,7 +228,7 @@ test("an embed keeps what is typed under Assumptions and not yet set", async ({ 
   await open();
   await page.getByRole("button", { name: "Set", exact: true }).click();
   await expectSteps(page, ["create terraform_data.a[0]", "create terraform_data.a[1]"]);
-  await expect(page.getByText("The values that you have set do not go along")).toBeVisible();
+  await expect(page.getByText("That leaves out variable values.")).toBeVisible();
 });
 
 test("a child's attributes count on its code or its wrapper, and a state among the files is used", async ({
@@ -237,7 +237,7 @@ test("a child's attributes count on its code or its wrapper, and a state among t
 }) => {
   const coloured = block("kept").replace("resource", '<span class="keyword">resource</span>');
   await visitPage(`<plan-graph><pre><code data-before>${block("old")}</code></pre>
-    <div data-before><pre>${block("kept")}</pre></div><pre><code>${coloured}</code></pre></plan-graph>`);
+    <!-- The author's note --><div data-before><pre>${block("kept")}</pre></div><pre><code>${coloured}</code></pre></plan-graph>`);
   await expectSteps(page, ["destroy terraform_data.old"]);
   await expect(page.locator(".headline h2.good")).toBeVisible();
 
@@ -250,6 +250,7 @@ for (const [markup, named] of [
   ['<script type="text/plain" data-file="b.tf" src="b.tf"></script>', "the unknown attribute src"],
   [`<template data-file="b.tf">${block("b")}</template>`, "the tag <template>"],
   [`<pre>${block("b", 'input = "<h1>Hi</h1>"')}</pre>`, "the tag <h1>"],
+  [`<pre>${block("b", 'input = "<!-- build 1 -->Hi"')}</pre>`, "an HTML comment in the text"],
 ] as const)
   test(`an embed names ${named}, which it does not read`, async ({ page, visitPage }) => {
     await visitPage(`<plan-graph>${block("a")}${markup}</plan-graph>`);

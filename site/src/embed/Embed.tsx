@@ -7,8 +7,8 @@ import type { Workbench } from "../editor/workbench.ts";
 import { LiveResults } from "../results/LiveResults.tsx";
 import { Choice, IconButton } from "../ui/controls.tsx";
 import { withoutRollouts } from "../workspace/rollout.ts";
-import { pack, withView } from "../workspace/share.ts";
-import { hasValues, type Workspace } from "../workspace/workspace.ts";
+import { listLeftOut, pack, withView } from "../workspace/share.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 interface Props {
   workbench: Workbench;
@@ -25,6 +25,7 @@ export function Embed({ workbench, original, areEditsKept, site }: Props) {
   const side = workspace.before && workbench.tab.value === "before" ? "before" : "after";
   const paths = workbench.paths.value;
   const undoable = session.undoable.value;
+  const staysHere = listLeftOut({ ...workspace, leftOut: [] });
   const link = () => withView(pack(withoutRollouts(workspace)), viewOf(workbench)).fragment;
   return (
     <div class="embed">
@@ -71,13 +72,14 @@ export function Embed({ workbench, original, areEditsKept, site }: Props) {
             {undoable.text}{" "}
             <button type="button" class="text" onClick={() => session.undo()}>
               Undo
-            </button>
+            </button>{" "}
+            is offered until your next edit or a reload.
           </p>
         )}
         {workspace !== original && (
           <p class="edits-note">
             Your edits last until you {areEditsKept.value ? "close this tab" : "leave this page"}. To keep them, open
-            them in the playground.{hasValues(workspace) && " The values that you have set do not go along."}
+            them in the playground.{staysHere.length > 0 && ` That leaves out ${staysHere.join(", ")}.`}
           </p>
         )}
       </div>

@@ -15,10 +15,21 @@ function unknownAttributes(tag: Element, pattern: RegExp): string[] {
   return tag.getAttributeNames().flatMap((name) => (pattern.test(name) ? `the unknown attribute ${name}` : []));
 }
 
+/** Says whether the browser took a comment, or <?xml ?>, out of a file's text. The markers that frameworks leave have no words. */
+function hasCommentInText(parent: Element): boolean {
+  const isText = (node: Node | null) => node instanceof Text && node.data.trim() !== "";
+  return [...parent.childNodes].some(
+    (node) =>
+      node instanceof Comment && /\w/.test(node.data) && (isText(node.previousSibling) || isText(node.nextSibling)),
+  );
+}
+
 /** Lists it in words. */
 export function ignoredMarkup(element: HTMLElement): string[] {
-  const ofChildren = [...element.querySelectorAll("*")].flatMap((tag) =>
+  const children = [...element.querySelectorAll("*")];
+  const comments = [element, ...children].some(hasCommentInText) ? ["an HTML comment in the text"] : [];
+  const ofChildren = children.flatMap((tag) =>
     isDecoration(tag) ? unknownAttributes(tag, unknownOfChild) : `the tag <${tag.localName}>`,
   );
-  return [...new Set([...unknownAttributes(element, unknownOfEmbed), ...ofChildren])];
+  return [...new Set([...unknownAttributes(element, unknownOfEmbed), ...ofChildren, ...comments])];
 }
