@@ -250,6 +250,7 @@ for (const [markup, named] of [
   ['<script type="text/plain" data-file="b.tf" src="b.tf"></script>', "the unknown attribute src"],
   [`<template data-file="b.tf">${block("b")}</template>`, "the tag <template>"],
   [`<pre>${block("b", 'input = "<h1>Hi</h1>"')}</pre>`, "the tag <h1>"],
+  [`<pre><span style="display: block"># A note</span>${block("b")}</pre>`, "the tag <span>"],
   [`<pre>${block("b", 'input = "<!-- build 1 -->Hi"')}</pre>`, "an HTML comment in the text"],
 ] as const)
   test(`an embed names ${named}, which it does not read`, async ({ page, visitPage }) => {

@@ -2,12 +2,20 @@
 
 export const fileElements = "pre, script[type='text/plain']";
 
-const unknownOfEmbed = /^((tf)?var(s|iables|-files?)?|workspace|targets|excludes|after|root|log|facts)$/;
+const unknownOfEmbed =
+  /^((tf)?var(s|iables|-files?)?|workspace|targets|excludes|after|root|log|facts|data-(src|before|state|plan|engine|destroy|target|exclude|replace))$/;
 const unknownOfChild = /^(before|file|(data-)?(src|path|filename|state|plan|log|(tf)?vars?|variables|var-file))$/;
+
+/** Says whether the page's styles end a line after a tag, where the text has no line break. */
+function breaksLine(tag: Element): boolean {
+  const next = tag.nextSibling?.textContent ?? "\n";
+  const isBlock = /^(block|flex|grid|table)/.test(getComputedStyle(tag).display);
+  return isBlock && !tag.textContent.endsWith("\n") && !next.startsWith("\n");
+}
 
 /** Says whether a tag only wraps or colours the text of a file. The browser may have taken any other out of a string. */
 function isDecoration(tag: Element): boolean {
-  const isToken = tag.localName === "span" && tag.hasAttributes();
+  const isToken = tag.localName === "span" && tag.hasAttributes() && !breaksLine(tag);
   return tag.matches(fileElements) || tag.querySelector(fileElements) !== null || tag.matches("pre > code") || isToken;
 }
 

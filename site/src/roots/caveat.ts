@@ -37,6 +37,8 @@ export function ofSettings({ roots }: RepositoryResult, workspace: Workspace, ow
   const isAsOnMap = unusedByMap(workspace, roots).length === 0;
   if (!open && (isAsOnMap || environments.some((each) => each.workspace && !options.workspace)))
     return environments.length > 0 ? "no environment of this root is chosen on the map of roots" : undefined;
+  if (open?.engine_version && options.engineVersion.trim() === "" && !workspace.plan)
+    return `the settings give this root version ${open.engine_version}: open it on the map of roots`;
   const findsMore = isAsOnMap && own && open?.result && countRisks(open.result) > countRisks(own);
   return findsMore ? "the map of roots finds more, with this root's settings" : undefined;
 }

@@ -151,8 +151,12 @@ export class Repository {
       isOpen && variableFiles.join() === current.variableFiles.join() && workspace === current.options.workspace;
     const moved = isSame ? current : withRoot(current, root.path);
     // The tool that the settings gave the last root is not this one's.
-    const hadEngine = roots.some((each) => each.path === current.root && each.engine);
-    const settings = engine || hadEngine ? { engine, engineVersion, workspace } : { workspace };
+    const given = [root, ...roots.filter(({ path }) => path === current.root)];
+    const settings = {
+      workspace,
+      ...(given.some((each) => each.engine) && { engine }),
+      ...(given.some((each) => each.engine ?? each.engine_version) && { engineVersion }),
+    };
     this.isOpen.value = false;
     this.#workbench.showRoot(
       withSettings({ ...moved, variableFiles }, settings),

@@ -81,7 +81,7 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
       setByScript(workspace, path)?.path ??
       changedScriptsOf(workspace, path).find((script) => !isReadByMap(script)) ??
       (!options.engine && !engine && result?.engine === "terraform" ? runsOpenTofu(workspace, path) : undefined) ??
-      (var_files.length > 0 ? undefined : flagOfScript(workspace, path)?.path) ??
+      flagOfScript(var_files.length > 0 ? { ...workspace, variableFiles: var_files } : workspace, path)?.path ??
       (result && var_files.length === 0 ? lookalikesOf(workspace, path).find((each) => !isReadByMap(each)) : undefined)
     );
   };

@@ -41,6 +41,8 @@ test("a flag is found only where it gives something", () => {
     ["TF_CLI_ARGS_plan=-destroy", "-destroy"],
     ['TF_CLI_ARGS_plan="-target=terraform_data.a"', "-target"],
     ["terraform taint -allow-missing terraform_data.a", "taint"],
+    ["# atlantis\nworkflows:\n  w:\n    plan:\n      extra_args:\n      - -target=a.b", "-target"],
+    ["# atlantis\nworkflows:\n  no-destroy: {}", undefined],
     ["tofu state rm 'module.a'", "state rm"],
     ["terraform untaint terraform_data.a; terraform taint $1", undefined],
     ["replace:\n\tterraform apply -replace=$(ADDRESS)\ndestroy:\n\tterraform plan -destroy", undefined],

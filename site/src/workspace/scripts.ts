@@ -33,7 +33,7 @@ const mapKey = /(?<![\w.$-])(\w[\w-]*)["']?:/g;
 
 /** Matches a text or a path that has to do with running the real tools. */
 const ofTheTools =
-  /terraform|tofu|terragrunt|\bT[FG]_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
+  /terraform|tofu|terragrunt|atlantis|\bT[FG]_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
 
 /** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
 function mayBeScript(path: string): boolean {
@@ -89,9 +89,9 @@ export function setByScript(workspace: Workspace, root: string): Setting | undef
 /** Matches -var-file with its path, and -var with a name that the script computes. */
 const valueFlag = /-var-file[\s=,"'\\]+([^\s"'\\]+)|(?<![\w-])--?var[\s=,"'\\]+[$%{]/g;
 
-/** Matches -replace, taint or state rm with an address, and a flag in TF_CLI_ARGS that changes the plan. */
+/** Matches -replace, taint or state rm with an address, and a flag that changes the plan in TF_CLI_ARGS or in an Atlantis workflow. */
 const planFlag =
-  /(?<![\w-])-?(-replace|taint|state rm)(?: +-\S+)*[\s=,"'\\]+\w+\.\w|\bTF_CLI_ARGS\w*.*?(-replace|-destroy|-target|-exclude)\b/g;
+  /(?<![\w-])-?(-replace|taint|state rm)(?: +-\S+)*[\s=,"'\\]+\w+\.\w|\b(?:TF_CLI_ARGS\w*.*?|workflows:[\s\S]{0,5000}?[\s"'])(-replace|-destroy|-target|-exclude)\b/g;
 
 /** Matches a flag or an environment variable that gives Terragrunt a feature's value, or other files. */
 const terragruntFlag =

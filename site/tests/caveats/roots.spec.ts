@@ -90,3 +90,25 @@ test("the map names a changed workflow that runs the tool, and no other", async 
   await app.drop({ "old.zip": zip(files("-backend-config=key=b", "")) });
   await expect(said).toHaveText("No hazards found");
 });
+
+for (const [name, settings, caveat] of [
+  ["atlantis.yaml", "version: 3\nprojects:\n- dir: .\n  terraform_version: v1.5.7\n", "no environment of this root"],
+  [".plangraph.hcl", 'version = 1\nengine_version = "1.5.7"\n', "the settings give this root version 1.5.7"],
+] as const)
+  test(`a version that ${name} gives without an engine comes along from the map`, async ({ app, page }) => {
+    const removed = "removed {\n  from = terraform_data.z\n  lifecycle { destroy = false }\n}\n";
+    await dropBoth(app, { "main.tf": kept, [name]: settings }, { "main.tf": kept + removed });
+    await expectCaveat(app, caveat);
+    await app.button("Map of roots").click();
+    await page.locator('[data-root="."]').click();
+    await expectCaveat(app, "Not supported by this release");
+  });
+
+test("a flag of an Atlantis workflow that changes the plan is named, alone and on the map", async ({ app, page }) => {
+  const workflow = 'workflows:\n  w:\n    plan:\n      steps:\n      - plan:\n          extra_args: ["-destroy"]\n';
+  const settings = `version: 3\nprojects:\n- dir: .\n  workflow: w\n${workflow}`;
+  await dropBoth(app, { "main.tf": kept, "atlantis.yaml": settings }, { "main.tf": kept + block("new") });
+  await expectCaveat(app, "atlantis.yaml gives -destroy");
+  await app.button("Map of roots").click();
+  await expect(page.locator('[data-root="."] .said')).toContainText("the map does not use atlantis.yaml");
+});
