@@ -1,8 +1,9 @@
 /** Reads a workspace from a <plan-graph> element's attributes and children. */
 import { readAttachment } from "../workspace/intake.ts";
 import { join, nameOf, relative, segments } from "../workspace/paths.ts";
+import type { Picked } from "../workspace/picked.ts";
 import { withRootState } from "../workspace/root-state.ts";
-import { readFile } from "../workspace/text.ts";
+import { isSource, misencodedAmong, readFile } from "../workspace/text.ts";
 import { type Files, newWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { fileElements, ignoredMarkup } from "./ignored.ts";
 
@@ -33,16 +34,25 @@ function pathOf(url: string, part: "" | "." = ""): string {
 }
 
 /** Fetches a list of URLs. The first one's folder is the root module, and a file from another origin joins it. */
-function fetchSources(urls: string[]): Promise<Source[]> {
+function fetchFiles(urls: string[]): Promise<Picked[]> {
   const [first = "."] = urls;
   const originOf = (url: string) => new URL(url, document.baseURI).origin;
   return Promise.all(
-    urls.map(async (url): Promise<Source> => {
+    urls.map(async (url): Promise<Picked> => {
       const path = originOf(url) === originOf(first) ? relative(pathOf(first, "."), pathOf(url)) : nameOf(pathOf(url));
-      const { content } = await readFile({ path, blob: await fetchBlob(url) });
-      return [path, content];
+      return { path, blob: await fetchBlob(url) };
     }),
   );
+}
+
+function readSources(files: Picked[]): Promise<Source[]> {
+  return Promise.all(files.map(async (file): Promise<Source> => [file.path, (await readFile(file)).content]));
+}
+
+/** Names each file for a function such as filemd5 that lost bytes when it was read as text. */
+function lostBytes(sources: Source[]): string[] {
+  const paths = sources.flatMap(([path, text]) => (!isSource(path) && text.includes("\ufffd") ? path : []));
+  return [...new Set(paths)].map((path) => `the bytes of ${path} that are not UTF-8`);
 }
 
 /** Gives the files that are written in the element: its own text, if it has any, and one for each child. */
@@ -90,12 +100,14 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
   if (engine !== undefined && engine !== "terraform" && engine !== "opentofu")
     throw new Error(`engine must be terraform or opentofu, not "${engine}".`);
 
-  const [after, before, state, plan] = await Promise.all([
-    fetchSources(words("src")),
-    fetchSources(words("before")),
+  const [afterFiles, beforeFiles, state, plan] = await Promise.all([
+    fetchFiles(words("src")),
+    fetchFiles(words("before")),
     attachment("state"),
     attachment("plan"),
   ]);
+  const [after, before] = await Promise.all([readSources(afterFiles), readSources(beforeFiles)]);
+  const misencoded = await misencodedAmong(afterFiles);
   const written = writtenSources(element);
   after.push(...written.after);
   before.push(...written.before);
@@ -107,7 +119,8 @@ export async function readMarkup(element: HTMLElement): Promise<Workspace> {
     before: before.length > 0 ? toFiles(root, before) : undefined,
     state,
     plan,
-    leftOut: ignoredMarkup(element),
+    leftOut: [...ignoredMarkup(element), ...lostBytes([...after, ...before])],
+    ...(misencoded.length > 0 && { misencoded: misencoded.map((path) => join(root, path)) }),
     options: {
       engine,
       engineVersion: element.getAttribute("engine-version") ?? "",
