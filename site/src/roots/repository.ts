@@ -6,12 +6,12 @@ import { caveatOfFiles } from "../plan/caveat.ts";
 import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
 import { ownPaths } from "../workspace/modules.ts";
-import { homeOf, join, moduleFolders, nameOf, namesRoots, relative } from "../workspace/paths.ts";
+import { join, moduleFolders, nameOf, namesRoots, relative } from "../workspace/paths.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { withRoot } from "../workspace/root.ts";
 import { unreadChanges } from "../workspace/unread.ts";
-import { type Files, fileText, type Workspace, withSettings } from "../workspace/workspace.ts";
+import { type Files, isUnit, type Workspace, withSettings } from "../workspace/workspace.ts";
 import { ofOtherRoots, ofSettings } from "./caveat.ts";
 import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./unused.ts";
 
@@ -22,10 +22,6 @@ export function mayHaveManyRoots(workspace: Workspace): boolean {
 }
 
 /** Says whether a root is a Terragrunt unit, by itself or of a stack. */
-function isUnit({ after }: Workspace, { path }: Root): boolean {
-  return homeOf(path) !== path || fileText(after, join(path, "terragrunt.hcl")) !== undefined;
-}
-
 /** Leaves out what belongs to the one root that is open, such as its state, its variables and its applied stages. */
 function toRepositoryRequest(current: Workspace): WholeRequest {
   const workspace = withoutRollouts(current);
@@ -135,7 +131,7 @@ export class Repository {
     const roots = await this.findRoots();
     if (workspace !== this.#workbench.session.workspace.peek() || workspace.state || workspace.plan) return;
     if (roots.length > 1) this.open();
-    else if (roots[0] && isUnit(workspace, roots[0])) this.openRoot(roots[0]);
+    else if (roots[0] && isUnit(workspace, roots[0].path)) this.openRoot(roots[0]);
   }
 
   /** Shows the graph of one root, with the inputs of its environment. The root that is open already stays as it is. */

@@ -3,7 +3,7 @@ import { featuresOf } from "./features.ts";
 import type { WholeRequest } from "./gather.ts";
 import { relative } from "./paths.ts";
 import { appliedSoFar } from "./rollout.ts";
-import { type Attachment, hasConfiguration, type Workspace } from "./workspace.ts";
+import { type Attachment, hasConfiguration, nonBlank, type Workspace } from "./workspace.ts";
 
 /** The name under which the engine reads, and reports on, the workspace's variables. */
 export const variablesFile = "(variables).tfvars";
@@ -14,10 +14,6 @@ function given(text: string): string | undefined {
 
 function content(attachment: Attachment | undefined): Attachment["content"] | undefined {
   return typeof attachment?.content === "string" ? given(attachment.content) : attachment?.content;
-}
-
-function nonBlank(lines: string[]): string[] {
-  return lines.map((line) => line.trim()).filter(Boolean);
 }
 
 /** Builds the engine's request. A blank input is left out. */

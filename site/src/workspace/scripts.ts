@@ -2,7 +2,6 @@
 import { declaredVariables } from "./describe.ts";
 import { hasFeatures } from "./features.ts";
 import {
-  homeOf,
   isAutomaticVariablesFile,
   isConfiguration,
   isVariablesFile,
@@ -13,7 +12,7 @@ import {
 } from "./paths.ts";
 import { remembered } from "./remember.ts";
 import { namesIn } from "./tfvars.ts";
-import { type Files, fileStatus, fileText, hasPlanFlags, pathsOf, type Workspace } from "./workspace.ts";
+import { type Files, fileStatus, fileText, hasPlanFlags, isUnit, pathsOf, type Workspace } from "./workspace.ts";
 
 interface Setting {
   /** The file that sets the variable, and the variable's name. */
@@ -99,9 +98,9 @@ const terragruntFlag =
 
 const flagsIn = remembered((files: Files) => ({
   values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),
-  options: matchesInScripts(files, planFlag).map(([path, [, own, inEnvironment = ""]]) => ({
+  options: matchesInScripts(files, planFlag).map(([path, [, own, passedOn = ""]]) => ({
     path,
-    flag: own ?? inEnvironment,
+    flag: own ?? passedOn,
   })),
   terragrunt: matchesInScripts(files, terragruntFlag).map(([path, [, ...flags]]) => ({ path, flag: flags.join("") })),
 }));
@@ -115,9 +114,10 @@ export function flagOfScript(workspace: Workspace, root: string): { path: string
   const flags = flagsIn(after);
   const value = flags.values.find(({ path, file = "" }) => !isRead(file) && mayRun(workspace, path, root));
   if (value && lacksValues()) return { path: value.path, flag: value.file ? `-var-file=${value.file}` : "-var" };
-  const isUnit = homeOf(root) !== root || Object.hasOwn(after, join(root, "terragrunt.hcl"));
   const isGiven = (flag: string) => /feature/i.test(flag) && hasFeatures(options);
-  const ofUnit = isUnit && flags.terragrunt.find(({ path, flag }) => !isGiven(flag) && mayRun(workspace, path, root));
+  const ofUnit =
+    isUnit(workspace, root) &&
+    flags.terragrunt.find(({ path, flag }) => !isGiven(flag) && mayRun(workspace, path, root));
   if (ofUnit) return ofUnit;
   return hasPlanFlags(options) ? undefined : flags.options.find(({ path }) => mayRun(workspace, path, root));
 }

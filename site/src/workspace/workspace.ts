@@ -2,7 +2,7 @@
 import type { Fix } from "plangraph";
 import * as v from "valibot";
 import { type DocumentKind, documentKinds } from "./documents.ts";
-import { isConfiguration } from "./paths.ts";
+import { homeOf, isConfiguration, join } from "./paths.ts";
 import { remembered } from "./remember.ts";
 
 const files = v.record(v.string(), v.string());
@@ -172,6 +172,15 @@ export function withoutFile(workspace: Workspace, side: Side, path: string): Wor
   const isOnOtherSide = fileText(side === "after" ? workspace.before : workspace.after, path) !== undefined;
   const variableFiles = workspace.variableFiles.filter((other) => isOnOtherSide || other !== path);
   return { ...withSide(workspace, side, kept), variableFiles };
+}
+
+/** Says whether a root is a Terragrunt unit, of a stack or by itself. */
+export function isUnit({ after }: Workspace, root: string): boolean {
+  return homeOf(root) !== root || fileText(after, join(root, "terragrunt.hcl")) !== undefined;
+}
+
+export function nonBlank(lines: string[] = []): string[] {
+  return lines.map((line) => line.trim()).filter(Boolean);
 }
 
 function hasText(lines: string[]): boolean {

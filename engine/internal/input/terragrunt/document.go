@@ -172,7 +172,7 @@ func (d *document) evaluateBlock(syntax *hclsyntax.Block) *block {
 	return b
 }
 
-// plannedBlocks are the blocks that bear on a plan. The others, such as hooks, are not evaluated.
+// plannedBlocks are the blocks that bear on a plan. The others, such as engine, are at most compared as text.
 var plannedBlocks = []string{"terraform", "remote_state", "generate", "dependency", "dependencies", "exclude"}
 
 // otherNames are the remaining names at the top of a file, in Terragrunt 1.0 and in the releases before it.
