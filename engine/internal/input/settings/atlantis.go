@@ -61,6 +61,10 @@ func readAtlantis(name string, text []byte, files *source.Tree, budget *limit.Bu
 			diags = append(diags, diag.Warningf("settings-unread", place, "A workflow's flag is not followed",
 				"The plan of %s uses %s with a value that only Atlantis has. Give the environment in %s instead.", p.dir, unread[0], wire.SettingsFile))
 		}
+		if flag := planOption(p.planWords(document)); flag != "" {
+			diags = append(diags, diag.Warningf("settings-unread", place, "A workflow's flag is not followed",
+				"Atlantis plans %s with %s, and this plan is made without it. Plan that root by itself to give the flag.", p.dir, flag))
+		}
 		roots[i] = Root{Pattern: p.dir, Range: place, Environments: []Environment{env}}
 	}
 	if len(absent) > 0 {
@@ -102,7 +106,7 @@ func (p project) environment(document *value.Value, files *source.Tree) (env Env
 	if release, err := version.NewVersion(textOf(field(p.entry, "terraform_version"))); err == nil {
 		env.EngineVersion = release.String()
 	}
-	words := planWords(field(field(document, "workflows"), cmp.Or(textOf(field(p.entry, "workflow")), "default")))
+	words := p.planWords(document)
 	for i, word := range words {
 		flag, given, joined := strings.Cut(strings.TrimPrefix(word, "-"), "=")
 		if !joined && i+1 < len(words) {
@@ -129,8 +133,20 @@ func (p project) environment(document *value.Value, files *source.Tree) (env Env
 	return env, unread
 }
 
-// planWords lists the arguments in the steps of a workflow's plan: those of extra_args, and the words of each command.
-func planWords(workflow *value.Value) []string {
+// planOption returns the first flag among words that changes what is planned, other than by variables, or "".
+func planOption(words []string) string {
+	for _, word := range words {
+		name, given, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		if strings.HasPrefix(word, "-") && given != "false" && slices.Contains([]string{"destroy", "target", "exclude", "replace", "refresh-only"}, name) {
+			return "-" + name
+		}
+	}
+	return ""
+}
+
+// planWords lists the arguments in the plan steps of a project's workflow: those of extra_args, and the words of each command.
+func (p project) planWords(document *value.Value) []string {
+	workflow := field(field(document, "workflows"), cmp.Or(textOf(field(p.entry, "workflow")), "default"))
 	var words []string
 	for _, step := range items(field(field(workflow, "plan"), "steps")) {
 		for _, argument := range slices.Concat(items(field(field(step, "init"), "extra_args")), items(field(field(step, "plan"), "extra_args"))) {
