@@ -146,6 +146,26 @@ test("what was typed beside an assumption outlasts its tab", async ({ app, page,
   await expect(next.page.getByLabel("Value of var.n")).toHaveValue("12");
 });
 
+test("what was typed beside an assumption stays with its own workspace", async ({ app, page }) => {
+  const field = page.getByLabel("Value of var.n");
+  for (const name of ["first", "second"]) {
+    await app.open({ after: { "main.tf": `variable "n" {}\n${block(name, "count = var.n")}` } });
+    await expect(app.editor).toContainText(name);
+    await app.choose("Assumptions");
+    await expect(field).toHaveValue("");
+    await field.fill(`for ${name}`);
+  }
+  await page.reload();
+  await (await app.earlierWork()).filter({ hasText: "first" }).click();
+  await expect(app.editor).toContainText("first");
+  await app.choose("Assumptions");
+  await expect(field).toHaveValue("for first");
+  await app.button("Undo").click();
+  await expect(app.editor).toContainText("second");
+  await app.choose("Assumptions");
+  await expect(field).toHaveValue("for second");
+});
+
 test("old copies of what was only opened are pruned, and typed work is not", async ({ app, page }) => {
   await visitWithoutEngine(app);
   await startWith(app, block("typed"));
@@ -238,4 +258,16 @@ test("copies of one configuration are told apart by the line that was edited", a
     await expect(app.editor).toContainText(input);
   }
   await expect(await app.earlierWork()).toContainText(["edited at: input = 3", "edited at: input = 2"]);
+});
+
+test("copies of one configuration are told apart by their other inputs", async ({ app }) => {
+  await app.open({ after: { "main.tf": block("a") }, options: { targets: ["terraform_data.a"] } });
+  for (const log of ["first", "another"]) {
+    await app.drop({ "apply.log": log });
+    await expect(app.inputs).toContainText("apply.log");
+  }
+  await expect(await app.earlierWork()).toContainText([
+    "apply.log (7 characters) · Targets (1 line)",
+    "apply.log (5 characters) · Targets (1 line)",
+  ]);
 });

@@ -5,12 +5,8 @@
 import { signal } from "@preact/signals";
 import * as v from "valibot";
 import type { Change } from "../plan/session.ts";
-import { plural } from "../ui/plural.ts";
 import { messageOf } from "../ui/use-task.ts";
-import { editedLine, livesOn, rootBlocks, textsOf } from "../workspace/describe.ts";
-import { documentKinds } from "../workspace/documents.ts";
-import { folderOf } from "../workspace/paths.ts";
-import { currentRollout, stageOf } from "../workspace/rollout.ts";
+import { editedLine, livesOn, textsOf } from "../workspace/describe.ts";
 import {
   deleteSaved,
   draftsSchema,
@@ -21,8 +17,9 @@ import {
   save,
   saveDrafts,
 } from "../workspace/storage.ts";
-import { filterFiles, newWorkspace, pathsOf, type Workspace } from "../workspace/workspace.ts";
+import { newWorkspace, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
+import { labelOf } from "./label.ts";
 
 /** A save waits for a pause in typing. That is longer for a large workspace, whose save holds the page up. */
 const pause = { leastMs: 200, mostMs: 2000, msPerFile: 1 };
@@ -44,27 +41,6 @@ const tabSchema = v.object({
   view: v.optional(v.string(), ""),
   drafts: draftsSchema,
 });
-
-/** `edited` is the line that was changed last. It tells apart the copies of one configuration. */
-function describe(workspace: Workspace, edited?: string): Pick<Label, "title" | "detail"> {
-  const { name, example, root, after, before } = workspace;
-  const blocks = rootBlocks(workspace);
-  const documents = documentKinds.flatMap((kind) => workspace[kind]?.name ?? []);
-  const rollout = currentRollout(workspace);
-  const inRoot = Object.values(filterFiles(after, (path) => folderOf(path) === root));
-  const lines = inRoot.reduce((sum, text) => sum + text.trimEnd().split("\n").length, 0);
-  const title = exampleNamed(example)?.title ?? name ?? blocks[0] ?? documents[0] ?? Object.keys(after)[0] ?? "Values";
-  const detail = [
-    root !== "." && `root ${root}`,
-    `${plural(inRoot.length, "file")}, ${plural(lines, "line")}`,
-    before && "Before",
-    ...documents,
-    rollout && `stage ${stageOf(rollout) + 1} of ${rollout.fix.stages.length}`,
-    blocks.length > 1 && `${plural(blocks.length, "block")}, the last ${blocks.at(-1)}`,
-    edited && `edited at: ${edited.slice(0, 60)}`,
-  ];
-  return { title, detail: detail.filter(Boolean).join(" · ") };
-}
 
 /** Says whether a change loses text. An edit does so only if it wipes out most of a text, since any other is just typing. */
 function losesText(from: Workspace, to: Workspace, isEdit: boolean): boolean {
@@ -98,7 +74,9 @@ export class SavedWork {
   #savedAt = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #view = () => "";
+  /** The drafts of the open workspace, and those of the others that this tab has read or had open. */
   #drafts = new Map<string, string>();
+  readonly #otherDrafts = new WeakMap<Workspace, [name: string, text: string][]>();
   /** The ids of the copies that have drafts saved with them. */
   readonly #withDrafts = new Set<string>();
   /** True once the tab has left this page. */
@@ -119,7 +97,7 @@ export class SavedWork {
       const workspace = id ? await this.load(id) : (exampleNamed(example)?.workspace ?? newWorkspace({}));
       if (workspace) return { workspace, view };
     }
-    const [newest] = await listSaved(describe);
+    const [newest] = await listSaved(labelOf);
     const workspace = newest && (await this.load(newest.id));
     return workspace && { workspace, view: "" };
   }
@@ -146,6 +124,7 @@ export class SavedWork {
       if (change !== "open" && this.#id) this.#own.delete(this.#id);
       this.#id = undefined;
     }
+    if (change === "open") this.#swapDrafts(previous, workspace);
     if (change === "open") this.#onlyOpened = ![...this.#known.values()].includes(workspace);
     // Text that is pasted over an example comes as a replacement.
     else if (change !== "replace" || previous?.example) this.#onlyOpened = false;
@@ -162,7 +141,7 @@ export class SavedWork {
   async list(): Promise<Label[]> {
     this.#flush();
     const unsaved = new Map(this.#unsaved);
-    const saved = await listSaved(describe).catch((error: unknown) => {
+    const saved = await listSaved(labelOf).catch((error: unknown) => {
       this.failure.value = messageOf(error);
       return [];
     });
@@ -172,11 +151,11 @@ export class SavedWork {
   async load(id: string): Promise<Workspace | undefined> {
     if (this.#unsaved.has(id)) return this.#known.get(id);
     const workspace = await loadSaved(id);
-    if (workspace) this.#known.set(id, workspace);
-    for (const [name, text] of await loadDrafts(id)) {
-      this.#withDrafts.add(id);
-      if (!this.#drafts.has(name)) this.#drafts.set(name, text);
-    }
+    if (!workspace) return undefined;
+    this.#known.set(id, workspace);
+    const drafts = await loadDrafts(id);
+    if (drafts.length > 0) this.#withDrafts.add(id);
+    this.#otherDrafts.set(workspace, drafts);
     return workspace;
   }
 
@@ -190,7 +169,7 @@ export class SavedWork {
 
   /** Deletes old copies of what was only opened, such as each drop of a repository. It never deletes typed work. */
   async prune(): Promise<void> {
-    const opened = (await listSaved(describe)).filter(({ onlyOpened }) => onlyOpened);
+    const opened = (await listSaved(labelOf)).filter(({ onlyOpened }) => onlyOpened);
     for (const { id, savedAt } of opened.slice(onlyOpenedLimit.count))
       if (Date.now() - savedAt > onlyOpenedLimit.ageMs && !this.#known.has(id)) await deleteSaved(id);
   }
@@ -207,7 +186,7 @@ export class SavedWork {
       this.#id = id;
       this.#own.add(id);
       this.#known.set(id, workspace);
-      const described = describe(workspace, this.#editedLine);
+      const described = labelOf(workspace, this.#editedLine);
       // A change that loses text saves two copies at once, and the later one must count as the newer.
       this.#savedAt = Math.max(Date.now(), this.#savedAt + 1);
       this.#unsaved.set(id, { id, savedAt: this.#savedAt, onlyOpened: this.#onlyOpened, ...described });
@@ -219,6 +198,16 @@ export class SavedWork {
     }
     this.#noteTab();
     this.#writeDrafts();
+  }
+
+  /** After a reload nothing was open, and the tab's own drafts are newer than those of the copy. */
+  #swapDrafts(closed: Workspace | undefined, opened: Workspace): void {
+    if (closed) {
+      this.#otherDrafts.set(closed, [...this.#drafts]);
+      this.#drafts.clear();
+    }
+    for (const [name, text] of this.#otherDrafts.get(opened) ?? [])
+      if (!this.#drafts.has(name)) this.#drafts.set(name, text);
   }
 
   /** The drafts go with the open copy too, so that they outlast the tab. */
