@@ -3,7 +3,6 @@ import { hasFeatures, hasMalformedFeature } from "../workspace/features.ts";
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { rootOfValues } from "../workspace/root.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
-import { flagOfScript, runsOpenTofu, setByScript } from "../workspace/scripts.ts";
 import {
   changedUnusedFile,
   overriddenValue,
@@ -23,6 +22,7 @@ import {
   type Workspace,
 } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
+import { doubtOfScripts } from "./scripted.ts";
 import { unreadInRoot, unreadLookalike } from "./unread-files.ts";
 
 function ofVariables(workspace: Workspace): string | undefined {
@@ -65,13 +65,8 @@ export function ofTerragruntOptions(workspace: Workspace): string | undefined {
 }
 
 function ofScripts(workspace: Workspace, planned?: LivePlan): string | undefined {
-  const isGuessed = workspace.options.engine === undefined && planned?.result.engine === "terraform";
-  const tofu = isGuessed && runsOpenTofu(workspace, workspace.root);
-  if (tofu) return `${tofu} is for OpenTofu: choose the engine under Options`;
-  const found = setByScript(workspace, workspace.root);
-  if (found) return `${found.path} may set var.${found.name}, and is not used`;
-  const given = flagOfScript(workspace, workspace.root);
-  return given && `${given.path} gives ${given.flag}, and is not used`;
+  const doubt = doubtOfScripts(workspace, workspace.root, planned?.result);
+  return doubt && `${doubt.path} ${doubt.says}`;
 }
 
 /** Finds a folder that was chosen for two releases of a module, and has the same files on both sides. */

@@ -21,7 +21,6 @@ export function mayHaveManyRoots(workspace: Workspace): boolean {
   return moduleFolders(paths).length > 1 || paths.some(namesRoots);
 }
 
-/** Says whether a root is a Terragrunt unit, by itself or of a stack. */
 /** Leaves out what belongs to the one root that is open, such as its state, its variables and its applied stages. */
 function toRepositoryRequest(current: Workspace): WholeRequest {
   const workspace = withoutRollouts(current);

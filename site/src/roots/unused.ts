@@ -2,6 +2,7 @@
 import type { Root } from "plangraph";
 import { assumesWorkspace } from "../plan/deployed.ts";
 import { engineNames } from "../plan/engine-names.ts";
+import { doubtOfScripts } from "../plan/scripted.ts";
 import { documentKinds } from "../workspace/documents.ts";
 import { lookalikesOf } from "../workspace/lookalikes.ts";
 import {
@@ -17,8 +18,16 @@ import {
   namesRoots,
 } from "../workspace/paths.ts";
 import { selectedIn } from "../workspace/root-state.ts";
-import { changedScriptsOf, flagOfScript, runsOpenTofu, setByScript } from "../workspace/scripts.ts";
-import { fileStatus, fileText, hasPlanFlags, hasValues, pathsOf, type Workspace } from "../workspace/workspace.ts";
+import { changedScriptsOf } from "../workspace/scripts.ts";
+import {
+  fileStatus,
+  fileText,
+  hasPlanFlags,
+  hasValues,
+  pathsOf,
+  type Workspace,
+  withSettings,
+} from "../workspace/workspace.ts";
 
 export function variableFilesOf({ path, var_files = [] }: Root): string[] {
   return var_files.map((file) => join(path, file));
@@ -60,7 +69,8 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
     ({ attachment }) => attachment.root,
   );
   const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
-  return ({ path, result, engine, var_files = [] }) => {
+  return (root) => {
+    const { path, result, engine = options.engine, engine_version = options.engineVersion, var_files = [] } = root;
     if (result && assumesWorkspace(result)) return "any workspace but default";
     if (result && options.engine && options.engine !== result.engine) return engineNames[options.engine];
     const version = options.engineVersion.trim();
@@ -76,12 +86,14 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
     ];
     const isReadByMap = (script: string) =>
       namesRoots(script) || (result?.needs ?? []).some((need) => need.kind === "file" && need.path === script);
+    const asOnMap = withSettings(
+      var_files.length > 0 ? { ...workspace, variableFiles: variableFilesOf(root) } : workspace,
+      { engine, engineVersion: engine_version },
+    );
     return (
       file ??
-      setByScript(workspace, path)?.path ??
+      doubtOfScripts(asOnMap, path, result)?.path ??
       changedScriptsOf(workspace, path).find((script) => !isReadByMap(script)) ??
-      (!options.engine && !engine && result?.engine === "terraform" ? runsOpenTofu(workspace, path) : undefined) ??
-      flagOfScript(var_files.length > 0 ? { ...workspace, variableFiles: var_files } : workspace, path)?.path ??
       (result && var_files.length === 0 ? lookalikesOf(workspace, path).find((each) => !isReadByMap(each)) : undefined)
     );
   };

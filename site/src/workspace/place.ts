@@ -15,7 +15,7 @@ import {
 } from "./paths.ts";
 import { withoutRollouts } from "./rollout.ts";
 import { withGivenFor, withRootDocuments } from "./root.ts";
-import { withEarlierStateOffered, withRival } from "./root-state.ts";
+import { withEarlierStateOffered, withLaterStateOffered, withRival } from "./root-state.ts";
 import { oldFolderName } from "./share.ts";
 import { leftBehind, ownInputs } from "./start-over.ts";
 import { unreadPaths } from "./unread.ts";
@@ -252,7 +252,7 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
     base = { ...base, leftOver: keptBeside(base, intake, side).filter((path) => base.after[path]?.trim()) };
   if (side === "after") base = withEncodingsOf(base, intake);
   base = withUnreadFiles(withLooseFiles(base, loose, side, intake.folder), intake, side);
-  const workspace = withDocuments(base, documents);
+  const workspace = withLaterStateOffered(withDocuments(base, documents), base.state);
   const guessesRoot = isNew && workspace.root !== "." && likelyRoots(Object.keys(workspace.after)).length > 1;
   return guessesRoot ? withGivenFor(workspace, () => "") : workspace;
 }

@@ -38,6 +38,14 @@ export function withEarlierStateOffered(workspace: Workspace, earlier: Attachmen
   return withRival({ ...workspace, spare: [...spare, offered] }, [offered]);
 }
 
+/** Offers a state that an earlier version of itself has just replaced. */
+export function withLaterStateOffered(workspace: Workspace, replaced: Attachment | undefined): Workspace {
+  const { state, spare } = workspace;
+  if (!state || !replaced || !follows(replaced, state)) return workspace;
+  const offered: FoundDocument = { kind: "state", attachment: { ...replaced, name: `the later ${replaced.name}` } };
+  return withRival({ ...workspace, spare: [...spare, offered] }, [offered]);
+}
+
 /** Gives the root's terraform.tfstate, if After has one that is not blank. */
 function localStateText({ after, root }: Workspace): string | undefined {
   const content = fileText(after, localState(root));

@@ -44,7 +44,10 @@ function isScript(path: string, text = ""): boolean {
   return mayBeScript(path) && (ofTheTools.test(path) || ofTheTools.test(text));
 }
 
-const scriptsIn = remembered((files: Files) => Object.entries(files).filter(([path, text]) => isScript(path, text)));
+/** Gives the path and the text of each file that may say how the real tools are run. */
+export const scriptsIn = remembered((files: Files) =>
+  Object.entries(files).filter(([path, text]) => isScript(path, text)),
+);
 
 function matchesInScripts(files: Files, pattern: RegExp): [path: string, match: RegExpExecArray][] {
   return scriptsIn(files).flatMap(([path, text]) =>
@@ -96,7 +99,16 @@ const planFlag =
 const terragruntFlag =
   /\bterragrunt\b(?:\\\r?\n|.){0,500}?\s(--(?:terragrunt-)?(?:source-map|source|config))[\s=]|(--feature)[\s=,"']|\b((?:TG|TERRAGRUNT)_(?:FEATURE|SOURCE|SOURCE_MAP|CONFIG))\b/g;
 
+/** Matches a command that plans or applies, with the lines that continue it. */
+const planCommand = /(?:terraform|tofu|terragrunt|\$[({]?TF)\b[^\n#]{0,200}?[ \t](plan|apply)\b((?:\\\r?\n|.)*)/gi;
+const narrowingFlag = /(?<![\w-])-?(-target|-exclude|-destroy|-refresh-only)(?![\w-]|=false)/;
+
 const flagsIn = remembered((files: Files) => ({
+  commands: matchesInScripts(files, planCommand).map(([path, [, verb, rest = ""]]) => ({
+    path,
+    verb,
+    flag: narrowingFlag.exec(rest)?.[1],
+  })),
   values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),
   options: matchesInScripts(files, planFlag).map(([path, [, own, passedOn = ""]]) => ({
     path,
@@ -104,6 +116,14 @@ const flagsIn = remembered((files: Files) => ({
   })),
   terragrunt: matchesInScripts(files, terragruntFlag).map(([path, [, ...flags]]) => ({ path, flag: flags.join("") })),
 }));
+
+/** Finds a flag such as -target, if every plan or every apply of the scripts has one. Many have a command for -destroy beside the usual one. */
+function flagOfEveryPlan(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
+  const commands = flagsIn(workspace.after).commands.filter(({ path }) => mayRun(workspace, path, root));
+  const byVerb = ["plan", "apply"].map((wanted) => commands.filter(({ verb }) => verb === wanted));
+  const [first] = byVerb.filter((each) => each.every(({ flag }) => flag)).flat();
+  return first?.flag ? { path: first.path, flag: first.flag } : undefined;
+}
 
 /** Finds a flag that a script gives a root, and the user has not: a plan option, one of Terragrunt, or a variables file that is not read unasked. */
 export function flagOfScript(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
@@ -119,7 +139,8 @@ export function flagOfScript(workspace: Workspace, root: string): { path: string
     isUnit(workspace, root) &&
     flags.terragrunt.find(({ path, flag }) => !isGiven(flag) && mayRun(workspace, path, root));
   if (ofUnit) return ofUnit;
-  return hasPlanFlags(options) ? undefined : flags.options.find(({ path }) => mayRun(workspace, path, root));
+  if (hasPlanFlags(options)) return undefined;
+  return flags.options.find(({ path }) => mayRun(workspace, path, root)) ?? flagOfEveryPlan(workspace, root);
 }
 
 /** Finds a file which says that a root is run with OpenTofu: a pin of its version, or a script with one of its commands. */

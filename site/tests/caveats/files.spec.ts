@@ -148,6 +148,7 @@ for (const [files, caveat] of [
   [{ "vars/prod.hcl": "# Production\r\nv = 2" }, "does not read vars/prod.hcl"],
   [{ "terraform.tfvars.example": "v = 2" }, "does not read terraform.tfvars.example"],
   [{ ".opentofu-version": "1.11.5" }, ".opentofu-version is for OpenTofu"],
+  [{ ".terraform-version": "1.5.7" }, ".terraform-version names version 1.5.7"],
   [{ "deploy.sh": "tofu -chdir=. apply" }, "deploy.sh is for OpenTofu"],
   [{ ".envrc": 'export TF_CLI_ARGS_apply="-replace=terraform_data.kept"' }, ".envrc gives -replace"],
   [{ "main.tofu": block("other") }, "only OpenTofu reads main.tofu"],

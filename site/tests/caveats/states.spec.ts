@@ -204,3 +204,18 @@ test("a Before whose folder is in another workspace says so", async ({ app }) =>
   await dropBoth(app, before, { ".terraform/environment": "staging" });
   await expectCaveat(app, "Before's folder is in the workspace prod");
 });
+
+test("a state that replaces a later version of itself is doubted", async ({ app }) => {
+  const version = (serial: number, ...names: string[]) => ({
+    "prod.tfstate": JSON.stringify({ ...JSON.parse(stateOf("kept", ...names)), serial }),
+  });
+  await app.open({ after: { "main.tf": kept } });
+  await app.drop(version(1));
+  await app.drop(version(3, "old"));
+  await expect(app.node("destroy terraform_data.old")).toBeAttached();
+  await expect(app.headline).not.toContainText("may be the state");
+  await app.drop(version(2));
+  await expectCaveat(app, "the later prod.tfstate may be the state that is meant");
+  await app.button("Use the later prod.tfstate").click();
+  await expect(app.node("destroy terraform_data.old")).toBeAttached();
+});
