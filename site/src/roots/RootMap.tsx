@@ -234,7 +234,7 @@ export function RootMap({ repository, explorer }: Props) {
       {unused.length > 0 && (
         <div class="banner warning" role="status">
           <SeverityIcon severity="warning" />
-          <p>The map does not use {list.format(unused)}. Open a root to plan it with those.</p>
+          <p>The map does not use {list.format(unused)}. Open a root to see which of those its own plan uses.</p>
         </div>
       )}
       {failure && (
