@@ -106,7 +106,9 @@ const narrowingFlag = /(?<![\w-])-?(-target|-exclude|-destroy|-refresh-only)(?![
 const flagsIn = remembered((files: Files) => ({
   commands: matchesInScripts(files, planCommand).map(([path, [, verb, rest = ""]]) => ({
     path,
-    verb,
+    applies: verb === "apply",
+    // An apply that is given a saved plan makes none of its own.
+    plans: verb === "plan" || !/[ \t][^\s\\-]/.test(rest),
     flag: narrowingFlag.exec(rest)?.[1],
   })),
   values: matchesInScripts(files, valueFlag).map(([path, [, file]]) => ({ path, file })),
@@ -120,8 +122,8 @@ const flagsIn = remembered((files: Files) => ({
 /** Finds a flag such as -target, if every plan or every apply of the scripts has one. Many have a command for -destroy beside the usual one. */
 function flagOfEveryPlan(workspace: Workspace, root: string): { path: string; flag: string } | undefined {
   const commands = flagsIn(workspace.after).commands.filter(({ path }) => mayRun(workspace, path, root));
-  const byVerb = ["plan", "apply"].map((wanted) => commands.filter(({ verb }) => verb === wanted));
-  const [first] = byVerb.filter((each) => each.every(({ flag }) => flag)).flat();
+  const kinds = [commands.filter(({ plans }) => plans), commands.filter(({ applies }) => applies)];
+  const [first] = kinds.filter((each) => each.every(({ flag }) => flag)).flat();
   return first?.flag ? { path: first.path, flag: first.flag } : undefined;
 }
 
