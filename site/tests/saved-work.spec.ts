@@ -271,3 +271,13 @@ test("copies of one configuration are told apart by their other inputs", async (
     "apply.log (5 characters) · Targets (1 line)",
   ]);
 });
+
+test("an option that is typed into an empty workspace outlasts a reload", async ({ app, page }) => {
+  await app.visit();
+  await app.button("Open").click();
+  await app.button("Empty workspace").click();
+  await app.choose("Options");
+  await page.getByPlaceholder("default").fill("prod-eu");
+  await page.reload();
+  await expect(app.inputs).toContainText("Workspaceprod-eu");
+});

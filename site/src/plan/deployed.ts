@@ -61,12 +61,13 @@ export function onOneSide(workspace: Workspace, root: string): string | undefine
 }
 
 export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): string | undefined {
-  const { state, plan, log, rollouts, options } = workspace;
+  const { before, state, plan, log, rollouts, options } = workspace;
   const changes = planned?.result.changes ?? [];
   const ofOtherRoot = documentOfOtherRoot(workspace);
   if (ofOtherRoot) return `the ${ofOtherRoot} may be of another root`;
   // What exists is then the outcome of an apply, and no longer what the user gave.
   if (log || rollouts.length > 0) return undefined;
+  if (options.destroy && !(before || state || plan)) return "-destroy needs Before or a state, to know what exists";
   const missing = state && !plan && missingFromState(workspace, changes);
   if (missing) return `the state counts in place of Before, and lacks ${missing}`;
   const isOfEverything = !plan && !options.destroy && !isTargeted(options);

@@ -30,7 +30,7 @@ function typedFields({ variables, data, facts, options }: Workspace): string[] {
 
 /** `edited` is the line that was changed last. It tells apart the copies of one configuration. */
 export function labelOf(workspace: Workspace, edited?: string): Pick<Label, "title" | "detail"> {
-  const { name, example, root, after, before } = workspace;
+  const { name, example, root, after, before, options } = workspace;
   const blocks = rootBlocks(workspace);
   const documents = documentKinds.flatMap((kind) => workspace[kind] ?? []);
   const rollout = currentRollout(workspace);
@@ -44,6 +44,8 @@ export function labelOf(workspace: Workspace, edited?: string): Pick<Label, "tit
     before && "Before",
     ...documents.map(withLength),
     ...typedFields(workspace),
+    options.workspace.trim() && `Workspace ${options.workspace}`,
+    options.engineVersion.trim() && `version ${options.engineVersion}`,
     rollout && `stage ${stageOf(rollout) + 1} of ${rollout.fix.stages.length}`,
     blocks.length > 1 && `${plural(blocks.length, "block")}, the last ${blocks.at(-1)}`,
     edited && `edited at: ${edited.slice(0, 60)}`,

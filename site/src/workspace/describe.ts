@@ -45,7 +45,7 @@ export const textsOf = remembered((workspace: Workspace): ReadonlySet<string> =>
   const texts = [
     ...sides.flatMap((files) => Object.values(files ?? {})),
     ...attachments.map(({ content }) => (typeof content === "string" ? content : content.base64)),
-    ...[variables, data, facts],
+    ...[variables, data, facts, options.workspace, options.engineVersion],
     ...[
       options.targets,
       options.excludes,

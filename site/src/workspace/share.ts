@@ -17,8 +17,8 @@ import {
   fileText,
   filterFiles,
   hasEnvironment,
-  hasPlanFlags,
   newWorkspace,
+  nonBlank,
   type Workspace,
   workspaceSchema,
 } from "./workspace.ts";
@@ -76,12 +76,23 @@ export const oldFolderName = "the name of Before's folder, which the configurati
 /** What it puts after the path of a file of Before. */
 const ofBefore = " of Before";
 
-/** What it calls the options and the provider facts that did not. */
+/** What it calls an option or the provider facts that did not begins with this. Saved work may have it alone, for any of them. */
 export const earlierOptions = "your earlier Options";
 
-/** Says whether the user has set an option that bears on the changes, or given provider facts. */
-export function hasOptions({ options, facts }: Workspace): boolean {
-  return hasPlanFlags(options) || options.engine !== undefined || (options.workspace + facts).trim() !== "";
+/** Gives that name for each option that the user has set, and that bears on the result. */
+export function optionsInUse({ options, facts }: Workspace): string[] {
+  const isSet = {
+    Engine: options.engine,
+    "Engine version": options.engineVersion.trim(),
+    "-destroy": options.destroy,
+    "-refresh=false": !options.refresh,
+    Targets: nonBlank(options.targets).length,
+    Exclude: nonBlank(options.excludes).length,
+    Replace: nonBlank(options.replace).length,
+    Workspace: options.workspace.trim(),
+    "provider facts": facts.trim(),
+  };
+  return Object.entries(isSet).flatMap(([name, value]) => (value ? `${earlierOptions} (${name})` : []));
 }
 
 /** Lists what the workspace's own link or zip left out, unless the user has supplied it since. */
@@ -89,7 +100,7 @@ export function stillLeftOut(workspace: Workspace): string[] {
   const supplied = [
     ...privateInputs(workspace),
     ...(workspace.before || workspace.state || workspace.plan ? [earlierBefore, exampleBefore] : []),
-    ...(hasOptions(workspace) ? [earlierOptions] : []),
+    ...optionsInUse(workspace).flatMap((option) => [option, earlierOptions]),
   ];
   const isAtHand = (entry: string) =>
     entry.endsWith(ofBefore)

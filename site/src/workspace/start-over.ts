@@ -9,8 +9,8 @@ import {
   environmentValues,
   exampleBefore,
   featureValues,
-  hasOptions,
   oldFolderName,
+  optionsInUse,
   privateInputs,
   stillLeftOut,
 } from "./share.ts";
@@ -89,7 +89,7 @@ export function leftBehind(current: Workspace, next: Files): string[] {
   if (!hasBlockOf(current, next)) return [];
   const used = [
     ...(before ? [earlierBefore] : []),
-    ...(hasOptions(current) ? [earlierOptions] : []),
+    ...optionsInUse(current),
     ...privateInputs(current).filter(canBeSupplied),
   ];
   return [...new Set([...lacking, ...used, ...variableFilesInOrder(current)])].filter(
@@ -102,12 +102,11 @@ function canBeSupplied(input: string): boolean {
   const names = [
     earlierBefore,
     exampleBefore,
-    earlierOptions,
     "the state",
     "variable values",
     "data source values",
     environmentValues,
     featureValues,
   ];
-  return names.includes(input) || isVariablesFile(input);
+  return names.includes(input) || input.startsWith(earlierOptions) || isVariablesFile(input);
 }

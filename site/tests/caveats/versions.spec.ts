@@ -139,3 +139,21 @@ test("a folder's name that the configuration reads is not taken to be the same o
   await app.drop({ "new.zip": zip(files) });
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+test("each option that a new version leaves out is named until it is set again", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": kept }, options: { engineVersion: "1.5.7", refresh: false } });
+  await app.drop({ "again.zip": zip({ "main.tf": kept + block("b") }) });
+  await expectCaveat(app, "some inputs were left out");
+  await expect(app.inputs).toContainText("your earlier Options (Engine version)");
+  await app.choose("Options");
+  await page.getByLabel("Engine version", { exact: true }).fill("1.5.7");
+  await expect(app.inputs).not.toContainText("(Engine version)");
+  await expect(app.inputs).toContainText("your earlier Options (-refresh=false)");
+  await page.getByLabel("Skip the refresh").check();
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
+
+test("-destroy gets no all-clear while nothing says what exists", async ({ app }) => {
+  await app.open({ after: { "main.tf": kept }, options: { destroy: true } });
+  await expectCaveat(app, "-destroy needs Before or a state");
+});
