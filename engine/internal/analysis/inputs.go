@@ -89,7 +89,7 @@ func read(req *wire.Request, parsed *config.Cache, cache *Cache, packs *provider
 	in.Mode = change.ModeOf(opts.Flags())
 	in.readData()
 	if in.Unit, in.Files = in.readUnit(in.Files, false); in.Unit != nil {
-		in.Assumptions = unitAssumptions(in.Unit)
+		in.Assumptions = unitAssumptions(in.Unit, req.Plan != nil)
 	}
 	stored, stateDiags := in.readState(req.State)
 	if req.State != nil {
@@ -240,7 +240,7 @@ func (in *Inputs) load(stage Stage, before bool) (change.Input, hcl.Diagnostics)
 	if in.cache != nil {
 		input.Validated = &in.cache.validated
 	}
-	release, releaseDiags := in.release(engine, tree)
+	release, releaseDiags := in.release(engine, tree, in.unitOf(before))
 	input.Dialect = dialect.Of(engine, release)
 	if !before && stage.ImportedPlan == nil {
 		releaseDiags = slices.Concat(releaseDiags, checkFeatures(tree, input.Dialect), in.checkLockFile(tree))

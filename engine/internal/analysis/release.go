@@ -9,26 +9,22 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
+	"github.com/plangraph/plangraph/engine/internal/input/terragrunt"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
 // release returns the release to model: the one asked for, or else the newest that required_version allows.
 // It warns of each required_version that does not allow the release asked for, or else if together they allow none.
-func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Diagnostics) {
+func (in *Inputs) release(engine wire.Engine, root *config.Tree, unit *terragrunt.Unit) (string, hcl.Diagnostics) {
 	var constraints []string
 	var diags hcl.Diagnostics
 	var last hcl.Range
-	for _, tree := range root.All() {
-		if tree.Module == nil {
-			continue
-		}
-		for _, constraint := range tree.RequiredVersion {
-			constraints, last = append(constraints, constraint.Text), constraint.Range
-			if asked := in.Options.EngineVersion; asked != "" && dialect.Refuses(constraint.Text, asked) {
-				diags = append(diags, diag.Warningf("version-not-allowed", constraint.Range, "Release not allowed",
-					"This constraint does not allow %s, so that release would refuse to plan. The order shown is the one that it would use.", asked))
-			}
+	for _, constraint := range versionConstraints(root, unit) {
+		constraints, last = append(constraints, constraint.Text), constraint.Range
+		if asked := in.Options.EngineVersion; asked != "" && dialect.Refuses(constraint.Text, asked) {
+			diags = append(diags, diag.Warningf("version-not-allowed", constraint.Range, "Release not allowed",
+				"This constraint does not allow %s, so that release would refuse to plan. The order shown is the one that it would use.", asked))
 		}
 	}
 	if in.version == "" && dialect.NoReleaseMeets(constraints) {
@@ -39,6 +35,20 @@ func (in *Inputs) release(engine wire.Engine, root *config.Tree) (string, hcl.Di
 		return in.version, diags
 	}
 	return dialect.Required(constraints), diags
+}
+
+// versionConstraints lists each module's required_version, and a unit's terraform_version_constraint, which counts as one.
+func versionConstraints(root *config.Tree, unit *terragrunt.Unit) []config.VersionConstraint {
+	var constraints []config.VersionConstraint
+	for _, tree := range root.All() {
+		if tree.Module != nil {
+			constraints = append(constraints, tree.RequiredVersion...)
+		}
+	}
+	if unit != nil && unit.VersionConstraint.Value != "" {
+		constraints = append(constraints, config.VersionConstraint{Text: unit.VersionConstraint.Value, Range: unit.VersionConstraint.Range})
+	}
+	return constraints
 }
 
 // checkFeatures warns of the first use of each feature that the modelled release does not have yet.

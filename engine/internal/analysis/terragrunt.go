@@ -117,8 +117,8 @@ func excuseGaps(unit *terragrunt.Unit, diags hcl.Diagnostics) hcl.Diagnostics {
 	})
 }
 
-// unitAssumptions says what the plan of a Terragrunt unit leaves out.
-func unitAssumptions(unit *terragrunt.Unit) []*change.Assumption {
+// unitAssumptions says what the plan of a Terragrunt unit leaves out. A real plan was made after the hooks had run.
+func unitAssumptions(unit *terragrunt.Unit, hasRealPlan bool) []*change.Assumption {
 	var assumptions []*change.Assumption
 	for _, gap := range unit.Gaps {
 		effect := " That part of it is left out."
@@ -128,6 +128,12 @@ func unitAssumptions(unit *terragrunt.Unit) []*change.Assumption {
 		assumptions = append(assumptions, &change.Assumption{
 			Kind: wire.AssumedTerragrunt, Text: gap.Text + effect, Remedy: gap.Remedy, Range: gap.Range,
 			Addresses: []string{gap.Address}, Inputs: append(change.Inputs(gap.Value), gap.Missing...),
+		})
+	}
+	if hook := unit.WritingHook; hook.Value != "" && unit.Plannable && !hasRealPlan {
+		assumptions = append(assumptions, &change.Assumption{
+			Kind: wire.AssumedTerragrunt, Text: "Hooks are not run, so " + hook.Value + " is taken to change no configuration, variable or state.",
+			Remedy: "If it may, pass a real plan with --plan.", Range: hook.Range, Addresses: []string{"terraform.hooks"},
 		})
 	}
 	if unit.Excluded != (hcl.Range{}) {

@@ -83,6 +83,34 @@ func TestHowTerragruntRunsTheToolIsCompared(t *testing.T) {
 	}
 }
 
+func TestAHookThatMayWriteIsAnAssumption(t *testing.T) {
+	for _, c := range []struct {
+		kind, command, execute string
+		want                   bool
+	}{
+		{"before_hook", "plan", `["cp", "prod.vars", "prod.auto.tfvars"]`, true},
+		{"before_hook", "apply", `["sh", "-c", "echo n = 5 > a.auto.tfvars"]`, true},
+		{"before_hook", "plan", `[get_env("PROGRAM", "")]`, true},
+		{"after_hook", "init", `["terraform", "state", "rm", "a.b"]`, true},
+		{"after_hook", "apply", `["rm", "a.auto.tfvars"]`, false},
+		{"before_hook", "plan", `["tflint"]`, false},
+	} {
+		unit := "resource \"terraform_data\" \"a\" {}\n-- terragrunt.hcl --\nterraform {\n" +
+			c.kind + " \"h\" {\ncommands = [\"" + c.command + "\"]\nexecute = " + c.execute + "\n}\n}\n"
+		assumptions := example{before: unit, config: unit}.plan().Assumptions
+		if got := slices.ContainsFunc(assumptions, func(a wire.Assumption) bool { return slices.Contains(a.Addresses, "terraform.hooks") }); got != c.want {
+			t.Errorf("%+v: got the assumptions %+v", c, assumptions)
+		}
+	}
+}
+
+func TestAUnitsVersionConstraintChoosesTheRelease(t *testing.T) {
+	result := example{config: "resource \"terraform_data\" \"a\" {}\n-- terragrunt.hcl --\nterraform_version_constraint = \"< 1.4\"\n"}.plan()
+	if got := unseenAndWarned(result); result.EngineVersion != "1.3.10" || !slices.Equal(got, list("newer-release")) {
+		t.Errorf("got %s, with %q", result.EngineVersion, got)
+	}
+}
+
 func TestAnEditedScriptOfADataSourceIsUnseen(t *testing.T) {
 	running := func(program, script string) string {
 		return "data \"external\" \"e\" { program = " + program + " }\n-- bin/a.py --\n" + script + "\n"

@@ -49,6 +49,8 @@ function limitOfInputs({ assumptions, needs }: Result): string | undefined {
   if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
     return "a state without Before does not show every edit";
   if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";
+  if (assumptions.some(({ addresses }) => addresses.includes("terraform.hooks")))
+    return "a hook is not run, and may change the files or the state";
   const missing = assumptions.flatMap(({ inputs }) => inputs);
   // The real run sets that variable, and so may override defaults too.
   const unset = missing.find(({ kind }) => kind === "variable");

@@ -195,3 +195,10 @@ test("a file that sets other names, that the plan reads, or that is only a sampl
   await expect(app.headline).toContainText("No changes");
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+test("a unit with a hook that may write a file gets no all-clear", async ({ app }) => {
+  const hook = 'terraform {\nbefore_hook "h" {\ncommands = ["plan"]\nexecute = ["cp", "a", "a.auto.tfvars"]\n}\n}';
+  await dropBoth(app, { "terragrunt.hcl": hook, "main.tf": kept }, {});
+  await expect(app.headline).toContainText("No changes");
+  await expect(app.headline.locator("h2.info")).toContainText("a hook is not run");
+});

@@ -11,34 +11,57 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/source"
 )
 
-// This file makes hooks comparable between two sides. They are never run.
+// This file finds the hooks that may bear on the plan, and makes them comparable between two sides. They are never run.
 
 var (
 	// earlyCommands run before the plan, and so do the hooks that come after them.
 	earlyCommands = []string{"init", "init-from-module", "read-config", "terragrunt-read-config"}
 	// scriptEndings tell a hook's scripts from its other files, such as a linter's settings or a report that it writes.
 	scriptEndings = []string{".sh", ".bash", ".py", ".rb", ".js", ".ps1"}
+	// readingPrograms only print or check. A hook has no shell, so their output cannot be sent to a file.
+	readingPrograms = []string{"cat", "checkov", "conftest", "echo", "ls", "printf", "pwd", "tflint", "tfsec", "trivy", "true"}
 )
+
+// earlyHooks returns the hooks that run before the plan.
+func (d *document) earlyHooks() []*hclsyntax.Block {
+	var hooks []*hclsyntax.Block
+	for _, settings := range d.blocksOf("terraform") {
+		for _, hook := range settings.Body.Blocks {
+			if hook.Type == "before_hook" || hook.Type == "after_hook" && d.followsEarlyCommand(hook) {
+				hooks = append(hooks, hook)
+			}
+		}
+	}
+	return hooks
+}
+
+func hookName(hook *hclsyntax.Block) string { return "the " + hook.Type + " " + labelOf(hook) }
 
 // hookParts returns a Part for each hook that runs before the plan, and for each script of the repository that it names.
 func (d *document) hookParts(working *source.Tree) []Part {
 	var parts []Part
-	for _, settings := range d.blocksOf("terraform") {
-		for _, hook := range settings.Body.Blocks {
-			if hook.Type != "before_hook" && (hook.Type != "after_hook" || !d.followsEarlyCommand(hook)) {
-				continue
-			}
-			name := "the " + hook.Type + " " + labelOf(hook)
-			parts = append(parts, d.writtenPart(name, hook))
-			for _, word := range d.knownWords(hook, "execute") {
-				if isPlainPath(word) && slices.Contains(scriptEndings, path.Ext(word)) && strings.HasPrefix(working.Absolute(word), working.Top()+"/") {
-					text, _ := working.Read(word)
-					parts = append(parts, Part{Name: "the script " + path.Base(word) + " of " + name, Value: value.String(string(text)), Range: hook.DefRange()})
-				}
+	for _, hook := range d.earlyHooks() {
+		parts = append(parts, d.writtenPart(hookName(hook), hook))
+		for _, word := range d.knownWords(hook, "execute") {
+			if isPlainPath(word) && slices.Contains(scriptEndings, path.Ext(word)) && strings.HasPrefix(working.Absolute(word), working.Top()+"/") {
+				text, _ := working.Read(word)
+				parts = append(parts, Part{Name: "the script " + path.Base(word) + " of " + hookName(hook), Value: value.String(string(text)), Range: hook.DefRange()})
 			}
 		}
 	}
 	return parts
+}
+
+// writingHook names the first hook, of the unit or its includes, that runs before the plan and may write a file or the state.
+func (d *document) writingHook() Text {
+	for _, member := range d.family() {
+		for _, hook := range member.earlyHooks() {
+			if words := member.knownWords(hook, "execute"); len(words) == 0 || !slices.Contains(readingPrograms, words[0]) {
+				return Text{hookName(hook), hook.DefRange()}
+			}
+		}
+	}
+	return Text{}
 }
 
 func (d *document) followsEarlyCommand(hook *hclsyntax.Block) bool {

@@ -66,6 +66,10 @@ type Unit struct {
 	Backend *Backend
 	// Binary is terraform_binary, or "".
 	Binary Text
+	// VersionConstraint is terraform_version_constraint, or "".
+	VersionConstraint Text
+	// WritingHook names a hook that runs before the plan and may write a file or the state, or is "".
+	WritingHook Text
 	// Excluded is the place of the exclude block or skip that keeps the unit out of "run --all". It is zero for any other unit.
 	Excluded hcl.Range
 	// Skipped says that the unit does not even run alone.
@@ -195,6 +199,7 @@ func (l *loader) load() *Unit {
 	unit.Variables.Environment = l.inputs(doc, settings)
 	unit.Dependencies = doc.listDependencies(settings)
 	unit.Binary, _ = l.text(settings.get("terraform_binary"))
+	unit.VersionConstraint, _ = l.text(settings.get("terraform_version_constraint"))
 	if state := settings.block("remote_state", ""); state != nil {
 		unit.Backend = &Backend{Type: state.get("backend").orNull(), Config: state.get("config").orNull(), Range: state.header}
 	}
@@ -206,6 +211,7 @@ func (l *loader) load() *Unit {
 	l.generate(unit, settings)
 	l.extraArguments(unit, settings)
 	unit.Invocation = l.invocation(doc, settings, unit.Files)
+	unit.WritingHook = doc.writingHook()
 	l.warnOfUncopied(unit.Files, settings.block("terraform", ""))
 	if slices.ContainsFunc(doc.family(), (*document).hasBeforeHook) {
 		unit.Files = unit.Files.WithUnknownFiles()
