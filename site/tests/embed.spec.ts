@@ -269,3 +269,11 @@ for (const [name, bytes, said] of [
     await expect(page.locator(".headline h2.warning")).toBeVisible();
     await expect(page.locator(".embed")).toContainText(said);
   });
+
+test("an embed names a switch that is not true or false, and a second state", async ({ page, visitPage }) => {
+  await page.route("**/a.tfstate", (route) => route.fulfill({ json: { version: 4, resources: [] } }));
+  await visitPage(`<plan-graph refresh="no" state="a.tfstate b.tfstate">${block("a")}</plan-graph>`);
+  await expect(page.locator(".inputs-line .warning .name")).toHaveText(
+    "the value of refresh, which is not true or false, all but the first state",
+  );
+});

@@ -23,6 +23,17 @@ function unknownAttributes(tag: Element, pattern: RegExp): string[] {
   return tag.getAttributeNames().flatMap((name) => (pattern.test(name) ? `the unknown attribute ${name}` : []));
 }
 
+/** Names an attribute that is read, but not as it was written. A switch takes any value but false for true. */
+function misreadAttributes(element: Element): string[] {
+  const written = (name: string) => element.getAttribute(name) ?? "";
+  const switches = ["destroy", "refresh"].filter((name) => !["", "true", "false", name].includes(written(name)));
+  const documents = ["state", "plan"].filter((name) => /\S\s+\S/.test(written(name)));
+  return [
+    ...switches.map((name) => `the value of ${name}, which is not true or false`),
+    ...documents.map((name) => `all but the first ${name}`),
+  ];
+}
+
 /** Says whether the browser took a comment, or <?xml ?>, out of a file's text. The markers that frameworks leave have no words. */
 function hasCommentInText(parent: Element): boolean {
   const isText = (node: Node | null) => node instanceof Text && node.data.trim() !== "";
@@ -39,5 +50,12 @@ export function ignoredMarkup(element: HTMLElement): string[] {
   const ofChildren = children.flatMap((tag) =>
     isDecoration(tag) ? unknownAttributes(tag, unknownOfChild) : `the tag <${tag.localName}>`,
   );
-  return [...new Set([...unknownAttributes(element, unknownOfEmbed), ...ofChildren, ...comments])];
+  return [
+    ...new Set([
+      ...unknownAttributes(element, unknownOfEmbed),
+      ...misreadAttributes(element),
+      ...ofChildren,
+      ...comments,
+    ]),
+  ];
 }

@@ -40,3 +40,16 @@ test("a flag that every plan or every apply has is named", () => {
   assert.equal(makefile("terraform plan", "terraform plan -destroy", "terraform apply"), undefined);
   assert.equal(makefile("terraform plan -destroy=false"), undefined);
 });
+
+test("a script that writes a file which the root lacks is named", () => {
+  for (const [script, name] of [
+    ['echo "n = 5" > terraform.tfvars', "terraform.tfvars"],
+    ['cp -f "$ENV.conf" "app/env.auto.tfvars" && make', "env.auto.tfvars"],
+    ["cat >backend.tf <<EOF", "backend.tf"],
+    ["ln -s ../shared/x override.tf\r\n", "override.tf"],
+    ["cp main.tf.in main.tf", undefined],
+    ["cp terraform.tfvars backup/", undefined],
+    ["echo > other.tfvars", undefined],
+  ] as const)
+    assert.equal(doubt({ "run.sh": script }), name && `run.sh writes ${name}`, script);
+});

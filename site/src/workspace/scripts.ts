@@ -24,7 +24,7 @@ const environmentVariable = /\bTF_VAR_([\w-]+)/g;
 
 /** Matches -var, and a CI step's list of variables. Scripts quote and pass those in many ways, so any name= in such a file counts. */
 const givesVariables = /(?<![\w-])--?var(?![\w-])|\bvar(iable)?s: *[|>]/;
-const assignment = /(?<![\w.$-])(\w[\w-]*)[ \t]*=(?!=)/g;
+const assignment = /(?<![\w.$-])(\w[\w-]*)["']?[ \t]*=(?!=)/g;
 
 /** Matches a task or a step for the tool that gives its variables as a YAML map, as Ansible's does. Any key after that counts. */
 const variablesMap = /(?:terraform|tofu)["']?:[ \t]*\r?\n[\s\S]{0,2000}?\bvar(?:iable)?s:([\s\S]*)/;
@@ -32,7 +32,7 @@ const mapKey = /(?<![\w.$-])(\w[\w-]*)["']?:/g;
 
 /** Matches a text or a path that has to do with running the real tools. */
 const ofTheTools =
-  /terraform|tofu|terragrunt|atlantis|\bT[FG]_|(?<![\w-])--?var\b|\.tfbackend\b|backend\S*\.(conf|config|ini)\b/i;
+  /terraform|tofu|terragrunt|atlantis|\bT[FG]_|(?<![\w-])--?var\b|\.tf(backend|vars)?\b|backend\S*\.(conf|config|ini)\b/i;
 
 /** Terragrunt's files are evaluated by the engine, and documents and samples set nothing. */
 function mayBeScript(path: string): boolean {
@@ -143,6 +143,21 @@ export function flagOfScript(workspace: Workspace, root: string): { path: string
   if (ofUnit) return ofUnit;
   if (hasPlanFlags(options)) return undefined;
   return flags.options.find(({ path }) => mayRun(workspace, path, root)) ?? flagOfEveryPlan(workspace, root);
+}
+
+/** Matches a command that writes a configuration or a variables file, with that file's name. */
+const writesFile =
+  /(?:>|\b(?:cp|mv|ln|tee)[ \t][^\n;&|]{0,300}?)[ \t"']*(?:[^\s"']{0,200}\/)?([\w.-]+\.(?:tf|tofu|tfvars)(?:\.json)?)["']?[ \t]*(?:[;&|<\r\n]|$)/g;
+const writesIn = remembered((files: Files) => matchesInScripts(files, writesFile));
+
+/** Finds a file that a script writes and the real tools read unasked, if the root lacks it. Values that the user gave stand for a variables file. */
+export function writtenByScript(workspace: Workspace, root: string): { path: string; name: string } | undefined {
+  const { after, variables, variableFiles } = workspace;
+  const lacksValues = variables.trim() === "" && variableFiles.length === 0;
+  const counts = (name: string) => isConfiguration(name) || (isAutomaticVariablesFile(name) && lacksValues);
+  return writesIn(after)
+    .map(([path, [, name = ""]]) => ({ path, name }))
+    .find(({ path, name }) => counts(name) && !Object.hasOwn(after, join(root, name)) && mayRun(workspace, path, root));
 }
 
 /** Finds a file which says that a root is run with OpenTofu: a pin of its version, or a script with one of its commands. */
