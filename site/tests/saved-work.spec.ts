@@ -281,3 +281,17 @@ test("an option that is typed into an empty workspace outlasts a reload", async 
   await page.reload();
   await expect(app.inputs).toContainText("Workspaceprod-eu");
 });
+
+test("work that one tab deletes is saved again by a tab that has it open", async ({ app, page, context, site }) => {
+  await app.open({ after: { "main.tf": block("mine") } });
+  await app.append("# typed");
+  await expect(await app.earlierWork()).toContainText(["# typed"]);
+  const other = new App(await context.newPage(), site);
+  await other.visit("#example=unlink-and-delete");
+  await other.earlierWork();
+  await other.button("Delete terraform_data.mine").click();
+  await other.button("Delete for good").click();
+  await expect(other.button("Delete for good")).toHaveCount(0);
+  await page.reload();
+  await expect(app.editor).toContainText("# typed");
+});

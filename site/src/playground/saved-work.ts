@@ -81,6 +81,8 @@ export class SavedWork {
   readonly #withDrafts = new Set<string>();
   /** True once the tab has left this page. */
   #left = false;
+  /** Tells the other tabs the id of each copy that is deleted. One that has it open saves it again. */
+  readonly #deletions = new BroadcastChannel("plangraph:deleted");
 
   /** The id of the open workspace's copy. */
   get id(): string | undefined {
@@ -112,6 +114,9 @@ export class SavedWork {
       const unsaved = [...this.#unsaved.keys()].flatMap((id) => this.#known.get(id) ?? []);
       if (unsaved.some((workspace) => this.failure.peek() || isSlowToSave(workspace))) event.preventDefault();
     });
+    this.#deletions.onmessage = ({ data: id }: MessageEvent<string>) => {
+      if (!this.#unsaved.has(id) && this.#known.delete(id)) this.#flush();
+    };
     addEventListener("pagehide", () => this.#setLeft(true));
     addEventListener("pageshow", () => this.#setLeft(false));
   }
@@ -164,6 +169,7 @@ export class SavedWork {
     this.#known.delete(id);
     const onlyHere = this.#unsaved.delete(id);
     await deleteSaved(id).catch((error: unknown) => (onlyHere ? undefined : Promise.reject(error)));
+    this.#deletions.postMessage(id);
     await this.#write();
   }
 
