@@ -102,7 +102,7 @@ const (
 	AssumedNoConfiguration = "no-configuration"
 	// AssumedEngine takes the tool to be OpenTofu, because none was named and the inputs have something that only it has.
 	AssumedEngine = "engine"
-	// AssumedTerragrunt is about a Terragrunt unit that is skipped, has a hook that is not run, or whose source or generated files are not known.
+	// AssumedTerragrunt is about a Terragrunt unit that is skipped, has a hook that is not run or variables for only one command, or whose source or generated files are not known.
 	AssumedTerragrunt = "terragrunt"
 	// AssumedModuleVersion takes a registry module of the previous configuration to be the newest release that its constraint allows.
 	AssumedModuleVersion = "module-version"

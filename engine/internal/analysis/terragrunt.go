@@ -117,7 +117,7 @@ func excuseGaps(unit *terragrunt.Unit, diags hcl.Diagnostics) hcl.Diagnostics {
 	})
 }
 
-// unitAssumptions says what the plan of a Terragrunt unit leaves out. A real plan was made after the hooks had run.
+// unitAssumptions says what the plan of a Terragrunt unit leaves out.
 func unitAssumptions(unit *terragrunt.Unit, hasRealPlan bool) []*change.Assumption {
 	var assumptions []*change.Assumption
 	for _, gap := range unit.Gaps {
@@ -130,11 +130,12 @@ func unitAssumptions(unit *terragrunt.Unit, hasRealPlan bool) []*change.Assumpti
 			Addresses: []string{gap.Address}, Inputs: append(change.Inputs(gap.Value), gap.Missing...),
 		})
 	}
-	if hook := unit.WritingHook; hook.Value != "" && unit.Plannable && !hasRealPlan {
-		assumptions = append(assumptions, &change.Assumption{
-			Kind: wire.AssumedTerragrunt, Text: "Hooks are not run, so " + hook.Value + " is taken to change no configuration, variable or state.",
-			Remedy: "If it may, pass a real plan with --plan.", Range: hook.Range, Addresses: []string{"terraform.hooks"},
-		})
+	for _, guess := range unit.Guesses {
+		if unit.Plannable && !hasRealPlan {
+			assumptions = append(assumptions, &change.Assumption{
+				Kind: wire.AssumedTerragrunt, Text: guess.Text, Remedy: "Pass a real plan with --plan.", Range: guess.Range, Addresses: []string{guess.Address},
+			})
+		}
 	}
 	if unit.Excluded != (hcl.Range{}) {
 		text := `Terragrunt leaves this unit out of "run --all". This is what it does when it is run alone.`

@@ -104,6 +104,25 @@ func TestAHookThatMayWriteIsAnAssumption(t *testing.T) {
 	}
 }
 
+func TestVariablesForOneCommandAreAnAssumption(t *testing.T) {
+	for _, c := range []struct {
+		commands, settings string
+		want               bool
+	}{
+		{`["plan"]`, `arguments = ["-var", "x=1"]`, true},
+		{`["apply"]`, `env_vars = { TF_VAR_x = "1" }`, true},
+		{`["plan", "apply"]`, `arguments = ["-var", "x=1"]`, false},
+		{`["apply"]`, `arguments = ["-auto-approve"]`, false},
+		{`["plan"]`, `env_vars = { TF_LOG = "info" }`, false},
+	} {
+		unit := "variable \"x\" { default = 0 }\n-- terragrunt.hcl --\nterraform {\nextra_arguments \"e\" {\ncommands = " + c.commands + "\n" + c.settings + "\n}\n}\n"
+		assumptions := example{config: unit}.plan().Assumptions
+		if got := slices.ContainsFunc(assumptions, func(a wire.Assumption) bool { return slices.Contains(a.Addresses, "terraform.extra_arguments") }); got != c.want {
+			t.Errorf("%+v: got the assumptions %+v", c, assumptions)
+		}
+	}
+}
+
 func TestAUnitsVersionConstraintChoosesTheRelease(t *testing.T) {
 	result := example{config: "resource \"terraform_data\" \"a\" {}\n-- terragrunt.hcl --\nterraform_version_constraint = \"< 1.4\"\n"}.plan()
 	if got := unseenAndWarned(result); result.EngineVersion != "1.3.10" || !slices.Equal(got, list("newer-release")) {

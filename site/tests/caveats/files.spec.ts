@@ -202,3 +202,11 @@ test("a unit with a hook that may write a file gets no all-clear", async ({ app 
   await expect(app.headline).toContainText("No changes");
   await expect(app.headline.locator("h2.info")).toContainText("a hook is not run");
 });
+
+test("a unit that gives variables to plan and not to apply gets no all-clear", async ({ app }) => {
+  const giving = (commands: string) =>
+    unit(`terraform {\nextra_arguments "v" {\ncommands = ${commands}\narguments = ["-var", "n=1"]\n}\n}`);
+  await dropBoth(app, giving('["plan", "apply"]'), giving('["plan"]'));
+  await expect(app.headline).toContainText("No changes");
+  await expect(app.headline.locator("h2.info")).toContainText("plan and apply may get different variables");
+});

@@ -52,16 +52,16 @@ func (d *document) hookParts(working *source.Tree) []Part {
 	return parts
 }
 
-// writingHook names the first hook, of the unit or its includes, that runs before the plan and may write a file or the state.
-func (d *document) writingHook() Text {
+// guessOfHooks names the first hook, of the unit or its includes, that runs before the plan and may write a file or the state.
+func (d *document) guessOfHooks() []Guess {
 	for _, member := range d.family() {
 		for _, hook := range member.earlyHooks() {
 			if words := member.knownWords(hook, "execute"); len(words) == 0 || !slices.Contains(readingPrograms, words[0]) {
-				return Text{hookName(hook), hook.DefRange()}
+				return []Guess{{"terraform.hooks", "Hooks are not run, so " + hookName(hook) + " is taken to change no configuration, variable or state.", hook.DefRange()}}
 			}
 		}
 	}
-	return Text{}
+	return nil
 }
 
 func (d *document) followsEarlyCommand(hook *hclsyntax.Block) bool {

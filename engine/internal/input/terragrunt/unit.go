@@ -68,8 +68,8 @@ type Unit struct {
 	Binary Text
 	// VersionConstraint is terraform_version_constraint, or "".
 	VersionConstraint Text
-	// WritingHook names a hook that runs before the plan and may write a file or the state, or is "".
-	WritingHook Text
+	// Guesses are what the plan takes for granted about the real run.
+	Guesses []Guess
 	// Excluded is the place of the exclude block or skip that keeps the unit out of "run --all". It is zero for any other unit.
 	Excluded hcl.Range
 	// Skipped says that the unit does not even run alone.
@@ -95,6 +95,13 @@ type Part struct {
 	Name  string
 	Value *value.Value
 	Range hcl.Range
+}
+
+// Guess is something that the plan takes for granted, and that a real plan would settle.
+type Guess struct {
+	// Address is "terraform.hooks" or "terraform.extra_arguments".
+	Address, Text string
+	Range         hcl.Range
 }
 
 // SourceAddress is the Gap.Address of a unit whose source is not at hand, and the Part.Name of that source.
@@ -211,7 +218,7 @@ func (l *loader) load() *Unit {
 	l.generate(unit, settings)
 	l.extraArguments(unit, settings)
 	unit.Invocation = l.invocation(doc, settings, unit.Files)
-	unit.WritingHook = doc.writingHook()
+	unit.Guesses = append(unit.Guesses, doc.guessOfHooks()...)
 	l.warnOfUncopied(unit.Files, settings.block("terraform", ""))
 	if slices.ContainsFunc(doc.family(), (*document).hasBeforeHook) {
 		unit.Files = unit.Files.WithUnknownFiles()

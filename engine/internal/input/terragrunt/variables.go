@@ -115,15 +115,19 @@ func (l *loader) definitionsBehind(name string, skip hcl.Range) []hcl.Range {
 }
 
 // extraArguments adds the variables of the extra_arguments blocks that apply to the command.
-// An apply is taken to follow a plan, so the blocks of either count.
+// An apply is taken to follow a plan, so the blocks of either count. That is a guess if a block gives variables to only one of them.
 func (l *loader) extraArguments(unit *Unit, s *settings) {
 	for _, b := range s.all("extra_arguments") {
 		commands := l.strings(b.get("commands"))
-		if !slices.Contains(commands, l.command()) && !slices.Contains(commands, "plan") {
+		forCommand, forPlan := slices.Contains(commands, l.command()), slices.Contains(commands, "plan")
+		if !forCommand && !forPlan {
 			continue
 		}
+		earlier, setsVariables := len(unit.Variables.Arguments), false
 		if environment := b.get("env_vars"); environment != nil {
-			unit.Variables.Overrides = append(unit.Variables.Overrides, environmentVariables(environment))
+			values := environmentVariables(environment)
+			unit.Variables.Overrides = append(unit.Variables.Overrides, values)
+			setsVariables = !values.Object.IsMapping() || values.Object.Len() > 0
 		}
 		l.addFlags(unit, b.get("arguments"))
 		for _, file := range l.elements(b.get("required_var_files")) {
@@ -131,6 +135,10 @@ func (l *loader) extraArguments(unit *Unit, s *settings) {
 		}
 		for _, file := range l.elements(b.get("optional_var_files")) {
 			l.addFile(unit, file, b.get("optional_var_files"), false)
+		}
+		if forCommand != forPlan && (setsVariables || len(unit.Variables.Arguments) > earlier) {
+			unit.Guesses = append(unit.Guesses, Guess{"terraform.extra_arguments",
+				"The extra_arguments " + b.label + " gives variables to only one of plan and " + l.command() + ". They are taken to count for both.", b.header})
 		}
 	}
 }
