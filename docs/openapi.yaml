@@ -378,6 +378,7 @@ components:
             needs: { type: array, items: { $ref: "#/components/schemas/Need" } }
             diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
             packs: { type: array, items: { type: object, required: [source, release] } }
+            terragrunt_var_files: { $ref: "#/components/schemas/Strings" }
             gate: { $ref: "#/components/schemas/Gate" }
             log: { $ref: "#/components/schemas/ApplyLog" }
             estimate: { $ref: "#/components/schemas/Estimate" }

@@ -37,6 +37,8 @@ type Result struct {
 	Diagnostics []Diagnostic `json:"diagnostics"`
 	// Packs are the provider packs that the plan used, sorted by source.
 	Packs []UsedPack `json:"packs,omitempty"`
+	// TerragruntVarFiles are the variables files that a unit's extra_arguments give, in order, by their paths from the unit.
+	TerragruntVarFiles []string `json:"terragrunt_var_files,omitempty"`
 	// Gate is present when the request has Options.FailOnDestroy or Options.FailOnUnseen.
 	Gate *Gate `json:"gate,omitempty"`
 	// Log is present when the request has a log that could be read, and Estimate when it has Durations and no such log.

@@ -951,6 +951,8 @@ export interface Result extends Graph {
   diagnostics: Diagnostic[];
   /** Packs are the provider packs that the plan used, sorted by source. */
   packs?: UsedPack[];
+  /** TerragruntVarFiles are the variables files that a unit's extra_arguments give, in order, by their paths from the unit. */
+  terragrunt_var_files?: string[];
   /** Gate is present when the request has Options.FailOnDestroy or Options.FailOnUnseen. */
   gate?: Gate;
   /** Log is present when the request has a log that could be read, and Estimate when it has Durations and no such log. */

@@ -123,6 +123,29 @@ func TestVariablesForOneCommandAreAnAssumption(t *testing.T) {
 	}
 }
 
+func TestAResultListsTheVariablesFilesThatAUnitGives(t *testing.T) {
+	result := example{config: `variable "x" {}
+-- terragrunt.hcl --
+terraform {
+  extra_arguments "e" {
+    commands           = ["plan", "apply"]
+    arguments          = ["-var-file=first.tfvars", "-var", "x=1"]
+    required_var_files = ["${get_terragrunt_dir()}/env/prod.tfvars"]
+    optional_var_files = ["absent.tfvars"]
+  }
+}
+-- first.tfvars --
+x = 2
+-- env/prod.tfvars --
+x = 3
+-- other.tfvars --
+x = 4
+`}.plan()
+	if want := list("first.tfvars", "env/prod.tfvars"); !slices.Equal(result.TerragruntVarFiles, want) {
+		t.Errorf("got %q, want %q", result.TerragruntVarFiles, want)
+	}
+}
+
 func TestAUnitsVersionConstraintChoosesTheRelease(t *testing.T) {
 	result := example{config: "resource \"terraform_data\" \"a\" {}\n-- terragrunt.hcl --\nterraform_version_constraint = \"< 1.4\"\n"}.plan()
 	if got := unseenAndWarned(result); result.EngineVersion != "1.3.10" || !slices.Equal(got, list("newer-release")) {

@@ -125,7 +125,10 @@ interface LineProps extends Props {
 export function InputsLine({ workbench, hasTabs = true, ofAllRoots, children }: LineProps) {
   const { session } = workbench;
   const workspace = session.workspace.value;
-  const inputs = ofAllRoots ? listInputsOfAllRoots(workspace) : listInputs(workspace);
+  const latest = session.latest.value;
+  // The paths in a result start at the root that it was planned for.
+  const ofRoot = latest?.workspace.root === workspace.root ? latest.plan.result : undefined;
+  const inputs = ofAllRoots ? listInputsOfAllRoots(workspace) : listInputs(workspace, ofRoot);
   const used = (input: Input) => (
     <Used key={input.label + input.name} workbench={workbench} hasTabs={hasTabs} input={input} />
   );
@@ -135,7 +138,7 @@ export function InputsLine({ workbench, hasTabs = true, ofAllRoots, children }: 
       <Root workbench={workbench} />
       {inputs.filter(({ use }) => !use).map(used)}
       <Unused workbench={workbench} inputs={inputs.filter(({ use }) => use)} />
-      {!ofAllRoots && engineInputs(workspace, session.latest.value?.plan.result).map(used)}
+      {!ofAllRoots && engineInputs(workspace, latest?.plan.result).map(used)}
     </ul>
   );
 }

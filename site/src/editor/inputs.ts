@@ -1,11 +1,12 @@
 /** Lists what goes into a plan, for the line of inputs. */
+import type { Result } from "plangraph";
 import { plural } from "../ui/plural.ts";
 import { documentKinds, documents } from "../workspace/documents.ts";
 import { folderOf, homeOf, isConfiguration, relative } from "../workspace/paths.ts";
 import { currentRollout, hasAppliedStages } from "../workspace/rollout.ts";
 import { documentOfOtherRoot, rootOfValues, withGivenFor } from "../workspace/root.ts";
 import { stillLeftOut } from "../workspace/share.ts";
-import { unusedVariableFiles, variableFilesInOrder } from "../workspace/variables.ts";
+import { givenByTerragrunt, unusedVariableFiles, variableFilesInOrder } from "../workspace/variables.ts";
 import {
   fileText,
   newWorkspace,
@@ -108,7 +109,7 @@ function spareDocuments(workspace: Workspace): Input[] {
 }
 
 /** Lists the variable files in the order in which they are read, and then those that the root module could be given. */
-function variableFiles(workspace: Workspace): Input[] {
+function variableFiles(workspace: Workspace, result?: Result): Input[] {
   const { after, root, variableFiles: given } = workspace;
   const input = (file: string): Input =>
     fileText(after, file) === undefined
@@ -120,8 +121,9 @@ function variableFiles(workspace: Workspace): Input[] {
   const automatic = variableFilesInOrder(workspace).filter((path) => !given.includes(path));
   return [
     ...automatic.map((path) => ({ ...input(path), remove: () => deleted(path) })),
+    ...[...new Set(givenByTerragrunt(root, result))].map((path) => ({ ...input(path), label: "From Terragrunt" })),
     ...given.map((path) => ({ ...input(path), remove: () => giving(given.filter((other) => other !== path)) })),
-    ...unusedVariableFiles(workspace).map((path) => ({ ...input(path), use: () => giving([...given, path]) })),
+    ...unusedVariableFiles(workspace, result).map((path) => ({ ...input(path), use: () => giving([...given, path]) })),
   ];
 }
 
@@ -180,10 +182,10 @@ function hiddenLinks(workspace: Workspace): Input[] {
 }
 
 /** Each source lists one sort of input. The root module, the engine and the packs are added by the line itself. */
-const sources = [
+const sources: ((workspace: Workspace, result?: Result) => Input[])[] = [
   leftOut,
   leftOver,
-  previousConfiguration,
+  (workspace) => previousConfiguration(workspace),
   documentsInUse,
   otherRoot,
   otherState,
@@ -196,8 +198,8 @@ const sources = [
   hiddenLinks,
 ];
 
-export function listInputs(workspace: Workspace): Input[] {
-  return sources.flatMap((source) => source(workspace));
+export function listInputs(workspace: Workspace, result?: Result): Input[] {
+  return sources.flatMap((source) => source(workspace, result));
 }
 
 /** Lists what goes into the map of roots, which uses nothing that is given for one root. */

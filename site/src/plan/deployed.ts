@@ -4,6 +4,7 @@ import { blocksInFolder, rootBlocks } from "../workspace/describe.ts";
 import { folderOf, isAutomaticVariablesFile, isOverrideFile, nameOf } from "../workspace/paths.ts";
 import { documentOfOtherRoot } from "../workspace/root.ts";
 import { selectedIn } from "../workspace/root-state.ts";
+import { givenByTerragrunt } from "../workspace/variables.ts";
 import { fileStatus, isTargeted, pathsOf, type Workspace } from "../workspace/workspace.ts";
 import type { LivePlan } from "./engine.ts";
 
@@ -50,9 +51,11 @@ export function assumesWorkspace({ assumptions }: Result): boolean {
  * Names a file of a root that only one side has, of a kind that is often kept out of git. A copy of one side may then
  * lack it although the real run had it.
  */
-export function onOneSide(workspace: Workspace, root: string): string | undefined {
-  for (const path of pathsOf(workspace)) {
-    if (folderOf(path) !== root || !(isAutomaticVariablesFile(path) || isOverrideFile(path))) continue;
+export function onOneSide(workspace: Workspace, root: string, result?: Result): string | undefined {
+  const readUnasked = pathsOf(workspace).filter(
+    (path) => folderOf(path) === root && (isAutomaticVariablesFile(path) || isOverrideFile(path)),
+  );
+  for (const path of [...readUnasked, ...givenByTerragrunt(root, result)]) {
     const status = fileStatus(workspace, path);
     if (status === "added" || status === "removed")
       return `${status === "added" ? "Before" : "After"} has no ${nameOf(path)}, and is planned without it`;
@@ -74,5 +77,5 @@ export function doubtOfDeployed(workspace: Workspace, planned?: LivePlan): strin
   if (isOfEverything && keepsNothing(changes)) return `everything in ${state ? "the state" : "Before"} is destroyed`;
   const [previous, named] = [selectedIn(workspace, workspace.root, "before"), options.workspace.trim()];
   if (!state && previous && named && previous !== named) return `Before's folder is in the workspace ${previous}`;
-  return plan ? undefined : onOneSide(workspace, workspace.root);
+  return plan ? undefined : onOneSide(workspace, workspace.root, planned?.result);
 }

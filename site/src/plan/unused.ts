@@ -1,10 +1,12 @@
 /** Finds an input that the user may well take to count, and that the plan does not use in that way. Each result follows "but". */
+import type { Result } from "plangraph";
 import { hasFeatures, hasMalformedFeature } from "../workspace/features.ts";
 import { isConfiguration, isLockFile, isModuleManifest, join, nameOf, relative } from "../workspace/paths.ts";
 import { rootOfValues } from "../workspace/root.ts";
 import { workspaceOfState } from "../workspace/root-state.ts";
 import {
   changedUnusedFile,
+  givenByTerragrunt,
   overriddenValue,
   overriddenVariableFiles,
   unusedVariableFiles,
@@ -25,13 +27,15 @@ import type { LivePlan } from "./engine.ts";
 import { doubtOfScripts } from "./scripted.ts";
 import { unreadInRoot, unreadLookalike } from "./unread-files.ts";
 
-function ofVariables(workspace: Workspace): string | undefined {
+function ofVariables(workspace: Workspace, result?: Result): string | undefined {
   const { root, before, after, state, variableFiles, rollouts } = workspace;
-  const changed = before && changedUnusedFile(workspace);
+  const changed = before && changedUnusedFile(workspace, result);
   if (changed) return `${relative(root, changed)} changes, and is not used`;
   // Once the user has picked a variables file, the others are those of other environments.
-  const [unused] = variableFiles.length === 0 ? unusedVariableFiles(workspace) : [];
+  const [unused] = variableFiles.length === 0 ? unusedVariableFiles(workspace, result) : [];
   if (unused) return `${relative(root, unused)} is not used`;
+  const twice = givenByTerragrunt(root, result).find((path) => variableFiles.includes(path));
+  if (twice) return `${relative(root, twice)} is given by Terragrunt, and again after all its other values`;
   const givenFor = rootOfValues(workspace);
   if (givenFor) return `Values were given for ${givenFor}`;
   const removed = variableFiles.find((path) => fileText(after, path) === undefined);
@@ -118,7 +122,7 @@ function besidePlan(workspace: Workspace, plan: Attachment, planned?: LivePlan):
 export function unusedInput(workspace: Workspace, planned?: LivePlan): string | undefined {
   if (workspace.plan) return besidePlan(workspace, workspace.plan, planned);
   return (
-    ofVariables(workspace) ??
+    ofVariables(workspace, planned?.result) ??
     ofTerragruntOptions(workspace) ??
     ofDocuments(workspace) ??
     ofModules(workspace) ??

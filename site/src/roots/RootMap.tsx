@@ -39,7 +39,9 @@ function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result
   if (keepsNothing(result.changes)) return "everything in Before is destroyed";
   return (
     workspace &&
-    (onOneSide(workspace, root.path) ?? ofTerragruntOptions(workspace) ?? caveatOfNeeds(workspace, result.needs))
+    (onOneSide(workspace, root.path, result) ??
+      ofTerragruntOptions(workspace) ??
+      caveatOfNeeds(workspace, result.needs))
   );
 }
 

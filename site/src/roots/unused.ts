@@ -19,6 +19,7 @@ import {
 } from "../workspace/paths.ts";
 import { selectedIn } from "../workspace/root-state.ts";
 import { changedScriptsOf } from "../workspace/scripts.ts";
+import { givenByTerragrunt } from "../workspace/variables.ts";
 import {
   fileStatus,
   fileText,
@@ -78,7 +79,8 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
     if (result?.engine === "terraform" && changedTofu) return changedTofu;
     const offered = <T>(byRoot: Map<string | undefined, T[]>) =>
       [path, undefined].flatMap((key) => byRoot.get(key) ?? []);
-    const isRead = (file: string) => folderOf(file) === path && isAutomaticVariablesFile(file);
+    const isRead = (file: string) =>
+      (folderOf(file) === path && isAutomaticVariablesFile(file)) || givenByTerragrunt(path, result).includes(file);
     const [file] = [
       ...((fileText(after, localState(path)) ?? fileText(before, localState(path))) ? [localState(path)] : []),
       ...offered(documents).map(({ attachment }) => attachment.name),

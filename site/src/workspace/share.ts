@@ -17,6 +17,7 @@ import {
   fileText,
   filterFiles,
   hasEnvironment,
+  isUnit,
   newWorkspace,
   nonBlank,
   type Workspace,
@@ -121,8 +122,9 @@ export function listLeftOut(workspace: Workspace): string[] {
 
 /** Keeps the files of a workspace that its plan reads. `read` is its request, as the gatherer has narrowed it. */
 export function onlyWhatIsRead(workspace: Workspace, read: Request): Workspace {
-  const isUnused = (path: string) =>
-    isVariablesFile(path) && !isAutomaticVariablesFile(path) && !workspace.variableFiles.includes(path);
+  // Terragrunt may read any variables file, on either side, and says nothing if an optional one is missing.
+  const mayBeGiven = (path: string) => workspace.variableFiles.includes(path) || isUnit(workspace, workspace.root);
+  const isUnused = (path: string) => isVariablesFile(path) && !isAutomaticVariablesFile(path) && !mayBeGiven(path);
   const kept = (files: Files, inRequest: Request["files"] = {}) =>
     filterFiles(files, (path) => Object.hasOwn(inRequest, path) && !isUnused(path));
   const [after, before] = [kept(workspace.after, read.files), workspace.before && kept(workspace.before, read.before)];

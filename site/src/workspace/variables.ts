@@ -1,5 +1,6 @@
 /** Says which variables files a root module reads, which it could be given, and which have no effect. */
-import { folderOf, isAutomaticVariablesFile, isVariablesFile, moduleAround, moduleFolders } from "./paths.ts";
+import type { Result } from "plangraph";
+import { folderOf, isAutomaticVariablesFile, isVariablesFile, join, moduleAround, moduleFolders } from "./paths.ts";
 import { remembered } from "./remember.ts";
 import { namesIn, valuesIn } from "./tfvars.ts";
 import { fileText, isChanged, pathsOf, type Workspace } from "./workspace.ts";
@@ -9,11 +10,16 @@ const variableFilesAmong = remembered((paths: readonly string[]) =>
   paths.filter(isVariablesFile).map((path) => ({ path, module: moduleAround(moduleFolders(paths), path) })),
 );
 
+/** Lists the variables files that a root's plan got from Terragrunt. */
+export function givenByTerragrunt(root: string, result?: Result): string[] {
+  return (result?.terragrunt_var_files ?? []).map((file) => join(root, file));
+}
+
 /** Lists the variable files of either side that the root module could be given, and is not. */
-export function unusedVariableFiles(workspace: Workspace): string[] {
+export function unusedVariableFiles(workspace: Workspace, result?: Result): string[] {
   const { root, variableFiles } = workspace;
-  const isUsed = (path: string) =>
-    variableFiles.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
+  const given = [...givenByTerragrunt(root, result), ...variableFiles];
+  const isUsed = (path: string) => given.includes(path) || (folderOf(path) === root && isAutomaticVariablesFile(path));
   return variableFilesAmong(pathsOf(workspace))
     .flatMap(({ path, module = root }) => (module === root && !isUsed(path) ? path : []))
     .sort();
@@ -53,10 +59,10 @@ export function overriddenValue(workspace: Workspace): { name: string; path: str
  * Finds a variables file that changes and is not used. Once the user has picked one, a file that changes only what that one
  * sets is of another environment.
  */
-export function changedUnusedFile(workspace: Workspace): string | undefined {
+export function changedUnusedFile(workspace: Workspace, result?: Result): string | undefined {
   const { before, after, variableFiles } = workspace;
   const given = new Set(variableFiles.flatMap((path) => namesIn(fileText(after, path) ?? "")));
-  return unusedVariableFiles(workspace).find((path) => {
+  return unusedVariableFiles(workspace, result).find((path) => {
     if (!isChanged(workspace, path)) return false;
     const [previous, current] = [valuesIn(fileText(before, path) ?? ""), valuesIn(fileText(after, path) ?? "")];
     const changed = [...previous.keys(), ...current.keys()].filter((name) => previous.get(name) !== current.get(name));

@@ -1,5 +1,6 @@
 /** What other roots and Terragrunt do to the open root is named. */
 import { unpack } from "../../src/workspace/share.ts";
+import { moveFiles } from "../../src/workspace/workspace.ts";
 import { block, expectSteps, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
 import { dropBoth, expectCaveat, kept, setAssumed, unit } from "./inputs.ts";
@@ -111,4 +112,43 @@ test("a flag of an Atlantis workflow that changes the plan is named, alone and o
   await expectCaveat(app, "atlantis.yaml gives -destroy");
   await app.button("Map of roots").click();
   await expect(page.locator('[data-root="."] .said')).toContainText("the map does not use atlantis.yaml");
+});
+
+const withVariablesFiles = {
+  "terragrunt.hcl": `terraform {
+  extra_arguments "files" {
+    commands           = ["plan", "apply"]
+    optional_var_files = ["common.tfvars", "prod.tfvars"]
+  }
+}\n`,
+  "main.tf": `variable "n" { default = 0 }\n${block("a", "count = var.n")}${kept}`,
+  "common.tfvars": "n = 1",
+};
+
+test("the variables files that a unit gives are shown as used, and a link names them", async ({ app, page }) => {
+  await dropBoth(app, { ...withVariablesFiles, "prod.tfvars": "n = 2" }, { "prod.tfvars": "n = 3" });
+  await expectSteps(page, ["create terraform_data.a[2]"]);
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await expect(app.inputs).toContainText(/From Terragrunt.*common\.tfvars.*From Terragrunt.*prod\.tfvars/);
+  await expect(app.inputs).not.toContainText("Not used");
+  const link = await app.shareLink();
+  await expect(page.locator(".left-out")).toContainText("prod.tfvars");
+  await app.visit(new URL(link).hash);
+  await expectCaveat(app, "some inputs were left out");
+});
+
+test("a unit's variables file is doubted if Before lacks it, or if it is given again", async ({ app }) => {
+  await dropBoth(app, withVariablesFiles, { "prod.tfvars": "n = 2" });
+  await expectCaveat(app, "Before has no prod.tfvars, and is planned without it");
+  await app.choose("After");
+  await app.drop({ "common.tfvars": "n = 5" });
+  await expectCaveat(app, "common.tfvars is given by Terragrunt, and again after all its other values");
+});
+
+test("the map does not call a unit's variables file unused", async ({ app, page }) => {
+  const inFolder = (folder: string) => moveFiles(withVariablesFiles, (path) => `${folder}/${path}`);
+  await app.visit();
+  await app.drop({ "new.zip": zip({ ...inFolder("a"), ...inFolder("b"), "b/other.tfvars": "n = 2" }) });
+  await expect(page.locator('[data-root="b"] .said')).toContainText("other.tfvars");
+  await expect(page.locator('[data-root="a"] .said')).not.toContainText("tfvars");
 });

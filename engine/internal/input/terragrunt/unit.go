@@ -60,6 +60,8 @@ type Unit struct {
 	LacksValues bool
 	// Variables holds what Terragrunt passes for the root module's variables.
 	Variables vars.Wrapper
+	// VariableFiles are the files among those, in order, relative to the unit.
+	VariableFiles []string
 	// Dependencies are the units that this one is applied after.
 	Dependencies []Dependency
 	// Backend is nil when the unit has no remote_state.

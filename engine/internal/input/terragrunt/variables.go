@@ -216,6 +216,7 @@ func (l *loader) addFile(unit *Unit, file *value.Value, listed *setting, require
 		switch {
 		case status == source.Found:
 			argument = vars.Argument{File: wire.VarFlag{File: unit.Files.Real(name), Content: raw}}
+			unit.VariableFiles = append(unit.VariableFiles, unit.Files.FromRoot(name))
 			unit.Parts = append(unit.Parts, Part{Name: "the file " + unit.Files.FromRoot(name), Value: value.String(string(raw)), Range: listed.place})
 		case !required && (status == source.Missing || unit.Files.Refusal(name) == ""):
 			return

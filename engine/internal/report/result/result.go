@@ -60,6 +60,9 @@ func BuildWithoutFixes(found Found) *wire.Result {
 		Packs:         packs(a.Plan),
 		Needs:         needs(a),
 	}
+	if unit := a.Inputs.Unit; unit != nil {
+		out.TerragruntVarFiles = unit.VariableFiles
+	}
 	warnings, isLarge := found.CommentWarnings, len(a.Plan.Changes) > change.MaxChangesAfterHalt
 	if withinBudget || !isLarge {
 		out.Changes, out.Unseen, out.Assumptions = changes(a, edits), unseen(a, edits), assumptions(a, edits)
