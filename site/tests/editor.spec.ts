@@ -124,6 +124,23 @@ test("files are added, renamed and deleted, and a deletion can be undone", async
   await expectSteps(page, ["create module.m.terraform_data.a"]);
 });
 
+test("a renamed file keeps its undo history", async ({ app, page }) => {
+  await app.open({ after: { "main.tf": 'resource "terraform_data" "a" {}\n' } });
+  await app.editor.click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
+  await expect(app.editor).not.toContainText("terraform_data");
+  await app.button("Rename the file").click();
+  await page.getByLabel("Path").fill("other.tf");
+  await app.button("Rename").click();
+  await expect(app.editor).toHaveAttribute("aria-label", "other.tf");
+
+  await app.editor.click();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.editor).toContainText('resource "terraform_data" "a" {}');
+  await expectSteps(page, ["create terraform_data.a"]);
+});
+
 test("leaving a file while its completions are pending is no error", async ({ app, page }) => {
   await page.clock.install();
   await app.open({ before: { "main.tf": "" }, after: { "main.tf": "" } });

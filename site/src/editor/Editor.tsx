@@ -108,7 +108,10 @@ function stateFor(latest: { current: EditorProps }): EditorState {
     EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
     // Dropped files are opened by the page, not pasted.
     EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
-    EditorView.updateListener.of((update) => report(update, latest.current)),
+    EditorView.updateListener.of((update) => {
+      states.set(id, update.state);
+      report(update, latest.current);
+    }),
   ];
   const kept = states.get(id)?.update({ effects: StateEffect.reconfigure.of(extensions) }).state;
   return kept ?? EditorState.create({ doc: text, extensions });
@@ -142,11 +145,7 @@ export function Editor(props: EditorProps) {
   }, []);
 
   useLayoutEffect(() => {
-    const view = editor.current;
-    view?.setState(stateFor(latest));
-    return () => {
-      if (view) states.set(id, view.state);
-    };
+    editor.current?.setState(stateFor(latest));
   }, [id, states]);
 
   useLayoutEffect(() => {

@@ -7,7 +7,7 @@ import { Editor } from "./Editor.tsx";
 import type { Names } from "./language.ts";
 import { markers } from "./markers.ts";
 import type { AskSchema } from "./schema.ts";
-import type { Workbench } from "./workbench.ts";
+import { editorId, type Workbench } from "./workbench.ts";
 
 /** Gives the markers for a file, or undefined if the file has changed since the newest plan. */
 export function useMarkers(
@@ -63,7 +63,7 @@ export function FileEditor({ workbench, side, intercept, onFormat }: Props) {
   return (
     <Editor
       states={workbench.editorStates}
-      id={`${readOnly ? "applied" : side}/${path}`}
+      id={editorId(readOnly ? "applied" : side, path)}
       readOnly={readOnly}
       name={path}
       text={text}

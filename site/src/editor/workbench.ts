@@ -9,12 +9,25 @@ import { type DocumentKind, documentKinds } from "../workspace/documents.ts";
 import { folderOf, isConfiguration, join, mainFile } from "../workspace/paths.ts";
 import { variablesFile } from "../workspace/request.ts";
 import { withRoot } from "../workspace/root.ts";
-import { fileStatus, fileText, pathsOf, type Side, type Workspace } from "../workspace/workspace.ts";
+import {
+  fileStatus,
+  fileText,
+  pathsOf,
+  type Side,
+  type Workspace,
+  withFile,
+  withoutFile,
+} from "../workspace/workspace.ts";
 
 export type Tab = Side | DocumentKind | "values" | "options";
 
 export function sideOf(range: Range): Side {
   return range.side === "before" ? "before" : "after";
+}
+
+/** Names a file among the editor's states. "applied" is the read-only Before of a rollout. */
+export function editorId(side: Side | "applied", path: string): string {
+  return `${side}/${path}`;
 }
 
 export class Workbench implements Source {
@@ -88,6 +101,18 @@ export class Workbench implements Source {
     batch(() => {
       this.#chosenPath.value = path;
       if (side) this.tab.value = side;
+    });
+  }
+
+  /** Moves the open file to another path, with its undo history. */
+  renameFile(side: Side, path: string): void {
+    const [workspace, oldPath] = [this.session.workspace.peek(), this.path.peek()];
+    const text = fileText(workspace[side], oldPath) ?? "";
+    const state = this.editorStates.get(editorId(side, oldPath));
+    if (state) this.editorStates.set(editorId(side, path), state);
+    batch(() => {
+      this.session.edit(withFile(withoutFile(workspace, side, oldPath), side, path, text));
+      this.openFile(path);
     });
   }
 

@@ -34,8 +34,8 @@ function NameDialog({ playground, side, renaming, onClose }: Props & { renaming:
     check(input);
     if (!input.reportValidity()) return;
     const path = join(".", input.value);
-    const text = renaming ? (fileText(workspace[side], current) ?? "") : "";
-    workbench.session.edit(withFile(renaming ? withoutFile(workspace, side, current) : workspace, side, path, text));
+    if (renaming) workbench.renameFile(side, path);
+    else workbench.session.edit(withFile(workspace, side, path, ""));
     workbench.openFile(path);
     onClose();
   }
