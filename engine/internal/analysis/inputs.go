@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/dialect"
 	"github.com/plangraph/plangraph/engine/internal/input/planfile"
@@ -129,35 +128,6 @@ func read(req *wire.Request, parsed *config.Cache, cache *Cache, packs *provider
 // reportDocument records the problems with a state or a plan. An error makes the request Unreadable.
 func (in *Inputs) reportDocument(diags hcl.Diagnostics) {
 	in.Diagnostics, in.Unreadable = append(in.Diagnostics, diags...), in.Unreadable || diags.HasErrors()
-}
-
-func (in *Inputs) readData() {
-	if len(in.Options.Data) == 0 {
-		return
-	}
-	invalid := func(detail string, args ...any) *hcl.Diagnostic {
-		return diag.Errorf("data-invalid", hcl.Range{}, "Invalid data file", detail, args...)
-	}
-	const shape = `It must be a JSON object of attribute values by address, such as {"data.aws_region.this": {"name": "eu-west-1"}}.`
-	object, err := value.FromJSON(source.Decode(in.Options.Data), in.Budget)
-	if err != nil {
-		in.Diagnostics = append(in.Diagnostics, limit.DiagnosticOr(err, hcl.Range{}, invalid("It is not JSON: %s. "+shape, err)))
-		return
-	}
-	if !object.IsMapping() {
-		in.Diagnostics = append(in.Diagnostics, invalid(shape))
-		return
-	}
-	in.data = map[string]*value.Value{}
-	for i, key := range object.Keys() {
-		if address, err := addr.ParseInstance(key); err != nil {
-			in.Diagnostics = append(in.Diagnostics, invalid("%s.", err))
-		} else if !object.At(i).IsMapping() {
-			in.Diagnostics = append(in.Diagnostics, invalid("The entry for %s is not an object. "+shape, address))
-		} else {
-			in.data[address.String()] = object.At(i)
-		}
-	}
 }
 
 // readBefore loads the previous configuration, and takes it as applied to get the prior objects.

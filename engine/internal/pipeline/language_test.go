@@ -50,6 +50,14 @@ func TestLanguage(t *testing.T) {
 			changes: list("create acme_box.a[0]"),
 		},
 		{
+			name: "a data source that is given values twice",
+			config: `data "acme_zones" "all" {}
+				resource "acme_box" "a" { count = length(data.acme_zones.all.names) }`,
+			options: wire.Options{Data: []byte(`{"data.acme_zones.all": {"names": ["x", "y"]}, "data.acme_zones.all": {"names": ["x"]}}`)},
+			changes: list("create acme_box.a[0]"), problems: list("data-repeated"),
+			says: list("more than one entry for data.acme_zones.all"),
+		},
+		{
 			name: "an attribute that the provider fills in while planning",
 			config: `resource "aws_acm_certificate" "a" { domain_name = "example.com" }
 				resource "acme_record" "a" { for_each = { for o in aws_acm_certificate.a.domain_validation_options : o.domain_name => o } }`,

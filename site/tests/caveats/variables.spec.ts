@@ -205,3 +205,13 @@ test("the map names a variables file that only Before has", async ({ app, page }
   await app.drop({ "old.zip": zip({ ...files, "a/terraform.tfvars": 'v = "b"' }) });
   await expect(page.locator('[data-root="a"] .said')).toContainText("After has no terraform.tfvars");
 });
+
+test("a data source that is given values twice denies the all-clear", async ({ app }) => {
+  await app.open({
+    after: { "main.tf": `data "acme_zones" "all" {}\n${block("a", "count = data.acme_zones.all.size")}` },
+  });
+  await app.choose("Values");
+  await app.choose("Data sources");
+  await app.append('{"data.acme_zones.all": {"size": 2}, "data.acme_zones.all": {"size": 1}}');
+  await expectCaveat(app, "Data source values given twice");
+});
