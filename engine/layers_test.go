@@ -16,7 +16,7 @@ import (
 // layers lists the folders of engine/internal, lowest first. A folder's subfolders are in its layer.
 // A package may import its own layer and lower ones.
 var layers = [][]string{
-	{"addr", "diag", "limit", "graph", "dialect", "source", "redact", "quickjson"},
+	{"addr", "diag", "limit", "graph", "dialect", "source", "redact", "quickjson", "sorted"},
 	{"lang"},
 	{"input"},
 	{"provider"},

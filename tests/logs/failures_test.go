@@ -315,6 +315,41 @@ func TestTheUnitOfTheRootsFolderIsRead(t *testing.T) {
 	expectList(t, "statuses", statuses(plan(t, request)), "not-started create acme_b.x", "running create acme_a.x")
 }
 
+func TestAnotherRunsSuccessIsNotTakenForThisOne(t *testing.T) {
+	succeeds := func(prefix string) string {
+		return prefix + "acme_a.x: Creating...\n" + prefix + "acme_a.x: Creation complete after 1s\n" +
+			prefix + "acme_b.x: Creating...\n" + prefix + "acme_b.x: Creation complete after 1s\n" +
+			prefix + "Apply complete! Resources: 2 added, 0 changed, 0 destroyed.\n"
+	}
+	const locked = "Error: Error acquiring the state lock\n"
+	for name, c := range map[string]struct {
+		log     string
+		status  wire.ApplyStatus
+		doubted bool
+	}{
+		"the unit fails on a lock":   {succeeds("[dev/app] ") + "[prod/app] " + locked, wire.ApplyFailed, false},
+		"its second run does":        {succeeds("[prod/app] ") + "[prod/app] Terraform v1.9.0\n[prod/app] " + locked, wire.ApplyComplete, true},
+		"another unit does":          {succeeds("[prod/app] ") + "[dev/app] " + locked, wire.ApplyComplete, false},
+		"the unit did not run":       {succeeds("[dev/app] ") + "[prod/net] " + locked, wire.ApplyComplete, true},
+		"only another unit ran":      {succeeds("[dev/app] "), wire.ApplyComplete, true},
+		"the unit has a longer path": {succeeds("[/ci/live/prod/app] "), wire.ApplyComplete, false},
+		"the prefix is a job's name": {succeeds("[deploy] "), wire.ApplyComplete, false},
+		"a second run, in a box":     {succeeds("") + "╷\n│ " + locked + "╵\n", wire.ApplyComplete, true},
+		"the CI server's own error":  {succeeds("") + "Error: Process completed with exit code 1.\n", wire.ApplyComplete, false},
+		"a second run, with no unit": {succeeds("") + locked, wire.ApplyComplete, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			request := parse(strings.Replace(chain, "config/", "config/live/prod/app/", 1) +
+				"-- config/live/prod/app/terragrunt.hcl --\n-- apply.log --\n" + c.log)
+			request.Root = "live/prod/app"
+			result := plan(t, request)
+			if doubted := strings.Contains(asJSON(result.Diagnostics), "log-other-run"); result.Log.Status != c.status || doubted != c.doubted {
+				t.Errorf("the status is %s, and the diagnostics are %v", result.Log.Status, diagnostics(result))
+			}
+		})
+	}
+}
+
 func TestANotFoundMustBeAboutTheFindingsObject(t *testing.T) {
 	for message, want := range map[string][]string{
 		"NoSuchEntity": {"hidden-dependency"},

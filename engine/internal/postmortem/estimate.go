@@ -10,6 +10,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/input/applylog"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/order/schedule"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -115,6 +116,6 @@ func (t *timeline) absences() []wire.Absence {
 			Address: node.Addr.String(), Seconds: seconds(t.end(create) - t.starts[destroy]), AtLeast: !t.timed[create] || waitsForUntimed[create] > 0,
 		})
 	}
-	slices.SortStableFunc(absences, func(a, b wire.Absence) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	sorted.Stable(absences, func(a, b wire.Absence) int { return cmp.Compare(b.Seconds, a.Seconds) })
 	return absences
 }

@@ -2,12 +2,10 @@ package postmortem
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/diag"
 	"github.com/plangraph/plangraph/engine/internal/input/applylog"
 	"github.com/plangraph/plangraph/engine/internal/limit"
@@ -84,52 +82,4 @@ func (logs *Logs) WithEngine(req *wire.Request) *wire.Request {
 // WithoutLog returns the logs for a later plan, which the request's Log is not about.
 func (logs *Logs) WithoutLog() *Logs {
 	return &Logs{earlier: logs.earlier, diagnostics: logs.diagnostics}
-}
-
-// choose returns the index of the apply to read, for the root module in a folder. It takes the unit that is named after that
-// folder, or else the one that fits the plan best, or else one that failed. Of that it takes the last apply, or else the last plan.
-func (logs *Logs) choose(a *analysis.Analysis, root string) int {
-	applies := logs.log.Applies
-	known, mostKnown, failed := make([]int, len(applies)), map[string]int{}, map[string]int{}
-	for i, apply := range applies {
-		known[i] = knownObjects(a, apply)
-		if mostKnown[apply.Unit] = max(mostKnown[apply.Unit], known[i]); apply.Status == wire.ApplyFailed {
-			failed[apply.Unit] = 1
-		}
-	}
-	best, bestRank := 0, []int(nil)
-	for i, apply := range applies {
-		// One log may hold the applies of two roots with no units, of which only one fits.
-		fits, ran := min(1, known[i]), min(1, len(apply.Steps)+len(apply.Errors))
-		rank := []int{fits * sharedFolders(apply.Unit, root), mostKnown[apply.Unit], failed[apply.Unit], fits, ran}
-		if slices.Compare(rank, bestRank) >= 0 {
-			best, bestRank = i, rank
-		}
-	}
-	return best
-}
-
-// sharedFolders counts the folders in which two paths end alike.
-func sharedFolders(a, b string) int {
-	n := 0
-	for ; path.Base(a) == path.Base(b) && path.Base(a) != "." && path.Base(a) != "/"; n++ {
-		a, b = path.Dir(a), path.Dir(b)
-	}
-	return n
-}
-
-// knownObjects counts the objects and errors of an apply whose resources the configuration or the state has.
-func knownObjects(a *analysis.Analysis, apply *applylog.Apply) int {
-	n := 0
-	for _, o := range apply.Objects {
-		if a.Plan.Graph.Resource(o.Addr.Resource()) != nil {
-			n++
-		}
-	}
-	for _, e := range apply.Errors {
-		if e.Addr != nil && a.Plan.Graph.Resource(e.Addr.Resource()) != nil {
-			n++
-		}
-	}
-	return n
 }

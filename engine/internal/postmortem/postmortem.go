@@ -46,6 +46,7 @@ func Of(a *analysis.Analysis, root string, logs *Logs, packs *provider.Packs) *R
 	default:
 		if v.chosen = number - 1; number == 0 {
 			v.chosen = logs.choose(a, root)
+			diags = append(diags, logs.doubtsOfChoice(a, root, v.chosen)...)
 		}
 		v.run = review(a, logs.log.Applies[:v.chosen+1], packs)
 		v.stop = v.run.whereItStopped()

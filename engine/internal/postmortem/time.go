@@ -11,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/analysis"
 	"github.com/plangraph/plangraph/engine/internal/order"
 	"github.com/plangraph/plangraph/engine/internal/order/schedule"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -203,7 +204,7 @@ func (t *timeline) advise(summary *wire.Time, a *analysis.Analysis, replayed tim
 		}
 	}
 	summary.Savings = append(summary.Savings, t.dependsOnSavings(a)...)
-	slices.SortStableFunc(summary.Savings, func(a, b wire.Saving) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	sorted.Stable(summary.Savings, func(a, b wire.Saving) int { return cmp.Compare(b.Seconds, a.Seconds) })
 }
 
 // isWorthIt reports whether some seconds are too many to be an error of measurement.

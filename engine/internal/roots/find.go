@@ -111,10 +111,10 @@ type finder struct {
 func newFinder(r *Run, sides ...*side) *finder {
 	f := &finder{Run: r, candidates: map[string]bool{}, called: map[string]bool{}, templates: map[string]bool{}}
 	f.borrowed, f.libraries = map[string]bool{}, map[string]bool{}
-	symlinks := map[string]string{}
-	for name, target := range r.req.Repository.Symlinks {
-		if symlinks[r.now.fromTop(name)] = r.now.fromTop(target); path.Dir(name) != path.Dir(target) {
-			f.borrowed[r.now.fromTop(target)] = true
+	symlinks := r.symlinks()
+	for name, target := range symlinks {
+		if path.Dir(name) != path.Dir(target) {
+			f.borrowed[target] = true
 		}
 	}
 	for _, folder := range r.req.Options.Modules {
@@ -140,6 +140,15 @@ func newFinder(r *Run, sides ...*side) *finder {
 		}
 	}
 	return f
+}
+
+// symlinks returns the target of each symbolic link, both from the top.
+func (r *Run) symlinks() map[string]string {
+	symlinks := map[string]string{}
+	for name, target := range r.req.Repository.Symlinks {
+		symlinks[r.now.fromTop(name)] = r.now.fromTop(target)
+	}
+	return symlinks
 }
 
 // followSymlink returns the real path of a folder that may be, or be below, a symbolic link.

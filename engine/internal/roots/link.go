@@ -21,6 +21,8 @@ type link struct {
 	isCurrent bool
 	// isGuess says that some of the backend's settings were not known, so that the state may be another root's.
 	isGuess bool
+	// namesFolder says that it is a Terragrunt dependency, which needs the other root's files and not only its state.
+	namesFolder bool
 	// passesOutputs is false for a link that only gives an order, and for one in a loop.
 	passesOutputs bool
 	// release is set when the reader must be applied first. It then takes the place of reason.
@@ -81,11 +83,12 @@ func (r *Run) link() []wire.Need {
 }
 
 func (r *Run) addLinks(t *root, d *definition) {
-	add := func(to *root, reason wire.Reason, isGuess, passesOutputs bool) {
-		if l := t.linkTo(to); l != nil {
-			l.passesOutputs = l.passesOutputs || passesOutputs
-		} else if to != t {
-			t.links = append(t.links, &link{to: to, reason: reason, isCurrent: d == t.now, isGuess: isGuess, passesOutputs: passesOutputs})
+	add := func(added link) {
+		if l := t.linkTo(added.to); l != nil {
+			l.passesOutputs = l.passesOutputs || added.passesOutputs
+		} else if added.to != t {
+			added.isCurrent = d == t.now
+			t.links = append(t.links, &added)
 		}
 	}
 	for _, read := range d.connections.Reads {
@@ -101,7 +104,7 @@ func (r *Run) addLinks(t *root, d *definition) {
 			if read.OnlyOrders {
 				reason.Rule, reason.Text = wire.RootDependsOn, read.Block+" puts "+t.String()+" after "+to.String()+"."
 			}
-			add(to, reason, isGuess, len(found) == 1 && !read.OnlyOrders)
+			add(link{to: to, reason: reason, isGuess: isGuess, namesFolder: read.Dir != "", passesOutputs: len(found) == 1 && !read.OnlyOrders})
 		}
 	}
 	if d != t.now {
@@ -111,7 +114,7 @@ func (r *Run) addLinks(t *root, d *definition) {
 		for _, dir := range r.states.dirsMatching(dependency.Pattern) {
 			for _, to := range r.states.at(dir, cmp.Or(dependency.Environment, t.Environment)) {
 				text := "The settings say that " + t.String() + " depends on " + to.String() + "."
-				add(to, wire.Reason{Rule: wire.RootDependsOn, Text: text, Range: r.placeOfSettings(dependency.Range)}, false, false)
+				add(link{to: to, reason: wire.Reason{Rule: wire.RootDependsOn, Text: text, Range: r.placeOfSettings(dependency.Range)}})
 			}
 		}
 	}

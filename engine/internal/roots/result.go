@@ -31,7 +31,7 @@ func (r *Run) assemble() *wire.RepositoryResult {
 		t.VarFiles, t.Workspace, t.Engine, t.EngineVersion = env.VarFiles(), env.Workspace, env.Engine, env.EngineVersion
 		out.Roots, out.Findings = append(out.Roots, t.Root), append(out.Findings, t.findings...)
 		for _, l := range t.links {
-			if l.isCurrent && l.to.now == nil && l.reason.Rule == wire.RootReadsOutputs {
+			if l.isCurrent && l.to.now == nil && l.reason.Rule == wire.RootReadsOutputs && !l.namesFolder {
 				out.Findings = append(out.Findings, removedWriterFinding(t, l))
 			}
 		}
@@ -39,6 +39,7 @@ func (r *Run) assemble() *wire.RepositoryResult {
 			out.Outcome = t.Result.Outcome
 		}
 	}
+	out.Findings = append(out.Findings, r.brokenDependencies()...)
 	slices.SortStableFunc(out.Findings, func(a, b wire.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	if r.hasErrors() {
 		out.Outcome = wire.OutcomeError

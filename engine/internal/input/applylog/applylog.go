@@ -39,6 +39,8 @@ type Apply struct {
 	PlanFailed bool
 	// Interrupted says that the tool was told to stop.
 	Interrupted bool
+	// ErrorAfterEnd is the line of the first error after "Apply complete!", or 0. It may be another run's, or another program's.
+	ErrorAfterEnd int
 
 	// objects holds each of Objects by its address, as the log spells it.
 	objects map[string]*Object

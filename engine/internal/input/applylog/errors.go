@@ -164,6 +164,9 @@ func isFromWrapper(text []byte) bool {
 // addError returns a new error of the run, or nil if it is not kept.
 func (run *run) addError(line int, summary []byte) *Error {
 	summary, _, _ = bytes.Cut(bytes.TrimSpace(summary), []byte("\n"))
+	if run.completed && run.ErrorAfterEnd == 0 {
+		run.ErrorAfterEnd = line
+	}
 	if run.completed || len(run.Errors) == maxErrors {
 		run.block.omitsErrors = !run.completed
 		return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plangraph/plangraph/engine/internal/limit"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/internal/source"
 	"github.com/plangraph/plangraph/engine/wire"
 )
@@ -120,7 +121,7 @@ func (s *Settings) Environments(dir string) []Environment {
 	for i, env := range named {
 		named[i] = defaults.with(env)
 	}
-	slices.SortFunc(named, func(a, b Environment) int { return strings.Compare(a.Name, b.Name) })
+	sorted.Stable(named, func(a, b Environment) int { return strings.Compare(a.Name, b.Name) })
 	return named
 }
 

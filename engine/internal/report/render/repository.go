@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -86,7 +87,7 @@ func (r Repository) turns() map[wire.RootID]int {
 		byID[root.RootID] = &r.Roots[i]
 	}
 	edges := slices.Clone(r.RootEdges)
-	slices.SortStableFunc(edges, func(a, b wire.RootEdge) int { return byID[a.First()].Wave - byID[b.First()].Wave })
+	sorted.Stable(edges, func(a, b wire.RootEdge) int { return byID[a.First()].Wave - byID[b.First()].Wave })
 	for _, edge := range edges {
 		first, second := byID[edge.First()], byID[edge.Second()]
 		turn := turns[first.RootID]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/diag"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -26,7 +27,7 @@ func (r Repository) Markdown(options Options) []byte {
 		p.section(commentBytes/2, "## "+generalTitle+"\n\n", general, options)
 	}
 	sections := r.sections(options)
-	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(urgency(b.result), urgency(a.result)) })
+	sorted.Stable(sections, func(a, b section) int { return cmp.Compare(urgency(b.result), urgency(a.result)) })
 	const leastShare, roomForCount = 12_000, 100
 	for i, s := range sections {
 		room := commentBytes - roomForCount - p.out.Len()

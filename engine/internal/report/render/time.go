@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -83,7 +84,7 @@ func timelineRows(result *wire.Result) (rows []row, hidden int) {
 	for _, step := range timed[:min(len(timed), maxPathSteps)] {
 		rows = append(rows, row{*step, critical[step.ID]})
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.Timing.Start, b.Timing.Start), a.Wave-b.Wave) })
+	sorted.Stable(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.Timing.Start, b.Timing.Start), a.Wave-b.Wave) })
 	return rows, len(timed) - len(rows)
 }
 

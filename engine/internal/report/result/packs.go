@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -22,7 +23,7 @@ func packs(plan *change.Plan) []wire.UsedPack {
 			}
 		}
 	}
-	slices.SortFunc(used, func(a, b wire.UsedPack) int {
+	sorted.Stable(used, func(a, b wire.UsedPack) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Release, b.Release))
 	})
 	return used
