@@ -96,7 +96,8 @@ test("six edited examples are all kept under their names, until one is deleted",
   await page.reload();
   const entries = await app.earlierWork();
   await expect(entries.locator("b")).toHaveText(titles);
-  await app.button(`Delete ${titles[0]}`).click();
+  await app.button(`Delete ${titles[0]}`).dblclick();
+  await expect(entries.locator("b")).toHaveText(titles);
   await app.button("Delete for good").click();
   await expect(entries.locator("b")).toHaveText(titles.slice(1));
 });

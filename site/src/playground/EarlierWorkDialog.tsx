@@ -21,7 +21,9 @@ function Entry({ playground, label, onClose, onDeleted }: Props & { label: Label
     onClose();
     if (!isOpen) void playground.openSaved(id);
   };
-  const remove = () => playground.attempt(() => playground.saved.delete(id).then(onDeleted));
+  // The button appears under the pointer, where the second click of a double click would land.
+  const remove = ({ detail: clicks }: MouseEvent) =>
+    clicks <= 1 && playground.attempt(() => playground.saved.delete(id).then(onDeleted));
   return (
     <>
       <button type="button" class="quiet entry" onClick={open}>

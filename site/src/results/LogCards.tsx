@@ -90,7 +90,8 @@ export function LogCards({ explorer, result, log }: { explorer: Explorer; result
       )}
       {applies.length > 1 && (
         <p class="muted">
-          The log has {applies.length} runs. This is number {apply}, from line {applies[apply - 1]?.line}.
+          The log has {applies.length} runs. This is number {apply}
+          {applies[apply - 1]?.unit && `, of ${applies[apply - 1]?.unit}`}, from line {applies[apply - 1]?.line}.
         </p>
       )}
     </div>

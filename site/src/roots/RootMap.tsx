@@ -12,7 +12,7 @@ import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
 import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
-import { rootName, sharedState } from "./caveat.ts";
+import { ofGate, rootName, sharedState } from "./caveat.ts";
 import { caveatOfNeeds, type Repository } from "./repository.ts";
 
 /** The size of a root's box in the drawing, and the room around it, in pixels. */
@@ -39,7 +39,8 @@ function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result
   if (keepsNothing(result.changes)) return "everything in Before is destroyed";
   return (
     workspace &&
-    (onOneSide(workspace, root.path, result) ??
+    (ofGate(result) ??
+      onOneSide(workspace, root.path, result) ??
       ofTerragruntOptions(workspace) ??
       caveatOfNeeds(workspace, result.needs))
   );

@@ -11,6 +11,10 @@ export function rootName({ path, environment }: RootID): string {
 
 export const sharedState = "another root names the same state";
 
+export function ofGate(result?: Result): string | undefined {
+  return result?.gate?.status === "failed" ? "the gate in .plangraph.hcl fails" : undefined;
+}
+
 export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, root: string): string | undefined {
   if (roots.some(({ path, shares_state }) => path === root && shares_state)) return sharedState;
   const between = findings.filter((finding) => finding.roots?.some(({ path }) => path === root));
@@ -20,7 +24,9 @@ export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, 
     .filter(({ after, reason }) => after === root && reason.rule === "reads-outputs")
     .map(({ before, before_environment = "" }) => rootName({ path: before, environment: before_environment }))
     .filter((name) => changed.has(name));
-  return read.length > 0 ? `only the map of roots has the outputs of ${[...new Set(read)].join(", ")}` : undefined;
+  if (read.length > 0) return `only the map of roots has the outputs of ${[...new Set(read)].join(", ")}`;
+  const gone = roots.find(({ unmanaged }) => unmanaged?.length);
+  return gone && `${rootName(gone)} is gone, and no apply destroys its objects`;
 }
 
 function countRisks({ changes, findings, unseen }: Result): number {
@@ -40,5 +46,5 @@ export function ofSettings({ roots }: RepositoryResult, workspace: Workspace, ow
   if (open?.engine_version && options.engineVersion.trim() === "" && !workspace.plan)
     return `the settings give this root version ${open.engine_version}: open it on the map of roots`;
   const findsMore = isAsOnMap && own && open?.result && countRisks(open.result) > countRisks(own);
-  return findsMore ? "the map of roots finds more, with this root's settings" : undefined;
+  return findsMore ? "the map of roots finds more, with this root's settings" : ofGate(open?.result);
 }

@@ -1,4 +1,4 @@
-/** Keeps the plan of all the roots in a workspace. It follows edits only while their map is open. */
+/** Keeps the plan of all the roots in a workspace. With several, it follows edits only while their map is open. */
 import { computed, signal } from "@preact/signals";
 import type { Need, RepositoryResult, Root } from "plangraph";
 import type { Workbench } from "../editor/workbench.ts";
@@ -6,12 +6,12 @@ import { caveatOfFiles } from "../plan/caveat.ts";
 import { messageOf } from "../ui/use-task.ts";
 import type { WholeRequest } from "../workspace/gather.ts";
 import { ownPaths } from "../workspace/modules.ts";
-import { join, moduleFolders, nameOf, namesRoots, relative } from "../workspace/paths.ts";
+import { isTerragruntFile, join, moduleFolders, nameOf, namesRoots, relative } from "../workspace/paths.ts";
 import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { withRoot } from "../workspace/root.ts";
 import { unreadChanges } from "../workspace/unread.ts";
-import { type Files, isUnit, type Workspace, withSettings } from "../workspace/workspace.ts";
+import { type Files, isUnit, pathsOf, type Workspace, withSettings } from "../workspace/workspace.ts";
 import { ofOtherRoots, ofSettings } from "./caveat.ts";
 import { typedWorkspace, unusedByMap, unusedInRoots, variableFilesOf } from "./unused.ts";
 
@@ -70,13 +70,27 @@ function sameFiles(a: Files = {}, b: Files = {}): boolean {
   return a === b || (Object.keys(a).every(isSame) && Object.keys(b).every(isSame));
 }
 
+function haveSameFiles(a: Workspace, b: Workspace): boolean {
+  return sameFiles(a.after, b.after) && sameFiles(a.before, b.before);
+}
+
+interface PlannedRoots {
+  workspace: Workspace;
+  result?: RepositoryResult;
+  failure?: string;
+}
+
+/** A lone root has no map to open. With Terragrunt or settings, the plan of all roots may still know more than its own. */
+function isBehindLoneRoot({ workspace: mapped, result }: PlannedRoots, workspace: Workspace): boolean {
+  const saysMore = (path: string) => namesRoots(path) || isTerragruntFile(path);
+  return result?.roots.length === 1 && !haveSameFiles(mapped, workspace) && pathsOf(workspace).some(saysMore);
+}
+
 export class Repository {
   readonly isOpen = signal(false);
   readonly busy = signal(false);
   /** The last plan of all roots, or why there is none, and the workspace that it is of. */
-  readonly planned = signal<{ workspace: Workspace; result?: RepositoryResult; failure?: string } | undefined>(
-    undefined,
-  );
+  readonly planned = signal<PlannedRoots | undefined>(undefined);
   /** Why the graph of the open root alone can give no all-clear. */
   readonly caveat = computed(() => {
     const { session } = this.#workbench;
@@ -84,10 +98,10 @@ export class Repository {
     if (!planned) return this.busy.value ? "other roots are still being looked for" : undefined;
     const { result, workspace: mapped } = planned;
     if (!result) return "the map of roots could not be planned";
-    if (sameFiles(mapped.after, workspace.after) && sameFiles(mapped.before, workspace.before))
+    if (haveSameFiles(mapped, workspace))
       return ofOtherRoots(result, workspace.root) ?? ofSettings(result, workspace, session.shown.value?.plan.result);
     if (result.roots.length > 1) return "only the map of roots checks this change against the other roots";
-    return ofSettings(result, workspace);
+    return ofOtherRoots(result, workspace.root) ?? ofSettings(result, workspace);
   });
   /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
   readonly unused = computed(() => {
@@ -108,7 +122,7 @@ export class Repository {
     workspace.subscribe((next) => {
       if (ofOneRoot.some((part) => isChanged(last[part], next[part]))) this.isOpen.value = false;
       last = next;
-      if (this.isOpen.peek()) void this.#catchUp();
+      if (this.isOpen.peek() || this.planned.peek()) void this.#catchUp();
     });
   }
 
@@ -164,7 +178,7 @@ export class Repository {
     const { session } = this.#workbench;
     const isBehind = () => {
       const [planned, workspace] = [this.planned.peek(), session.workspace.peek()];
-      if (planned) return this.isOpen.peek() && planned.workspace !== workspace;
+      if (planned) return this.isOpen.peek() ? planned.workspace !== workspace : isBehindLoneRoot(planned, workspace);
       return this.isOpen.peek() || (workspace.name !== undefined && mayHaveManyRoots(workspace));
     };
     const run = async () => {
