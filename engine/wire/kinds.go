@@ -80,6 +80,8 @@ const (
 	AssumedUnknownPath = "unknown-path"
 	// AssumedUnreadFile takes a file or a folder that a function reads to be unchanged, because it is not at hand.
 	AssumedUnreadFile = "unread-file"
+	// AssumedCondition takes a condition to hold that is decided only during the apply.
+	AssumedCondition = "condition"
 	// AssumedModule is about a module whose source is missing.
 	AssumedModule = "module"
 	// AssumedStoredFlags is about create_before_destroy, which the output of "show -json" leaves out of a state.

@@ -128,30 +128,6 @@ func (d *decoder) validTrigger(expr Expr) bool {
 	return true
 }
 
-// provisioners returns a resource's connection block and its creation-time provisioners.
-func (d *decoder) provisioners(body *hclsyntax.Body) Body {
-	var kept Body
-	for _, block := range body.Blocks {
-		switch block.Type {
-		case "connection":
-			kept.Blocks = append(kept.Blocks, &Block{Decl: declOf(block), Type: block.Type, Body: d.body(block.Body, providerBody)})
-		case "provisioner":
-			p := &Block{Decl: declOf(block), Type: block.Type, Body: d.body(block.Body, provisionerBlock)}
-			p.Body.Blocks = append(p.Body.Blocks, d.provisioners(&hclsyntax.Body{Blocks: blocksOf(block.Body, "connection")}).Blocks...)
-			if slices.Contains([]string{"chef", "habitat", "puppet", "salt-masterless"}, block.Labels[0]) {
-				d.errorf("removed-provisioner", p.Header, "Provisioner no longer exists", "The %s provisioner was removed in Terraform 0.15.", block.Labels[0])
-			}
-			d.keyword(block.Body, "on_failure", "continue", "fail")
-			if d.keyword(block.Body, "when", "create", "destroy") == "destroy" {
-				d.checkDestroyTime(p.Body)
-			} else {
-				kept.Blocks = append(kept.Blocks, p)
-			}
-		}
-	}
-	return kept
-}
-
 func blocksOf(body *hclsyntax.Body, name string) hclsyntax.Blocks {
 	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != name })
 }

@@ -3,6 +3,8 @@ package assume
 import (
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangraph/plangraph/engine/internal/addr"
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
@@ -125,6 +127,14 @@ func (l *Log) Effects(c *change.Change) {
 func (l *Log) ImportMatches(c *change.Change) {
 	l.assume(assumptionKey{kind: wire.AssumedImport}, c.Addr.String(), func() change.Assumption {
 		return change.Assumption{Text: "An imported object cannot be read offline. It is taken to match its block.", Remedy: passPlan, Range: c.Node.Range}
+	})
+}
+
+// ConditionHolds records that a precondition, a postcondition or a validation is decided only during the apply.
+func (l *Log) ConditionHolds(condition hcl.Range) {
+	l.assume(assumptionKey{kind: wire.AssumedCondition, detail: condition.String()}, "", func() change.Assumption {
+		return change.Assumption{Range: condition, Remedy: "Check it against the values that the apply will give.",
+			Text: "This condition is decided only during the apply, which stops if it is false. It is taken to hold."}
 	})
 }
 

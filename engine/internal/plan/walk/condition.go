@@ -18,6 +18,7 @@ func (w *Walker) conditionSeverity() hcl.DiagnosticSeverity {
 }
 
 // check reports each condition that is known to be false. It returns false if that gave an error.
+// One that could still stop the apply becomes an assumption.
 func (s *Scope) check(conditions []config.Condition, severity hcl.DiagnosticSeverity, summary string) bool {
 	holds := true
 	for _, c := range conditions {
@@ -33,6 +34,8 @@ func (s *Scope) check(conditions []config.Condition, severity hcl.DiagnosticSeve
 			d := diag.Errorf("condition-failed", c.Condition.Range(), summary, "%s", s.message(c.Message))
 			d.Severity, holds = severity, holds && severity != hcl.DiagError
 			s.w.plan.Report(d)
+		} else if verdict.IsAfterApply() && severity == hcl.DiagError && !s.Frame.validating {
+			s.w.Assume.ConditionHolds(c.Condition.Range())
 		}
 	}
 	return holds

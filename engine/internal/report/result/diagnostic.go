@@ -34,7 +34,7 @@ func diagnostics(a *analysis.Analysis, edits *blame.Edits, more hcl.Diagnostics,
 	for i, d := range previous {
 		previousProblems[i] = problemOf(d, in.Before)
 	}
-	for _, d := range tidy(slices.Concat(in.Diagnostics, a.Diagnostics, more)) {
+	for _, d := range tidy(slices.Concat(in.Diagnostics, a.Diagnostics, deletionProtection(a), more)) {
 		current := wireDiagnostic(d, in.Files, in.Place, secrets)
 		if i := slices.Index(previousProblems, problemOf(d, in.Files)); i >= 0 && d.Severity == hcl.DiagError {
 			previous, previousProblems = slices.Delete(previous, i, i+1), slices.Delete(previousProblems, i, i+1)
