@@ -186,6 +186,24 @@ test("old copies of what was only opened are pruned, and typed work is not", asy
   await expect.poll(titles).toEqual([...newest, "terraform_data.typed"]);
 });
 
+test("an old copy with a value that was typed and not set is not pruned", async ({ app, page }) => {
+  await app.visit();
+  await app.drop({ "unset.zip": zip({ "main.tf": block("unset") }) });
+  await app.drop({ "drafted.zip": zip({ "main.tf": `variable "n" {}\n${block("a", "count = var.n")}` }) });
+  await app.choose("Assumptions");
+  await page.getByLabel("Value of var.n").first().fill("2");
+  for (let count = 0; count < 10; count++) {
+    await app.drop({ [`opened-${count}.zip`]: zip({ "main.tf": block(`r${count}`) }) });
+    await expect(app.editor).toContainText(`"r${count}"`);
+  }
+  await page.clock.setSystemTime(Date.now() + 8 * 24 * 60 * 60 * 1000);
+  const oldest = async () => {
+    await page.reload();
+    return (await app.earlierWork()).locator("b").last().innerText();
+  };
+  await expect.poll(oldest).toBe("drafted");
+});
+
 const faults = {
   refused: `indexedDB.open = () => { throw new DOMException("Access is denied.", "SecurityError"); }`,
   full: `const { put } = IDBObjectStore.prototype;

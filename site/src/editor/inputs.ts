@@ -12,6 +12,7 @@ import {
   newWorkspace,
   type Settings,
   stillLeftOver,
+  stillNotGivenForBefore,
   type Workspace,
   withoutFile,
   withSettings,
@@ -175,6 +176,13 @@ function leftOver(workspace: Workspace): Input[] {
   return [{ label: "Kept", name, warning: true, tab: "after", file, remove }];
 }
 
+function gapsOfBefore(workspace: Workspace): Input[] {
+  const files = stillNotGivenForBefore(workspace).join(", ");
+  const name = `Before lacks ${files}. Drop there what is not new, or remove this`;
+  const remove = () => ({ ...workspace, notGivenForBefore: undefined });
+  return files ? [{ label: "Check", name, warning: true, tab: "before", remove }] : [];
+}
+
 function hiddenLinks(workspace: Workspace): Input[] {
   if (!workspace.mayLackLinks || workspace.plan) return [];
   const name = "hidden by the browser. Open a zip, or remove this if there are none";
@@ -186,6 +194,7 @@ const sources: ((workspace: Workspace, result?: Result) => Input[])[] = [
   leftOut,
   leftOver,
   (workspace) => previousConfiguration(workspace),
+  gapsOfBefore,
   documentsInUse,
   otherRoot,
   otherState,
@@ -208,6 +217,7 @@ export function listInputsOfAllRoots(workspace: Workspace): Input[] {
     ...leftOut(workspace),
     ...leftOver(workspace),
     ...previousConfiguration(workspace, true),
+    ...gapsOfBefore(workspace),
     ...hiddenLinks(workspace),
   ];
 }

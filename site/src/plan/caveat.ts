@@ -10,7 +10,7 @@ import {
 } from "../workspace/paths.ts";
 import { stillLeftOut } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
-import { fileText, isTargeted, stillLeftOver, type Workspace } from "../workspace/workspace.ts";
+import { fileText, isTargeted, stillLeftOver, stillNotGivenForBefore, type Workspace } from "../workspace/workspace.ts";
 import { assumesWorkspace, doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
 import type { Session } from "./session.ts";
@@ -86,6 +86,8 @@ export function caveatOfFiles(workspace: Workspace, needs: Need[]): string | und
   if (stillLeftOut(workspace).length > 0) return "some inputs were left out";
   const [leftOver] = stillLeftOver(workspace);
   if (leftOver) return `${leftOver} was not among the new files, and stays`;
+  const [notGiven] = stillNotGivenForBefore(workspace);
+  if (notGiven) return `${notGiven} was not among the files for Before, and is taken as new`;
   const [unread] = unreadInputs(workspace, needs);
   if (unread) return `${unread} may have changed, and is too large or not UTF-8 text`;
   const lacked = lackedFile(workspace, needs);

@@ -49,6 +49,7 @@ function limitOfInputs({ assumptions, needs }: Result): string | undefined {
   if (kinds.includes("provider-defaults") || kinds.includes("not-stored"))
     return "a state without Before does not show every edit";
   if (kinds.includes("data-from-state")) return "data sources are taken to return what the state holds";
+  if (kinds.includes("condition")) return "a condition is decided only during the apply";
   const isAbout = (address: string) => assumptions.some(({ addresses }) => addresses.includes(address));
   if (isAbout("terraform.hooks")) return "a hook is not run, and may change the files or the state";
   if (isAbout("terraform.extra_arguments")) return "plan and apply may get different variables";

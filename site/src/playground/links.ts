@@ -9,7 +9,7 @@ import { toRequest } from "../workspace/request.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
 import { listLeftOut, onlyWhatIsRead, pack, type Share, unpack, withView } from "../workspace/share.ts";
 import { unreadInputs } from "../workspace/unread.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { stillLeftOver, stillNotGivenForBefore, type Workspace } from "../workspace/workspace.ts";
 import { exampleNamed, isUneditedExample } from "./examples.ts";
 
 export interface Link {
@@ -54,6 +54,8 @@ export async function makeLink(workbench: Workbench, repository: Repository): Pr
   const leftOut = [
     ...workspace.leftOut,
     ...unreadInputs(workspace, session.latest.peek()?.plan.result.needs ?? []),
+    ...stillLeftOver(workspace).map((path) => `whether the new version still has ${path}`),
+    ...stillNotGivenForBefore(workspace).map((path) => `any previous version of ${path}`),
     ...(repository.isOpen.peek() || repository.caveat.peek() ? ["the other roots"] : []),
   ];
   const shared = onlyWhatIsRead({ ...workspace, leftOut }, read);

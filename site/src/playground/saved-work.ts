@@ -177,7 +177,8 @@ export class SavedWork {
   async prune(): Promise<void> {
     const opened = (await listSaved(labelOf)).filter(({ onlyOpened }) => onlyOpened);
     for (const { id, savedAt } of opened.slice(onlyOpenedLimit.count))
-      if (Date.now() - savedAt > onlyOpenedLimit.ageMs && !this.#known.has(id)) await deleteSaved(id);
+      if (Date.now() - savedAt > onlyOpenedLimit.ageMs && !this.#known.has(id) && (await loadDrafts(id)).length === 0)
+        await deleteSaved(id);
   }
 
   #flush(): void {

@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { actionLooks } from "../graph/actions.ts";
 import { mayDestroy, worstFirst } from "../plan/changes.ts";
 import type { Explorer } from "../plan/explorer.ts";
+import { hasRun } from "../plan/log.ts";
 import type { Plan } from "../plan/plan.ts";
 import { Some } from "../ui/controls.tsx";
 import { FindingCard } from "./FindingCard.tsx";
@@ -127,6 +128,12 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
       <ChangeList explorer={explorer} title={destroys.length > 0 ? "Other changes" : "Changes"} changes={others} />
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
+      {result.outcome === "ok" && result.steps.length > 0 && !hasRun(result) && (
+        <p class="muted not-checked">
+          Not checked: whether a provider or its API accepts these values and steps, what provisioners do, values that
+          only the apply gives, changes made by hand, and hazards that a <code>plangraph:ignore</code> comment silences.
+        </p>
+      )}
     </>
   );
 }

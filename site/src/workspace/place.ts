@@ -49,6 +49,7 @@ function withBefore(workspace: Workspace, files: Files, unread: Files, align: Al
     ...workspace,
     leftOut: [...workspace.leftOut.filter((entry) => !entry.includes(takenForBefore)), ...passedOver],
     before: withSuppliedModules(workspace, aligned(files, align)),
+    notGivenForBefore: undefined,
     unread: { ...workspace.unread, before: aligned(unread, align) },
   };
 }
@@ -189,6 +190,18 @@ export function keptBeside(workspace: Workspace, { loose, folder = workspace.roo
   return names.length > 0 ? Object.keys(workspace[side] ?? {}).filter(isKept) : [];
 }
 
+/** Single files that start a folder of Before may be only those that changed. This notes which others After has there. */
+function withGapsOfBefore(workspace: Workspace, intake: Intake): Workspace {
+  const { before = {}, root, notGivenForBefore = [] } = workspace;
+  const isStarted = Object.keys(before).some(
+    (path) => isConfiguration(path) && folderOf(path) === (intake.folder ?? root),
+  );
+  const gaps = isStarted ? [] : keptBeside(workspace, intake, "after").filter((path) => workspace.after[path]?.trim());
+  return gaps.length > 0
+    ? { ...workspace, notGivenForBefore: [...new Set([...notGivenForBefore, ...gaps])] }
+    : workspace;
+}
+
 /** Lists the folders that single files may be meant for: the root module's, and each that has a file of the same name. */
 export function foldersFor(workspace: Workspace, intake: Intake): string[] {
   const names = new Set(looseNames(intake));
@@ -250,6 +263,7 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
   // Several files at once may be the whole of a new version, which lacks those that it deletes.
   if (side === "after" && Object.keys(loose).filter(isConfiguration).length > 1)
     base = { ...base, leftOver: keptBeside(base, intake, side).filter((path) => base.after[path]?.trim()) };
+  if (side === "before") base = withGapsOfBefore(base, intake);
   if (side === "after") base = withEncodingsOf(base, intake);
   base = withUnreadFiles(withLooseFiles(base, loose, side, intake.folder), intake, side);
   const workspace = withLaterStateOffered(withDocuments(base, documents), base.state);

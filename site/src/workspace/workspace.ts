@@ -84,6 +84,8 @@ export const workspaceSchema = v.object({
   touched: v.optional(v.array(v.string())),
   /** The files of After that stayed when several others of their folder were replaced at once, and may be meant to go. */
   leftOver: v.optional(v.array(v.string())),
+  /** The files of After that Before did not get when it was given file by file. They may be unchanged, and not new. */
+  notGivenForBefore: v.optional(v.array(v.string())),
   /** The missing files whose content the user typed once, and that both sides got. */
   setOnBothSides: v.optional(v.array(v.string())),
   /** What the link or the zip that this came from did not bring, in words. */
@@ -236,6 +238,10 @@ export function withSpareInUse(workspace: Workspace, chosen: FoundDocument): Wor
 
 export function stillLeftOver({ after, leftOver = [] }: Workspace): string[] {
   return leftOver.filter((path) => fileText(after, path) !== undefined);
+}
+
+export function stillNotGivenForBefore(workspace: Workspace): string[] {
+  return (workspace.notGivenForBefore ?? []).filter((path) => fileStatus(workspace, path) === "added");
 }
 
 /** Says how a file differs between the sides. With no previous configuration, none does. */

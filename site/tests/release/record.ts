@@ -35,6 +35,7 @@ const workspace: Required<Workspace> = {
   rollouts: [{ fix, start: { "prod/main.tf": "" }, befores: [], unseen: 1, unsafeStage: 0 }],
   touched: ["prod/main.tf"],
   leftOver: ["prod/main.tf"],
+  notGivenForBefore: ["modules/app/main.tf"],
   setOnBothSides: ["prod/key.pub"],
   leftOut: ["prod/key.pem"],
   misencoded: ["prod/north.tfvars"],

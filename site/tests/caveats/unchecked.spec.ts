@@ -1,0 +1,50 @@
+/** What may stop an apply, and is no hazard of order, is named beside the verdict. */
+import { block, zip } from "../app.ts";
+import { expect, test } from "../fixtures.ts";
+import { expectCaveat, kept } from "./inputs.ts";
+
+const sides = (before: string, after: string) => ({
+  before: { "main.tf": before + kept },
+  after: { "main.tf": after + kept },
+});
+
+test("an all-clear says what is never checked", async ({ app, page }) => {
+  await app.open(sides("", block("a")));
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+  await expect(page.locator(".not-checked")).toContainText("whether a provider or its API accepts these values");
+});
+
+test("a destroy of an object with deletion protection denies the all-clear", async ({ app }) => {
+  await app.open(sides('resource "aws_lb" "a" {\n  subnets = ["a"]\n  enable_deletion_protection = true\n}\n', ""));
+  await expectCaveat(app, "Deletion protection is on");
+});
+
+test("a condition that only the apply decides is named", async ({ app }) => {
+  const condition = 'postcondition {\ncondition = self.output == "prod"\nerror_message = "No."\n}';
+  const checked = (input: string) =>
+    `resource "terraform_data" "a" {\ninput = "${input}"\nlifecycle {\n${condition}\n}\n}\n`;
+  await app.open(sides(checked("prod"), checked("dev")));
+  await expect(app.headline).toContainText("but a condition is decided only during the apply");
+});
+
+test("a provisioner's misspelt argument is an error", async ({ app }) => {
+  await app.open(sides("", 'resource "terraform_data" "a" {\nprovisioner "local-exec" { comand = "a" }\n}\n'));
+  await expect(app.headline).toContainText("The plan stops with an error");
+});
+
+test("a Before of only some files is doubted, in a link too, until the rest follow", async ({ app, page, context }) => {
+  await app.visit();
+  await app.drop({ "new.zip": zip({ "a.tf": block("a", "input = 2"), "b.tf": kept }) });
+  await app.choose("Before");
+  await app.drop({ "a.tf": block("a", "input = 1") });
+  await expectCaveat(app, "b.tf was not among the files for Before, and is taken as new");
+
+  const reader = await context.newPage();
+  await reader.goto(await app.shareLink());
+  await expect(reader.getByText("any previous version of b.tf").first()).toBeVisible();
+  await reader.close();
+  await page.keyboard.press("Escape");
+
+  await app.drop({ "b.tf": kept });
+  await expect(app.headline.locator("h2.good")).toBeVisible();
+});
