@@ -350,6 +350,20 @@ func TestAnotherRunsSuccessIsNotTakenForThisOne(t *testing.T) {
 	}
 }
 
+func TestALogThatReplacesTheChangeSaysSo(t *testing.T) {
+	const applied, added = "resource \"terraform_data\" \"a\" {}\n", "resource \"terraform_data\" \"b\" {}\n"
+	const destroy = "terraform_data.a: Destroying... [id=1]\nterraform_data.a: Destruction complete after 0s\nDestroy complete! Resources: 1 destroyed.\n"
+	const deletesMore = "terraform_data.b: Creating...\nterraform_data.b: Creation complete after 0s\n" +
+		"terraform_data.c: Destroying... [id=1]\nterraform_data.c: Destruction complete after 0s\n" +
+		"Apply complete! Resources: 1 added, 0 changed, 1 destroyed.\n"
+	withLog := func(config, log string) *wire.Result {
+		return plan(t, parse("-- before/main.tf --\n"+applied+"-- config/main.tf --\n"+config+"-- apply.log --\n"+log))
+	}
+	expectList(t, "diagnostics of a destroy with no change", diagnostics(withLog(applied, destroy)))
+	expectText(t, asJSON(withLog(applied+added, destroy).Diagnostics), "The log is of a destroy")
+	expectText(t, asJSON(withLog(applied+added, deletesMore).Diagnostics), "terraform_data.c (delete, but it is not in the previous configuration)")
+}
+
 func TestANotFoundMustBeAboutTheFindingsObject(t *testing.T) {
 	for message, want := range map[string][]string{
 		"NoSuchEntity": {"hidden-dependency"},

@@ -26,6 +26,8 @@ type alignment struct {
 	guessed bool
 	// corrected lists the objects for which the log has another action than the one that was certain.
 	corrected []string
+	// setsChangeAside says that the log is of a destroy, while the request describes a change.
+	setsChangeAside bool
 }
 
 // align plans again with the actions of a log, where they differ from the predicted ones.
@@ -65,6 +67,9 @@ func align(a *analysis.Analysis, log *applylog.Apply) alignment {
 		aligned.Analysis, aligned.guessed = again, guessed
 		if hasPrior {
 			aligned.corrected = corrections(a.Plan, again.Plan)
+			aligned.setsChangeAside = stage.Destroy != a.Stage.Destroy && slices.ContainsFunc(a.Plan.Changes, func(c *change.Change) bool {
+				return c.Action != wire.NoOp && c.Action != wire.Read
+			})
 		}
 	}
 	return aligned
@@ -140,8 +145,12 @@ func corrections(predicted, aligned *change.Plan) []string {
 	var corrected []string
 	for _, c := range aligned.Changes {
 		was := predicted.Current(c.Addr)
-		if was == nil && c.Action == wire.Delete && c.Deposed == "" && predicted.Prior.FromState {
+		switch {
+		case was != nil || c.Action != wire.Delete || c.Deposed != "":
+		case predicted.Prior.FromState:
 			corrected = append(corrected, c.Addr.String()+" (delete, but it is not in the state)")
+		case predicted.Graph.Resource(c.Addr.Resource()) == nil:
+			corrected = append(corrected, c.Addr.String()+" (delete, but it is not in the previous configuration)")
 		}
 		if was == nil || c.Deposed != "" || was.Action == c.Action || was.Possible || was.MayReplace() {
 			continue

@@ -76,6 +76,9 @@ func (r *run) diagnostics() hcl.Diagnostics {
 			"None of the resources that the log names is in this root module or its state. Check the folder, and which apply of the log is read.")
 		return diags
 	}
+	if r.setsChangeAside {
+		warn("log-mismatch", "The log is of a destroy", "That destroy is shown, in place of the change that the other inputs describe. To check the change, leave the log out.")
+	}
 	var extra, lacking []string
 	for _, step := range r.unplanned {
 		if !r.alone && step.Op != wire.OpRead && !inOpaqueModule(r.Analysis, step.Addr) {

@@ -26,7 +26,8 @@ function isMeantToCount(workspace: Workspace, path: string): boolean {
 
 function unreadAmong(workspace: Workspace, { paths }: LivePlan, among: (path: string) => boolean): string | undefined {
   const unread = pathsOf(workspace).find(
-    (path) => paths && !paths.has(path) && among(path) && isMeantToCount(workspace, path),
+    (path) =>
+      paths && !paths.has(path) && path !== workspace.log?.name && among(path) && isMeantToCount(workspace, path),
   );
   return unread && `the plan does not read ${relative(workspace.root, unread)}`;
 }

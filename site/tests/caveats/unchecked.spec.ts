@@ -48,3 +48,17 @@ test("a Before of only some files is doubted, in a link too, until the rest foll
   await app.drop({ "b.tf": kept });
   await expect(app.headline.locator("h2.good")).toBeVisible();
 });
+
+test("the log of a destroy does not clear a change", async ({ app }) => {
+  const log = [
+    "terraform_data.kept: Destroying... [id=1]",
+    "terraform_data.kept: Destruction complete after 0s",
+    "Destroy complete! Resources: 1 destroyed.",
+  ].join("\n");
+  await app.visit();
+  await app.drop({ "new.zip": zip({ "main.tf": kept + block("a"), "destroy.log": log }) });
+  await app.choose("Before");
+  await app.drop({ "old.zip": zip({ "main.tf": kept }) });
+  await app.button(/^Use .*destroy\.log/).click();
+  await expectCaveat(app, "No hazards found, but there is a warning: The log is of a destroy");
+});
