@@ -129,10 +129,13 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
       {result.outcome === "ok" && result.steps.length > 0 && !hasRun(result) && (
-        <p class="muted not-checked">
-          Not checked: whether a provider or its API accepts these values and steps, what provisioners do, values that
-          only the apply gives, changes made by hand, and hazards that a <code>plangraph:ignore</code> comment silences.
-        </p>
+        <>
+          <h3 class="heading">Not checked</h3>
+          <p class="muted not-checked">
+            Whether a provider or its API accepts these values and steps, what provisioners do, values that only the
+            apply gives, changes made by hand, and hazards that a <code>plangraph:ignore</code> comment silences.
+          </p>
+        </>
       )}
     </>
   );

@@ -11,7 +11,7 @@ const sides = (before: string, after: string) => ({
 test("an all-clear says what is never checked", async ({ app, page }) => {
   await app.open(sides("", block("a")));
   await expect(app.headline.locator("h2.good")).toBeVisible();
-  await expect(page.locator(".not-checked")).toContainText("whether a provider or its API accepts these values");
+  await expect(page.locator(".not-checked")).toContainText("Whether a provider or its API accepts these values");
 });
 
 test("a destroy of an object with deletion protection denies the all-clear", async ({ app }) => {
