@@ -408,6 +408,7 @@ components:
               changed_outputs: { $ref: "#/components/schemas/Strings" }
               unmanaged: { $ref: "#/components/schemas/Strings" }
               result: { $ref: "#/components/schemas/Result" }
+        unread_changes: { $ref: "#/components/schemas/Strings" }
         root_edges:
           type: array
           items:

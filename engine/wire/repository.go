@@ -64,6 +64,8 @@ type RepositoryResult struct {
 	Findings []Finding `json:"findings"`
 	// Diagnostics are the problems that belong to no one root, such as a mistake in the settings file.
 	Diagnostics []Diagnostic `json:"diagnostics"`
+	// UnreadChanges are the changed files, other than configuration, that no root was planned with. The real run may use them.
+	UnreadChanges []string `json:"unread_changes,omitempty"`
 	// Needs are those of all the roots.
 	Needs []Need `json:"needs"`
 	// Gate sums up the roots' gates. It is present when the options or the settings file ask for one.

@@ -718,6 +718,8 @@ export interface RepositoryResult {
   findings: Finding[];
   /** Diagnostics are the problems that belong to no one root, such as a mistake in the settings file. */
   diagnostics: Diagnostic[];
+  /** UnreadChanges are the changed files, other than configuration, that no root was planned with. The real run may use them. */
+  unread_changes?: string[];
   /** Needs are those of all the roots. */
   needs: Need[];
   /** Gate sums up the roots' gates. It is present when the options or the settings file ask for one. */

@@ -81,11 +81,7 @@ func (r *Run) plan(t *task) {
 		return
 	}
 	t.decided, t.findings, t.failedBefore = true, findings, len(a.Inputs.BeforeDiagnostics) > 0
-	for _, name := range r.inputs {
-		if name = relative(t.Path, name); a.Inputs.Files.HasRead(name) {
-			t.inputsRead = append(t.inputsRead, name)
-		}
-	}
+	t.changesRead = slices.DeleteFunc(a.Inputs.Files.AllRead(), func(name string) bool { return !r.changed[path.Join(t.Path, name)] })
 	isReached := t.reach == reached || t.reach == mayBeReached && source.ReadsDiffer(a.Inputs.Files, a.Inputs.Before)
 	if t.outputs = (&outputs{}); t.hasReaders || p.isDisturbed() {
 		t.outputs = outputsOf(t.RootID, a, isReached || p.isDisturbed())

@@ -28,7 +28,6 @@ const (
 func (r *Run) reach() []wire.Need {
 	var needs []wire.Need
 	changes := r.summarizeChanges()
-	r.inputs = r.editedInputs()
 	for _, t := range r.roots {
 		if t.reach = reached; t.now != nil && t.before != nil {
 			now, before := r.now.at(t.Path), r.before.at(t.Path)

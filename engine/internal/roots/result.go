@@ -16,9 +16,10 @@ import (
 // assemble makes the result, once every stage has run.
 func (r *Run) assemble() *wire.RepositoryResult {
 	r.dropIdleGuesses()
-	unread := r.warnOfUnreadInputs()
+	changes := r.unreadChanges()
+	unread := r.warnOfUnreadInputs(changes)
 	out := &wire.RepositoryResult{
-		FormatVersion: wire.FormatVersion, Outcome: wire.OutcomeOK, FailOn: r.gate.FailOn,
+		FormatVersion: wire.FormatVersion, Outcome: wire.OutcomeOK, FailOn: r.gate.FailOn, UnreadChanges: changes,
 		Roots: []wire.Root{}, RootEdges: r.order(), Findings: []wire.Finding{},
 		Diagnostics: append([]wire.Diagnostic{}, r.diagnostics...), Needs: append([]wire.Need{}, sortedNeeds(r.needs)...),
 	}

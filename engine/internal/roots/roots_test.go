@@ -130,7 +130,8 @@ func settle(t *testing.T, session *engine.Session, whole wire.Request, atFirst f
 			delete(req.Files, name)
 			delete(req.Before, name)
 		}
-		if !bytes.Equal(whole.Files[name], whole.Before[name]) {
+		now, isNow := whole.Files[name]
+		if before, wasBefore := whole.Before[name]; isNow != wasBefore || !bytes.Equal(now, before) {
 			req.Repository.Changed = append(req.Repository.Changed, name)
 		}
 	}
@@ -245,5 +246,23 @@ func TestAFolderThatIsGivenForAModuleIsNoRoot(t *testing.T) {
 	})
 	if len(result.Roots) != 1 || result.Roots[0].Path != "app" {
 		t.Errorf("the roots are:\n%s", outline(result))
+	}
+}
+
+func TestChangedFilesThatNoRootReadsAreListed(t *testing.T) {
+	side := func(text string) map[string]wire.Content {
+		return map[string]wire.Content{
+			"a/main.tf": []byte(`resource "terraform_data" "a" { input = file("read.txt") }`), "a/read.txt": []byte(text),
+			"b/terragrunt.hcl": []byte(`inputs = { release = run_cmd("cat", "${get_repo_root()}/VERSION") }`), "VERSION": []byte(text),
+			"b/main.tf":     []byte("variable \"release\" {}\nresource \"terraform_data\" \"b\" { triggers_replace = var.release }"),
+			"a/backend.hcl": []byte(text), ".envrc": []byte(text), "same.txt": nil,
+		}
+	}
+	result := plan(t, wire.Request{Files: side("new"), Before: side("old"), Repository: &wire.Repository{}})
+	if want := []string{".envrc", "a/backend.hcl"}; !slices.Equal(result.UnreadChanges, want) {
+		t.Errorf("got %v, want %v", result.UnreadChanges, want)
+	}
+	if got := outline(result); !strings.Contains(got, "possibly replace terraform_data.b") {
+		t.Errorf("an edit to the file that run_cmd names changes nothing:\n%s", got)
 	}
 }

@@ -51,9 +51,7 @@ type Run struct {
 	now, before *side
 	// changed holds the files that differ between the sides.
 	changed map[string]bool
-	// inputs are those of them that some root should read. See editedInputs.
-	inputs []string
-	gate   settings.Gate
+	gate    settings.Gate
 
 	// roots are sorted by path and environment, and inReadOrder has each of them after those whose outputs it reads.
 	roots, inReadOrder []*root

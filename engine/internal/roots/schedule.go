@@ -22,8 +22,8 @@ type progress struct {
 	outputs *outputs
 	// findings are those between this root and the ones that it reads.
 	findings []wire.Finding
-	// inputsRead holds those of Run.inputs that its expressions read as files, relative to the root.
-	inputsRead []string
+	// changesRead holds the changed files that its plan read, relative to the root.
+	changesRead []string
 	// failedBefore says that the previous configuration has errors.
 	failedBefore bool
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -80,8 +81,16 @@ func (t *Tree) FilesRead() []string {
 	return names
 }
 
-// HasRead reports whether Read was called with a name, on a view that is not anchored.
-func (t *Tree) HasRead(name string) bool { return t.reads[read{name: name}] }
+// AllRead returns the paths, from the root folder and in no order, of the files that any view of t has looked for.
+func (t *Tree) AllRead() []string {
+	var names []string
+	for r := range t.reads {
+		if !r.isListing {
+			names = append(names, cmp.Or(r.fromRoot, r.name))
+		}
+	}
+	return names
+}
 
 // ReadsDiffer reports whether any file or listing that was read from both trees differs between them.
 func ReadsDiffer(a, b *Tree) bool {

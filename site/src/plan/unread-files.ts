@@ -15,7 +15,7 @@ import { fileText, isChanged, pathsOf, type Workspace } from "../workspace/works
 import type { LivePlan } from "./engine.ts";
 
 /** Matches Markdown, and the files that git, an editor, a file manager or init keeps for itself. */
-const ofNoRun = /\.md$|(^|\/)(\.(vscode|idea|terraform)\/|\.(gitignore|gitkeep|DS_Store)$)/;
+export const ofNoRun = /\.md$|(^|\/)(\.(vscode|idea|terraform)\/|\.(gitignore|gitkeep|DS_Store)$)/;
 
 /** Says whether a file is changed or, with no Before, has blocks. */
 function isMeantToCount(workspace: Workspace, path: string): boolean {

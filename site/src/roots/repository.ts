@@ -106,7 +106,10 @@ export class Repository {
   /** What the map is planned without: inputs beside all roots, and a function that names one of a single root. */
   readonly unused = computed(() => {
     const { workspace, result } = this.planned.value ?? {};
-    return workspace && result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace) };
+    return (
+      workspace &&
+      result && { ofAll: unusedByMap(workspace, result.roots), ofOne: unusedInRoots(workspace, result.unread_changes) }
+    );
   });
   readonly #workbench: Workbench;
   #catchingUp: Promise<void> | undefined;
@@ -144,7 +147,12 @@ export class Repository {
     const roots = await this.findRoots();
     if (workspace !== this.#workbench.session.workspace.peek() || workspace.state || workspace.plan) return;
     if (roots.length > 1) this.open();
-    else if (roots[0] && isUnit(workspace, roots[0].path)) this.openRoot(roots[0]);
+    else if (roots[0] && isUnit(workspace, roots[0].path)) {
+      // The user may have gone on to Before meanwhile, and the next drop is meant for that side.
+      const tab = this.#workbench.tab.peek();
+      this.openRoot(roots[0]);
+      this.#workbench.tab.value = tab;
+    }
   }
 
   /** Shows the graph of one root, with the inputs of its environment. The root that is open already stays as it is. */

@@ -3,11 +3,14 @@ import type { Root } from "plangraph";
 import { assumesWorkspace } from "../plan/deployed.ts";
 import { engineNames } from "../plan/engine-names.ts";
 import { doubtOfScripts } from "../plan/scripted.ts";
+import { ofNoRun } from "../plan/unread-files.ts";
 import { documentKinds } from "../workspace/documents.ts";
 import { lookalikesOf } from "../workspace/lookalikes.ts";
 import {
   folderOf,
+  foldersAround,
   isAutomaticVariablesFile,
+  isTerragruntFile,
   isTofuFile,
   isVariablesFile,
   join,
@@ -17,12 +20,15 @@ import {
   nameOf,
   namesRoots,
 } from "../workspace/paths.ts";
+import { remembered } from "../workspace/remember.ts";
 import { selectedIn } from "../workspace/root-state.ts";
-import { changedScriptsOf } from "../workspace/scripts.ts";
+import { changedScriptsOf, mayRun } from "../workspace/scripts.ts";
 import { givenByTerragrunt } from "../workspace/variables.ts";
 import {
+  type Files,
   fileStatus,
   fileText,
+  filterFiles,
   hasPlanFlags,
   hasValues,
   pathsOf,
@@ -58,8 +64,36 @@ export function unusedByMap(workspace: Workspace, roots: Root[]): string[] {
   ];
 }
 
+/** Matches a file that may hold environment variables or a backend's settings, wherever it is kept. */
+const ofSettings = /\.(hcl|env|envrc)$|(^|\/)\.env\.[^/]*$/;
+
+/** Gives the names of the environment variables that Terragrunt files read. */
+const variablesRead = remembered((files: Files) => {
+  const texts = Object.values(filterFiles(files, isTerragruntFile));
+  return new Set(texts.flatMap((text) => [...text.matchAll(/\bget_env\(\s*"(\w+)"/g)].map(([, name]) => name)));
+});
+
+/** Lists those of the changed files that no root reads which may still bear on a real run. Each comes with a test of which roots'. */
+function suspectChanges(workspace: Workspace, unreadChanges: string[]): [string, (root: string) => boolean][] {
+  const { after, before } = workspace;
+  const setsVariable = (text = "") =>
+    [...text.matchAll(/\b(\w+)["']?[ \t]*[:=]/g)].some(([, name]) => variablesRead(after).has(name));
+  return unreadChanges
+    .filter((file) => !ofNoRun.test(file) && !namesRoots(file) && !isVariablesFile(file))
+    .map((file) => {
+      const hasSettings = ofSettings.test(file) || [after, before].some((files) => setsVariable(fileText(files, file)));
+      // Before may have read a file that is deleted.
+      const stays = fileStatus(workspace, file) !== "removed";
+      return [
+        file,
+        (root) =>
+          (stays && foldersAround(root).includes(folderOf(file))) || (hasSettings && mayRun(workspace, file, root)),
+      ];
+    });
+}
+
 /** Gives a function that names such an input of one root: a file in its folder, the chosen engine, or its real workspace. */
-export function unusedInRoots(workspace: Workspace): (root: Root) => string | undefined {
+export function unusedInRoots(workspace: Workspace, unreadChanges: string[] = []): (root: Root) => string | undefined {
   const { after, before, spare, options } = workspace;
   const paths = pathsOf(workspace);
   const modules = moduleFolders(paths);
@@ -69,6 +103,7 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
     spare.filter(({ kind }) => kind !== "log"),
     ({ attachment }) => attachment.root,
   );
+  const suspects = suspectChanges(workspace, unreadChanges);
   const changedTofu = paths.find((path) => isTofuFile(path) && (!before || fileStatus(workspace, path)));
   return (root) => {
     const { path, result, engine = options.engine, engine_version = options.engineVersion, var_files = [] } = root;
@@ -96,6 +131,7 @@ export function unusedInRoots(workspace: Workspace): (root: Root) => string | un
       file ??
       doubtOfScripts(asOnMap, path, result)?.path ??
       changedScriptsOf(workspace, path).find((script) => !isReadByMap(script)) ??
+      suspects.find(([, bearsOn]) => bearsOn(path))?.[0] ??
       (result && var_files.length === 0 ? lookalikesOf(workspace, path).find((each) => !isReadByMap(each)) : undefined)
     );
   };

@@ -74,3 +74,23 @@ test("another unit's run in a log is not taken for this one's", async ({ app, pa
   });
   await expect(app.headline).toContainText("The apply failed");
 });
+
+for (const file of [".envrc", "app/.env", "app/backend.hcl", "backends/app.hcl", "ci/deploy.yml"]) {
+  test(`the map names a changed ${file}, which no root reads`, async ({ app, page }) => {
+    const before = {
+      ...module,
+      "app/terragrunt.hcl": `${source}inputs = { name = get_env("NAME"), read = file("read.txt") }`,
+      "app/read.txt": "a",
+      "net/terragrunt.hcl": source,
+      "modules/app/main.tf": `variable "name" { default = "" }\n${replacedBy("var.name")}`,
+      "src/main.go": "a",
+      [file]: "NAME=a",
+    };
+    const changed = { "app/read.txt": "b", "src/main.go": "b" };
+    const said = page.locator('[data-root="app"].changed .said');
+    await dropBoth(app, before, { ...changed, [file]: "NAME=b" });
+    await expect(said).toContainText(`the map does not use ${file}`);
+    await app.drop({ "old.zip": zip({ ...before, [file]: "NAME=b" }) });
+    await expect(said).toHaveText("No hazards found");
+  });
+}

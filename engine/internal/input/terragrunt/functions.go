@@ -160,7 +160,9 @@ func runCommand(d *document, args []*value.Value) (*value.Value, error) {
 
 // isPlainPath reports whether a command's argument looks like the path of a file, and not like a flag, a URL or a line for a shell.
 func isPlainPath(text string) bool {
-	return !strings.ContainsAny(text, " \n:=$*\\") && len(path.Ext(text)) > 1 && text[0] != '-'
+	name := path.Base(text)
+	isFile := len(path.Ext(name)) > 1 || name == strings.ToUpper(name) && name != strings.ToLower(name) // As VERSION is.
+	return isFile && !strings.ContainsAny(text, " \n:=$*\\") && text[0] != '-'
 }
 
 func commands(names ...string) implementation {
