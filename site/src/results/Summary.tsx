@@ -128,12 +128,13 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
       <ChangeList explorer={explorer} title={destroys.length > 0 ? "Other changes" : "Changes"} changes={others} />
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
-      {result.outcome === "ok" && result.steps.length > 0 && !hasRun(result) && (
+      {result.outcome === "ok" && !hasRun(result) && (
         <>
           <h3 class="heading">Not checked</h3>
           <p class="muted not-checked">
-            Whether a provider or its API accepts these values and steps, what provisioners do, values that only the
-            apply gives, changes made by hand, and hazards that a <code>plangraph:ignore</code> comment silences.
+            Whether a provider or its API accepts these values and steps, whether <code>init</code> finds the providers,
+            the values of provisioners' arguments and what they do, values that only the apply gives, changes made by
+            hand, and hazards that a <code>plangraph:ignore</code> comment silences.
           </p>
         </>
       )}
