@@ -36,10 +36,14 @@ test("types and arguments complete, and a hover says whether an edit replaces", 
     ["name", "replaces the object"],
     ["description", "updates the object in place"],
   ] as const) {
-    // The name has no element of its own, so point just past the line's indent.
-    await page.locator(".cm-line", { hasText: `${name} =` }).hover({ position: { x: 44, y: 10 } });
-    await expect(page.locator(".cm-effect")).toContainText(`Changing this argument ${effect}. (hashicorp/aws `);
-    await page.mouse.move(0, 0);
+    // On a busy machine one move of the pointer may open no hover, so it is repeated.
+    await expect(async () => {
+      await page.mouse.move(0, 0);
+      // The name has no element of its own, so point just past the line's indent.
+      await page.locator(".cm-line", { hasText: `${name} =` }).hover({ position: { x: 44, y: 10 } });
+      const text = `Changing this argument ${effect}. (hashicorp/aws `;
+      await expect(page.locator(".cm-effect")).toContainText(text, { timeout: 5000 });
+    }).toPass();
   }
 });
 
