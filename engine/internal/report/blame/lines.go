@@ -13,6 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 	"github.com/plangraph/plangraph/engine/internal/source"
 )
 
@@ -185,7 +186,9 @@ func (d *fileDiff) firstEdits() []Line {
 			byFile[lines[0].at.file] = lines[0].at
 		}
 	}
-	return slices.SortedFunc(maps.Values(byFile), func(a, b Line) int { return strings.Compare(a.file, b.file) })
+	inOrder := slices.Collect(maps.Values(byFile))
+	sorted.Stable(inOrder, func(a, b Line) int { return strings.Compare(a.file, b.file) })
+	return inOrder
 }
 
 // span returns the range of a whole line, without its line end.

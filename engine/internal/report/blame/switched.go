@@ -8,6 +8,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
+	"github.com/plangraph/plangraph/engine/internal/sorted"
 )
 
 // SwitchedOff is a block that an edit bears on, and that has no instances with the defaults of some variables.
@@ -24,7 +25,8 @@ func (e *Edits) SwitchedOff() []SwitchedOff {
 	}
 	var found []SwitchedOff
 	done := map[*refgraph.Node]bool{}
-	blocks := slices.SortedFunc(maps.Values(e.plan.Repetitions), func(a, b change.Unexpanded) int { return strings.Compare(a.Address, b.Address) })
+	blocks := slices.Collect(maps.Values(e.plan.Repetitions))
+	sorted.Stable(blocks, func(a, b change.Unexpanded) int { return strings.Compare(a.Address, b.Address) })
 	for _, block := range blocks {
 		if done[block.Node] || !makesNoInstance(block.Value) || !e.ready() {
 			continue
