@@ -60,17 +60,13 @@ func (s *side) lacksUnit(dir string) bool {
 }
 
 func missingUnitFinding(unit *root, l *link) wire.Finding {
-	f := newFinding(unit, l, "dependency", false, "Correct the path, or remove the dependency", "")
-	f.Summary = unit.String() + " depends on " + l.to.String() + ", where no unit was found"
-	f.Detail = l.reason.Text + " names that folder. Without a unit there, terragrunt run --all stops, and so does any run that needs its outputs."
-	f.Range, f.Related = l.reason.Range, nil
-	return f
+	return findingAtLink(unit, l, "dependency", "Correct the path, or remove the dependency",
+		unit.String()+" depends on "+l.to.String()+", where no unit was found",
+		l.reason.Text+" names that folder. Without a unit there, terragrunt run --all stops, and so does any run that needs its outputs.")
 }
 
 func loopFinding(unit *root, l *link) wire.Finding {
-	f := newFinding(unit, l, "dependency", false, "Remove one of the dependencies in the loop", "")
-	f.Summary = unit.String() + " depends on " + l.to.String() + " in a loop"
-	f.Detail = l.reason.Text + " leads back to this unit, so no order exists, and terragrunt run --all stops."
-	f.Range, f.Related = l.reason.Range, nil
-	return f
+	return findingAtLink(unit, l, "dependency", "Remove one of the dependencies in the loop",
+		unit.String()+" depends on "+l.to.String()+" in a loop",
+		l.reason.Text+" leads back to this unit, so no order exists, and terragrunt run --all stops.")
 }

@@ -167,13 +167,18 @@ func (p *planning) releaseOfOutput(l *link, late *analysis.Analysis, d *hcl.Diag
 	}
 }
 
+// findingAtLink makes a warning whose place is the block that links the two roots.
+func findingAtLink(reader *root, l *link, about, advice, summary, detail string) wire.Finding {
+	f := newFinding(reader, l, about, false, advice, "")
+	f.Summary, f.Detail, f.Range, f.Related = summary, detail, l.reason.Range, nil
+	return f
+}
+
 // removedWriterFinding is for a root that goes on reading one that is removed.
 func removedWriterFinding(reader *root, l *link) wire.Finding {
-	f := newFinding(reader, l, "outputs", false, fmt.Sprintf("Make %s stop reading %s, and apply it first", reader, l.to), "")
-	f.Summary = fmt.Sprintf("%s is removed, but %s still reads its outputs", l.to, reader)
-	f.Detail = fmt.Sprintf("That works only while the old state is kept. Once %s is destroyed, or its state is deleted, every plan of %s fails.", l.to, reader)
-	f.Range, f.Related = l.reason.Range, nil
-	return f
+	return findingAtLink(reader, l, "outputs", fmt.Sprintf("Make %s stop reading %s, and apply it first", reader, l.to),
+		fmt.Sprintf("%s is removed, but %s still reads its outputs", l.to, reader),
+		fmt.Sprintf("That works only while the old state is kept. Once %s is destroyed, or its state is deleted, every plan of %s fails.", l.to, reader))
 }
 
 // listSome joins the first few names, and counts the rest.

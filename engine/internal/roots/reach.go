@@ -138,9 +138,9 @@ func (r *Run) warnOfLessChecking() {
 // warnOfUnusedFolders reports the edited folders that no root uses, so that "no changes" is not taken to cover them.
 func (r *Run) warnOfUnusedFolders() {
 	used := map[string]bool{}
-	symlinks := map[string]string{}
-	for name, target := range r.req.Repository.Symlinks {
-		symlinks[r.now.fromTop(name)], used[path.Dir(r.now.fromTop(target))] = r.now.fromTop(target), true
+	symlinks := r.symlinks()
+	for _, target := range symlinks {
+		used[path.Dir(target)] = true
 	}
 	for _, t := range r.roots {
 		for _, dir := range t.latest().closure {

@@ -37,9 +37,9 @@ func (r *Run) unreadChanges() []string {
 	isRead := func(name string) bool {
 		return read[name] || readsAutomatically[path.Dir(name)] && isReadAutomatically(path.Base(name))
 	}
-	for name, target := range r.req.Repository.Symlinks {
-		if isRead(r.now.fromTop(name)) {
-			read[r.now.fromTop(target)] = true
+	for name, target := range r.symlinks() {
+		if isRead(name) {
+			read[target] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.changed)), func(name string) bool {

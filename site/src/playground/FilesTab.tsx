@@ -34,9 +34,12 @@ function NameDialog({ playground, side, renaming, onClose }: Props & { renaming:
     check(input);
     if (!input.reportValidity()) return;
     const path = join(".", input.value);
-    if (renaming) workbench.renameFile(side, path);
-    else workbench.session.edit(withFile(workspace, side, path, ""));
-    workbench.openFile(path);
+    if (renaming) {
+      workbench.renameFile(side, path);
+    } else {
+      workbench.session.edit(withFile(workspace, side, path, ""));
+      workbench.openFile(path);
+    }
     onClose();
   }
 

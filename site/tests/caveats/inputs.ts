@@ -29,9 +29,16 @@ export async function setAssumed(app: App, name: string, value: string): Promise
   await app.button("Set").first().click();
 }
 
-export async function dropBoth(app: App, before: Contents, after: Contents): Promise<void> {
+/** Drops a new version and then the previous one. `between` waits for what the first drop should show. */
+export async function dropBoth(
+  app: App,
+  before: Contents,
+  after: Contents,
+  between?: () => Promise<void>,
+): Promise<void> {
   await app.visit();
   await app.drop({ "new.zip": zip({ ...before, ...after }) });
+  await between?.();
   await app.choose("Before");
   await app.drop({ "old.zip": zip(before) });
 }

@@ -1,7 +1,7 @@
 /** What only the plan of all roots knows about a Terragrunt unit, or about a gate, denies the all-clear. */
 import { type App, block, type Contents, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
-import { expectCaveat, kept, replacedBy } from "./inputs.ts";
+import { dropBoth, expectCaveat, kept, replacedBy } from "./inputs.ts";
 
 const source = 'terraform { source = "../modules/app" }\n';
 const after = (folder: string) => `${source}dependencies { paths = ["../${folder}"] }\n`;
@@ -9,12 +9,10 @@ const module = { "modules/app/main.tf": kept };
 const edited = { "modules/app/main.tf": kept + block("new") };
 
 /** Drops a repository, waits until the page has found its roots, and drops its previous version. */
-async function dropBoth(app: App, before: Contents, changed: Contents, opens?: string): Promise<void> {
-  await app.visit();
-  await app.drop({ "new.zip": zip({ ...before, ...changed }) });
-  await expect(opens ? app.inputs : app.headline).toContainText(opens ?? "2 roots");
-  await app.choose("Before");
-  await app.drop({ "old.zip": zip(before) });
+function dropRepositories(app: App, before: Contents, changed: Contents, opens?: string): Promise<void> {
+  return dropBoth(app, before, changed, () =>
+    expect(opens ? app.inputs : app.headline).toContainText(opens ?? "2 roots"),
+  );
 }
 
 for (const [fault, net, says] of [
@@ -23,7 +21,7 @@ for (const [fault, net, says] of [
 ] as const) {
   test(`${fault} is a finding between roots`, async ({ app, page }) => {
     const before = { ...module, "app/terragrunt.hcl": after("net"), "net/terragrunt.hcl": source };
-    await dropBoth(app, before, { "net/terragrunt.hcl": net });
+    await dropRepositories(app, before, { "net/terragrunt.hcl": net });
     await expect(page.locator(".card.warning").last()).toContainText(says);
     await page.locator('[data-root="net"].changed').click();
     await expectCaveat(app, "the map of roots has 1 finding about this root");
@@ -31,7 +29,7 @@ for (const [fault, net, says] of [
 }
 
 test("a dependency that is typed in a lone unit is checked", async ({ app }) => {
-  await dropBoth(app, { "unit/terragrunt.hcl": source, ...module }, edited, "unit");
+  await dropRepositories(app, { "unit/terragrunt.hcl": source, ...module }, edited, "unit");
   await expect(app.headline).toContainText("No hazards found");
   await app.choose("After");
   await app.page.getByRole("button", { name: /^terragrunt\.hcl/ }).click();
@@ -43,14 +41,14 @@ test("a unit that a stack no longer has is named", async ({ app }) => {
   const unit = (name: string) => `unit "${name}" {\n  source = "../unit"\n  path = "${name}"\n}\n`;
   const stack = "live/terragrunt.stack.hcl";
   const before = { [stack]: unit("a") + unit("b"), "unit/terragrunt.hcl": "", "unit/main.tf": kept };
-  await dropBoth(app, before, { [stack]: unit("a") }, "live/.terragrunt-stack/a");
+  await dropRepositories(app, before, { [stack]: unit("a") }, "live/.terragrunt-stack/a");
   await expectCaveat(app, "live/.terragrunt-stack/b is gone, and no apply destroys its objects");
 });
 
 test("a gate that fails is named on the map and in the root", async ({ app, page }) => {
   const gate = 'version = 1\ngate { fail_on_destroy = ["terraform_data.a"] }\n';
   const before = { ".plangraph.hcl": gate, "db/main.tf": replacedBy("1"), "web/main.tf": kept };
-  await dropBoth(app, before, { "db/main.tf": replacedBy("2") });
+  await dropRepositories(app, before, { "db/main.tf": replacedBy("2") });
   await expect(page.locator('[data-root="db"] .said.warning')).toContainText("the gate in .plangraph.hcl fails");
   await page.locator('[data-root="db"]').click();
   await expectCaveat(app, "the gate in .plangraph.hcl fails");
@@ -58,7 +56,7 @@ test("a gate that fails is named on the map and in the root", async ({ app, page
 
 test("another unit's run in a log is not taken for this one's", async ({ app, page }) => {
   const unit = 'terraform { source = "../../modules/app" }\n';
-  await dropBoth(app, { ...module, "dev/app/terragrunt.hcl": unit, "prod/app/terragrunt.hcl": unit }, edited);
+  await dropRepositories(app, { ...module, "dev/app/terragrunt.hcl": unit, "prod/app/terragrunt.hcl": unit }, edited);
   await page.locator('[data-root="prod/app"].changed').click();
   const ofDev = [
     "terraform_data.new: Creating...",
@@ -88,7 +86,7 @@ for (const file of [".envrc", "app/.env", "app/backend.hcl", "backends/app.hcl",
     };
     const changed = { "app/read.txt": "b", "src/main.go": "b" };
     const said = page.locator('[data-root="app"].changed .said');
-    await dropBoth(app, before, { ...changed, [file]: "NAME=b" });
+    await dropRepositories(app, before, { ...changed, [file]: "NAME=b" });
     await expect(said).toContainText(`the map does not use ${file}`);
     await app.drop({ "old.zip": zip({ ...before, [file]: "NAME=b" }) });
     await expect(said).toHaveText("No hazards found");
