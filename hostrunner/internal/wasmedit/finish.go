@@ -34,6 +34,6 @@ func asOneSegment(section *reader) []byte {
 		image = append(image, make([]byte, max(0, offset+len(data)-len(image)))...)
 		copy(image[offset:], data)
 	}
-	elideTypeArguments(image)
+	blankUnusedDetails(image)
 	return append(binary.AppendUvarint([]byte{1, activeSegment, opI32Const, 0, opEnd}, uint64(len(image))), image...)
 }
