@@ -188,3 +188,12 @@ func TestAProviderSettingThatIsWrittenOut(t *testing.T) {
 		},
 	})
 }
+
+func TestANullOfAnotherTypeUpdatesAndDoesNotReplace(t *testing.T) {
+	const unset, typed = `resource "terraform_data" "a" {}`, `resource "terraform_data" "a" { triggers_replace = tostring(null) }`
+	updated := list("update terraform_data.a (triggers_replace)")
+	run(t, []example{
+		{name: "given a type", before: unset, config: typed, changes: updated},
+		{name: "losing its type", before: typed, config: unset, changes: updated},
+	})
+}

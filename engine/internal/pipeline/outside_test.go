@@ -222,6 +222,24 @@ func TestAnEditedEncryptionBlockIsUnseen(t *testing.T) {
 	}
 }
 
+func TestAValueThatTheBackendOrEncryptionReadsIsCompared(t *testing.T) {
+	side := func(block, env, size string) string {
+		return "resource \"terraform_data\" \"a\" {}\nvariable \"env\" { default = \"" + env + "\" }\n" +
+			"locals { all = { env = var.env, size = " + size + " } }\nterraform {\n" + block + "\n}"
+	}
+	for _, block := range []string{
+		`backend "s3" { key = "${var.env}/state" }`, `backend "s3" { key = local.all.env }`,
+		"encryption {\nkey_provider \"pbkdf2\" \"k\" { passphrase = var.env }\n}",
+	} {
+		for env, want := range map[string]int{"dev": 0, "prod": 1} {
+			result := example{before: side(block, "dev", "1"), config: side(block, env, "2"), options: wire.Options{Engine: wire.OpenTofu}}.plan()
+			if got := unseenAndWarned(result); len(got) != want {
+				t.Errorf("%s, from dev to %s: got %q, want %d", block, env, got, want)
+			}
+		}
+	}
+}
+
 func TestANewSourceLeavesACachedStateBehind(t *testing.T) {
 	side := func(folder, settings string) string {
 		return "-- terragrunt.hcl --\nterraform { source = \"./" + folder + "\" }\n-- " + folder + "/main.tf --\nresource \"terraform_data\" \"a\" {}\n" + settings

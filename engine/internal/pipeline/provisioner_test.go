@@ -96,6 +96,11 @@ func TestADestroyProvisionerReadsTheObjectAsItWasLastApplied(t *testing.T) {
 			name: "in a removed block", before: old, changes: list("delete terraform_data.a"), problems: fails,
 			config: "removed {\nfrom = terraform_data.a\nprovisioner \"local-exec\" {\n" + onDestroy + "\n}\n}",
 		},
+		{
+			name: "in a parent's removed block", before: "module \"m\" { source = \"./m\" }\n-- m/main.tf --\n" + old,
+			changes: list("delete module.m.terraform_data.a"), problems: fails,
+			config: "removed {\nfrom = module.m.terraform_data.a\nprovisioner \"local-exec\" {\n" + onDestroy + "\n}\n}",
+		},
 		{name: "validated", config: provisioned("", "when = destroy\ncommand = nosuch()"), changes: list("create terraform_data.a"), problems: list("unknown-function")},
 	})
 }

@@ -90,6 +90,8 @@ func TestWhatTerragruntWouldNotCopyOrWouldRefuseIsWarnedOf(t *testing.T) {
 		"one file generated twice":    {wide + generate("a") + generate("b"), "", list("terragrunt-generate")},
 		"inputs as a block":           {wide + "inputs {;a = 1;}", "", unknown},
 		"a misspelt block":            {from("../modules//app", `extra_argument "x" {}`), "", unknown},
+		"a hook with no commands":     {from("../modules//app", `after_hook "x" { execute = ["true"] }`), "", list("terragrunt-missing-argument")},
+		"a state with no config":      {wide + `remote_state { backend = "local" }`, backend, list("terragrunt-missing-argument")},
 		"a flag for no variable": {
 			from("../modules//app", `extra_arguments "x" {;commands = ["plan", "apply"];arguments = ["-var", "zz=1"];}`), "", list("undeclared-variable-value"),
 		},

@@ -46,6 +46,27 @@ func namesIn(kind string) (arguments, blocks string) {
 	}
 }
 
+// requiredIn returns the arguments that a block of one kind must have. Those that a plan needs are checked where it reads them.
+func requiredIn(kind string) []string {
+	switch kind {
+	case "before_hook", "after_hook":
+		return []string{"commands", "execute"}
+	case "remote_state":
+		return []string{"backend", "config"}
+	default:
+		return nil
+	}
+}
+
+// checkRequired warns of the arguments that a block lacks.
+func (d *document) checkRequired(block *hclsyntax.Block) {
+	for _, name := range requiredIn(block.Type) {
+		if block.Body.Attributes[name] == nil {
+			d.report(diag.Warningf("terragrunt-missing-argument", block.DefRange(), "Terragrunt would refuse this block", "It needs the argument %s.", name))
+		}
+	}
+}
+
 // checkNames warns, and does not fail, since an earlier or a later Terragrunt may have a name.
 func (d *document) checkNames(kind string, body *hclsyntax.Body) {
 	arguments, blocks := namesIn(kind)
@@ -66,6 +87,7 @@ func (d *document) checkNames(kind string, body *hclsyntax.Body) {
 	for _, block := range body.Blocks {
 		if check("block", block.Type, blocks, block.TypeRange) {
 			d.checkNames(block.Type, block.Body)
+			d.checkRequired(block)
 		}
 	}
 }

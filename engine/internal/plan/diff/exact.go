@@ -36,6 +36,9 @@ func (c *comparison) exact(at position, want, have *value.Value) {
 		c.exactParts(at, want, have)
 	case !differs.IsFalse():
 		c.under(differs, func() { c.change(at, want) })
+	case c.Typed && typeDiffers(want, have) && want.IsNull():
+		// The tools replace only for a value that is not equal, and nulls of any two types are.
+		c.Changed = append(c.Changed, Difference{Path: at.reported, Effect: provider.Never, Want: want})
 	case c.Typed && typeDiffers(want, have):
 		c.change(at, want)
 	case len(c.Changed) == 0 && sensitivityDiffers(want, have):

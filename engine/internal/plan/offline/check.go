@@ -32,7 +32,7 @@ func (k *checker) declares(address addr.Resource) bool {
 }
 
 // checkRemoved reports the removed blocks whose resource or module is still declared.
-func (k *checker) checkRemoved(blocks removedBlocks) {
+func (k *checker) checkRemoved(blocks refgraph.RemovedBlocks) {
 	var diags hcl.Diagnostics
 	for address, removed := range blocks {
 		if k.declares(address) {

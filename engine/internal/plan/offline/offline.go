@@ -22,7 +22,7 @@ func Plan(in change.Input) *change.Plan {
 	plan := change.NewDraft(in)
 	moves, objects := move.Existing(plan)
 	w := walk.New(plan, objects, objects.Resources(), walk.Options{SkipImports: in.Destroy})
-	removed := collectRemoved(plan.Graph)
+	removed := plan.Graph.RemovedBlocks()
 
 	// A destroy evaluates the configuration only if it has something to refresh.
 	evaluates := !in.Destroy || !in.SkipRefresh && len(objects.All) > 0
@@ -46,7 +46,7 @@ func Plan(in change.Input) *change.Plan {
 	finished := plan.Finish()
 	if !plan.Halted() && !plan.RefreshOnly {
 		forgotten := func(module addr.Module) bool {
-			block := removed.covering(addr.Resource{Module: module})
+			block := removed.Covering(addr.Resource{Module: module})
 			return block != nil && !block.Destroy
 		}
 		found := unseen.Find(finished, objects, forgotten, plan.Prover.CanHold)
@@ -58,7 +58,7 @@ func Plan(in change.Input) *change.Plan {
 	return finished
 }
 
-func newDecider(plan *change.Draft, objects *change.Inventory, w *walk.Walker, removed removedBlocks) walk.Decider {
+func newDecider(plan *change.Draft, objects *change.Inventory, w *walk.Walker, removed refgraph.RemovedBlocks) walk.Decider {
 	keys, reader := walk.NewKeyGuesser(w), datasource.NewReader(plan, w.Supplied, w.Assume)
 	orphans := &orphans{plan: plan, objects: objects, targets: w.Targets, removed: removed, assume: w.Assume}
 	if plan.RefreshOnly {

@@ -2,13 +2,10 @@ package offline
 
 import (
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plangraph/plangraph/engine/internal/addr"
-	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/plan/assume"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
@@ -21,7 +18,7 @@ type orphans struct {
 	plan    *change.Draft
 	objects *change.Inventory
 	targets *targeting.Selection
-	removed removedBlocks
+	removed refgraph.RemovedBlocks
 	assume  *assume.Log
 }
 
@@ -80,14 +77,14 @@ func (o *orphans) remove(node *refgraph.Node, object *change.Object) *change.Cha
 
 // skipDestroy applies destroy = false to a delete, unless a removed block overrides that.
 func (o *orphans) skipDestroy(c *change.Change) {
-	if o.removed.covering(c.Addr.Resource()) == nil {
+	if o.removed.Covering(c.Addr.Resource()) == nil {
 		skipDestroy(o.plan.Dialect, c, c.Prior.SkipDestroy)
 	}
 }
 
 // forget turns a delete into a forget if a removed block asks for that, and reports whether it did.
 func (o *orphans) forget(c *change.Change) bool {
-	removed := o.removed.covering(c.Node.Addr)
+	removed := o.removed.Covering(c.Node.Addr)
 	if removed == nil || removed.Destroy {
 		return false
 	}
@@ -128,37 +125,9 @@ func keyKind(object *change.Object) addr.KeyKind {
 	}
 }
 
-// removedBlocks holds the removed blocks by the full address of what they remove. A module's address has no Block.
-type removedBlocks map[addr.Resource]*config.Removed
-
-func collectRemoved(g *refgraph.Graph) removedBlocks {
-	blocks := removedBlocks{}
-	for _, path := range slices.Sorted(maps.Keys(g.Modules)) {
-		if m := g.Modules[path]; m.Opaque == nil {
-			for _, removed := range m.Removed {
-				module := addr.Module(path.Qualify(string(removed.From.Module)))
-				if removed.From.Module == "" {
-					module = path
-				}
-				blocks[addr.Resource{Module: module, Block: removed.From.Block}] = removed
-			}
-		}
-	}
-	return blocks
-}
-
-// covering returns the most specific removed block that covers a resource, or nil.
-func (blocks removedBlocks) covering(resource addr.Resource) *config.Removed {
-	found := blocks[resource]
-	for module := resource.Module; found == nil && module != "" && len(blocks) > 0; module, _ = module.Parent() {
-		found = blocks[addr.Resource{Module: module}]
-	}
-	return found
-}
-
 // deleteFromVanishedModules plans the objects of module instances that are gone, when their module's source is not at hand.
 // The walk does not reach those objects, but the call alone shows that nothing configures them any more.
-func deleteFromVanishedModules(plan *change.Draft, objects *change.Inventory, removed removedBlocks) {
+func deleteFromVanishedModules(plan *change.Draft, objects *change.Inventory, removed refgraph.RemovedBlocks) {
 	o := &orphans{plan: plan, objects: objects, removed: removed}
 	for _, object := range objects.All {
 		instance, module := plan.OpaqueAround(object.Addr.Module)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -45,8 +46,8 @@ func MovedState(old, now Backend, place hcl.Range) []change.Cause {
 
 // editedBackend reports a terraform block that names another state than before. The plan takes the state to move along.
 func editedBackend(plan *change.Plan) []*change.Unseen {
-	previous := plan.Prior.Previous
-	if previous == nil || len(plan.Prior.Objects) == 0 && !keepsOpaqueModule(plan) {
+	previous := previousWithObjects(plan)
+	if previous == nil {
 		return nil
 	}
 	old, oldPlace := backendOf(previous)
@@ -63,8 +64,8 @@ func editedBackend(plan *change.Plan) []*change.Unseen {
 
 // editedEncryption reports an encryption block that is added, edited or removed. The existing state may then be unreadable.
 func editedEncryption(plan *change.Plan) []*change.Unseen {
-	previous := plan.Prior.Previous
-	if previous == nil || len(plan.Prior.Objects) == 0 && !keepsOpaqueModule(plan) {
+	previous := previousWithObjects(plan)
+	if previous == nil {
 		return nil
 	}
 	old, oldPlace := encryptionOf(previous)
@@ -100,14 +101,60 @@ func backendOf(plan *change.Plan) (Backend, hcl.Range) {
 }
 
 // writtenSettings returns the arguments in a block, each as the text that it is written with.
+// In OpenTofu one may refer to variables and local values, so those count too.
 func writtenSettings(body *hclsyntax.Body, plan *change.Plan) *value.Value {
 	settings := map[string]*value.Value{}
 	for name, argument := range body.Attributes {
 		text, _ := plan.Files.Text(argument.SrcRange.Filename)
-		settings[name] = value.String(string(argument.Expr.Range().SliceBytes(text)))
+		parts := []*value.Value{value.String(string(argument.Expr.Range().SliceBytes(text)))}
+		for _, reference := range argument.Expr.Variables() {
+			if v := rootValue(plan, reference); v != nil {
+				parts = append(parts, v)
+			}
+		}
+		settings[name] = value.Tuple(parts)
 	}
 	for _, inner := range body.Blocks {
 		settings[inner.Type+strings.Join(inner.Labels, ".")] = writtenSettings(inner.Body, plan)
 	}
 	return value.Object(settings)
+}
+
+// rootValue returns the part of a root module's variable or local value that a reference names.
+// It returns nil for any other reference, and for what was not evaluated.
+func rootValue(plan *change.Plan, reference hcl.Traversal) *value.Value {
+	root, names := plan.Modules[""], attributeNames(reference[1:])
+	if root == nil || len(names) == 0 {
+		return nil
+	}
+	var node *refgraph.Node
+	switch reference.RootName() {
+	case "var":
+		node = root.Module.Variables[names[0]]
+	case "local":
+		node = root.Module.Locals[names[0]]
+	}
+	if node == nil {
+		return nil
+	}
+	v := root.Values[node.Slot]
+	for _, name := range names[1:] {
+		if v != nil && v.IsMapping() {
+			v = v.Get(name)
+		}
+	}
+	return v
+}
+
+// attributeNames returns the names in a traversal, up to its first index.
+func attributeNames(steps hcl.Traversal) []string {
+	var names []string
+	for _, step := range steps {
+		attribute, isAttribute := step.(hcl.TraverseAttr)
+		if !isAttribute {
+			break
+		}
+		names = append(names, attribute.Name)
+	}
+	return names
 }

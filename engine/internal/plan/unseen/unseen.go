@@ -43,6 +43,14 @@ func Find(plan *change.Plan, objects *change.Inventory, forgotten func(addr.Modu
 	return found
 }
 
+// previousWithObjects returns the plan of the previous configuration, or nil if there is none or it left no object.
+func previousWithObjects(plan *change.Plan) *change.Plan {
+	if plan.Prior.Previous == nil || len(plan.Prior.Objects) == 0 && !keepsOpaqueModule(plan) {
+		return nil
+	}
+	return plan.Prior.Previous
+}
+
 // merged sorts entries by address, and makes one of those that share an address.
 func merged(entries []*change.Unseen) []*change.Unseen {
 	slices.SortStableFunc(entries, func(a, b *change.Unseen) int { return strings.Compare(a.Address, b.Address) })

@@ -25,8 +25,8 @@ type requirement struct {
 
 // majorVersions finds the providers that move to another major version, in which any resource may behave differently.
 func majorVersions(plan *change.Plan) []*change.Unseen {
-	previous := plan.Prior.Previous
-	if previous == nil || len(plan.Prior.Objects) == 0 && !keepsOpaqueModule(plan) {
+	previous := previousWithObjects(plan)
+	if previous == nil {
 		return nil
 	}
 	lockedBefore, _ := lockfile.Read(previous.Files, plan.Budget)

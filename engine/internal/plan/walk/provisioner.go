@@ -14,6 +14,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/limit"
 	"github.com/plangraph/plangraph/engine/internal/plan/attrs"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -41,13 +42,14 @@ func (w *Walker) ReportProvisioners() {
 // checkDestroyProvisioners evaluates the destroy-time provisioners of each object that the plan destroys.
 // Their self is the object as it was last applied, which may lack what the same change adds.
 func (w *Walker) checkDestroyProvisioners() {
+	removed := w.plan.Graph.RemovedBlocks()
 	for _, planned := range w.plan.Changes {
 		for _, c := range planned.Outcomes() {
 			// They do not run for an object that is tainted or deposed, and a create-first replacement deposes it.
 			if c.Action != wire.Delete && c.Action != wire.Replace || c.Prior == nil || c.Prior.Tainted || c.Deposed != "" {
 				continue
 			}
-			if provisioners := destroyProvisioners(c); len(provisioners.Blocks) > 0 {
+			if provisioners := destroyProvisioners(c, removed); len(provisioners.Blocks) > 0 {
 				s := w.scope(&Frame{ModuleInstance: &change.ModuleInstance{Addr: c.Addr.Module, Module: c.Node.Module}})
 				s.member, s.self = memberOf(c.Addr.Key), attrs.NewResource(c.Node, &w.plan.Input).Existing(c, c.Prior)
 				s.checkProvisioners(provisioners, "destroys "+c.Addr.String())
@@ -56,17 +58,13 @@ func (w *Walker) checkDestroyProvisioners() {
 	}
 }
 
-// destroyProvisioners returns those of a change's resource block, or else of the removed block in its module that names it.
-func destroyProvisioners(c *change.Change) config.Body {
+// destroyProvisioners returns those of a change's resource block, or else of the removed block that names it.
+func destroyProvisioners(c *change.Change, removed refgraph.RemovedBlocks) config.Body {
 	if c.Node.Resource != nil {
 		return c.Node.Resource.DestroyProvisioners
 	}
-	if m := c.Node.Module; m.Path == c.Node.Addr.Module && m.Module != nil {
-		for _, removed := range m.Removed {
-			if removed.From.Module == "" && removed.From.Block == c.Addr.Block {
-				return removed.DestroyProvisioners
-			}
-		}
+	if block := removed[c.Node.Addr]; block != nil {
+		return block.DestroyProvisioners
 	}
 	return config.Body{}
 }
