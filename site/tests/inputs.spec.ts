@@ -121,7 +121,7 @@ test("Assumptions corrects a variable, and sets a file for a root in a subfolder
   await expect(page.getByLabel("Value of name.txt")).toHaveCount(0);
   await page.getByLabel("Value of var.names").fill("x");
   await page.keyboard.press("Enter");
-  await expect(app.headline.locator(".warning")).toContainText("your last change is not planned");
+  await expect(app.headline.locator(".warning")).toContainText("No verdict: your last change is not planned");
   await page.getByLabel("Value of var.names").fill('["x"]');
   await page.keyboard.press("Enter");
   await expectSteps(page, ['create terraform_data.a["x"]', 'create terraform_data.b["read"]']);

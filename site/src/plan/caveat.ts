@@ -26,9 +26,15 @@ import type { Session } from "./session.ts";
 import { changeElsewhere } from "./unread-files.ts";
 import { unusedInput } from "./unused.ts";
 
+/** Says whether the plan on screen is of earlier inputs, because the newest change has an error or got no plan. */
+export function isOutdated({ shown, latest, failure }: Session): boolean {
+  return failure.value !== undefined || shown.value !== latest.value;
+}
+
 /** Gives the caveat of the plan on screen. `amongRoots` is the one that the map of roots has for the open root. */
-export function caveatOnScreen({ shown, latest, failure, isLate }: Session, amongRoots?: string): string | undefined {
-  if (failure.value !== undefined || shown.value !== latest.value) return "your last change is not planned";
+export function caveatOnScreen(session: Session, amongRoots?: string): string | undefined {
+  const { shown, isLate } = session;
+  if (isOutdated(session)) return "your last change is not planned";
   if (isLate.value) return "your last change is still being planned";
   return shown.value && caveatOf(shown.value.workspace, shown.value.plan, amongRoots);
 }

@@ -14,10 +14,13 @@ interface Props {
   result: Result;
   caveat?: string;
   scope?: string;
+  isOutdated?: boolean;
 }
 
-export function Headline({ explorer, result, caveat, scope }: Props) {
-  const { severity, text } = verdict(result, caveat, scope);
+const noVerdict = { severity: "warning", text: "No verdict: your last change is not planned" } as const;
+
+export function Headline({ explorer, result, caveat, scope, isOutdated }: Props) {
+  const { severity, text } = isOutdated ? noVerdict : verdict(result, caveat, scope);
   // After an apply, what became of the steps matters more than what was planned.
   const statuses = hasRun(result) ? countStatuses(result) : [];
   const counts = statuses.length > 0 ? [] : countChanges(result.changes);

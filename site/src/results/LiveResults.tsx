@@ -1,5 +1,5 @@
 /** The results of a workspace that is being edited, with what the engine is doing about it. */
-import { caveatOnScreen, scopeOf } from "../plan/caveat.ts";
+import { caveatOnScreen, isOutdated, scopeOf } from "../plan/caveat.ts";
 import type { Explorer } from "../plan/explorer.ts";
 import { inputErrors, type Planned, type Session } from "../plan/session.ts";
 import { readIntake } from "../workspace/intake.ts";
@@ -112,6 +112,7 @@ export function LiveResults({ session, explorer, amongRoots }: Props & { amongRo
       plan={shown.plan}
       diagnostics={session.latest.value?.plan.result.diagnostics}
       remedies={remediesFor(session, shown)}
+      isOutdated={isOutdated(session)}
       scope={scopeOf(shown.workspace)}
       caveat={caveatOnScreen(session, amongRoots)}
     >

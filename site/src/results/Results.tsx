@@ -27,6 +27,8 @@ interface Props {
   caveat?: string;
   /** What an all-clear is limited to, such as "in the given plan". */
   scope?: string;
+  /** Says that the newest change has an error or got no plan, so that this plan is of earlier inputs. */
+  isOutdated?: boolean;
   /** Banners, which go under the headline. */
   children?: ComponentChildren;
 }
@@ -39,7 +41,7 @@ export function Results(props: Props) {
   const crowded = explorer.orders.value === "both" || explorer.playing.value;
   return (
     <div class={classes("results", { large })}>
-      <Headline explorer={explorer} result={result} caveat={caveat} scope={scope} />
+      <Headline explorer={explorer} result={result} caveat={caveat} scope={scope} isOutdated={props.isOutdated} />
       {children}
       <div class="stack">
         <GraphPane explorer={explorer} plan={plan} />

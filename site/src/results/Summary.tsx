@@ -9,6 +9,7 @@ import type { Plan } from "../plan/plan.ts";
 import { Some } from "../ui/controls.tsx";
 import { FindingCard } from "./FindingCard.tsx";
 import { LogCards } from "./LogCards.tsx";
+import { NotChecked } from "./NotChecked.tsx";
 import { Loops, Place, SeverityIcon, Subject } from "./parts.tsx";
 import type { Remedies } from "./remedies.ts";
 import { TimeSummary } from "./TimeSummary.tsx";
@@ -128,16 +129,7 @@ export function Summary({ explorer, plan, diagnostics, remedies }: Props) {
       <ChangeList explorer={explorer} title={destroys.length > 0 ? "Other changes" : "Changes"} changes={others} />
       {findingCards(result.findings.filter(({ severity }) => severity === "info"))}
       {diagnosticCards(own.filter(({ severity }) => severity !== "error"))}
-      {result.outcome === "ok" && !hasRun(result) && (
-        <>
-          <h3 class="heading">Not checked</h3>
-          <p class="muted not-checked">
-            Whether a provider or its API accepts these values and steps, whether <code>init</code> reaches its
-            providers and backend, what provisioners and hooks do, values that only the apply gives, changes made by
-            hand, and hazards that a <code>plangraph:ignore</code> comment silences.
-          </p>
-        </>
-      )}
+      {result.outcome === "ok" && !hasRun(result) && <NotChecked />}
     </>
   );
 }

@@ -8,6 +8,7 @@ import type { Explorer } from "../plan/explorer.ts";
 import { ofTerragruntOptions } from "../plan/unused.ts";
 import { verdict } from "../plan/verdict.ts";
 import { inPageWords } from "../plan/wording.ts";
+import { NotChecked } from "../results/NotChecked.tsx";
 import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
 import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
@@ -196,6 +197,7 @@ function Roots({ repository, explorer, result }: Props & { result: RepositoryRes
           <Reasons explorer={explorer} reasons={[edge.reason]} />
         </div>
       ))}
+      <NotChecked />
     </section>
   );
 }
@@ -214,6 +216,7 @@ export function RootMap({ repository, explorer }: Props) {
   const { workspace, result, failure } = repository.planned.value ?? {};
   const hasUnchanged = result?.roots.some(({ status }) => status === "unchanged");
   const caveat = workspace && result && hasUnchanged && caveatOfNeeds(workspace, result.needs);
+  const failing = result?.roots.filter((root) => root.result && verdict(root.result).severity === "error").length ?? 0;
   const unused = result ? listUnused(repository, result.roots) : [];
   return (
     <div class="results root-map">
@@ -225,6 +228,11 @@ export function RootMap({ repository, explorer }: Props) {
               <b>{length}</b> {status}
             </li>
           ))}
+          {failing > 0 && (
+            <li>
+              <SeverityIcon severity="error" /> <b>{failing}</b> expected to fail
+            </li>
+          )}
         </ul>
       </div>
       {repository.busy.value && <div class="working" />}

@@ -145,3 +145,10 @@ test("the dependency of a unit that is the only folder is checked", async ({ app
   await app.drop({ "p.zip": zip(unit) });
   await expectCaveat(app, "the map of roots has 1 finding about this root");
 });
+
+test("the map counts the roots that fail, and says what is never checked", async ({ app, page }) => {
+  const before = { ...module, "app/terragrunt.hcl": source, "net/terragrunt.hcl": source };
+  await dropRepositories(app, before, { "net/extra.tf": block("broken", "input = var.undeclared") });
+  await expect(app.headline).toContainText("1 expected to fail");
+  await expect(page.locator(".not-checked")).toBeVisible();
+});
