@@ -163,6 +163,21 @@ func TestALogOfAnotherConfiguration(t *testing.T) {
 	expectList(t, "statuses", statuses(result), "not-started create acme_a.x", "not-started create acme_b.x", "running create aws_vpc.main")
 }
 
+func TestTheTotalsOfACutLogAreComparedWithThePlan(t *testing.T) {
+	const lastStep = "acme_b.x: Creating...\nacme_b.x: Creation complete after 1s\n"
+	for log, want := range map[string]string{
+		lastStep + "Apply complete! Resources: 2 added, 0 changed, 0 destroyed.":   "",
+		lastStep + "Apply complete! Resources: 2 added, 0 changed, 3 destroyed.":   "3 more to destroy",
+		"  # acme_b.x will be created\nPlan: 2 to add, 0 to change, 0 to destroy.": "",
+		"  # acme_b.x will be created\nPlan: 3 to add, 1 to change, 0 to destroy.": "1 more to create",
+	} {
+		result := plan(t, parse(chain+"-- apply.log --\n"+log+"\n"))
+		if got := result.Diagnostics; (len(got) == 0) != (want == "") || want != "" && !strings.Contains(got[0].Detail, want) {
+			t.Errorf("%q: got %s, want %q", log, asJSON(got), want)
+		}
+	}
+}
+
 func TestAFileThatIsNoLog(t *testing.T) {
 	for _, text := range []string{"", "resource \"a\" \"b\" {}\n", `{"version": 4}`} {
 		request := parse(chain)

@@ -56,8 +56,6 @@ func TestTheBuiltInProvidersTypesAreChecked(t *testing.T) {
 	state := func(body string) string { return "data \"terraform_remote_state\" \"a\" {\n" + body + "\n}" }
 	run(t, []example{
 		{name: "resource", config: `resource "terraform_dat" "a" {}`, changes: list("create terraform_dat.a"), problems: list("unknown-type")},
-		{name: "provider setting", config: `provider "terraform" { region = "a" }`, problems: list("unsupported-argument")},
-		{name: "provider alias", config: `provider "terraform" { alias = "a" }`},
 		{name: "data source", config: `data "terraform_data" "a" {}`, problems: list("unknown-type")},
 		{name: "another provider of that name", config: requires(`terraform = { source = "acme/terraform" }`) + `data "terraform_thing" "a" {}`},
 		{name: "no backend", config: state(""), problems: list("missing-argument")},

@@ -93,7 +93,7 @@ func (r *run) diagnostics() hcl.Diagnostics {
 	}
 	if differences := fix.Sentences(
 		listed("The log has other actions, which are used here, for ", r.corrected),
-		listed("Only the log has ", extra), listed("Only the prediction has ", lacking),
+		listed("Only the log has ", extra), listed("Only the prediction has ", lacking), r.beyondTotals(),
 	); differences != "" {
 		warn("log-mismatch", "The log has other steps than were predicted",
 			"%s Check that the configuration, state, variables and -target flags are those from before this apply.", differences)
@@ -106,6 +106,21 @@ func (r *run) diagnostics() hcl.Diagnostics {
 			edge.After, edge.Before, edge.Reason.Text, moreLikeThis(len(r.contradictions)-1))
 	}
 	return diags
+}
+
+// beyondTotals returns a sentence if the log's summary line counts steps that neither it nor the plan names, or else "".
+func (r *run) beyondTotals() string {
+	left := map[wire.Op]int{wire.OpCreate: r.log.Totals.Add, wire.OpUpdate: r.log.Totals.Change, wire.OpDestroy: r.log.Totals.Destroy}
+	for i := range r.fates {
+		left[r.step(i).Op]--
+	}
+	var more []string
+	for _, op := range []wire.Op{wire.OpDestroy, wire.OpUpdate, wire.OpCreate} {
+		if left[op] > 0 {
+			more = append(more, fmt.Sprintf("%d more to %s", left[op], op))
+		}
+	}
+	return listed("The log's summary line counts steps that are not shown here: ", more)
 }
 
 func (r *run) isCertain(step order.Step) bool {

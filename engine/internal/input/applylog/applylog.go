@@ -33,6 +33,8 @@ type Apply struct {
 	Errors  []*Error
 	// HasWholePlan says that the log lists every planned change, so that an object with no Planned action does not change.
 	HasWholePlan bool
+	// Totals are those of the last summary line, and zero without one. A log that is cut names fewer steps than they count.
+	Totals Totals
 	// LacksStart says that the log begins in the middle of the apply, or holds only its errors.
 	LacksStart bool
 	// PlanFailed says that the errors came while the tool planned, so that nothing was applied.
@@ -45,6 +47,9 @@ type Apply struct {
 	// objects holds each of Objects by its address, as the log spells it.
 	objects map[string]*Object
 }
+
+// Totals are the numbers in the last line of a plan or of an apply.
+type Totals struct{ Add, Change, Destroy int }
 
 // Object returns what the log says about an instance, or nil.
 func (a *Apply) Object(address addr.Instance) *Object { return a.objects[address.String()] }

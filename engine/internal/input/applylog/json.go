@@ -45,7 +45,7 @@ func (r *reader) readJSON(line []byte) bool {
 	case "planned_change":
 		r.readPlannedChange(line)
 	case "change_summary":
-		stated := counts{number(member(line, `"add"`)), number(member(line, `"change"`)), number(member(line, `"remove"`))}
+		stated := Totals{number(member(line, `"add"`)), number(member(line, `"change"`)), number(member(line, `"remove"`))}
 		if string(member(line, `"operation"`)) == "plan" {
 			r.planSummary(stated)
 		} else {

@@ -198,11 +198,11 @@ func (r *reader) readPlanLine(text []byte) {
 			o.Planned = wire.ReplaceCreateFirst
 		}
 	case hasPrefix(text, "Plan: ") && bytes.Contains(text, []byte(" to add, ")):
-		r.planSummary(counts{countOf(text, " to add"), countOf(text, " to change"), countOf(text, " to destroy")})
+		r.planSummary(Totals{countOf(text, " to add"), countOf(text, " to change"), countOf(text, " to destroy")})
 	case hasPrefix(text, "No changes. "):
-		r.planSummary(counts{})
+		r.planSummary(Totals{})
 	case hasPrefix(text, "Apply complete! Resources: ") || hasPrefix(text, "Destroy complete! Resources: "):
-		r.applySummary(counts{countOf(text, " added"), countOf(text, " changed"), countOf(text, " destroyed")})
+		r.applySummary(Totals{countOf(text, " added"), countOf(text, " changed"), countOf(text, " destroyed")})
 	case bytes.HasSuffix(text, []byte("planned the following actions, but then encountered a problem:")):
 		r.run().PlanFailed = true
 	case hasPrefix(text, "Interrupt received.") || hasPrefix(text, "Stopping operation..."):

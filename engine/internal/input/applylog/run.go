@@ -200,31 +200,29 @@ func (r *reader) planned(address, key []byte, action wire.Action) *Object {
 	return o
 }
 
-// counts are the totals in the last line of a plan.
-type counts struct{ add, change, destroy int }
-
 // planSummary records the last line of a plan.
-func (r *reader) planSummary(stated counts) {
+func (r *reader) planSummary(stated Totals) {
 	run := r.run()
 	if run.applying || run.completed {
 		run = r.newRun()
 	}
 	run.dropPlanTimeReads()
-	var listed counts
+	var listed Totals
 	for _, o := range run.Objects {
-		listed.destroy += len(o.Deposed)
+		listed.Destroy += len(o.Deposed)
 		switch o.Planned {
 		case wire.Create:
-			listed.add++
+			listed.Add++
 		case wire.Update:
-			listed.change++
+			listed.Change++
 		case wire.Delete:
-			listed.destroy++
+			listed.Destroy++
 		case wire.Replace, wire.ReplaceCreateFirst:
-			listed.add, listed.destroy = listed.add+1, listed.destroy+1
+			listed.Add, listed.Destroy = listed.Add+1, listed.Destroy+1
 		default:
 		}
 	}
+	run.Totals = stated
 	run.planning, run.planEnded, run.HasWholePlan = true, true, run.hasVersion || listed == stated
 }
 
@@ -239,7 +237,7 @@ func (run *run) dropPlanTimeReads() {
 }
 
 // applySummary records the last line of an apply that succeeded.
-func (r *reader) applySummary(stated counts) {
+func (r *reader) applySummary(stated Totals) {
 	run := r.run()
 	if len(run.Errors) > 0 {
 		// Errors before a successful end are another program's, or those of an earlier try.
@@ -249,14 +247,14 @@ func (r *reader) applySummary(stated counts) {
 		run.Errors = nil
 	}
 	run.block.close()
-	run.completed = true
+	run.completed, run.Totals = true, stated
 	shown := 0
 	for _, s := range run.Steps {
 		if s.Op != wire.OpRead {
 			shown++
 		}
 	}
-	run.LacksStart = run.LacksStart || !run.HasWholePlan && shown < stated.add+stated.change+stated.destroy
+	run.LacksStart = run.LacksStart || !run.HasWholePlan && shown < stated.Add+stated.Change+stated.Destroy
 }
 
 func number(digits []byte) int {

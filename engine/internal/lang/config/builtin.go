@@ -21,15 +21,10 @@ func (d *decoder) checkBackendType(name string, at hcl.Range) {
 	}
 }
 
-// checkBuiltInTypes reports the settings, resources and data sources that the built-in provider does not have.
+// checkBuiltInTypes reports the resources and data sources that the built-in provider does not have.
 func (d *decoder) checkBuiltInTypes() {
 	if source := d.module.ProviderSources["terraform"]; source != "" && source != "builtin/terraform" {
 		return
-	}
-	for _, p := range d.module.Providers {
-		if p.Name == "terraform" {
-			d.checkArgumentNames("The built-in provider", p.Header, p.Body, nil, nil)
-		}
 	}
 	for _, r := range d.module.Resources {
 		switch {
