@@ -67,6 +67,38 @@ test("a saved plan in a folder or a zip is used, until the files are edited", as
   await expectSteps(page, ["create terraform_data.service", "create terraform_data.typed"]);
 });
 
+test("text that a keyboard inserts over an example is the user's own, and a dropped file joins it", async ({
+  app,
+  page,
+}) => {
+  await app.visit();
+  // Chromium copies the colour of the first selected word in an inline style, which the page's policy refuses.
+  await app.editor.press("Control+Home");
+  await app.editor.press("Enter");
+  await app.editor.press("Control+a");
+  await page.keyboard.insertText(block("inserted") + block("too"));
+  await expectSteps(page, ["create terraform_data.inserted", "create terraform_data.too"]);
+  await app.drop({ "more.tf": block("dropped") });
+  await expectSteps(page, [
+    "create terraform_data.dropped",
+    "create terraform_data.inserted",
+    "create terraform_data.too",
+  ]);
+});
+
+test("a file that replaces an example keeps or names what the user wrote in it", async ({ app, page }) => {
+  await app.visit();
+  await app.append(block("added"));
+  await app.button("New file").click();
+  await page.keyboard.type("own.tf");
+  await app.button("Create").click();
+  await app.append(block("own"));
+  await app.drop({ "more.tf": block("dropped") });
+  await expectSteps(page, ["create terraform_data.dropped", "create terraform_data.own"]);
+  await expect(app.inputs).toContainText("main.tf");
+  await expect(app.headline.locator(".warning")).toContainText("some inputs were left out");
+});
+
 test("the user's own text in place of an example is planned alone", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.visit();

@@ -74,7 +74,10 @@ function report(update: ViewUpdate, props: EditorProps): void {
   if (update.transactions.some((transaction) => transaction.annotation(fromOwner))) return;
   if (update.docChanged) {
     const { from, to } = update.startState.selection.main;
-    const pasted = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
+    // A phone's keyboard and a text expander insert what they paste as typed text.
+    const pasted =
+      update.transactions.some((transaction) => transaction.isUserEvent("input.paste")) ||
+      (update.transactions.some((transaction) => transaction.isUserEvent("input.type")) && update.state.doc.lines > 2);
     // A file keeps its line ends, since they are part of the value of a heredoc or a template.
     const text = update.state.doc.sliceString(0, undefined, /\r?\n/.exec(props.text)?.[0]);
     props.onChange(text, pasted && to - from === update.startState.doc.length);

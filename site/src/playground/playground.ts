@@ -21,7 +21,7 @@ import {
   withNewVersion,
 } from "../workspace/place.ts";
 import { withGivenFor } from "../workspace/root.ts";
-import { ownInputs } from "../workspace/start-over.ts";
+import { ownInputsAndFiles } from "../workspace/start-over.ts";
 import { unreadPaths } from "../workspace/unread.ts";
 import { fileText, newWorkspace, type Side, type Workspace, withFile } from "../workspace/workspace.ts";
 import { exampleNamed, examples, replacesExample } from "./examples.ts";
@@ -189,7 +189,7 @@ export class Playground {
     const path = this.workbench.path.peek();
     const example = exampleNamed(this.workspace.example)?.workspace;
     if (!example || !replacesExample(this.workspace, path, text, pastedOver)) return false;
-    const own = withFile(ownInputs(this.workspace, example, { [path]: text }), "after", path, text);
+    const own = withFile(ownInputsAndFiles(this.workspace, example, { [path]: text }), "after", path, text);
     this.workbench.session.replace(own, "This is your own configuration now. The rest of the example was removed.");
     this.workbench.explorer.reset();
     return true;

@@ -17,7 +17,7 @@ import { withoutRollouts } from "./rollout.ts";
 import { withGivenFor, withRootDocuments } from "./root.ts";
 import { withEarlierStateOffered, withLaterStateOffered, withRival } from "./root-state.ts";
 import { oldFolderName } from "./share.ts";
-import { leftBehind, ownInputs } from "./start-over.ts";
+import { leftBehind, ownInputs, ownInputsAndFiles } from "./start-over.ts";
 import { unreadPaths } from "./unread.ts";
 import { unusedVariableFiles } from "./variables.ts";
 import {
@@ -253,7 +253,8 @@ export function place(current: Workspace, intake: Intake, side: Side, example?: 
 
   // A document or a Before says anew what exists, so no stage of a rollout can still be taken as applied.
   let base = side === "before" || documents.length > 0 ? withoutRollouts(current) : current;
-  if (isNew && example) base = ownInputs(base, example, { ...tree?.files, ...loose });
+  if (isNew && example)
+    base = tree ? ownInputs(base, example, { ...tree.files, ...loose }) : ownInputsAndFiles(base, example, loose);
   if (isNew && tree) base = fromTree(base, tree);
   else if (side === "after" && changesConfiguration(base, intake)) base = withPlanSetAside(base);
   // The user's own Before takes the place of the example's, and does not join it.

@@ -18,6 +18,7 @@ import { variableFilesInOrder } from "./variables.ts";
 import {
   type Attachment,
   type Files,
+  fileText,
   filterFiles,
   hasConfiguration,
   newWorkspace,
@@ -109,4 +110,25 @@ function canBeSupplied(input: string): boolean {
     featureValues,
   ];
   return names.includes(input) || input.startsWith(earlierOptions) || isVariablesFile(input);
+}
+
+/**
+ * Is `ownInputs` for single files that take an example's place. A configuration file that has only the user's own blocks
+ * stays beside them. One that has the example's too is listed as left out.
+ */
+export function ownInputsAndFiles(edited: Workspace, example: Workspace, next: Files): Workspace {
+  const inputs = ownInputs(edited, example, next);
+  const taken = new Set([example.before, example.after, next].flatMap((files) => [...blocksOf(files)]));
+  const written = Object.entries(withoutRollouts(edited).after).filter(
+    ([path]) => isConfiguration(path) && fileText(next, path) === undefined,
+  );
+  const isOwn = ([path, text]: [string, string]) =>
+    !blocksIn(text).some((address) => taken.has(address)) &&
+    (blocksIn(text).length > 0 || fileText(example.after, path) === undefined);
+  const mixed = written.filter((file) => !isOwn(file) && blocksIn(file[1]).some((address) => !taken.has(address)));
+  return {
+    ...inputs,
+    after: { ...inputs.after, ...Object.fromEntries(written.filter(isOwn)) },
+    leftOut: [...inputs.leftOut, ...mixed.map(([path]) => path)],
+  };
 }
