@@ -89,3 +89,10 @@ test("the log of a destroy does not clear a change", async ({ app }) => {
   await app.button(/^Use .*destroy\.log/).click();
   await expectCaveat(app, "No hazards found, but there is a warning: The log is of a destroy");
 });
+
+test("a for_each over a list of existing objects' ids is an error", async ({ app, page }) => {
+  const subnets = block("subnet", "count = 2");
+  await app.open(sides(subnets, subnets + block("route", "for_each = terraform_data.subnet[*].id")));
+  await expect(app.headline).toContainText("The plan stops with an error");
+  await expect(page.locator(".diagnostic")).toContainText("toset() makes a set of a list");
+});

@@ -11,6 +11,7 @@ import (
 	"github.com/plangraph/plangraph/engine/internal/lang/config"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
+	"github.com/plangraph/plangraph/engine/internal/plan/diff"
 	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/internal/provider"
 	"github.com/plangraph/plangraph/engine/wire"
@@ -75,6 +76,9 @@ func (x *expander) expand(node *refgraph.Node, s *Scope, r config.Repetition, of
 		e.argument, expr, read = change.ByCount, r.Count, x.readCount
 	case r.ForEach != nil:
 		e.argument, expr, read = change.ByForEach, r.ForEach, x.readForEach
+		if isWrittenAsList(s.Frame.Module, expr) {
+			read = x.refuseList
+		}
 	case r.Enabled != nil:
 		e.argument, expr, read = change.ByEnabled, r.Enabled, x.readEnabled
 	default:
@@ -144,6 +148,14 @@ func concealedByPack(v *value.Value) bool {
 	return slices.ContainsFunc(v.Origins(maxOrigins), func(o value.Origin) bool { return provider.TypeOf(o).MayConceal(o.Attribute) })
 }
 
+// refuseList is readForEach for an expression that is sure to give a list.
+func (x *expander) refuseList(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
+	if diff.Failed(v) || v.IsAfterApply() || v.IsKnown() && !v.HasInexactType() {
+		return x.readForEach(v, rng)
+	}
+	return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is a list. toset() makes a set of a list.")
+}
+
 // readForEach is readCount for a for_each.
 func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
 	switch {
@@ -154,6 +166,10 @@ func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.
 		return nil, value.Offline(value.Source{Kind: wire.InputOther, Name: "a sensitive attribute"}, v).Sensitive()
 	case isSensitive(v):
 		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
+	case v.IsOffline() && (v.IsIdentifier() || v.Type().IsPrimitiveType()):
+		return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is a single value.")
+	case v.Kind() == value.SetKind && slices.ContainsFunc(v.Elements(), isCollection):
+		return x.invalid(change.ByForEach, rng, "A set for for_each must hold only strings, but this one holds a collection or an object.")
 	case v.Rest() != nil:
 		return nil, v.Opaque()
 	case !v.IsKnown(), v.Kind() == value.SetKind && !v.IsWhollyKnown():
@@ -184,6 +200,8 @@ func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.
 	}
 	return members, nil
 }
+
+func isCollection(v *value.Value) bool { return v.IsMapping() || v.IsSequence() }
 
 // readEnabled is readCount for OpenTofu's enabled.
 func (x *expander) readEnabled(v *value.Value, rng hcl.Range) ([]member, *value.Value) {
