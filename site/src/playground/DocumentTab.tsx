@@ -6,6 +6,7 @@ import { type DocumentKind, documents } from "../workspace/documents.ts";
 import { readAttachment } from "../workspace/intake.ts";
 import { pick } from "../workspace/picked.ts";
 import { withoutRollouts } from "../workspace/rollout.ts";
+import { withLaterStateOffered } from "../workspace/root-state.ts";
 import { newWorkspace, withDocument } from "../workspace/workspace.ts";
 import { isUneditedExample } from "./examples.ts";
 import type { Playground } from "./playground.ts";
@@ -25,7 +26,10 @@ export function DocumentTab({ playground, kind }: { playground: Playground; kind
       const attachment = file && (await readAttachment(file));
       if (!attachment) return;
       session.replace(
-        withDocument(withoutRollouts(playground.workspace), kind, attachment),
+        withLaterStateOffered(
+          withDocument(withoutRollouts(playground.workspace), kind, attachment),
+          playground.workspace.state,
+        ),
         `Opened ${attachment.name}.`,
       );
     });
@@ -36,8 +40,10 @@ export function DocumentTab({ playground, kind }: { playground: Playground; kind
     if (kind === "log" && isUneditedExample(current) && (pastedOver || !current.log)) {
       const own = newWorkspace({ log: { name: pastedName, content: text } });
       session.replace(own, "This is your own log now. The example was removed.");
-    } else
-      session.edit(withDocument(current, kind, text.trim() === "" ? undefined : { name, content: text }), pastedOver);
+    } else {
+      const edited = withDocument(current, kind, text.trim() === "" ? undefined : { name, content: text });
+      session.edit(pastedOver ? withLaterStateOffered(edited, current.state) : edited, pastedOver);
+    }
   }
 
   return (

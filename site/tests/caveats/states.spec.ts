@@ -229,3 +229,15 @@ test("a backend that is typed beside a state with no Before is doubted", async (
   await app.append('terraform {\nbackend "local" { path = "other.tfstate" }\n}\n');
   await expectCaveat(app, "the one in the edited backend may be the state that is meant");
 });
+
+test("a state that is pasted over a later version of itself is doubted", async ({ app, page, context }) => {
+  const version = (serial: number) => JSON.stringify({ ...JSON.parse(stateOf("kept")), serial });
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open({ after: { "main.tf": kept } });
+  await app.drop({ "prod.tfstate": version(3) });
+  await app.choose("State");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), version(2));
+  await app.editor.press("Control+a");
+  await app.editor.press("Control+v");
+  await expectCaveat(app, "the later prod.tfstate may be the state that is meant");
+});
