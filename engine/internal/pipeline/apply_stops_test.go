@@ -84,12 +84,27 @@ func TestAnIdIsNoList(t *testing.T) {
 		"[x_net.a.id[0]]": true, "[x_net.a.id.part]": true, "[for id in x_net.a.id : id]": true, "[try(x_net.a.id[0], x_net.a.id)]": false,
 		"[x_net.many.*.id[0]]": false, "[x_net.a.id[*][0]]": false, "[for id in x_net.many[*].id : id]": false, "[x_net.a.parts[0].id]": false,
 		`split(",", x_net.a.id)`: false, "jsondecode(x_net.a.id)": false, "var.n > 0 ? x_net.many[*].id : []": false, "try(x_net.many[*].id, [])": false,
+		"concat([], x_net.a.id)": true, "concat([], [x_net.a.id])": false, "flatten(x_net.a.id)": true, "values(x_net.a.id)": true,
+		"flatten(x_net.a.ids)": false, `var.n > 0 ? [x_net.a.id] : ""`: true, "var.n > 0 ? [x_net.a.id] : null": false,
 	} {
 		config := objects + `output "o" { value = join(",", ` + ids + ") }"
 		for _, before := range []string{"", objects} {
 			if result := (example{before: before, config: config}).plan(); (result.Outcome == wire.OutcomeError) != fails {
 				t.Errorf("%s, with before %q: %s %+v", ids, before, result.Outcome, result.Diagnostics)
 			}
+		}
+	}
+}
+
+func TestMistakesWithTheIdsOfExistingObjectsAreReported(t *testing.T) {
+	const before = "resource \"x_net\" \"a\" { count = 2 }\n"
+	for name, fails := range map[string]bool{
+		"each.value": false, "each.value.id": true, "each.key[0]": true, "try(each.value.id, each.value)": false,
+		`format("%s-%s", each.key)`: true, `format("%s", each.key, 1)`: true, `format("%[2]s%%%[1]v", each.key, 1)`: false,
+	} {
+		config := before + "resource \"x_host\" \"b\" {\nfor_each = toset(x_net.a[*].id)\nname = " + name + "\n}"
+		if result := (example{before: before, config: config}).plan(); (len(result.Diagnostics) > 0) != fails {
+			t.Errorf("%s: %s %+v", name, result.Outcome, result.Diagnostics)
 		}
 	}
 }

@@ -113,10 +113,15 @@ func (t *branchTypes) resultType(f *frame, yes, no *value.Value) cty.Type {
 		t.size = value.TypeSize(t.unified, maxBareTypeSize+yes.Count()+no.Count())
 		f.spend(t.size / 4)
 	}
-	if t.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) {
+	if t.unified == cty.NilType && (yes.HasInexactType() || no.HasInexactType()) && !isStringAndCollection(yes, no) && !isStringAndCollection(no, yes) {
 		return cty.DynamicPseudoType
 	}
 	return t.unified
+}
+
+// isStringAndCollection reports whether two values have no common type, whatever a schema says about them.
+func isStringAndCollection(a, b *value.Value) bool {
+	return (a.Kind() == value.StringKind || a.IsUnknownString()) && (b.IsSequence() || b.IsMapping())
 }
 
 // maxBareTypeSize bounds the size of the type of a null, an unknown or an empty collection. The limits on values do

@@ -20,7 +20,7 @@ func (f *frame) iterable(coll *value.Value, rng *hcl.Range) *value.Value {
 		return coll.Opaque()
 	case coll.IsSequence() || coll.IsMapping():
 		return coll
-	case coll.IsIdentifier():
+	case coll.IsUnknownString():
 	case coll.IsOffline():
 		f.mayBeNull(coll)
 		return coll

@@ -133,6 +133,9 @@ func (c *call) convertArgs() error {
 		if arg.IsNull() && !p.nullable {
 			return argErrorf(i, "it must not be null")
 		}
+		if p.refusesString && arg.IsUnknownString() {
+			return argErrorf(i, "a collection is required, not a string")
+		}
 		converted, err := c.convert(arg, p.ty)
 		if err != nil {
 			return &ArgError{i, err}

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,6 +29,9 @@ func (c *call) formatOne(args []*value.Value) (*value.Value, error) {
 				return nil, err
 			}
 			return value.Concat(parts).DerivedFrom(args...), nil
+		}
+		if want, given := argumentsTaken(spec.Str()), len(args)-1; want != given && !allWhollyKnown(args) {
+			return nil, fmt.Errorf("the format takes another number of arguments than the %d that it is given", given)
 		}
 	}
 	if !allWhollyKnown(args) {
@@ -119,6 +123,22 @@ func (c *call) formatVerb(verb string, arg *value.Value) (*value.Value, error) {
 
 // verb matches a verb's width, precision, argument number and letter.
 var verb = regexp.MustCompile(`%[0#+\- ]*(\d*)(?:\.(\d*))?(?:\[(\d+)\])?(.?)`)
+
+// argumentsTaken returns the number of the last argument that a format uses.
+func argumentsTaken(spec string) int {
+	next, last := 0, 0
+	for _, match := range verb.FindAllStringSubmatch(spec, -1) {
+		position, letter := match[3], match[4]
+		if letter == "%" {
+			continue
+		}
+		if next++; position != "" {
+			next, _ = strconv.Atoi(position) // It has only digits.
+		}
+		last = max(last, next)
+	}
+	return last
+}
 
 // spendOnVerbs spends the fuel for all the text that a format can write, padding included.
 func (c *call) spendOnVerbs(spec string, args []*value.Value) error {

@@ -110,6 +110,8 @@ type signature struct {
 type param struct {
 	ty       cty.Type
 	nullable bool
+	// refusesString marks a parameter that takes several kinds of collection, and so has no one type.
+	refusesString bool
 }
 
 // Lookup returns the engine's function of that name, or nil. Every provider is taken to have every function.

@@ -31,6 +31,9 @@ var (
 	anyList  = param{ty: cty.List(cty.DynamicPseudoType)}
 	anySet   = param{ty: cty.Set(cty.DynamicPseudoType)}
 	anyMap   = param{ty: cty.Map(cty.DynamicPseudoType)}
+
+	collection       = param{ty: cty.DynamicPseudoType, refusesString: true}
+	collectionOrNull = param{ty: cty.DynamicPseudoType, refusesString: true, nullable: true}
 )
 
 var (
@@ -54,7 +57,7 @@ var builtIn = named(map[string]*Function{
 	"pow":      define(opaque, library(stdlib.PowFunc), num, num, num),
 	"range":    define(opaque, numberRange, nums, num).more(num),
 	"signum":   define(opaque, signum, num, num),
-	"sum":      define(opaque, sum, num, anything),
+	"sum":      define(opaque, sum, num, collection),
 
 	"chomp":       define(opaque, library(stdlib.ChompFunc), str, str),
 	"endswith":    define(opaque, testText(strings.HasSuffix), boolean, str, str),
@@ -82,30 +85,30 @@ var builtIn = named(map[string]*Function{
 	"anytrue":         define(deep, anyTrue, boolean, booleans),
 	"chunklist":       define(shallow, chunkList, anything, anyList, num),
 	"coalesce":        define(deep, coalesce, anything, orNull).more(orNull),
-	"coalescelist":    define(deep, coalesceList, anything, orNull).more(orNull),
+	"coalescelist":    define(deep, coalesceList, anything, collectionOrNull).more(collectionOrNull),
 	"compact":         define(deep, compact, strs, strs),
-	"concat":          define(shallow, concat, anything, anything).more(anything),
-	"contains":        define(manual, contains, boolean, anything, anything).withoutCache(),
+	"concat":          define(shallow, concat, anything, collection).more(collection),
+	"contains":        define(manual, contains, boolean, collection, anything).withoutCache(),
 	"distinct":        define(deep, distinct, anyList, anyList),
-	"element":         define(manual, element, anything, anything, num).withoutCache(),
-	"flatten":         define(shallow, flatten, anything, anything),
-	"index":           define(manual, index, num, anything, anything).withoutCache(),
-	"keys":            define(shallow, keys, anything, anything),
+	"element":         define(manual, element, anything, collection, num).withoutCache(),
+	"flatten":         define(shallow, flatten, anything, collection),
+	"index":           define(manual, index, num, collection, anything).withoutCache(),
+	"keys":            define(shallow, keys, anything, collection),
 	"length":          define(manual, length, num, anything).withoutCache(),
-	"lookup":          define(manual, lookup, anything, anything, str).more(orNull).withoutCache(),
+	"lookup":          define(manual, lookup, anything, collection, str).more(orNull).withoutCache(),
 	"matchkeys":       define(deep, matchKeys, anyList, anyList, anyList, anyList),
-	"merge":           define(shallow, merge, anything).more(orNull),
-	"one":             define(deep, one, anything, anything),
-	"reverse":         define(shallow, reverse, anything, anything),
+	"merge":           define(shallow, merge, anything).more(collectionOrNull),
+	"one":             define(deep, one, anything, collection),
+	"reverse":         define(shallow, reverse, anything, collection),
 	"setintersection": define(deep, setOperation(setIntersection), anySet, anySet).more(anySet),
-	"setproduct":      define(shallow, setProduct, anything, anything, anything).more(anything),
+	"setproduct":      define(shallow, setProduct, anything, collection, collection).more(collection),
 	"setsubtract":     define(deep, setOperation(setSubtract), anySet, anySet, anySet),
 	"setunion":        define(deep, setOperation(setUnion), anySet, anySet).more(anySet),
-	"slice":           define(shallow, slice, anything, anything, num, num),
+	"slice":           define(shallow, slice, anything, collection, num, num),
 	"sort":            define(deep, sortStrings, strs, strs),
 	"transpose":       define(opaque, transpose, strsMap, strsMap),
-	"values":          define(shallow, values, anything, anything),
-	"zipmap":          define(shallow, zipMap, anything, strs, anything),
+	"values":          define(shallow, values, anything, collection),
+	"zipmap":          define(shallow, zipMap, anything, strs, collection),
 
 	"ephemeralasnull": define(manual, ephemeralAsNull, anything, orNull),
 	"issensitive":     define(manual, isSensitive, boolean, orNull),

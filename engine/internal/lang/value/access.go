@@ -61,7 +61,7 @@ func Index(coll, key *Value) (*Value, error) {
 		return nil, errIndexNull
 	case key.IsNull():
 		return nil, errNullKey
-	case coll.IsIdentifier():
+	case coll.IsUnknownString():
 		return nil, fmt.Errorf("%s has no elements", StringKind.describe())
 	case coll.IsPartial():
 		return unknownElement(coll, key), nil
@@ -172,7 +172,7 @@ func GetAttr(v *Value, name string) (*Value, error) {
 	switch {
 	case v.IsNull():
 		return nil, errAttrOfNull
-	case v.IsIdentifier():
+	case v.IsUnknownString():
 		return nil, fmt.Errorf("%s has no attributes", StringKind.describe())
 	case v.IsBlocks() && v.Len() == 1:
 		return GetAttr(v.At(0), name)

@@ -119,10 +119,14 @@ func primitive(v *Value, to Kind) (*Value, error) {
 	}
 }
 
-// IsIdentifier reports whether a value is an unknown that is the id or the arn of one object, which is a string whatever its provider.
-func (v *Value) IsIdentifier() bool {
+// IsUnknownString reports whether a value is an unknown that is a string whatever any schema says: the id or the arn of one object,
+// or the key of an instance.
+func (v *Value) IsUnknownString() bool {
 	if v.kind != UnknownKind {
 		return false
+	}
+	if v.body.ty == cty.String && v.Operands(opVariable) != nil {
+		return true
 	}
 	origin, copied := v.Copied()
 	isSingle := v.IsNonEmpty() || v.body.ty == cty.String || v.IsAfterApply() && v.body.ty == cty.DynamicPseudoType
@@ -137,7 +141,7 @@ func (c converter) unknown(v *Value, ty cty.Type) (*Value, error) {
 	if v.IsAfterApply() && !convertible(from, ty) {
 		return nil, typeMismatch(from, ty)
 	}
-	if !c.inferred && !ty.IsPrimitiveType() && v.IsIdentifier() {
+	if !c.inferred && !ty.IsPrimitiveType() && v.IsUnknownString() {
 		return nil, typeMismatch(cty.String, ty)
 	}
 	if v.IsOffline() {

@@ -166,7 +166,7 @@ func (x *expander) readForEach(v *value.Value, rng hcl.Range) ([]member, *value.
 		return nil, value.Offline(value.Source{Kind: wire.InputOther, Name: "a sensitive attribute"}, v).Sensitive()
 	case isSensitive(v):
 		return x.invalid(change.ByForEach, rng, "The keys of for_each appear in addresses, so its value cannot be sensitive.")
-	case v.IsOffline() && (v.IsIdentifier() || v.Type().IsPrimitiveType()):
+	case v.IsOffline() && (v.IsUnknownString() || v.Type().IsPrimitiveType()):
 		return x.invalid(change.ByForEach, rng, "for_each takes a map or a set of strings, but this is a single value.")
 	case v.Kind() == value.SetKind && slices.ContainsFunc(v.Elements(), isCollection):
 		return x.invalid(change.ByForEach, rng, "A set for for_each must hold only strings, but this one holds a collection or an object.")
