@@ -1,7 +1,7 @@
 /** What may stop an apply, and is no hazard of order, is named beside the verdict. */
 import { block, zip } from "../app.ts";
 import { expect, test } from "../fixtures.ts";
-import { expectCaveat, kept } from "./inputs.ts";
+import { dropBoth, expectCaveat, kept } from "./inputs.ts";
 
 const sides = (before: string, after: string) => ({
   before: { "main.tf": before + kept },
@@ -96,3 +96,22 @@ test("a for_each over a list of existing objects' ids is an error", async ({ app
   await expect(app.headline).toContainText("The plan stops with an error");
   await expect(page.locator(".diagnostic")).toContainText("toset() makes a set of a list");
 });
+
+const archive = (folder: string) =>
+  `data "archive_file" "a" {\ntype = "zip"\noutput_path = "a.zip"\nsource_dir = "${folder}"\n}\n`;
+const localFile = (name: string) => `data "local_file" "a" { filename = "${name}" }\n`;
+
+for (const [reading, path, isMissing] of [
+  [localFile, "keys/a.pub", false],
+  [localFile, "key/a.pub", true],
+  [archive, "keys", false],
+  [archive, "key", true],
+] as const) {
+  test(`a new data source that reads ${path} is ${isMissing ? "doubted" : "fine"}`, async ({ app }) => {
+    await dropBoth(app, { "main.tf": kept, "keys/a.pub": "a" }, { "main.tf": kept + reading(path) + block("new") });
+    await expect(app.inputs).toContainText("Before");
+    await expect(app.headline).toContainText("1 create");
+    if (isMissing) await expectCaveat(app, `${path} is read, and is not among the files`);
+    else await expect(app.headline.locator("h2.good")).toBeVisible();
+  });
+}

@@ -20,6 +20,7 @@ const maxComparedFiles = 2_000
 // editedFiles finds the data sources that read local files which differ between the two sides, as an archive_file does
 // when the code of a function is edited. It also returns the data sources for which some file could not be compared.
 func editedFiles(plan *change.Plan) (entries []*change.Unseen, notCompared []*change.Change) {
+	askForFiles(plan)
 	previous := plan.Prior.Previous
 	if previous == nil {
 		return nil, nil
@@ -60,6 +61,21 @@ func editedFiles(plan *change.Plan) (entries []*change.Unseen, notCompared []*ch
 		}
 	}
 	return entries, notCompared
+}
+
+// askForFiles makes a need of each file and folder that a data source reads while planning, so that a host can tell when one is missing.
+func askForFiles(plan *change.Plan) {
+	for _, c := range plan.PlanTimeReads {
+		for _, argument := range c.Node.Type.FileArguments() {
+			switch name := c.Args.Get(argument.Name); {
+			case name == nil || name.Kind() != value.StringKind || name.IsSecret():
+			case argument.IsFolder:
+				plan.Files.List(name.Str(), "*")
+			default:
+				plan.Files.Read(name.Str())
+			}
+		}
+	}
 }
 
 // sides compares the files of the previous configuration with the current ones. What a side lacks becomes a need.
