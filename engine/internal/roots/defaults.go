@@ -72,6 +72,6 @@ func (p *planning) analyzeWithoutFailingDefaults() *analysis.Analysis {
 // conclude returns the result of the root's plan.
 func (p *planning) conclude(a *analysis.Analysis) *wire.Result {
 	result := p.options.Conclude(a)
-	result.Diagnostics = append(result.Diagnostics, p.warnings...)
+	result.Diagnostics = append(append(result.Diagnostics, p.warnings...), p.warnOfPossibleReaders(p.task.root)...)
 	return result
 }

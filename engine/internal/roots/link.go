@@ -96,6 +96,9 @@ func (r *Run) addLinks(t *root, d *definition) {
 		if read.Dir == "" {
 			found, isGuess = r.states.find(read.State, t)
 		}
+		if read.Dir == "" && len(found) == 0 && d == t.now && t.guessedFrom == nil {
+			r.unlinkedReads = append(r.unlinkedReads, unlinkedRead{t, read.State})
+		}
 		for _, to := range found {
 			reason := wire.Reason{Rule: wire.RootReadsOutputs, Text: read.Block + " reads the outputs of " + to.String() + ".", Range: r.placeFromTop(d, read.Range)}
 			if isGuess {

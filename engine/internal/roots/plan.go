@@ -83,7 +83,7 @@ func (r *Run) plan(t *task) {
 	t.decided, t.findings, t.failedBefore = true, findings, len(a.Inputs.BeforeDiagnostics) > 0
 	t.changesRead = slices.DeleteFunc(a.Inputs.Files.AllRead(), func(name string) bool { return !r.changed[path.Join(t.Path, name)] })
 	isReached := t.reach == reached || t.reach == mayBeReached && source.ReadsDiffer(a.Inputs.Files, a.Inputs.Before)
-	if t.outputs = (&outputs{}); t.hasReaders || p.isDisturbed() {
+	if t.outputs = (&outputs{}); t.hasReaders || p.isDisturbed() || isReached && len(r.possibleReaders(t.root)) > 0 {
 		t.outputs = outputsOf(t.RootID, a, isReached || p.isDisturbed())
 	}
 	if t.ChangedOutputs = t.outputs.differing; isReached || p.isDisturbed() && (changesAnything(a.Plan) || len(t.ChangedOutputs) > 0) {

@@ -57,6 +57,7 @@ type Run struct {
 	// roots are sorted by path and environment, and inReadOrder has each of them after those whose outputs it reads.
 	roots, inReadOrder []*root
 	states             stateIndex
+	unlinkedReads      []unlinkedRead
 	// varFilesApart holds, by root folder, the variables files that are kept elsewhere and named after it.
 	varFilesApart map[string][]varFileApart
 

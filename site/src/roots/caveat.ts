@@ -19,6 +19,9 @@ export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, 
   if (roots.some(({ path, shares_state }) => path === root && shares_state)) return sharedState;
   const between = findings.filter((finding) => finding.roots?.some(({ path }) => path === root));
   if (between.length > 0) return `the map of roots has ${plural(between.length, "finding")} about this root`;
+  const lacksLink = ({ path, result }: Root) =>
+    path === root && result?.diagnostics.some(({ id }) => id === "readers-unknown");
+  if (roots.some(lacksLink)) return "other roots may read the outputs that change: see the map of roots";
   const changed = new Set(roots.filter(({ status }) => status !== "unchanged").map(rootName));
   const read = root_edges
     .filter(({ after, reason }) => after === root && reason.rule === "reads-outputs")

@@ -152,3 +152,16 @@ test("the map counts the roots that fail, and says what is never checked", async
   await expect(app.headline).toContainText("1 expected to fail");
   await expect(page.locator(".not-checked")).toBeVisible();
 });
+
+test("a changed output is doubted if a partial backend hides who reads it", async ({ app, page }) => {
+  const net = (output: string) => `terraform {\nbackend "s3" {}\n}\n${kept}output "${output}" { value = 1 }\n`;
+  const reader = 'data "terraform_remote_state" "net" {\nbackend = "s3"\nconfig = { bucket = "b", key = "net" }\n}\n';
+  await dropRepositories(
+    app,
+    { "net/main.tf": net("id"), "app/main.tf": reader + kept },
+    { "net/main.tf": net("vpc") },
+  );
+  await expect(page.locator('[data-root="net"] .said.warning')).toContainText("may read the outputs that change");
+  await page.locator('[data-root="net"].changed').click();
+  await expectCaveat(app, "other roots may read the outputs that change");
+});
