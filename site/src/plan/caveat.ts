@@ -22,6 +22,7 @@ import {
 } from "../workspace/workspace.ts";
 import { assumesWorkspace, doubtOfDeployed } from "./deployed.ts";
 import type { LivePlan } from "./engine.ts";
+import { changeInPassedFile } from "./passed-files.ts";
 import type { Session } from "./session.ts";
 import { changeElsewhere } from "./unread-files.ts";
 import { unusedInput } from "./unused.ts";
@@ -65,6 +66,7 @@ export function caveatOf(workspace: Workspace, planned?: LivePlan, amongRoots?: 
     ofWorkspace(planned) ??
     ofEncodings(workspace, planned) ??
     changeElsewhere(workspace, planned) ??
+    (planned && !plan ? changeInPassedFile(workspace, planned.result, [...(planned.paths ?? [])]) : undefined) ??
     caveatOfFiles(workspace, needs)
   );
 }

@@ -13,7 +13,7 @@ import { Place, Reasons, SeverityIcon, Sign } from "../results/parts.tsx";
 import { classes } from "../ui/classes.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { plural } from "../ui/plural.ts";
-import { ofGate, rootName, sharedState } from "./caveat.ts";
+import { ofGate, ofPassedFiles, rootName, sharedState } from "./caveat.ts";
 import { caveatOfNeeds, type Repository } from "./repository.ts";
 
 /** The size of a root's box in the drawing, and the room around it, in pixels. */
@@ -43,7 +43,8 @@ function caveatOfBox({ planned, unused }: Repository, root: Root, result: Result
     (ofGate(result) ??
       onOneSide(workspace, root.path, result) ??
       ofTerragruntOptions(workspace) ??
-      caveatOfNeeds(workspace, result.needs))
+      caveatOfNeeds(workspace, result.needs) ??
+      ofPassedFiles(workspace, root.path, result))
   );
 }
 

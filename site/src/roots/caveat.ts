@@ -1,8 +1,10 @@
 /** Says what the map of roots knows about the open root that its own plan does not. Each result follows "but". */
 import type { RepositoryResult, Result, Root, RootID } from "plangraph";
 import { mayDestroy } from "../plan/changes.ts";
+import { changeInPassedFile } from "../plan/passed-files.ts";
 import { plural } from "../ui/plural.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { folderOf, isConfiguration } from "../workspace/paths.ts";
+import { pathsOf, type Workspace } from "../workspace/workspace.ts";
 import { unusedByMap, variableFilesOf } from "./unused.ts";
 
 export function rootName({ path, environment }: RootID): string {
@@ -13,6 +15,12 @@ export const sharedState = "another root names the same state";
 
 export function ofGate(result?: Result): string | undefined {
   return result?.gate?.status === "failed" ? "the gate in .plangraph.hcl fails" : undefined;
+}
+
+/** The map does not know which files a root's plan read, so this looks at the blocks in the root's own folder. */
+export function ofPassedFiles(workspace: Workspace, root: string, result: Result): string | undefined {
+  const paths = pathsOf(workspace).filter((path) => !isConfiguration(path) || folderOf(path) === root);
+  return changeInPassedFile({ ...workspace, root }, result, paths);
 }
 
 export function ofOtherRoots({ roots, root_edges, findings }: RepositoryResult, root: string): string | undefined {

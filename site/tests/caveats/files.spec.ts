@@ -221,3 +221,18 @@ test("a unit that gives variables to plan and not to apply gets no all-clear", a
   await expect(app.headline).toContainText("No changes");
   await expect(app.headline.locator("h2.info")).toContainText("plan and apply may get different variables");
 });
+
+for (const [use, caveat] of [
+  ['resource "acme_release" "a" {\n  chart = "./chart"\n}', "the provider of acme_release.a may read it"],
+  ['data "acme_run" "a" {\n  words = ["jq", "chart/Chart.yaml"]\n}', "the provider of data.acme_run.a may read it"],
+  [block("a", 'input = ["chart/Chart.yaml", filemd5("chart/Chart.yaml")]'), undefined],
+  [block("a", 'input = yamldecode(file("chart/Chart.yaml")).name'), undefined],
+]) {
+  test(`a file of which a function reads an unchanged part, beside ${use}`, async ({ app }) => {
+    const main = `${kept}locals { name = yamldecode(file("chart/Chart.yaml")).name }\n${use}\n`;
+    const chart = (version: number) => ({ "chart/Chart.yaml": `name: web\nversion: ${version}\n` });
+    await dropBoth(app, { "main.tf": main, ...chart(1) }, chart(2));
+    if (caveat) await expectCaveat(app, caveat);
+    else await expect(app.headline.locator("h2.good")).toHaveText("No hazards found");
+  });
+}

@@ -165,3 +165,10 @@ test("a changed output is doubted if a partial backend hides who reads it", asyn
   await page.locator('[data-root="net"].changed').click();
   await expectCaveat(app, "other roots may read the outputs that change");
 });
+
+test("the map doubts a root whose provider may read a changed file", async ({ app, page }) => {
+  const main = `${kept}locals { name = yamldecode(file("chart/Chart.yaml")).name }\nresource "acme_release" "a" { chart = "./chart" }\n`;
+  const chart = (version: number) => ({ "app/chart/Chart.yaml": `name: web\nversion: ${version}\n` });
+  await dropRepositories(app, { "net/main.tf": kept, "app/main.tf": main, ...chart(1) }, chart(2));
+  await expect(page.locator('[data-root="app"] .said.warning')).toContainText("the provider of acme_release.a");
+});
