@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/plangraph/plangraph/engine/internal/lang/eval"
 	"github.com/plangraph/plangraph/engine/internal/lang/value"
 	"github.com/plangraph/plangraph/engine/internal/plan/change"
-	"github.com/plangraph/plangraph/engine/internal/plan/refgraph"
 	"github.com/plangraph/plangraph/engine/wire"
 )
 
@@ -123,38 +123,22 @@ func writtenSettings(body *hclsyntax.Body, plan *change.Plan) *value.Value {
 // rootValue returns the part of a root module's variable or local value that a reference names.
 // It returns nil for any other reference, and for what was not evaluated.
 func rootValue(plan *change.Plan, reference hcl.Traversal) *value.Value {
-	root, names := plan.Modules[""], attributeNames(reference[1:])
-	if root == nil || len(names) == 0 {
+	root := plan.Modules[""]
+	ref, problem := eval.ParseRef(reference)
+	if root == nil || problem != nil || ref.Kind != eval.Var && ref.Kind != eval.Local {
 		return nil
 	}
-	var node *refgraph.Node
-	switch reference.RootName() {
-	case "var":
-		node = root.Module.Variables[names[0]]
-	case "local":
-		node = root.Module.Locals[names[0]]
-	}
+	node := root.Module.Target(&ref)
 	if node == nil {
 		return nil
 	}
 	v := root.Values[node.Slot]
-	for _, name := range names[1:] {
-		if v != nil && v.IsMapping() {
-			v = v.Get(name)
-		}
-	}
-	return v
-}
-
-// attributeNames returns the names in a traversal, up to its first index.
-func attributeNames(steps hcl.Traversal) []string {
-	var names []string
-	for _, step := range steps {
+	for _, step := range ref.Rest {
 		attribute, isAttribute := step.(hcl.TraverseAttr)
-		if !isAttribute {
+		if !isAttribute || v == nil || !v.IsMapping() {
 			break
 		}
-		names = append(names, attribute.Name)
+		v = v.Get(attribute.Name)
 	}
-	return names
+	return v
 }
